@@ -1,0 +1,3 @@
+from sitemapper.cli import main
+
+main()

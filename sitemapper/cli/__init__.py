@@ -1,0 +1,48 @@
+"""The `sitemapper` command."""
+
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from sitemapper import __version__
+from sitemapper.cli.parser import Parser
+from sitemapper.console.messages import complain
+from sitemapper.errors import SitemapperError
+
+# Each is a module here with `add_arguments` and `run`. Only the one in use is imported, for a quick start.
+COMMANDS = {
+    "map": "Crawl a site and print its map.",
+}
+
+
+def build_parser(command: str | None) -> Parser:
+    parser = Parser(
+        prog="sitemapper", description="Map a website, check its links, and look inside its pages."
+    )
+    parser.add_argument("--version", action="version", version=f"sitemapper {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        subparser = commands.add_parser(name, help=purpose, description=purpose)
+        if name == command:
+            import_module(f"{__name__}.{name}").add_arguments(subparser)
+    return parser
+
+
+def main() -> NoReturn:
+    arguments = sys.argv[1:] or ["--help"]
+    try:
+        given = build_parser(arguments[0]).parse_args(arguments)
+        status = import_module(f"{__name__}.{given.command}").run(given)
+        sys.stdout.flush()
+    except SitemapperError as error:
+        complain(error)
+        status = error.exit_status
+    except KeyboardInterrupt:
+        complain("interrupted")
+        status = SitemapperError.exit_status
+    except BrokenPipeError:
+        # The reader has all that it wants; Python must not try to flush the rest at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    sys.exit(status)

@@ -1,0 +1,57 @@
+"""What the commands that run Scrapy share."""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+from sitemapper.cli.flags import add_flags, given_options
+from sitemapper.errors import UsageError
+from sitemapper.options import Options
+
+if TYPE_CHECKING:
+    from scrapy.crawler import AsyncCrawlerProcess
+
+_LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
+
+
+def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("starts", nargs="*", metavar="START", help=Options.model_fields["start"].description)
+    parser.add_argument("--start", dest="start", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
+    add_flags(parser, (name for name in Options.model_fields if name != "start"))
+    add_scrapy_arguments(parser)
+
+
+def add_scrapy_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="A Scrapy setting."
+    )
+    parser.add_argument(
+        "-L", "--loglevel", type=str.upper, choices=_LOG_LEVELS, metavar="LEVEL", help="Show Scrapy's log."
+    )
+
+
+def spider_arguments(given: argparse.Namespace) -> dict[str, Any]:
+    if len(given.starts) > 1:
+        raise UsageError("give one site to crawl")
+    return given_options(given) | ({"start": given.starts[0]} if given.starts else {})
+
+
+def make_process(given: argparse.Namespace, **defaults: Any) -> "AsyncCrawlerProcess":
+    """A process with our settings, whichever Scrapy project the current folder may belong to."""
+    # Imported late, so that --help and mistakes in flags answer at once.
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.settings import Settings
+
+    from sitemapper.console.runner import quieten
+
+    settings = Settings()
+    settings.setmodule("sitemapper.settings")
+    settings.setdict(defaults, "command")
+    for setting in given.set:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise UsageError(f"-s takes NAME=VALUE, not {name!r}")
+        settings.set(name, value, "cmdline")
+    if given.loglevel:
+        settings.set("LOG_LEVEL", given.loglevel, "cmdline")
+    quieten(settings)
+    return AsyncCrawlerProcess(settings)

@@ -1,0 +1,39 @@
+"""Command-line flags, made from the options model."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from sitemapper.options import Options
+
+
+def add_flags(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+    """Values stay text and absent flags stay absent, so that the model alone judges and defaults them."""
+    for name in names:
+        field = Options.model_fields[name]
+        flags = [*(["-O"] if name == "output" else []), f"--{name.replace('_', '-')}"]
+        how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+        if isinstance(field.json_schema_extra, dict):
+            how = {"action": "append" if is_list(field) else "store", "metavar": placeholder(field)}
+        default = f" Default: {default_of(field)}." if default_of(field) else ""
+        parser.add_argument(*flags, default=argparse.SUPPRESS, help=f"{field.description}{default}", **how)
+
+
+def given_options(given: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(given).items() if name in Options.model_fields}
+
+
+def is_list(field: FieldInfo) -> bool:
+    return get_origin(field.annotation) is list
+
+
+def placeholder(field: FieldInfo) -> str:
+    if get_origin(field.annotation) is Literal:
+        return "|".join(get_args(field.annotation))
+    return str(field.json_schema_extra["placeholder"]) if isinstance(field.json_schema_extra, dict) else ""
+
+
+def default_of(field: FieldInfo) -> str:
+    return "" if field.default in (None, []) else str(field.default).lower()

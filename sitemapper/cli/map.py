@@ -1,0 +1,16 @@
+"""`sitemapper map`."""
+
+import argparse
+
+from sitemapper.cli.crawling import add_crawl_arguments, make_process, spider_arguments
+from sitemapper.console.messages import as_flag
+
+add_arguments = add_crawl_arguments
+
+
+def run(given: argparse.Namespace) -> int:
+    from sitemapper.console.runner import Runner
+
+    arguments = spider_arguments(given)
+    process = make_process(given, SITEMAPPER_PRINT="txt")
+    return Runner(process, process.create_crawler("sitemap"), as_flag).run(arguments)

@@ -1,0 +1,36 @@
+"""Printing to standard error, with options spelt as the person would type them."""
+
+import re
+import sys
+from collections.abc import Callable
+
+from sitemapper.text import printable
+
+Spelling = Callable[[str, str | None], str]
+
+_OPTION = re.compile(r"`([\w-]+)(?:=([^`]*))?`")
+
+
+def as_argument(name: str, value: str | None) -> str:
+    return name if value is None else f"-a {name}={value}"
+
+
+def as_flag(name: str, value: str | None) -> str:
+    flag = name.replace("_", "-")
+    if name == "start":
+        return "START" if value is None else f"a {value} to start from"
+    if value in (None, "true", "false"):
+        return f"--no-{flag}" if value == "false" else f"--{flag}"
+    return f"--{flag} {value}"
+
+
+def spell(message: str, spelling: Spelling) -> str:
+    return printable(_OPTION.sub(lambda option: spelling(option[1], option[2]), message))
+
+
+def say(message: str, spelling: Spelling = as_flag) -> None:
+    print(spell(message, spelling), file=sys.stderr)
+
+
+def complain(message: object, spelling: Spelling = as_flag) -> None:
+    say(f"error: {message}", spelling)

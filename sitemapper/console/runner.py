@@ -1,0 +1,81 @@
+"""Running one crawl for a person, from either command."""
+
+import gc
+import logging
+import sys
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from scrapy import signals
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import BaseSettings
+
+from sitemapper.console.messages import Spelling, say, spell
+from sitemapper.console.summary import summary
+from sitemapper.crawl.run import Run
+from sitemapper.errors import SitemapperError
+from sitemapper.pipelines import CrawlPipeline
+from sitemapper.site.site import Site
+
+logger = logging.getLogger(__name__)
+
+
+def quieten(settings: BaseSettings) -> None:
+    """No wall of logging, unless a level or a log file (as scrapyd gives) was asked for."""
+    if not settings["LOG_FILE"] and (settings.getpriority("LOG_LEVEL") or 0) <= 20:
+        settings.setdict({"LOG_LEVEL": "ERROR", "LOG_VERSIONS": []}, "cmdline")
+
+
+class Runner:
+    def __init__(self, process: AsyncCrawlerProcess, crawler: Crawler, spelling: Spelling) -> None:
+        self._process = process
+        self._crawler = crawler
+        self._spelling = spelling
+        self._began = time.monotonic()
+        self._status: int | None = None
+        # Connected before the spider exists, so that it comes before the database is closed.
+        crawler.signals.connect(self._conclude, signals.engine_stopped)
+
+    def run(self, arguments: Mapping[str, Any]) -> int:
+        """Crawl, report, and return the exit status."""
+        if sys.stderr.isatty() and self._crawler.settings["LOG_LEVEL"] == "ERROR":
+            from sitemapper.console.progress import Progress
+
+            self._progress = Progress(self._crawler)
+        # A crawl builds millions of objects that live on; collecting every few hundred wastes its time.
+        gc.freeze()
+        gc.set_threshold(50_000, 20, 100)
+        task = self._process.crawl(self._crawler, **arguments)
+        self._process.start()
+        error = task.exception() if task.done() and not task.cancelled() else None
+        if isinstance(error, SitemapperError):
+            self._tell(f"error: {error}", logging.ERROR)
+            return error.exit_status
+        if error:
+            raise error
+        if self._status is None:
+            self._tell("error: the crawl did not run to its end; no output was replaced", logging.ERROR)
+            return SitemapperError.exit_status
+        return self._status
+
+    def report(self, site: Site) -> int:
+        """Say what a crawl that ran to its end found, and return the exit status that this earns."""
+        for line in summary(site, time.monotonic() - self._began):
+            self._tell(line)
+        return 0
+
+    def _conclude(self) -> None:
+        run: Run = self._crawler.spider.run  # type: ignore[union-attr]
+        status = self.report(CrawlPipeline.of(self._crawler).site) if run.ran_to_end else 0
+        if run.written:
+            self._tell(f"Wrote {', '.join(sorted(run.written))}.")
+        failures = run.failures + [f"{name} was not written" for name in sorted(run.unwritten)]
+        for failure in failures:
+            self._tell(f"error: {failure}", logging.ERROR)
+        self._status = SitemapperError.exit_status if failures else status
+
+    def _tell(self, message: str, level: int = logging.INFO) -> None:
+        say(message, self._spelling)
+        if self._crawler.settings["LOG_FILE"]:
+            logger.log(level, spell(message, self._spelling))

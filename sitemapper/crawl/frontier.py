@@ -1,0 +1,207 @@
+"""Which URL to request next, and which never."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from sitemapper.crawl.leads import HostQueues, Lead
+from sitemapper.crawl.plan import Plan
+from sitemapper.items import Resource
+from sitemapper.urls import MAX_HOPS, is_web_url
+from sitemapper.verdicts import Kind, Reason, Verdict
+
+MAX_GROWTH = 32
+# Requests handed to Scrapy for each connection: enough to keep it busy while answers are being read.
+_REQUESTS_PER_CONNECTION = 4
+
+
+class Frontier:
+    """Gives every URL that the site mentions exactly one outcome, whatever order answers come in.
+
+    A URL is *mentioned* by a page, *taken* once it is queued, and *active* while Scrapy has it. Those never
+    taken get their reason at the end, since a later link may still bring them in. Pages go before assets,
+    because a URL used both ways is a page; with `max_depth` they go one click at a time. Only a few
+    requests exist at once: a million waiting URLs cost far less than a million Request objects.
+    """
+
+    def __init__(self, plan: Plan) -> None:
+        self.taken: set[str] = set()
+        self.active: dict[str, Lead] = {}
+        self.is_spent = False
+        self._plan = plan
+        self._mentioned: dict[str, Lead] = {}
+        self._queue: deque[Lead] = deque()
+        self._next_click: dict[str, Lead] = {}
+        self._assets: list[Lead] = []
+        self._over_limit: deque[Lead] = deque()
+        self._external = HostQueues(per_host=4, in_all=64)
+        self._room = plan.options.connections * _REQUESTS_PER_CONNECTION
+        self._depth = self._active_pages = self._page_requests = self._finished = 0
+
+    def __len__(self) -> int:
+        """How many URLs are queued or being fetched."""
+        return len(self.taken) - self._finished - len(self._over_limit)
+
+    def seed(self, url: str, is_start: bool = False) -> None:
+        if url not in self.taken:
+            self._take(Lead(url, Kind.PAGE, is_start=is_start))
+
+    def follow(self, urls: Iterable[str]) -> None:
+        """Queue the targets of page links."""
+        for url in urls:
+            if url in self.taken:
+                continue
+            lead = self._mention(url, Kind.PAGE)
+            if url not in self._plan.policy.scope:
+                self._take(lead)
+            elif lead.growth > MAX_GROWTH:
+                lead.passed_over = Reason.TRAP
+            elif self._plan.options.max_depth is None:
+                self._take(lead)
+            else:
+                self._next_click[url] = lead
+
+    def settle(self, resource: Resource) -> list[Resource]:
+        """Take note of what an active URL led to, and return the items that are now final."""
+        lead = self.active[resource.url]
+        if lead.is_start and resource.redirect_to and is_web_url(resource.redirect_to):
+            self._plan.move_to(resource.redirect_to)
+        targets = resource.notes.targets
+        for kind, urls in ((Kind.PAGE, targets.pages), (Kind.ASSET, targets.assets)):
+            for url in urls:
+                if url not in self.taken:
+                    self._mention(url, kind, lead.growth + 1 if len(url) > len(lead.url) else 0)
+        if resource.verdict is Verdict.SKIPPED and lead.kind is Kind.PAGE:
+            self._refund_page_request()
+        chain = (*lead.hops, resource)
+        return self._hop(lead, chain, resource.redirect_to) if resource.redirect_to else list(chain)
+
+    def finish(self, url: str) -> None:
+        """Call once the links of a settled URL have been followed."""
+        lead = self.active.pop(url)
+        self._finished += 1
+        if lead.kind is Kind.EXTERNAL:
+            self._external.finish(lead)
+        else:
+            self._room += 1
+            self._active_pages -= lead.kind is Kind.PAGE
+        if lead.retry:
+            self._finished -= 1
+            self._enqueue(lead.retry)
+
+    def release(self) -> list[Lead]:
+        """The leads that may be requested now."""
+        leads = []
+        while self._room and (lead := self._next_internal()):
+            self._room -= 1
+            self._active_pages += lead.kind is Kind.PAGE
+            leads.append(lead)
+        while lead := self._external.pop():
+            leads.append(lead)
+        self.active.update((lead.url, lead) for lead in leads)
+        return leads
+
+    def leftovers(self) -> Iterator[Resource]:
+        """The outcome of everything that was mentioned and never requested. Call when nothing is active."""
+        if self.is_spent:
+            return
+        self.is_spent = True
+        policy = self._plan.policy
+        for lead in self._over_limit:
+            yield from lead.hops
+            yield Resource.because(Reason.MAX_PAGES, lead.url, lead.kind)
+        for url, lead in self._mentioned.items():
+            refusal = policy.refuse_link(url) if lead.kind is Kind.PAGE else policy.refuse_asset(url)
+            reason = lead.passed_over or refusal or Reason.RULES
+            internal = url in policy.scope or reason is Reason.INVALID_URL
+            yield Resource.because(reason, url, lead.kind if internal else Kind.EXTERNAL)
+
+    def _mention(self, url: str, kind: Kind, growth: int | None = None) -> Lead:
+        lead = self._mentioned.get(url)
+        if lead is None:
+            lead = self._mentioned[url] = Lead(url, kind, growth or 0)
+            if kind is Kind.ASSET:
+                self._assets.append(lead)
+        elif kind is Kind.PAGE:
+            lead.kind = kind
+        if growth is not None:
+            lead.growth = min(lead.growth, growth)
+        return lead
+
+    def _take(self, lead: Lead) -> None:
+        self.taken.add(lead.url)
+        self._mentioned.pop(lead.url, None)
+        if lead.url not in self._plan.policy.scope:
+            lead.kind = Kind.EXTERNAL
+        self._enqueue(lead)
+
+    def _enqueue(self, lead: Lead) -> None:
+        if lead.kind is Kind.EXTERNAL:
+            self._external.push(lead)
+        elif lead.hops:
+            self._queue.appendleft(lead)
+        else:
+            self._queue.append(lead)
+
+    def _hop(self, lead: Lead, chain: tuple[Resource, ...], url: str) -> list[Resource]:
+        """Follow a redirect. Its items are final if the chain ends here."""
+        returns_to = next((hop for hop in chain if hop.url == url), None)
+        if returns_to and not lead.has_cookie and any(hop.notes.sets_cookie for hop in chain):
+            others = tuple(hop for hop in chain if hop is not returns_to)
+            lead.retry = Lead(url, returns_to.kind, hops=others, is_start=lead.is_start, has_cookie=True)
+            return []
+        if url in self.taken:
+            return list(chain)
+        policy = self._plan.policy
+        reason = policy.refuse(url, is_start=lead.is_start)
+        if len(chain) > MAX_HOPS:
+            reason = Reason.TOO_MANY_REDIRECTS
+        if reason:
+            self._mention(url, Kind.PAGE if lead.kind is Kind.PAGE else Kind.ASSET).passed_over = reason
+        elif lead.kind is Kind.EXTERNAL and url in policy.scope:
+            # Back on the site: it waits among the assets, in case a link makes it a page.
+            self._mention(url, Kind.ASSET)
+        else:
+            known = self._mentioned.get(url)
+            kind = Kind.PAGE if known and known.kind is Kind.PAGE else lead.kind
+            self._take(Lead(url, kind, lead.growth, chain, lead.is_start, lead.has_cookie))
+            return []
+        return list(chain)
+
+    def _next_internal(self) -> Lead | None:
+        while self._queue or (not self._active_pages and self._open_next_stage()):
+            lead = self._queue.popleft()
+            if lead.kind is not Kind.PAGE:
+                return lead
+            if self._page_requests < self._plan.max_pages or lead.is_start:
+                self._page_requests += 1
+                return lead
+            self._over_limit.append(lead)
+        return None
+
+    def _open_next_stage(self) -> bool:
+        clicked, self._next_click = self._next_click, {}
+        self._depth += 1
+        for lead in clicked.values():
+            if self._depth > (self._plan.options.max_depth or 0):
+                lead.passed_over = Reason.MAX_DEPTH
+            elif lead.url not in self.taken:
+                self._take(lead)
+        if not self._queue:
+            assets, self._assets = self._assets, []
+            for lead in assets:
+                self._consider_asset(lead)
+        return bool(self._queue)
+
+    def _consider_asset(self, lead: Lead) -> None:
+        if lead.kind is not Kind.ASSET or lead.url in self.taken or lead.passed_over:
+            return
+        if lead.growth > MAX_GROWTH:
+            lead.passed_over = Reason.TRAP
+        elif not self._plan.policy.refuse_asset(lead.url):
+            self._take(lead)
+
+    def _refund_page_request(self) -> None:
+        """A page that robots.txt forbids was never requested."""
+        self._page_requests -= 1
+        if self._over_limit:
+            self._queue.append(self._over_limit.popleft())

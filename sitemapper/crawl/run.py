@@ -1,0 +1,73 @@
+"""How a run is going, for the components that write and report."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from sitemapper.crawl.plan import Plan
+from sitemapper.errors import SitemapperError
+from sitemapper.items import Resource
+from sitemapper.options import Options
+from sitemapper.site.completeness import CURES
+from sitemapper.site.database import CrawlDatabase
+from sitemapper.site.schema import CrawlFacts
+from sitemapper.verdicts import Reason, explain
+
+_ENDINGS = {
+    "shutdown": "the crawl was interrupted",
+    "lost": "some requests never came back; the log may say why",
+}
+
+
+@dataclass
+class Run:
+    options: Options
+    database: CrawlDatabase
+    # Until this is set, no output may be replaced.
+    ran_to_end: bool = False
+    failures: list[str] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)
+    # Outputs that were begun and have not come back to be stored.
+    unwritten: set[str] = field(default_factory=set)
+    _start_failed: bool = False
+
+    @classmethod
+    def begin(cls, plan: Plan) -> Self:
+        facts = CrawlFacts(plan.start.url, plan.landing, plan.own, plan.options.for_keeping())
+        return cls(plan.options, CrawlDatabase.begin(plan.options.db, facts))
+
+    def fail(self, message: str) -> None:
+        if message not in self.failures:
+            self.failures.append(message)
+
+    def land(self, plan: Plan, last: Resource) -> None:
+        """Judge the end of the start's redirects."""
+        reason = last.reason
+        if last.redirect_to:
+            reason = plan.policy.refuse(last.redirect_to, is_start=True) or Reason.REDIRECT_LOOP
+        if reason:
+            self._start_failed = True
+            where = "" if last.url == plan.start.url else f" at {last.url}"
+            cure = (
+                f"; {CURES[reason]}".replace("brings them in", "crawls it anyway") if reason in CURES else ""
+            )
+            self.fail(
+                f"cannot crawl {plan.start.url}: {explain(reason, last.status, last.detail)}{where}{cure}"
+            )
+
+    def end(self, plan: Plan, reason: str) -> None:
+        """Close the books, given Scrapy's reason for closing the spider."""
+        try:
+            if self._start_failed:
+                self.database.discard()
+            elif reason == "finished" and not self.failures:
+                self.database.facts.landing, self.database.facts.own = plan.landing, plan.own
+                self.database.finish()
+                self.ran_to_end = True
+            else:
+                if not self.failures:
+                    self.fail(
+                        _ENDINGS.get(reason, f"the crawl was stopped ({reason})") + "; no output was replaced"
+                    )
+                self.database.commit()
+        except SitemapperError as error:
+            self.fail(str(error))

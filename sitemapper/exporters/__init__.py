@@ -1,0 +1,1 @@
+"""Feed formats, one to a module."""

@@ -1,0 +1,11 @@
+"""The working pages, a URL a line."""
+
+from collections.abc import Iterator
+
+from sitemapper.exporters.base import SiteExporter
+from sitemapper.site.site import Site
+
+
+class PagesExporter(SiteExporter):
+    def render(self, site: Site) -> Iterator[str]:
+        return (f"{page.url}\n" for page in site.pages)

@@ -1,0 +1,32 @@
+"""Jinja, set up so that text from crawled pages stays text."""
+
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2.exceptions import TemplateSyntaxError
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.errors import UsageError
+from sitemapper.text import printable
+
+
+def environment() -> Environment:
+    made = Environment(
+        loader=PackageLoader("sitemapper.exporters"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    made.filters["printable"] = printable
+    return made
+
+
+def users_template(path: Path) -> Template:
+    try:
+        return environment().from_string(html_to_unicode(None, path.read_bytes())[1])
+    except OSError as error:
+        raise UsageError(f"`template`: cannot read {path}: {error.strerror}") from None
+    except TemplateSyntaxError as error:
+        raise UsageError(f"`template`: {path}, line {error.lineno}: {error.message}") from None

@@ -1,0 +1,20 @@
+"""The map as indented text."""
+
+from collections.abc import Iterator
+
+from sitemapper.exporters.base import SiteExporter
+from sitemapper.site.site import Site
+from sitemapper.site.tree import Node
+from sitemapper.text import printable
+
+
+class TxtExporter(SiteExporter):
+    def render(self, site: Site) -> Iterator[str]:
+        for node, level in site.tree.walk():
+            yield f"{'  ' * level}{_line(node)}\n"
+
+
+def _line(node: Node) -> str:
+    if node.bad:
+        return f"!{printable(node.url)}"
+    return "  ".join(filter(None, [node.title, node.url, "(orphan)" if node.orphan else ""]))

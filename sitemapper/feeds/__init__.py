@@ -1,0 +1,1 @@
+"""Where outputs go, and getting them there whole or not at all."""

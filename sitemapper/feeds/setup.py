@@ -1,0 +1,71 @@
+"""Checking every output before the crawl begins."""
+
+import logging
+from pathlib import Path, PureWindowsPath
+from typing import Any
+from urllib.parse import urlparse
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
+
+from sitemapper.errors import SitemapperError, UsageError
+from sitemapper.feeds.files import AtomicFileStorage
+from sitemapper.feeds.outputs import FORCED, Feeds, check_format, format_of, known_formats, parse_outputs
+from sitemapper.feeds.storage import GuardedStorage, is_unexplained, real_storage
+from sitemapper.options import Options
+from sitemapper.urls import without_credentials
+
+_SAFER_STORAGES = {
+    "scrapy.extensions.feedexport.FileFeedStorage": "sitemapper.feeds.files.AtomicFileStorage",
+    "scrapy.extensions.feedexport.FTPFeedStorage": "sitemapper.feeds.files.AtomicFtpStorage",
+}
+
+
+def gather_feeds(settings: BaseSettings, outputs: list[str]) -> Feeds:
+    """FEEDS and the `output` argument together."""
+    formats = known_formats(settings)
+    feeds = {str(uri): dict(feed) for uri, feed in settings.getdict("FEEDS").items()}
+    feeds |= parse_outputs(outputs, formats)
+    if not feeds and settings["SITEMAPPER_PRINT"]:
+        feeds["stdout:"] = {"format": settings["SITEMAPPER_PRINT"]}
+    for uri, feed in feeds.items():
+        check_format(feed.setdefault("format", format_of(uri)), uri, formats)
+        # A whole site's output is never appended to, split in batches or skipped.
+        if hasattr(exporter_of(settings, feed), "check_options"):
+            feed.update(overwrite=uri != "stdout:", batch_item_count=0, store_empty=True)
+    return feeds
+
+
+def exporter_of(settings: BaseSettings, feed: dict[str, Any]) -> Any:
+    return load_object(known_formats(settings)[feed["format"]])
+
+
+def install_feeds(crawler: Crawler, feeds: Feeds, options: Options) -> None:
+    """Guard every storage, and check each feed: one bad one would make Scrapy drop them all."""
+    settings = crawler.settings
+    storages = {scheme: path for scheme, path in settings.getwithbase("FEED_STORAGES").items() if path}
+    real = {scheme: _SAFER_STORAGES.get(path, path) for scheme, path in storages.items()}
+    guarded = dict.fromkeys(storages, GuardedStorage)
+    settings.setdict({"FEEDS": feeds, "SITEMAPPER_REAL_STORAGES": real, "FEED_STORAGES": guarded}, FORCED)
+    logging.getLogger("scrapy.extensions.feedexport").addFilter(is_unexplained)
+    for uri, feed in feeds.items():
+        scheme = urlparse(uri).scheme
+        if scheme not in storages and not PureWindowsPath(uri).drive:
+            raise UsageError(f"no storage for {scheme}: URIs, as in {without_credentials(uri)}")
+        if check_options := getattr(exporter_of(settings, feed), "check_options", None):
+            check_options(options)
+        _check_storage(crawler, uri, feed, options.db)
+
+
+def _check_storage(crawler: Crawler, uri: str, feed: dict[str, Any], database: Path | None) -> None:
+    try:
+        storage = real_storage(crawler, uri, feed)
+        if isinstance(storage, AtomicFileStorage):
+            if database and storage.path.resolve() == database.resolve():
+                raise UsageError(f"{uri} cannot be both an output and the crawl database")
+            storage.check()
+    except (OSError, NotConfigured, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise SitemapperError(f"cannot write {without_credentials(uri)}: {cause}") from None

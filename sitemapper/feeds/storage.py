@@ -1,0 +1,89 @@
+"""The storage in front of every other."""
+
+import logging
+import shutil
+from typing import IO, Any, Self, cast
+from urllib.parse import urlparse
+
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FeedStorageProtocol
+from scrapy.utils.defer import ensure_awaitable
+from scrapy.utils.misc import build_from_crawler, load_object
+
+from sitemapper.crawl.run import Run
+from sitemapper.errors import SitemapperError
+from sitemapper.feeds.drafts import Draft
+from sitemapper.text import one_line
+from sitemapper.urls import without_credentials
+
+
+def real_storage(crawler: Crawler, uri: str, feed_options: dict[str, Any]) -> FeedStorageProtocol:
+    storages = crawler.settings.getdict("SITEMAPPER_REAL_STORAGES")
+    path = storages.get(urlparse(uri).scheme, storages["file"])
+    storage: FeedStorageProtocol = build_from_crawler(
+        load_object(path), crawler, uri, feed_options=feed_options
+    )
+    return storage
+
+
+class GuardedStorage:
+    """Keeps an output as a draft, and passes it on only if it is whole and the crawl ran to its end."""
+
+    def __init__(self, crawler: Crawler, uri: str, feed_options: dict[str, Any]) -> None:
+        self._crawler = crawler
+        self._uri = uri
+        self._options = feed_options
+        self._name = "standard output" if uri == "stdout:" else without_credentials(uri)
+        self._run: Run = crawler.spider.run  # type: ignore[union-attr]
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> Self:
+        return cls(crawler, uri, feed_options)
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        self._run.unwritten.add(self._name)
+        return cast("IO[bytes]", Draft(self._uri, self._crawler.settings["FEED_TEMPDIR"]))
+
+    async def store(self, file: IO[bytes]) -> None:
+        draft = Draft.behind(file)
+        self._run.unwritten.discard(self._name)
+        try:
+            # A batch is a file of its own, made to be stored while the crawl goes on.
+            if not self._run.ran_to_end and not self._options.get("batch_item_count"):
+                raise SitemapperError("the crawl did not run to its end")
+            await self._store(draft)
+        finally:
+            draft.discard()
+
+    async def _store(self, draft: Draft) -> None:
+        try:
+            for each in (*draft.parts.values(), draft):
+                if each.fault:
+                    raise SitemapperError(each.fault)
+            for each in (*draft.parts.values(), draft):
+                await self._pass_on(each)
+        except BrokenPipeError:
+            # The reader, such as `head`, has all that it wants.
+            return
+        # Each kind of storage has exceptions of its own.
+        except Exception as error:
+            cause = one_line(getattr(error, "strerror", None) or str(error))
+            self._run.fail(f"{self._name} was not written: {cause}")
+            raise SitemapperError(cause) from error
+        if self._uri != "stdout:":
+            self._run.written.append(self._name)
+
+    async def _pass_on(self, draft: Draft) -> None:
+        assert self._crawler.spider
+        storage = real_storage(self._crawler, draft.uri, self._options)
+        target = storage.open(self._crawler.spider)
+        draft.content.seek(0)
+        shutil.copyfileobj(draft.content, target)
+        target.flush()
+        await ensure_awaitable(storage.store(target))
+
+
+def is_unexplained(record: logging.LogRecord) -> bool:
+    """A log filter against Scrapy's traceback for a failure that the run reports in one line."""
+    return not (record.exc_info and isinstance(record.exc_info[1], SitemapperError))

@@ -1,0 +1,1 @@
+"""Scrapy components that get answers from servers."""

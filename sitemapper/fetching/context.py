@@ -1,0 +1,31 @@
+"""What the fetching components share."""
+
+from dataclasses import dataclass
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from sitemapper.crawl.plan import Plan
+from sitemapper.fetching.pace import Paces
+from sitemapper.verdicts import Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Fetching:
+    plan: Plan
+    paces: Paces
+
+    @classmethod
+    def prepare(cls, plan: Plan, crawler: Crawler) -> "Fetching":
+        return cls(plan, Paces(plan, is_stopping=lambda: not crawler.crawling))
+
+    @staticmethod
+    def of(crawler: Crawler) -> "Fetching":
+        fetching: Fetching = crawler.spider.fetching  # type: ignore[union-attr]
+        return fetching
+
+
+def kind_of(request: Request) -> Kind | None:
+    """None for a request that is no link of the site's, such as the one for robots.txt."""
+    kind = request.meta.get("kind")
+    return Kind(kind) if kind else None

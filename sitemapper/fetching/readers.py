@@ -1,0 +1,106 @@
+"""Reading answers on a second core."""
+
+import asyncio
+import os
+import pickle
+import socket
+import subprocess
+import sys
+from collections import deque
+
+from sitemapper.items import Resource
+from sitemapper.markup.answers import Answer, describe
+from sitemapper.markup.reader import HEADER, frame
+from sitemapper.policy import Policy
+
+# A process takes as long to start as this much HTML takes to read, so small sites do without.
+_WORTH_A_PROCESS = 500_000
+# Smaller bodies cost less to read than to send.
+_WORTH_SENDING = 2_000
+_MAX_BACKLOG = 12
+
+
+class Readers:
+    """Describes answers in a reader process, or here when that is starting, busy or gone."""
+
+    def __init__(self) -> None:
+        self._bytes_read = 0
+        self._process: ReaderProcess | None = None
+        self._has_second_core = (os.cpu_count() or 1) > 1 and os.name == "posix"
+
+    async def describe(self, answer: Answer, policy: Policy) -> Resource:
+        if len(answer.body) >= _WORTH_SENDING:
+            self._bytes_read += len(answer.body)
+            if self._process is None and self._has_second_core and self._bytes_read > _WORTH_A_PROCESS:
+                self._process = ReaderProcess(policy)
+            if (
+                self._process
+                and self._process.takes(policy)
+                and (resource := await self._process.read(answer))
+            ):
+                return resource
+        return describe(answer, policy)
+
+    async def close(self) -> None:
+        if self._process:
+            await self._process.close()
+
+
+class ReaderProcess(asyncio.Protocol):
+    """A child that runs sitemapper.markup.reader. It ends with its socket, even if we are killed."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._ready = False
+        self._received = bytearray()
+        self._waiting: deque[asyncio.Future[Resource | None]] = deque()
+        ours, theirs = socket.socketpair()
+        for end in (ours, theirs):
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 << 20)
+        with theirs:
+            self._child = subprocess.Popen(
+                # -P and the path: import what we import, from scrapyd's egg too, and nothing from the folder.
+                [sys.executable, "-P", "-m", "sitemapper.markup.reader"],
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                # Ctrl-C is for the crawler to handle.
+                start_new_session=True,
+            )
+        self._connecting = asyncio.create_task(self._connect(ours))
+
+    async def _connect(self, ours: socket.socket) -> None:
+        self._transport, _ = await asyncio.get_running_loop().create_unix_connection(lambda: self, sock=ours)
+        self._transport.write(frame(self._policy))
+
+    def takes(self, policy: Policy) -> bool:
+        return self._ready and policy is self._policy and len(self._waiting) < _MAX_BACKLOG
+
+    def read(self, answer: Answer) -> asyncio.Future[Resource | None]:
+        """The answer's item, or None if the process dies first."""
+        self._waiting.append(asyncio.get_running_loop().create_future())
+        self._transport.write(frame(answer))
+        return self._waiting[-1]
+
+    def data_received(self, data: bytes) -> None:
+        self._received += data
+        while len(self._received) >= HEADER.size:
+            end = HEADER.size + HEADER.unpack_from(self._received)[0]
+            if len(self._received) < end:
+                return
+            message = pickle.loads(self._received[HEADER.size : end])
+            del self._received[:end]
+            if self._ready:
+                self._waiting.popleft().set_result(message)
+            self._ready = True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._ready = False
+        while self._waiting:
+            self._waiting.popleft().set_result(None)
+
+    async def close(self) -> None:
+        await self._connecting
+        self._transport.close()
+        self._child.kill()
+        self._child.wait()

@@ -1,0 +1,119 @@
+"""The item: what one fetch found."""
+
+from collections.abc import Iterator
+from dataclasses import InitVar, dataclass, field
+from operator import attrgetter
+from typing import TYPE_CHECKING, Self
+
+import orjson
+
+from sitemapper.text import printable
+from sitemapper.verdicts import Kind, Reason, Verdict
+
+__all__ = ["Kind", "Link", "Reason", "Resource", "Verdict"]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One use of a URL in a page."""
+
+    url: str
+    href: str
+    fragment: str
+    text: str
+    element: str
+    line: int
+    nofollow: bool = False
+    cut: bool = False
+
+
+@dataclass(slots=True)
+class Targets:
+    """The distinct URLs that one resource uses, in order."""
+
+    pages: list[str] = field(default_factory=list)
+    assets: list[str] = field(default_factory=list)
+    # By page, the fragments that links ask of it.
+    fragments: dict[str, list[str]] = field(default_factory=dict)
+    # The whole URLs of links that `ignore_args` cut.
+    uncut: list[str] = field(default_factory=list)
+
+
+# The target's index in Targets.pages or .assets, then href, text, element, line, nofollow and cut.
+LinkRow = tuple[int, str, str, str, int, bool, bool]
+
+
+def unpack_links(packed: bytes, urls: list[str], only: set[str] | None = None) -> Iterator[Link]:
+    """The links that rows of JSON describe, or just those that lead to one of *only*."""
+    for index, href, text, element, line, nofollow, cut in orjson.loads(packed):
+        if only is None or urls[index] in only:
+            yield Link(urls[index], href, fragment_of(href), printable(text), element, line, nofollow, cut)
+
+
+def fragment_of(href: str) -> str:
+    fragment = href.partition("#")[2]
+    # The URL parser drops tabs and line breaks wherever they stand.
+    return fragment if fragment.isprintable() else fragment.translate({9: None, 10: None, 13: None})
+
+
+@dataclass(slots=True)
+class Notes:
+    """What the crawl keeps of a fetch for its own use. None of it reaches a feed."""
+
+    targets: Targets = field(default_factory=Targets)
+    # Links stay packed as JSON until someone asks: a large site has millions, and few are ever shown.
+    page_links: bytes = b"[]"
+    asset_links: bytes = b"[]"
+    outline: bytes = b"{}"
+    redirect_fragment: str | None = None
+    # Only for folders and their index pages, to tell whether the two are the same.
+    digest: str | None = None
+    is_html: bool = False
+    has_scripts: bool = False
+    sets_cookie: bool = False
+    etag: str | None = None
+    last_modified: str | None = None
+    fetched: float = 0
+
+
+@dataclass
+class Resource:
+    """The outcome of one URL, the links that it uses and the anchors that it defines."""
+
+    url: str
+    kind: Kind
+    verdict: Verdict = Verdict.OK
+    reason: Reason | None = None
+    status: int | None = None
+    detail: str = ""
+    redirect_to: str | None = None
+    content_type: str = ""
+    title: str = ""
+    canonical: str | None = None
+    noindex: bool = False
+    modified: str | None = None
+    anchors: list[str] = field(default_factory=list)
+    links: list[Link] = field(init=False, repr=False)
+    kept: InitVar[Notes | None] = None
+
+    def __post_init__(self, kept: Notes | None) -> None:
+        self.notes = kept or Notes()
+
+    @classmethod
+    def because(
+        cls, reason: Reason, url: str, kind: Kind, status: int | None = None, detail: str = ""
+    ) -> Self:
+        return cls(url, kind, reason.verdict, reason, status, detail)
+
+    def _unpack_links(self) -> list[Link]:
+        assets = unpack_links(self.notes.asset_links, self.notes.targets.assets)
+        pages = unpack_links(self.notes.page_links, self.notes.targets.pages)
+        return sorted([*pages, *assets], key=attrgetter("line"))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name != "links":
+                raise AttributeError(name)
+            self.links = self._unpack_links()
+            return self.links

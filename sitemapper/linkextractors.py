@@ -1,0 +1,48 @@
+"""The spider's link extractor."""
+
+from collections.abc import Container
+
+from scrapy.http import Response
+from scrapy.link import Link
+
+from sitemapper.crawl.plan import Plan
+from sitemapper.fetching.readers import Readers
+from sitemapper.items import Resource
+from sitemapper.markup.answers import Answer
+from sitemapper.urls import cut_arguments
+from sitemapper.verdicts import Kind
+
+
+class SiteLinkExtractor:
+    """Gives a rule the page links that `allow`, `deny` and the CGI patterns let through.
+
+    A page is parsed once, by `read`, for its item; `extract_links` answers from that.
+    """
+
+    def __init__(self, plan: Plan, known: Container[str]) -> None:
+        self._plan = plan
+        self._known = known
+        self._readers = Readers()
+
+    async def read(self, response: Response, kind: Kind) -> Resource:
+        headers = {
+            name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
+            for name, values in response.headers.items()
+        }
+        answer = Answer(response.url, kind, response.status, headers, response.body)
+        resource = response.meta["resource"] = await self._readers.describe(answer, self._plan.policy)
+        return resource
+
+    def extract_links(self, response: Response) -> list[Link]:
+        resource: Resource = response.meta["resource"]
+        targets, policy = resource.notes.targets, self._plan.policy
+        # Most links lead to known URLs; dropping them here saves building a Request for each.
+        urls = [url for url in targets.pages if url not in self._known]
+        # `allow` has already seen these whole.
+        cut = set(map(cut_arguments, targets.uncut))
+        return [
+            Link(url) for url in urls if not (policy.refuse(url) if url in cut else policy.refuse_link(url))
+        ]
+
+    async def close(self) -> None:
+        await self._readers.close()

@@ -1,0 +1,83 @@
+"""Turning a server's answer into an item."""
+
+import time
+from dataclasses import dataclass, field
+
+from w3lib.encoding import http_content_type_encoding
+
+from sitemapper.items import Resource, fragment_of
+from sitemapper.markup.collector import LinkCollector
+from sitemapper.markup.css import sheet_urls
+from sitemapper.markup.media import HTML_TYPES, media_type
+from sitemapper.markup.metadata import forbids_indexing, iso_time
+from sitemapper.markup.page import PageReader
+from sitemapper.policy import Policy
+from sitemapper.text import one_line
+from sitemapper.urls import locate, without_credentials
+from sitemapper.verdicts import Kind, Reason, Verdict, judge_status
+
+_REDIRECT_REASONS = {301: Reason.PERMANENT, 308: Reason.PERMANENT}
+
+
+@dataclass(slots=True)
+class Answer:
+    url: str
+    kind: Kind
+    status: int
+    # Names are in lower case; the values of a repeated header stand a line each.
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+
+def needs_body(kind: Kind, media: str) -> bool:
+    if media in HTML_TYPES:
+        return kind is Kind.PAGE
+    return media == "text/css" and kind is not Kind.EXTERNAL
+
+
+def describe(answer: Answer, policy: Policy) -> Resource:
+    resource = Resource(answer.url, answer.kind, status=answer.status)
+    resource.notes.fetched = time.time()
+    if answer.status // 100 == 3 and (location := answer.headers.get("location", "").partition("\n")[0]):
+        _describe_redirect(resource, location, answer)
+    elif reason := judge_status(answer.status):
+        if answer.status not in policy.accept:
+            resource.verdict, resource.reason = reason.verdict, reason
+    else:
+        try:
+            _describe_content(resource, answer, policy)
+        # Whatever one page does to a parser, the rest of the crawl goes on.
+        except Exception as error:
+            detail = one_line(f"{type(error).__name__}: {error}")
+            return Resource.because(Reason.UNREADABLE, answer.url, answer.kind, answer.status, detail)
+    return resource
+
+
+def _describe_redirect(resource: Resource, location: str, answer: Answer) -> None:
+    resource.verdict = Verdict.REDIRECT
+    resource.reason = _REDIRECT_REASONS.get(answer.status, Reason.TEMPORARY)
+    resource.redirect_to = locate(location, answer.url) or without_credentials(location)
+    resource.notes.redirect_fragment = fragment_of(location) if "#" in location else None
+    resource.notes.sets_cookie = "set-cookie" in answer.headers
+
+
+def _describe_content(resource: Resource, answer: Answer, policy: Policy) -> None:
+    headers = answer.headers
+    content_type = headers.get("content-type", "").rpartition("\n")[2]
+    resource.content_type = one_line(media_type(content_type, answer.body))
+    resource.noindex = "x-robots-tag" in headers and forbids_indexing(headers["x-robots-tag"])
+    resource.notes.etag = headers.get("etag")
+    resource.notes.last_modified = headers.get("last-modified")
+    if resource.notes.last_modified:
+        resource.modified = iso_time(resource.notes.last_modified)
+    if not needs_body(answer.kind, resource.content_type):
+        return
+    if resource.content_type in HTML_TYPES:
+        reader = PageReader(resource, answer.body, content_type, policy)
+        reader.read_facts()
+        reader.read_links(headers.get("refresh"))
+    elif policy.check_assets:
+        links = LinkCollector(answer.url, "utf-8", policy)
+        for href, line in sheet_urls(answer.body, http_content_type_encoding(content_type)):
+            links.add_asset(href, "", "css", line)
+        links.pack(resource.notes)

@@ -1,0 +1,35 @@
+"""What a media type means for the crawl."""
+
+import re
+
+HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+# These say too little: the first bytes tell whether it is a page or a feed.
+VAGUE_TYPES = frozenset({"", "text/xml", "application/xml", "unknown/unknown", "application/unknown", "*/*"})
+SNIFF_LENGTH = 1024
+
+_FEED_TYPES = frozenset(
+    {"application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"}
+)
+_FEED_START = re.compile(rb"<(?:rss|feed|rdf:RDF)[\s>]")
+# MIME Sniffing standard, "identifying a resource with an unknown MIME type".
+_HTML_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:!--|(?:!doctype html|html|head|script|iframe|h1|div|font|table|a|style|title"
+    rb"|b|body|br|p)[\s>])",
+    re.IGNORECASE,
+)
+
+
+def media_type(content_type: str, first_bytes: bytes = b"") -> str:
+    declared = content_type.partition(";")[0].partition(",")[0].strip().lower()
+    if declared not in VAGUE_TYPES:
+        return declared
+    if _FEED_START.search(first_bytes, 0, SNIFF_LENGTH):
+        return "application/rss+xml"
+    if not declared.endswith("xml") and _HTML_START.match(first_bytes):
+        return "text/html"
+    return declared
+
+
+def is_document(media: str) -> bool:
+    """Whether something of this type belongs in a map, as pictures, sound, film and feeds do not."""
+    return not media.startswith(("image/", "audio/", "video/", "font/")) and media not in _FEED_TYPES

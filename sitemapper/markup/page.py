@@ -1,0 +1,116 @@
+"""Reading an HTML page into its item, in one parse."""
+
+import re
+from hashlib import blake2b
+
+from turbohtml import Document, Element
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.items import Resource, fragment_of
+from sitemapper.markup.collector import LinkCollector
+from sitemapper.markup.css import inline_sheet_urls
+from sitemapper.markup.document import anchors_of, base_url, parse_document, text_alternative, title_of
+from sitemapper.markup.metadata import forbids_indexing, meta_contents
+from sitemapper.markup.refresh import refresh_target
+from sitemapper.markup.regions import hrefs_in_regions
+from sitemapper.markup.roles import relations, role
+from sitemapper.policy import Policy
+from sitemapper.urls import WEB
+from sitemapper.verdicts import Kind, Reason, Verdict
+
+INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
+_MAX_TEXT_LENGTH = 200
+
+
+class PageReader:
+    """Fills in the item of one HTML page."""
+
+    def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
+        self._resource = resource
+        self._policy = policy
+        encoding, self._source = html_to_unicode(content_type, body)
+        self._document = parse_document(self._source, resource.content_type)
+        self._metas = list(self._document.iter_elements("meta"))
+        self._links = LinkCollector(base_url(self._document, resource.url, encoding), encoding, policy)
+        self._has_links_outside_regions = False
+
+    def read_facts(self) -> None:
+        resource, document = self._resource, self._document
+        resource.notes.is_html = True
+        resource.title = title_of(document)
+        resource.anchors = anchors_of(document)
+        robots = meta_contents(self._metas, "name", "robots")
+        resource.noindex |= any(forbids_indexing(content) for content, _ in robots)
+        if resource.url.endswith("/") or INDEX_PAGE.search(resource.url):
+            resource.notes.digest = _digest(document)
+
+    def read_links(self, refresh_header: str | None) -> None:
+        # A map that we published earlier must not feed the next one.
+        self._document.remove("[data-sitemapper]")
+        self._read_elements()
+        self._read_refresh(refresh_header)
+        self._links.pack(self._resource.notes)
+        if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
+            self._resource.notes.has_scripts = self._document.find("script") is not None
+
+    def _read_elements(self) -> None:
+        policy, add_page = self._policy, self._links.add_page
+        restricted = policy.restrict_css or policy.restrict_xpaths
+        regions = (
+            hrefs_in_regions(self._source, policy.restrict_css, policy.restrict_xpaths)
+            if restricted
+            else None
+        )
+        for element, attribute, href in self._document.links():
+            tag = element.tag
+            # Nearly every link is an <a href>, so that is settled first.
+            kind = Kind.PAGE if tag == "a" and attribute == "href" else role(element, attribute)
+            if kind is Kind.PAGE:
+                if regions is not None and href not in regions:
+                    self._has_links_outside_regions = True
+                    continue
+                text = " ".join(element.text.split()) or text_alternative(element)
+                nofollow = element.attr("rel") is not None and "nofollow" in relations(element)
+                add_page(href, text[:_MAX_TEXT_LENGTH], tag, element.source_line or 0, nofollow)
+            elif kind is Kind.ASSET:
+                self._read_asset(element, href)
+        for style in self._document.iter_elements("style"):
+            for href, line in inline_sheet_urls(style.text):
+                self._links.add_asset(href, "", "style", (style.source_line or 0) + line - 1)
+
+    def _read_asset(self, element: Element, href: str) -> None:
+        text = " ".join((element.attr("alt") or "").split())[:_MAX_TEXT_LENGTH]
+        if element.tag == "link" and "canonical" in relations(element):
+            url = self._links.target(href)
+            if self._resource.canonical is None and (url.startswith(WEB) or url in self._policy.scope):
+                self._resource.canonical = url
+        self._links.add_asset(href, text, element.tag, element.source_line or 0)
+
+    def _read_refresh(self, header: str | None) -> None:
+        values = [(header, "header", 0)] if header else []
+        for content, meta in meta_contents(self._metas, "http-equiv", "refresh"):
+            values.append((content, "meta", meta.source_line or 0))
+        for content, element, line in values:
+            # A browser obeys only the first that it understands.
+            if (href := refresh_target(content)) is not None:
+                self._add_refresh(href.strip(), element, line)
+                return
+
+    def _add_refresh(self, href: str, element: str, line: int) -> None:
+        resource, url = self._resource, self._links.target(href)
+        if not href or url == resource.url:
+            return
+        # The usual "click here if nothing happens" is no other link.
+        is_stub = self._links.leads_only_to(url) and not self._has_links_outside_regions
+        if is_stub and (url.startswith(WEB) or url in self._policy.scope):
+            resource.verdict, resource.reason, resource.redirect_to = Verdict.REDIRECT, Reason.REFRESH, url
+            resource.notes.redirect_fragment = fragment_of(href) if "#" in href else None
+            self._links.add_redirect(href, element, line)
+        else:
+            self._links.add_page(href, "", element, line)
+
+
+def _digest(document: Document) -> str:
+    """Of text and URLs rather than bytes, as nonces and tokens differ in every answer."""
+    parts = [*document.stripped_strings, *(link.url for link in document.links())]
+    return blake2b("\n".join(parts).encode(), digest_size=12).hexdigest()

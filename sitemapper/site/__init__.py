@@ -1,0 +1,1 @@
+"""The crawl database, and the questions that are asked of it."""

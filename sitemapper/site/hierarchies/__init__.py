@@ -1,0 +1,1 @@
+"""Ways to choose each page's parent."""

@@ -1,0 +1,21 @@
+"""What every hierarchy produces."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Why(StrEnum):
+    """Why a page has its parent."""
+
+    ROOT = "root"
+    FOLDER = "folder"
+    LINK = "link"
+    NONE = "none"
+
+
+class Placement(NamedTuple):
+    """By entry number, the parent and why; and all entries, siblings in their order."""
+
+    parents: list[int]
+    whys: list[Why]
+    order: list[int]

@@ -1,0 +1,96 @@
+"""The crawl database's format, and how items become its rows."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import orjson
+
+from sitemapper.items import Notes, Resource, Targets
+from sitemapper.verdicts import Kind, Reason, Verdict
+
+APPLICATION_ID = int.from_bytes(b"SMap")
+# A change of format needs a new number, a migration, and a sample in tests/samples.
+FORMAT_VERSION = 1
+
+# The long JSON columns come last, so that reading the short ones never touches their pages.
+SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE crawls (id INTEGER PRIMARY KEY, finished INTEGER NOT NULL, facts BLOB NOT NULL);
+CREATE TABLE resources (
+    crawl INTEGER NOT NULL, url TEXT NOT NULL, kind TEXT NOT NULL, verdict TEXT NOT NULL, reason TEXT,
+    status INTEGER, detail TEXT, redirect_to TEXT, content_type TEXT, title TEXT, canonical TEXT,
+    noindex INTEGER, modified TEXT, redirect_fragment TEXT, digest TEXT, is_html INTEGER,
+    has_scripts INTEGER, sets_cookie INTEGER, etag TEXT, last_modified TEXT, fetched REAL,
+    targets BLOB, outline BLOB, asset_links BLOB, anchors BLOB, page_links BLOB,
+    PRIMARY KEY (crawl, url)
+);
+COMMIT;
+"""
+
+
+@dataclass
+class CrawlFacts:
+    """What is known of a crawl as a whole."""
+
+    start: str
+    # Where the start's redirects ended: the root of the map.
+    landing: str
+    own: bool = True
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+class Record(NamedTuple):
+    """The short columns of one URL, light enough to hold for a whole site."""
+
+    url: str
+    kind: Kind
+    verdict: Verdict
+    reason: Reason | None = None
+    status: int | None = None
+    detail: str = ""
+    redirect_to: str | None = None
+    content_type: str = ""
+    title: str = ""
+    canonical: str | None = None
+    noindex: bool = False
+    modified: str | None = None
+    redirect_fragment: str | None = None
+    digest: str | None = None
+    is_html: bool = False
+
+
+COLUMNS = (
+    *Record._fields,
+    *("has_scripts", "sets_cookie", "etag", "last_modified", "fetched"),
+    *("targets", "outline", "asset_links", "anchors", "page_links"),
+)
+_ITEM_COLUMNS = Record._fields[:12]
+_NOTE_COLUMNS = COLUMNS[12:20]
+
+
+def to_row(resource: Resource) -> tuple[Any, ...]:
+    notes = resource.notes
+    return (
+        *[getattr(resource, name) for name in _ITEM_COLUMNS],
+        *[getattr(notes, name) for name in _NOTE_COLUMNS],
+        *(orjson.dumps(notes.targets), notes.outline, notes.asset_links),
+        *(orjson.dumps(resource.anchors), notes.page_links),
+    )
+
+
+def to_record(row: tuple[Any, ...]) -> Record:
+    return Record(row[0], Kind(row[1]), Verdict(row[2]), row[3] and Reason(row[3]), *row[4:])
+
+
+def to_targets(packed: bytes) -> Targets:
+    return Targets(**orjson.loads(packed))
+
+
+def to_resource(row: tuple[Any, ...]) -> Resource:
+    values = dict(zip(COLUMNS, row, strict=True)) | to_record(row[: len(Record._fields)])._asdict()
+    item = {name: values.pop(name) for name in _ITEM_COLUMNS}
+    item |= {"anchors": orjson.loads(values.pop("anchors")), "noindex": bool(item["noindex"])}
+    values["targets"] = to_targets(values["targets"])
+    return Resource(**item, kept=Notes(**values))

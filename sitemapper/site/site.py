@@ -1,0 +1,126 @@
+"""A finished crawl, and the answers that exporters need."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import orjson
+
+from sitemapper.errors import SitemapperError
+from sitemapper.items import Link, unpack_links
+from sitemapper.options import Options
+from sitemapper.site.anchors import missing_anchors
+from sitemapper.site.completeness import Gap, cut_short, group_gaps, spoils_completeness
+from sitemapper.site.database import CrawlDatabase, JsonColumn
+from sitemapper.site.graph import Graph
+from sitemapper.site.hierarchies.links import by_links
+from sitemapper.site.hierarchies.paths import by_paths
+from sitemapper.site.outcomes import Outcomes
+from sitemapper.site.pages import find_entries, find_twins
+from sitemapper.site.problems import Problem, find_problems
+from sitemapper.site.schema import Record
+from sitemapper.site.survey import Survey
+from sitemapper.site.tree import Node, assemble
+from sitemapper.verdicts import Kind, Verdict
+
+
+class Site:
+    """Each answer is worked out when it is first asked for."""
+
+    def __init__(self, database: CrawlDatabase, options: Options) -> None:
+        self.database = database
+        self.options = options
+        self.facts = database.facts
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return Outcomes((record.url, record) for record in self.database.records())
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.outcomes, self.database.targets())
+
+    @cached_property
+    def problems(self) -> dict[str, Problem]:
+        fragments = self.survey.fragments if self.options.check_anchors else {}
+        missing = missing_anchors(fragments, self.outcomes, self.anchors_of)
+        return find_problems(self.outcomes, missing, self.links_to, self._twins)
+
+    @cached_property
+    def entries(self) -> dict[str, str]:
+        """For each URL that the map shows in some way, the URL that it is shown as."""
+        return find_entries(self.outcomes, self._twins, self.problems)
+
+    @cached_property
+    def pages(self) -> list[Record]:
+        """The working pages, sorted."""
+        return [self.outcomes[url] for url in sorted(set(self.entries.values()) - self.problems.keys())]
+
+    @cached_property
+    def graph(self) -> Graph:
+        root = self.entries.get(self.facts.landing, self.facts.landing)
+        return Graph.build(root, self.entries, self.survey, self.problems)
+
+    @cached_property
+    def tree(self) -> Node:
+        place = {"links": by_links, "paths": by_paths}[self.options.hierarchy]
+        nodes = [self._node(url) for url in self.graph.urls]
+        for page in self.graph.walk.orphans:
+            nodes[page].orphan = True
+        return assemble(nodes, place(self.graph))
+
+    @cached_property
+    def left_out(self) -> list[Gap]:
+        return group_gaps(record for record in self._all_records() if record.verdict is Verdict.SKIPPED)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """Why the crawl is incomplete; empty if it is complete."""
+        return group_gaps(filter(spoils_completeness, self._all_records()))
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(problem.verdict is verdict for problem in self.problems.values())
+
+    def anchors_of(self, url: str) -> list[str]:
+        anchors: list[str] = orjson.loads(self.database.packed("anchors", url))
+        return anchors
+
+    def links_to(self, urls: set[str]) -> Iterator[tuple[str, Link]]:
+        """Every link to one of *urls*, and the page that holds it."""
+        columns: list[JsonColumn] = ["page_links", "asset_links"]
+        for column, links in zip(columns, (self.survey.pages, self.survey.assets), strict=True):
+            for page, targets in self.survey.users(links, urls):
+                for link in unpack_links(self.database.packed(column, page), targets, only=urls):
+                    yield page, link
+
+    def check_publishable(self) -> None:
+        """Refuse to let an output that visitors or search engines will see lose part of the site."""
+        if not self.facts.own:
+            raise SitemapperError(f"{self.facts.landing} is not your own site, which SITEMAPPER_HOME names")
+        if self.options.allow_partial:
+            return
+        anyway = "`allow_partial=true` writes it anyway"
+        if self.gaps:
+            raise SitemapperError(f"the crawl is incomplete ({'. '.join(map(str, self.gaps))}). {anyway}")
+        unverified = [
+            problem
+            for url, problem in self.problems.items()
+            if problem.verdict is Verdict.UNVERIFIED and self.outcomes[url].kind is Kind.PAGE
+        ]
+        if len(unverified) > max(5, (len(self.pages) + len(unverified)) / 10):
+            first = unverified[0]
+            cause = f"{len(unverified):,} pages are unverified, such as {first.url} ({first.explanation})"
+            raise SitemapperError(f"{cause}. {anyway}")
+
+    @cached_property
+    def _twins(self) -> dict[str, str]:
+        return find_twins(self.outcomes)
+
+    def _all_records(self) -> Iterator[Record]:
+        yield from self.outcomes.values()
+        yield from cut_short(self.survey.uncut - self.outcomes.keys())
+
+    def _node(self, url: str) -> Node:
+        if url in self.problems:
+            return Node(url, "", self.problems[url].verdict)
+        record = self.outcomes[url]
+        return Node(url, record.title, record.verdict, noindex=bool(record.noindex))

@@ -1,0 +1,145 @@
+"""The spider."""
+
+from collections.abc import AsyncIterator, Iterator
+from typing import Any, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, IgnoreRequest
+from scrapy.http import Response
+from scrapy.link import Link
+from scrapy.settings import BaseSettings
+from scrapy.spiders import CrawlSpider, Rule
+from scrapy_spider_metadata import Args
+from twisted.python.failure import Failure
+
+from sitemapper.crawl.frontier import Frontier
+from sitemapper.crawl.plan import Plan
+from sitemapper.crawl.run import Run
+from sitemapper.fetching.context import Fetching
+from sitemapper.fetching.failures import FetchError, Interrupted, diagnose
+from sitemapper.items import Resource
+from sitemapper.linkextractors import SiteLinkExtractor
+from sitemapper.options import Options
+from sitemapper.spiders._setup import prepare
+from sitemapper.verdicts import Kind, Reason
+from sitemapper.wiring import install_defaults
+
+__all__ = ["SitemapSpider"]
+
+# scrapyd adds these to every job's arguments.
+_SCRAPYD_ARGUMENTS = ("_job", "_version")
+
+
+class SitemapSpider(CrawlSpider, Args[Options]):
+    """Crawls one site and yields a Resource for each URL that it mentions."""
+
+    name = "sitemap"
+    fetching: Fetching
+
+    def __init__(self, plan: Plan, run: Run, **kwargs: Any) -> None:
+        self.args = plan.options
+        self.plan = plan
+        self.run = run
+        self.frontier = Frontier(plan)
+        self.link_extractor = SiteLinkExtractor(plan, known=self.frontier.taken)
+        self.allowed_domains = [plan.policy.scope.hostname]
+        self.rules = self.make_rules()
+        super().__init__(**kwargs)
+
+    def make_rules(self) -> list[Rule]:
+        rule = Rule(
+            self.link_extractor,  # type: ignore[arg-type]
+            callback=self.parse_resource,
+            errback=self.parse_failure,
+            process_links=self.queue_links,
+            follow=True,
+        )
+        return [rule]
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        install_defaults(settings)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        # Arguments stay off the spider, where `start` would hide the method of that name.
+        job = {name: kwargs.pop(name) for name in _SCRAPYD_ARGUMENTS if name in kwargs}
+        plan = prepare(crawler, kwargs)
+        spider = super().from_crawler(crawler, plan, Run.begin(plan), **job)
+        spider.fetching = Fetching.prepare(plan, crawler)
+        crawler.signals.connect(spider.link_extractor.close, signals.spider_closed)
+        crawler.signals.connect(spider.run.database.close, signals.engine_stopped)
+        return spider
+
+    async def start(self) -> AsyncIterator[Request]:
+        self.frontier.seed(self.plan.start.url, is_start=True)
+        for request in self._release():
+            yield request
+
+    async def parse_resource(self, response: Response) -> list[Resource]:
+        kind = self.frontier.active[response.meta["link"]].kind
+        return self._settle(await self.link_extractor.read(response, kind))
+
+    def parse_failure(self, failure: Failure) -> Iterator[Request | Resource]:
+        if failure.check(Interrupted):  # type: ignore[no-untyped-call]
+            return
+        lead = self.frontier.active[failure.request.meta["link"]]  # type: ignore[attr-defined]
+        assert failure.value
+        error = (
+            FetchError(Reason.RULES) if isinstance(failure.value, IgnoreRequest) else diagnose(failure.value)
+        )
+        yield from self._settle(
+            Resource.because(error.reason, lead.url, lead.kind, error.status, error.detail)
+        )
+        yield from self._move_on(lead.url)
+
+    def queue_links(self, links: list[Link]) -> list[Link]:
+        """Hand a page's links to the frontier, and return those whose turn has come."""
+        self.frontier.follow(link.url for link in links)
+        return [Link(lead.url) for lead in self.frontier.release()]
+
+    async def parse_with_rules(
+        self, response: Response, callback: Any, cb_kwargs: dict[str, Any], follow: bool = True
+    ) -> AsyncIterator[Any]:
+        async for result in super().parse_with_rules(response, callback, cb_kwargs, follow):
+            yield result
+        for result in self._move_on(response.meta["link"]):
+            yield result
+
+    def closed(self, reason: str) -> None:
+        self.run.end(self.plan, reason if reason != "finished" or self.frontier.is_spent else "lost")
+
+    def _build_request(self, rule_index: int, link: Link) -> Request:
+        kind = self.frontier.active[link.url].kind
+        external = kind is Kind.EXTERNAL
+        meta = {
+            "rule": rule_index,
+            "link": link.url,
+            "kind": kind,
+            "verbatim_url": True,
+            "allow_offsite": external,
+        }
+        return Request(link.url, self._callback, errback=self._errback, meta=meta)
+
+    def _settle(self, resource: Resource) -> list[Resource]:
+        is_start = self.frontier.active[resource.url].is_start
+        items = self.frontier.settle(resource)
+        if is_start:
+            self.allowed_domains = [self.plan.policy.scope.hostname]
+            if items:
+                self.run.land(self.plan, resource)
+        return items
+
+    def _move_on(self, finished: str) -> Iterator[Request | Resource]:
+        if self.run.failures:
+            raise CloseSpider("failed")
+        self.frontier.finish(finished)
+        yield from self._release()
+        if not self.frontier.active:
+            yield from self.frontier.leftovers()
+
+    def _release(self) -> Iterator[Request]:
+        for lead in self.frontier.release():
+            yield self._build_request(0, Link(lead.url))

@@ -1,0 +1,101 @@
+"""Resolving and comparing URLs by the WHATWG URL standard."""
+
+import codecs
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, Self
+from urllib.parse import quote
+
+from ada_url import URL, check_url, join_url
+
+WEB = ("http://", "https://")
+# As many redirects as the Fetch standard lets a browser follow.
+MAX_HOPS = 20
+ScopeName = Literal["host", "folder", "domain"]
+
+C0_OR_SPACE = "".join(map(chr, range(0x21)))
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_CREDENTIALS = re.compile(r"^((?:[^/?#:]*:)?[/\\]{2,})[^/\\?#]*@")
+_HOST = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
+
+
+def resolve(href: str, base: str, encoding: str = "utf-8") -> str | None:
+    """The URL that a browser makes of *href* on a page in *encoding*, or None if it is invalid."""
+    if not href.isascii() and not encoding.startswith("utf"):
+        href = _encode_query(href, encoding)
+    try:
+        return join_url(base, href)
+    except ValueError:
+        return None
+
+
+def _encode_query(href: str, encoding: str) -> str:
+    """A query, unlike a path, is sent in the page's own encoding (URL standard, "query state")."""
+    address, hash_sign, fragment = href.partition("#")
+    path, question_mark, query = address.partition("?")
+    query = _NON_ASCII.sub(
+        lambda run: quote(codecs.encode(run[0], encoding, "xmlcharrefreplace"), safe=""), query
+    )
+    return path + question_mark + query + hash_sign + fragment
+
+
+def without_credentials(url: str) -> str:
+    return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
+
+
+def identity(url: str) -> str:
+    """A serialised URL as the crawl knows it: without fragment or credentials."""
+    return without_credentials(url.partition("#")[0])
+
+
+@lru_cache(maxsize=20_000)
+def locate(href: str, base: str, encoding: str = "utf-8") -> str | None:
+    """The identity of the URL that *href* leads to, or None if it is invalid."""
+    url = resolve(href, base, encoding)
+    return url and identity(url)
+
+
+def is_web_url(url: str) -> bool:
+    return url.startswith(WEB) and check_url(url)
+
+
+def host_of(url: str) -> str:
+    """The host of a serialised URL, with its port unless that is the scheme's default."""
+    match = _HOST.match(url)
+    return match[1] if match else ""
+
+
+def origin_of(url: str) -> str:
+    return f"{url.partition(':')[0]}://{host_of(url)}"
+
+
+def folder_of(url: str) -> str:
+    return url[: url.partition("?")[0].rfind("/") + 1]
+
+
+def cut_arguments(url: str) -> str:
+    return url.partition("?")[0].partition(";")[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The URLs that belong to a site."""
+
+    hostname: str
+    pattern: re.Pattern[str]
+
+    @classmethod
+    def around(cls, start: str, name: ScopeName = "host") -> Self:
+        url = URL(start)
+        if url.protocol == "file:":
+            return cls("", re.compile(re.escape(folder_of(start))))
+        hostname = url.hostname.removeprefix("www.") if name == "domain" else url.hostname
+        subdomains = r"(?:[^/]+\.)?" if name == "domain" else ""
+        port = "(?::80|:443)?" if url.port in ("", "80", "443") else f":{url.port}"
+        folder = folder_of(url.pathname) if name == "folder" else "/"
+        pattern = f"https?://{subdomains}{re.escape(hostname)}{port}{re.escape(folder)}"
+        return cls(hostname.strip("[]"), re.compile(pattern))
+
+    def __contains__(self, url: str) -> bool:
+        return self.pattern.match(url) is not None

@@ -1,0 +1,99 @@
+"""What a URL is, what became of it, and why."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    PAGE = "page"
+    ASSET = "asset"
+    EXTERNAL = "external"
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    REDIRECT = "redirect"
+    BROKEN = "broken"
+    UNVERIFIED = "unverified"
+    SKIPPED = "skipped"
+
+
+BAD = frozenset({Verdict.BROKEN, Verdict.UNVERIFIED})
+
+
+class Reason(StrEnum):
+    """Why a URL is not simply ok. Each reason belongs to one verdict."""
+
+    verdict: Verdict
+    phrase: str
+
+    def __new__(cls, value: str, verdict: Verdict = Verdict.BROKEN, phrase: str = "") -> "Reason":
+        reason = str.__new__(cls, value)
+        reason._value_, reason.verdict, reason.phrase = value, verdict, phrase
+        return reason
+
+    PERMANENT = "permanent", Verdict.REDIRECT, "moved permanently"
+    TEMPORARY = "temporary", Verdict.REDIRECT, "moved temporarily"
+    REFRESH = "refresh", Verdict.REDIRECT, "meta refresh"
+    ALIAS = "alias", Verdict.REDIRECT, "another spelling of a local file"
+
+    NOT_FOUND = "not-found", Verdict.BROKEN, "not found"
+    CLIENT_ERROR = "client-error", Verdict.BROKEN, "request rejected"
+    SERVER_ERROR = "server-error", Verdict.BROKEN, "server error"
+    NO_LOCATION = "no-location", Verdict.BROKEN, "redirect without a location"
+    NO_SUCH_HOST = "no-such-host", Verdict.BROKEN, "no such host"
+    REFUSED = "refused", Verdict.BROKEN, "connection refused"
+    BAD_CERTIFICATE = "bad-certificate", Verdict.BROKEN, "bad certificate"
+    REDIRECT_LOOP = "redirect-loop", Verdict.BROKEN, "redirect loop"
+    TOO_MANY_REDIRECTS = "too-many-redirects", Verdict.BROKEN, "more than 20 redirects"
+    INVALID_URL = "invalid-url", Verdict.BROKEN, "invalid URL"
+    MISSING_ANCHOR = "missing-anchor", Verdict.BROKEN, "missing anchor"
+
+    ACCESS_DENIED = "access-denied", Verdict.UNVERIFIED, "access denied"
+    RATE_LIMITED = "rate-limited", Verdict.UNVERIFIED, "too many requests"
+    TIMEOUT = "timeout", Verdict.UNVERIFIED, "timed out"
+    CONNECTION_FAILED = "connection-failed", Verdict.UNVERIFIED, "connection failed"
+    TOO_LARGE = "too-large", Verdict.UNVERIFIED, "too large to read"
+    UNREADABLE = "unreadable", Verdict.UNVERIFIED, "unreadable answer"
+    ARGUMENTS_CUT = "arguments-cut", Verdict.UNVERIFIED, "fails without its arguments"
+
+    EXTERNAL = "external", Verdict.SKIPPED, "on another site"
+    SCHEME = "scheme", Verdict.SKIPPED, "not a web address"
+    ROBOTS = "robots", Verdict.SKIPPED, "forbidden by robots.txt"
+    ROBOTS_UNAVAILABLE = "robots-unavailable", Verdict.SKIPPED, "robots.txt failed, which forbids all"
+    DENY = "deny", Verdict.SKIPPED, "matched by `deny`"
+    ALLOW = "allow", Verdict.SKIPPED, "not matched by `allow`"
+    RULES = "rules", Verdict.SKIPPED, "dropped by the spider's rules"
+    IGNORED = "ignore", Verdict.SKIPPED, "matched by `ignore`"
+    ASSET = "asset", Verdict.SKIPPED, "an image, script, style or media file"
+    SKIP_CGI = "skip-cgi", Verdict.SKIPPED, "left out by `skip_cgi`"
+    IGNORE_ARGS = "ignore-args", Verdict.SKIPPED, "cut short by `ignore_args`"
+    MAX_PAGES = "max-pages", Verdict.SKIPPED, "beyond `max_pages`"
+    MAX_DEPTH = "max-depth", Verdict.SKIPPED, "beyond `max_depth`"
+    URL_TOO_LONG = "url-too-long", Verdict.SKIPPED, "over 8,192 characters long"
+    TRAP = "trap", Verdict.SKIPPED, "in a crawler trap"
+    PRIVATE_ADDRESS = "private-address", Verdict.SKIPPED, "at a private address"
+    OUTSIDE_ROOT = "outside-root", Verdict.SKIPPED, "outside the root folder"
+
+
+_STATUS_REASONS = {
+    401: Reason.ACCESS_DENIED,
+    403: Reason.ACCESS_DENIED,
+    404: Reason.NOT_FOUND,
+    407: Reason.ACCESS_DENIED,
+    408: Reason.TIMEOUT,
+    410: Reason.NOT_FOUND,
+    429: Reason.RATE_LIMITED,
+    999: Reason.ACCESS_DENIED,
+}
+_STATUS_CLASS_REASONS = {2: None, 3: Reason.NO_LOCATION, 4: Reason.CLIENT_ERROR, 5: Reason.SERVER_ERROR}
+
+
+def judge_status(status: int) -> Reason | None:
+    """What is wrong with an answer that does not redirect, if anything."""
+    return _STATUS_REASONS.get(status) or _STATUS_CLASS_REASONS.get(status // 100, Reason.UNREADABLE)
+
+
+def explain(reason: Reason, status: int | None = None, detail: str = "") -> str:
+    failed = status is not None and status >= 400
+    words = f"{status} {reason.phrase}" if failed else reason.phrase
+    return f"{words} ({detail})" if detail else words

@@ -1,0 +1,66 @@
+"""Fitting Scrapy to the spider. Other spiders of the project, and `scrapy shell`, keep the stock parts."""
+
+from typing import Any
+
+from scrapy.settings import BaseSettings
+
+from sitemapper import settings as project_settings
+from sitemapper.feeds.outputs import FORCED
+
+_STOCK = "scrapy.downloadermiddlewares"
+_SPIDER_SETTINGS: dict[str, Any] = {
+    "DOWNLOAD_HANDLERS": {
+        "http": "sitemapper.fetching.http.HttpHandler",
+        "https": "sitemapper.fetching.http.HttpHandler",
+        # A web page must not be able to make the crawler read anything else.
+        **dict.fromkeys(["file", "ftp", "s3", "data"]),
+    },
+    "DOWNLOADER_MIDDLEWARES": {
+        "sitemapper.fetching.robots.RobotsMiddleware": 100,
+        "sitemapper.fetching.retries.RetryMiddleware": 550,
+        f"{_STOCK}.robotstxt.RobotsTxtMiddleware": None,
+        f"{_STOCK}.retry.RetryMiddleware": None,
+        # Each hop is an item, so the spider follows redirects itself.
+        f"{_STOCK}.redirect.RedirectMiddleware": None,
+        f"{_STOCK}.redirect.MetaRefreshMiddleware": None,
+        # The handler does these.
+        f"{_STOCK}.cookies.CookiesMiddleware": None,
+        f"{_STOCK}.httpcompression.HttpCompressionMiddleware": None,
+        f"{_STOCK}.downloadtimeout.DownloadTimeoutMiddleware": None,
+    },
+    # These drop responses or requests in silence, or keep books that the frontier keeps.
+    "SPIDER_MIDDLEWARES": dict.fromkeys(
+        f"scrapy.spidermiddlewares.{name}"
+        for name in (
+            "depth.DepthMiddleware",
+            "httperror.HttpErrorMiddleware",
+            "metacopy.MetaCopyDetectionMiddleware",
+            "referer.RefererMiddleware",
+            "start.StartSpiderMiddleware",
+            "urllength.UrlLengthMiddleware",
+        )
+    ),
+    "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",
+    "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+    "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
+}
+# The frontier and the paces hold requests back, so Scrapy's own limits would only apply twice.
+_UNLIMITED = {"CONCURRENT_REQUESTS": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 10_000, "DOWNLOAD_DELAY": 0}
+
+
+def install_defaults(settings: BaseSettings) -> None:
+    """Add our settings beneath the user's own, so that the spider runs in any project or script."""
+    ours = {name: value for name, value in vars(project_settings).items() if name.isupper()}
+    # The event loop is running by now, and spiders and commands have been found.
+    for name in ("ASYNCIO_EVENT_LOOP", "SPIDER_MODULES", "COMMANDS_MODULE", "BOT_NAME", "LOG_LEVEL"):
+        del ours[name]
+    for name, value in (ours | _SPIDER_SETTINGS).items():
+        if isinstance(value, dict) and name != "DEFAULT_REQUEST_HEADERS":
+            settings.set(name, value | settings.getdict(name), max(settings.getpriority(name) or 0, 15))
+        else:
+            settings.set(name, value, "addon")
+
+
+def hand_over_limits(settings: BaseSettings) -> None:
+    """Call once the options have been read from the settings."""
+    settings.setdict({**_UNLIMITED, "JOBDIR": None}, FORCED)
