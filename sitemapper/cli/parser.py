@@ -40,4 +40,5 @@ class Parser(argparse.ArgumentParser):
                     value = rest.pop()
                 if value.lower() in _TRUTH:
                     argument = flag if _TRUTH[value.lower()] else negated
-            yield argument
+            # argparse would take the output `-:FORMAT` for a flag.
+            yield f"stdout:{argument[1:]}" if argument.startswith("-:") else argument

@@ -37,7 +37,7 @@ def parse_outputs(outputs: Iterable[str], formats: Collection[str], overwrite: b
         uri, colon, name = output.rpartition(":")
         if not colon or not name.isidentifier():
             uri, name = output, format_of(output)
-        uri = "stdout:" if uri in ("-", "stdout") else uri
+        uri = "stdout:" if uri == "-" else uri
         check_format(name, uri, formats)
         if not uri:
             raise UsageError(f"the output {output!r} names no file")
@@ -50,7 +50,7 @@ def parse_outputs(outputs: Iterable[str], formats: Collection[str], overwrite: b
 def format_of(uri: str) -> str:
     path = PurePosixPath(uri)
     by_name = (name for pattern, name in _FORMATS_BY_NAME.items() if fnmatch(path.name.lower(), pattern))
-    return "txt" if uri == "-" else next(by_name, path.suffix.removeprefix(".").lower())
+    return "txt" if uri in ("-", "stdout:") else next(by_name, path.suffix.removeprefix(".").lower())
 
 
 def check_format(name: str, uri: str, formats: Collection[str]) -> None:

@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: map install test lint benchmark requirements
+
+# START reaches the command through the environment, so that & and quotes in a URL are safe.
+map: export SITE := $(value START)
+map: .venv/installed
+ifdef START
+	@$(BIN)/sitemapper map "$$SITE"
+else
+	@$(BIN)/python examples/map_example.py
+endif
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto -ra
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make requirements" pyproject.toml
+requirements: .venv/installed-dev
+	$(PIN) -o requirements.txt
+	$(PIN) --extra dev --constraint requirements.txt -o requirements-dev.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sitemapper needs Python 3.11 or later")'
+	@$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+	@echo "Setting up .venv" >&2
+	@$(BIN)/pip install --quiet -r requirements.txt -e . >&2
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	@$(BIN)/pip install --quiet -r requirements-dev.txt >&2
+	@touch $@

@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.product import Crawl, crawl_arguments, run
+from tests.support.web import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def serve():
+    sites = []
+
+    def start(routes, **options):
+        sites.append(Site(routes, **options))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.stop()
+
+
+@pytest.fixture
+def crawl(tmp_path, serve):
+    """Crawl a Site, or a dict of routes. `also` names formats beside the usual ones."""
+
+    def go(site, start=None, also=(), status=0, env=None, **arguments):
+        site = serve(site) if isinstance(site, dict) else site
+        formats = ["report", "pages", "tree", "jsonl", *also]
+        done = run(
+            "scrapy", *crawl_arguments(start or site / "", formats, **arguments), cwd=tmp_path, env=env
+        )
+        assert done.returncode == status, done.stderr
+        return Crawl(done, tmp_path, site.origin if isinstance(site, Site) else site)
+
+    return go
+
+
+@pytest.fixture
+def sitemapper(tmp_path):
+    def go(*arguments, status=0, **options):
+        done = run("sitemapper", *arguments, cwd=tmp_path, **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    return go

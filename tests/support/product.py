@@ -1,0 +1,96 @@
+"""Running the product as its users do."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).parents[2]
+BIN = Path(sys.executable).parent
+ENVIRONMENT = {
+    **{name: value for name, value in os.environ.items() if not name.startswith("SITEMAPPER_")},
+    "SCRAPY_SETTINGS_MODULE": "sitemapper.settings",
+    "no_proxy": "*",
+}
+
+
+def run(program, *arguments, cwd, env=None, stdin=None):
+    done = subprocess.run(
+        [BIN / program, *map(str, arguments)],
+        cwd=cwd,
+        env=ENVIRONMENT | (env or {}),
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def need(program):
+    path = shutil.which(program, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    return path
+
+
+def crawl_arguments(start, formats, settings=None, **arguments):
+    words = ["crawl", "sitemap", "-a", f"start={start}"]
+    for flag, pairs in (("-a", arguments), ("-s", settings or {})):
+        for name, value in pairs.items():
+            words += [flag, f"{name}={json.dumps(value) if isinstance(value, list) else value}"]
+    return words + [word for name in formats for word in ("-O", f"out.{name}:{name}")]
+
+
+class Crawl:
+    """A finished `scrapy crawl sitemap`. URLs on the site are shortened to their paths."""
+
+    def __init__(self, done, folder, origin):
+        self.status, self.stdout, self.stderr = done.returncode, done.stdout, done.stderr
+        self.folder = folder
+        self.origin = origin
+
+    def raw(self, name):
+        return (self.folder / f"out.{name}").read_text(encoding="utf-8")
+
+    def text(self, name):
+        return self.raw(name).replace(f"{self.origin}/", "/")
+
+    @property
+    def pages(self):
+        return self.text("pages").splitlines()
+
+    @cached_property
+    def report(self):
+        return json.loads(self.text("report"))
+
+    @property
+    def problems(self):
+        return {problem["url"]: problem["reason"] for problem in self.report["problems"]}
+
+    def problem(self, url):
+        return next(problem for problem in self.report["problems"] if problem["url"] == url)
+
+    @cached_property
+    def items(self):
+        items = [json.loads(line) for line in self.text("jsonl").splitlines()]
+        by_url = {item["url"]: item for item in items}
+        assert len(by_url) == len(items), "a URL has two items"
+        return by_url
+
+    @cached_property
+    def nodes(self):
+        nodes = [json.loads(self.text("tree"))]
+        for node in nodes:
+            nodes += node["children"]
+        return {node["url"]: node for node in nodes}
+
+    @property
+    def parents(self):
+        return {child["url"]: url for url, node in self.nodes.items() for child in node["children"]}

@@ -1,0 +1,69 @@
+"""Starting other people's servers on loopback."""
+
+import socket
+import subprocess
+import threading
+import time
+from contextlib import contextmanager
+
+from pyftpdlib.authorizers import DummyAuthorizer
+from pyftpdlib.handlers import FTPHandler
+from pyftpdlib.ioloop import IOLoop
+from pyftpdlib.servers import FTPServer
+
+from tests.support.product import ENVIRONMENT
+
+
+def wait_for(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def service(command, port, cwd):
+    environment = {name: value for name, value in ENVIRONMENT.items() if name != "SCRAPY_SETTINGS_MODULE"}
+    with (
+        (cwd / "service.log").open("w") as log,
+        subprocess.Popen(command, cwd=cwd, env=environment, stdout=log, stderr=log) as process,
+    ):
+        try:
+            wait_for(lambda: is_listening(port) or process.poll() is not None, command[0])
+            assert process.poll() is None, (cwd / "service.log").read_text()
+            yield
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def ftp_server(folder, anonymous=True):
+    """Yield the host and port of a server where `writer` has the password `pen`."""
+
+    class Handler(FTPHandler):
+        authorizer = DummyAuthorizer()
+        auth_failed_timeout = 0.01
+
+    Handler.authorizer.add_user("writer", "pen", str(folder), perm="elrwfdm")
+    if anonymous:
+        Handler.authorizer.add_anonymous(str(folder))
+    server, stop = FTPServer(("127.0.0.1", 0), Handler, ioloop=IOLoop()), threading.Event()
+
+    def serve():
+        while not stop.is_set():
+            server.ioloop.loop(timeout=0.02, blocking=False)
+        server.close_all()
+
+    thread = threading.Thread(target=serve)
+    thread.start()
+    try:
+        yield f"127.0.0.1:{server.address[1]}"
+    finally:
+        stop.set()
+        thread.join()

@@ -1,0 +1,114 @@
+"""A real HTTP server on loopback, with one route for each behaviour."""
+
+import socket
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Answer:
+    """A body may be text, bytes, or an iterator of chunks, which is sent until it or the client stops."""
+
+    body: object = ""
+    status: int = 200
+    type: str | None = "text/html"
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Hit:
+    method: str
+    path: str
+    headers: Message
+    at: float
+
+
+HANG_UP = object()
+
+
+def page(*hrefs, title=None, head=""):
+    """One link a line from line 1, each with its href for its text."""
+    return (
+        (f"<title>{title}</title>" if title else "")
+        + head
+        + "\n".join(f'<a href="{href}">{href}</a>' for href in hrefs)
+    )
+
+
+def redirect(location, status=301, **headers):
+    return Answer(status=status, headers={"Location": location, **headers})
+
+
+def unused_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Site(ThreadingHTTPServer):
+    """Routes map a path to text, an Answer, HANG_UP, or a function of the Hit; "*" catches the rest."""
+
+    request_queue_size = 256
+
+    def __init__(self, routes, host="127.0.0.1", tls=None):
+        super().__init__((host, 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
+        self.routes = routes
+        self.origin = f"http{'s' if tls else ''}://{host}:{self.server_port}"
+        self.hits = []
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __truediv__(self, path):
+        return f"{self.origin}/{path}"
+
+    @property
+    def asked(self):
+        return [hit.path for hit in self.hits if hit.path != "/robots.txt"]
+
+    def stop(self):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        """Crawlers hang up, and some tests break the handshake on purpose."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        hit = Hit(self.command, self.path, self.headers, time.monotonic())
+        self.server.hits.append(hit)
+        answer = self.server.routes.get(self.path, self.server.routes.get("*"))
+        answer = answer(hit) if callable(answer) else answer
+        if answer is HANG_UP:
+            self.close_connection = True
+        elif answer is None:
+            self._send(Answer("No such page", 404))
+        else:
+            self._send(answer if isinstance(answer, Answer) else Answer(answer))
+
+    do_HEAD = do_GET
+
+    def _send(self, answer):
+        body = answer.body.encode() if isinstance(answer.body, str) else answer.body
+        whole = isinstance(body, bytes)
+        framing = {"Content-Length": len(body)} if whole else {"Connection": "close"}
+        self.send_response(answer.status)
+        for name, value in {"Content-Type": answer.type, **framing, **answer.headers}.items():
+            if value is not None:
+                self.send_header(name, value)
+        self.end_headers()
+        if self.command == "GET":
+            with suppress(OSError):
+                for chunk in [body] if whole else body:
+                    self.wfile.write(chunk)
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,65 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from sitemapper.errors import SitemapperError
+from sitemapper.site.database import CrawlDatabase
+from sitemapper.site.schema import FORMAT_VERSION, CrawlFacts
+from tests.support.reading import read
+from tests.support.web import page
+
+FACTS = CrawlFacts("http://site.test/", "http://site.test/")
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_an_item_comes_back_as_it_went_in():
+    resource = read("<title>'); DROP TABLE resources; --</title><a id=a href='x#y'>X</a><img src=i>")
+    with closing(CrawlDatabase.begin(None, FACTS)) as database:
+        database.add(resource)
+        (stored,) = database.resources()
+    assert (stored, stored.notes) == (resource, resource.notes)
+
+
+def test_a_kept_crawl_has_a_version_and_outlives_a_failed_one(tmp_path, crawl):
+    crawl({"/": page("gone")}, db="site.db")
+    crawl({}, db="site.db", status=3)
+    assert execute(tmp_path / "site.db", "PRAGMA user_version") == [(FORMAT_VERSION,)]
+    assert execute(tmp_path / "site.db", "SELECT status FROM resources ORDER BY url") == [(200,), (404,)]
+
+
+def make_text(path):
+    path.write_text("Shopping list\n" * 100)
+
+
+def make_foreign(path):
+    execute(path, "CREATE TABLE customers (name)")
+
+
+def make_newer(path):
+    CrawlDatabase.begin(path, FACTS).close()
+    execute(path, f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [(make_text, "not a Sitemapper"), (make_foreign, "not a Sitemapper"), (make_newer, "newer")],
+)
+def test_a_file_that_is_not_ours_to_write_is_left_untouched(tmp_path, make, cause):
+    make(path := tmp_path / "site.db")
+    before = path.read_bytes()
+    with pytest.raises(SitemapperError, match=cause):
+        CrawlDatabase.begin(path, FACTS)
+    assert path.read_bytes() == before
+
+
+def test_a_database_in_use_is_refused(tmp_path):
+    with (
+        closing(CrawlDatabase.begin(tmp_path / "site.db", FACTS)),
+        pytest.raises(SitemapperError, match="in use"),
+    ):
+        CrawlDatabase.begin(tmp_path / "site.db", FACTS)

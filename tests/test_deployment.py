@@ -1,0 +1,140 @@
+"""The product among real neighbours: scrapyd, S3, FTP, nginx and pip."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+import boto3
+import pytest
+
+from tests.support.product import BIN, PROJECT, need, run
+from tests.support.services import ftp_server, service, wait_for
+from tests.support.web import page, unused_port
+
+SITE = {"/": page("a", title="Home"), "/a": "<title>A</title>"}
+
+
+def fetch(url, **form):
+    with build_opener(ProxyHandler({})).open(url, urlencode(form).encode() if form else None) as response:
+        return response.read().decode()
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A copy of the project, as building leaves files behind."""
+    copy = tmp_path / "project"
+    shutil.copytree(PROJECT / "sitemapper", copy / "sitemapper", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "setup.py", "scrapy.cfg", "README.md"):
+        shutil.copy(PROJECT / name, copy)
+    return copy
+
+
+def test_scrapyd_runs_the_deployed_egg(tmp_path, project, serve):
+    port, home = unused_port(), tmp_path / "scrapyd"
+    api = f"http://127.0.0.1:{port}"
+    home.mkdir()
+    (home / "scrapyd.conf").write_text(
+        f"[scrapyd]\nbind_address = 127.0.0.1\nhttp_port = {port}\npoll_interval = 0.1\n"
+        "items_dir = items\njobs_dir = jobs\n"
+    )
+    config = project / "scrapy.cfg"
+    config.write_text(config.read_text().replace("http://localhost:6800", api))
+    # Only the egg has this mark, so the installed copy cannot stand in for it.
+    template = project / "sitemapper/exporters/templates/map.shtml"
+    template.write_text(template.read_text() + "<!-- from the egg -->")
+    with service([BIN / "scrapyd"], port, home):
+        assert '"status": "ok"' in run("scrapyd-deploy", cwd=project).stdout
+        form = {"start": serve(SITE) / "", "output": f"{tmp_path}/map.shtml:shtml"}
+        job = json.loads(fetch(f"{api}/schedule.json", project="sitemapper", spider="sitemap", **form))[
+            "jobid"
+        ]
+        wait_for(lambda: json.loads(fetch(f"{api}/listjobs.json?project=sitemapper"))["finished"], "the job")
+        items = fetch(f"{api}/items/sitemapper/sitemap/{job}.jl")
+        log = fetch(f"{api}/logs/sitemapper/sitemap/{job}.log")
+    assert [json.loads(line)["title"] for line in items.splitlines()] == ["Home", "A"]
+    assert ">A</a>" in (tmp_path / "map.shtml").read_text()
+    assert "from the egg" in (tmp_path / "map.shtml").read_text()
+    assert "Spider closed (finished)" in log
+    assert "2 pages, 0 broken links" in log
+
+
+def test_s3_gets_the_map_and_keeps_it_through_a_failed_crawl(tmp_path, crawl):
+    port = unused_port()
+    endpoint = f"http://127.0.0.1:{port}"
+    settings = {"AWS_ENDPOINT_URL": endpoint, "AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "key"}
+    outputs = ["s3://maps/map.txt", "s3://maps/items.jsonl"]
+    with service([BIN / "moto_server", "-H", "127.0.0.1", "-p", str(port)], port, tmp_path):
+        s3 = boto3.client(
+            "s3", "us-east-1", endpoint_url=endpoint, aws_access_key_id="id", aws_secret_access_key="key"
+        )
+        s3.create_bucket(Bucket="maps")
+
+        def stored():
+            return [
+                s3.get_object(Bucket="maps", Key=key)["Body"].read() for key in ("map.txt", "items.jsonl")
+            ]
+
+        crawl(SITE, output=outputs, settings=settings)
+        earlier = stored()
+        assert earlier[0].startswith(b"Home  http")
+        crawl({}, output=outputs, settings=settings, status=3)
+        assert stored() == earlier
+        result = crawl(SITE, output="s3://absent/map.txt", settings=settings, status=3)
+        assert "s3://absent/map.txt was not written" in result.stderr
+        s3.close()
+
+
+def test_ftp_gets_the_map_and_the_password_is_not_shown(tmp_path, crawl):
+    folder = tmp_path / "ftp"
+    folder.mkdir()
+    (folder / "map.txt").write_text("earlier")
+    with ftp_server(folder) as address:
+        result = crawl(SITE, output=f"ftp://writer:pen@{address}/map.txt")
+    assert [file.read_text()[:4] for file in folder.iterdir()] == ["Home"]
+    assert "pen@" not in result.stderr
+
+
+def test_nginx_includes_the_map_and_runs_no_directive_from_a_title(crawl):
+    nginx, port = need("nginx"), unused_port()
+    title = "&lt;!--# include virtual='/private.txt' --&gt;"
+    # pytest's own folders are closed to nginx's unprivileged worker.
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        root.chmod(0o755)
+        (root / "index.html").write_text('<h1>Map</h1><!--# include virtual="/map.shtml" -->')
+        (root / "private.txt").write_text("leaked")
+        paths = "".join(
+            f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        (root / "nginx.conf").write_text(
+            f"daemon off; pid pid; error_log stderr; events {{}} http {{ access_log off; {paths}"
+            f"default_type text/html; server {{ listen 127.0.0.1:{port}; root {root}; ssi on; }} }}"
+        )
+        crawl({"/": page(title=title)}, output=f"{root}/map.shtml")
+        with service([nginx, "-p", name, "-c", "nginx.conf", "-e", "stderr"], port, root):
+            served = fetch(f"http://127.0.0.1:{port}/")
+    assert served.startswith('<h1>Map</h1><ul class="sitemap"')
+    assert "&lt;!--# include" in served
+    assert "leaked" not in served
+
+
+def test_the_wheel_works_from_another_folder(tmp_path, project, serve):
+    build = "from setuptools.build_meta import build_sdist; build_sdist('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=project, check=True, capture_output=True)
+    target = tmp_path / "installed"
+    install = ["install", "--no-deps", "--no-index", "--no-build-isolation", "--target", target]
+    assert run("pip", *install, *(project / "dist").iterdir(), cwd=tmp_path).returncode == 0
+    environment = {"PYTHONPATH": str(target)}
+    where = run(
+        "python", "-c", "import sitemapper; print(sitemapper.__file__)", cwd=tmp_path, env=environment
+    )
+    assert where.stdout.startswith(str(target))
+    done = run(
+        target / "bin/sitemapper", "map", serve(SITE) / "", "-O", "-:shtml", cwd=tmp_path, env=environment
+    )
+    assert ">A</a>" in done.stdout
