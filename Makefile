@@ -39,6 +39,7 @@ $(BIN)/python:
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/python
 	@echo "Setting up .venv" >&2
 	@$(BIN)/pip install --quiet -r requirements.txt -e . >&2
+	@$(BIN)/python -m compileall -q sitemapper
 	@touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed

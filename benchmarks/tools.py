@@ -17,9 +17,9 @@ class Tool(NamedTuple):
     reached: Callable[[Path], list[str]]
 
 
-def sitemapper(*outputs: str) -> Tool:
+def sitemapper(*outputs: str, command: str = "map") -> Tool:
     flags = [word for output in outputs for word in ("-O", f"out.{output}")]
-    return Tool("Sitemapper", lambda start: [str(BIN / "sitemapper"), "map", start, *flags], _working_pages)
+    return Tool("Sitemapper", lambda start: [str(BIN / "sitemapper"), command, start, *flags], _working_pages)
 
 
 def _working_pages(folder: Path) -> list[str]:

@@ -1,9 +1,16 @@
-"""Gathering options: arguments beat Scrapy's settings."""
+"""Gathering options: arguments beat the environment, then the config file, then Scrapy's settings."""
 
+import os
+import tomllib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
-from sitemapper.options import Options
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.errors import UsageError
+from sitemapper.options import SECRETS, Options
+from sitemapper.starts import parse_start, site_name
 
 _SETTINGS = {
     "start": "SITEMAPPER_HOME",
@@ -11,11 +18,52 @@ _SETTINGS = {
     "delay": "DOWNLOAD_DELAY",
     "timeout": "DOWNLOAD_TIMEOUT",
     "obey_robots": "ROBOTSTXT_OBEY",
+    "verify_certificates": "DOWNLOAD_VERIFY_CERTIFICATES",
 }
 
 
 def gather_options(arguments: Mapping[str, Any], settings: Mapping[str, Any]) -> Options:
-    from_settings = {name: settings[key] for name, key in _SETTINGS.items() if settings.get(key) is not None}
+    from_settings = {
+        name: settings[key] for name, key in _SETTINGS.items() if settings.get(key) not in (None, "")
+    }
     if str(settings.get("DEPTH_LIMIT") or 0) != "0":
         from_settings["max_depth"] = settings["DEPTH_LIMIT"]
-    return Options.parse({**from_settings, **arguments})
+    given = Options.parse(arguments)
+    from_file = read_config(given.config)
+    from_environment = {
+        name: value for name in SECRETS if (value := os.environ.get(f"SITEMAPPER_{name.upper()}"))
+    }
+    # Secrets that were kept for one site must not go to another that somebody types.
+    meant_for = from_file.get("start") or from_settings.get("start")
+    if meant_for and given.start and _host(given.starts) != _host([meant_for]):
+        from_file = {name: value for name, value in from_file.items() if name not in SECRETS}
+        from_environment = {}
+    return Options.parse({**from_settings, **from_file, **from_environment, **arguments})
+
+
+def read_config(path: Path | None) -> dict[str, Any]:
+    """The options in the named file, else in the current folder's sitemapper.toml or pyproject.toml."""
+    path = path or next(
+        (each for each in map(Path, ("sitemapper.toml", "pyproject.toml")) if each.is_file()), None
+    )
+    if path is None:
+        return {}
+    try:
+        table = tomllib.loads(html_to_unicode(None, path.read_bytes())[1])
+        if path.name == "pyproject.toml" or "tool" in table:
+            table = table.get("tool", {}).get("sitemapper", {})
+        values = {name.replace("-", "_"): value for name, value in table.items()}
+        Options.parse(values)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except (tomllib.TOMLDecodeError, UsageError) as error:
+        # In a file, options are spelt as they are named.
+        raise UsageError(f"{path}: {str(error).replace('`', '')}") from None
+    return values
+
+
+def _host(texts: list[str]) -> str | None:
+    try:
+        return site_name(parse_start(texts))
+    except UsageError:
+        return None

@@ -29,7 +29,9 @@ class SiteLinkExtractor:
             name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
             for name, values in response.headers.items()
         }
-        answer = Answer(response.url, kind, response.status, headers, response.body)
+        answer = Answer(
+            response.url, kind, response.status, headers, response.body, self._plan.follows(response.url)
+        )
         resource = response.meta["resource"] = await self._readers.describe(answer, self._plan.policy)
         return resource
 

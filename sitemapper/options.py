@@ -1,69 +1,31 @@
 """The one model behind spider arguments, command-line flags and the reference page."""
 
-import json
-import re
 from collections.abc import Mapping
-from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from sitemapper.errors import UsageError
 from sitemapper.urls import ScopeName
+from sitemapper.values import (
+    BaseUrl,
+    Cookies,
+    Headers,
+    Login,
+    Regexes,
+    Selectors,
+    Statuses,
+    Texts,
+    XPaths,
+    as_list,
+)
 
 Hierarchy = Literal["links", "paths"]
-
-
-def as_list(value: object) -> object:
-    """One value or a JSON array, since Scrapy keeps only the last of a repeated `-a`."""
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        with suppress(ValueError):
-            values = json.loads(value)
-            # A character class such as [0] is JSON too.
-            if all(isinstance(each, str) for each in values):
-                return values
-    if value == "":
-        return []
-    return value if isinstance(value, list | tuple) else [value]
-
-
-def _check_regex(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
-    return pattern
-
-
-def _check_css(selector: str) -> str:
-    from cssselect import SelectorError
-    from parsel import Selector
-
-    try:
-        Selector(text="<p>").css(selector)
-    except (SelectorError, ValueError) as error:
-        raise ValueError(f"{selector!r} is not a CSS selector: {error}") from None
-    return selector
-
-
-def _check_xpath(expression: str) -> str:
-    from parsel import Selector
-
-    try:
-        Selector(text="<p>").xpath(expression)
-    except ValueError:
-        raise ValueError(f"{expression!r} is not an XPath expression") from None
-    return expression
-
-
-Listed = BeforeValidator(as_list)
-Texts = Annotated[list[str], Listed]
-Regexes = Annotated[list[Annotated[str, AfterValidator(_check_regex)]], Listed]
-Selectors = Annotated[list[Annotated[str, AfterValidator(_check_css)]], Listed]
-XPaths = Annotated[list[Annotated[str, AfterValidator(_check_xpath)]], Listed]
+SECRETS = ("auth", "headers", "cookies")
+CHECK_ONLY = ("fail_on", "all")
 
 
 def option(default: Any, placeholder: str, description: str, **limits: Any) -> Any:
@@ -78,7 +40,11 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
 
     start: str | None = option(
-        None, "START", "A URL or a host name. The default is the setting SITEMAPPER_HOME.", repr=False
+        None,
+        "START",
+        "A URL, a host name, a folder, a file or a wildcard pattern. "
+        "The default is the setting SITEMAPPER_HOME.",
+        repr=False,
     )
     scope: ScopeName = option(
         "host",
@@ -100,10 +66,32 @@ class Options(BaseModel):
     max_depth: int | None = option(None, "N", "Go at most this many clicks from the start.", ge=0)
     check_assets: bool = switch(True, "Check the site's own images, scripts, styles and media.")
     check_anchors: bool = switch(True, "Check that the fragment of each link exists.")
+    check_external: bool = switch(False, "Check links to other sites. They are never crawled.")
+    ignore: Regexes = option([], "REGEX", "Do not report a URL that matches.")
+    accept: Statuses = option([], "STATUS", "Count these statuses as ok, such as 403 or 500-599.")
+    fail_on: Literal["broken", "unverified"] = option(
+        "broken", "VERDICT", "The mildest verdict that fails check."
+    )
+    all: bool = switch(False, "Make check print every link's verdict.")
+    base_url: BaseUrl | None = option(
+        None, "URL", "The public URL of a local folder. Links to it resolve locally."
+    )
+    root: Path | None = option(
+        None, "FOLDER", "The folder that / stands for when the start is a file or a pattern."
+    )
+    clean_urls: bool = switch(True, "In a local folder, let /x mean x.html.")
     connections: int = option(8, "N", "Connections to the site at one time.", ge=1, le=1000)
     delay: float = option(0, "SECONDS", "Time between two requests to one host.", ge=0)
     timeout: float = option(30, "SECONDS", "Time allowed for one whole response.", gt=0)
     obey_robots: bool = switch(True, "Obey robots.txt. It can be turned off for your own site only.")
+    auth: Login | None = option(
+        None, "USER:PASSWORD", "Basic authentication for the start's origin.", repr=False
+    )
+    headers: Headers = option([], "'NAME: VALUE'", "Send this header to the start's origin.", repr=False)
+    cookies: Cookies = option([], "NAME=VALUE", "Send this cookie to the start's origin.", repr=False)
+    ca_file: Path | None = option(None, "FILE", "Also trust these PEM certificates for the start's origin.")
+    verify_certificates: bool = switch(True, "Verify TLS certificates.")
+    allow_private: bool = switch(False, "Let a public site's links lead to loopback and private addresses.")
     hierarchy: Hierarchy = option(
         "links",
         "NAME",
@@ -114,6 +102,14 @@ class Options(BaseModel):
     template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")
     allow_partial: bool = switch(False, "Write shtml and sitemap even from an incomplete crawl.")
     db: Path | None = option(None, "FILE", "Keep the crawl in this SQLite file.")
+    config: Path | None = option(
+        None, "FILE", "Read options from this file, not sitemapper.toml or pyproject.toml."
+    )
+
+    @property
+    def starts(self) -> list[str]:
+        """A JSON array of files is a start too."""
+        return [str(start) for start in as_list(self.start or "")]
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> Self:
@@ -124,7 +120,9 @@ class Options(BaseModel):
 
     def for_keeping(self) -> dict[str, Any]:
         """The options that a crawl database records: no secrets, and no paths of this run."""
-        return self.model_dump(mode="json", exclude={"start", "output", "template", "db"})
+        return self.model_dump(
+            mode="json", exclude={"start", "output", "template", "db", "config", "ca_file", "root", *SECRETS}
+        )
 
 
 def _describe(error: ErrorDetails) -> str:
@@ -135,4 +133,5 @@ def _describe(error: ErrorDetails) -> str:
     if error["type"] == "value_error":
         return f"`{name}`: {error['ctx']['error']}"
     wanted = "should be true or false" if error["type"] == "bool_parsing" else error["msg"]
-    return f"`{name}` {wanted.removeprefix('Input ')}, not {error['input']!r}"
+    given = "" if name in (*SECRETS, "start") else f", not {error['input']!r}"
+    return f"`{name}` {wanted.removeprefix('Input ')}{given}"

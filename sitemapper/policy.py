@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from ada_url import check_url
 
-from sitemapper.urls import WEB, Scope, cut_arguments
+from sitemapper.urls import WEB, Mount, Scope, cut_arguments, locate
 from sitemapper.verdicts import Reason
 
 CGI_PATTERNS = (
@@ -50,6 +50,10 @@ class Policy:
     ignore_args: bool = False
     check_assets: bool = True
     check_external: bool = False
+    mount: Mount | None = None
+
+    def locate(self, href: str, base: str, encoding: str) -> str | None:
+        return self.mount.locate(href, base, encoding) if self.mount else locate(href, base, encoding)
 
     def refuse_link(self, url: str) -> Reason | None:
         """Why the target of a page link is not requested, if it is not."""
@@ -79,7 +83,8 @@ class Policy:
 
     def _refuse_external(self, url: str) -> Reason | None:
         if not url.startswith((*WEB, "ftp://")):
-            return Reason.SCHEME
+            climbed_out = self.mount and not self.mount.is_certain and url.startswith("file:")
+            return Reason.OUTSIDE_ROOT if climbed_out else Reason.SCHEME
         if matches(url, self.deny):
             return Reason.DENY
         if matches(url, self.ignore):

@@ -41,6 +41,9 @@ FEED_EXPORTERS = {
     "pages": "sitemapper.exporters.pages.PagesExporter",
     "links": "sitemapper.exporters.links.LinksExporter",
     "report": "sitemapper.exporters.report.ReportExporter",
+    "junit": "sitemapper.exporters.junit.JunitExporter",
+    "sarif": "sitemapper.exporters.sarif.SarifExporter",
+    "md": "sitemapper.exporters.markdown.MarkdownExporter",
     "csv": "sitemapper.exporters.items.CsvExporter",
     "xml": "sitemapper.exporters.items.XmlExporter",
 }

@@ -17,6 +17,7 @@ ScopeName = Literal["host", "folder", "domain"]
 C0_OR_SPACE = "".join(map(chr, range(0x21)))
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _CREDENTIALS = re.compile(r"^((?:[^/?#:]*:)?[/\\]{2,})[^/\\?#]*@")
+_STAND_IN_HOST = "https://folder.invalid/"
 _HOST = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
 
 
@@ -66,6 +67,10 @@ def host_of(url: str) -> str:
     return match[1] if match else ""
 
 
+def hostname_of(url: str) -> str:
+    return URL(url).hostname.strip("[]")
+
+
 def origin_of(url: str) -> str:
     return f"{url.partition(':')[0]}://{host_of(url)}"
 
@@ -99,3 +104,18 @@ class Scope:
 
     def __contains__(self, url: str) -> bool:
         return self.pattern.match(url) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Mount:
+    """A local folder that has no public URL. Its file: URL stands where a host's / would."""
+
+    url: str
+    # A root that was only guessed from some files does not stop `..`.
+    is_certain: bool = True
+
+    def locate(self, href: str, base: str, encoding: str) -> str | None:
+        if not base.startswith(self.url) or not (self.is_certain or href.startswith(("/", "\\"))):
+            return locate(href, base, encoding)
+        url = locate(href, _STAND_IN_HOST + base[len(self.url) :], encoding)
+        return self.url + url[len(_STAND_IN_HOST) :] if url and url.startswith(_STAND_IN_HOST) else url

@@ -12,10 +12,12 @@ _SPIDER_SETTINGS: dict[str, Any] = {
     "DOWNLOAD_HANDLERS": {
         "http": "sitemapper.fetching.http.HttpHandler",
         "https": "sitemapper.fetching.http.HttpHandler",
+        "ftp": "sitemapper.fetching.ftp.FtpHandler",
         # A web page must not be able to make the crawler read anything else.
-        **dict.fromkeys(["file", "ftp", "s3", "data"]),
+        **dict.fromkeys(["file", "s3", "data"]),
     },
     "DOWNLOADER_MIDDLEWARES": {
+        "sitemapper.fetching.local.FolderMiddleware": 90,
         "sitemapper.fetching.robots.RobotsMiddleware": 100,
         "sitemapper.fetching.retries.RetryMiddleware": 550,
         f"{_STOCK}.robotstxt.RobotsTxtMiddleware": None,

@@ -45,3 +45,27 @@ def sitemapper(tmp_path):
         return done
 
     return go
+
+
+@pytest.fixture
+def files(tmp_path):
+    """Write files under the folder `site`, and return it."""
+
+    def write(contents):
+        for name, content in contents.items():
+            path = tmp_path / "site" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(content, encoding="utf-8")
+        return tmp_path / "site"
+
+    return write
+
+
+@pytest.fixture
+def crawl_folder(files, crawl):
+    """Crawl files as if they were published at https://site.test/."""
+
+    def go(contents, **arguments):
+        return crawl("https://site.test", start=files(contents), base_url="https://site.test", **arguments)
+
+    return go

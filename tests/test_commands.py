@@ -18,8 +18,9 @@ def test_the_map_goes_to_stdout_and_a_short_summary_to_stderr(serve, sitemapper)
     site = serve({"/": page("a?x", "https://elsewhere.test/", title="Home"), "/a": "A"})
     done = sitemapper("map", site / "")
     assert done.stdout == f"Home  {site / ''}\n  {site / 'a'}\n"
-    assert re.sub(r"[\d.]+ s\b", "T", done.stderr).splitlines()[::2] == [
+    assert re.sub(r"[\d.]+ s\b", "T", done.stderr).splitlines() == [
         "2 pages, 0 broken links in T.",
+        "1 external link not checked; --check-external checks them.",
         f"Left out 1 URL: cut short by --ignore-args, such as {site / 'a?x'}; "
         "--no-ignore-args brings them in.",
     ]
@@ -107,7 +108,7 @@ def test_version(sitemapper):
 
 
 def test_every_option_is_in_the_help_the_metadata_and_the_manual(sitemapper):
-    shown, manual = sitemapper("map", "--help").stdout, (PROJECT / "docs/options.md").read_text()
+    shown, manual = sitemapper("check", "--help").stdout, (PROJECT / "docs/options.md").read_text()
     assert list(get_spider_metadata(SitemapSpider)["param_schema"]["properties"]) == list(
         Options.model_fields
     )

@@ -90,11 +90,11 @@ def test_a_part_may_repeat_eight_times():
     ],
 )
 def test_starts(text, url):
-    assert parse_start(text).url == url
+    assert parse_start([text]).url == url
 
 
 @pytest.mark.parametrize("text", ["http://", "http://me:secret@[oops", "two words", "mailto:a@site.test"])
 def test_a_bad_start_is_refused_without_its_password(text):
     with pytest.raises(UsageError) as refusal:
-        parse_start(text)
+        parse_start([text])
     assert "secret" not in str(refusal.value)

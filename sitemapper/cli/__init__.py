@@ -13,6 +13,7 @@ from sitemapper.errors import SitemapperError
 # Each is a module here with `add_arguments` and `run`. Only the one in use is imported, for a quick start.
 COMMANDS = {
     "map": "Crawl a site and print its map.",
+    "check": "Crawl a site, a folder or some files and print the broken links.",
 }
 
 

@@ -1,6 +1,8 @@
 """What the commands that run Scrapy share."""
 
 import argparse
+import json
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from sitemapper.cli.flags import add_flags, given_options
@@ -13,10 +15,10 @@ if TYPE_CHECKING:
 _LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
 
-def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
+def add_crawl_arguments(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     parser.add_argument("starts", nargs="*", metavar="START", help=Options.model_fields["start"].description)
     parser.add_argument("--start", dest="start", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
-    add_flags(parser, (name for name in Options.model_fields if name != "start"))
+    add_flags(parser, (name for name in Options.model_fields if name != "start" and name not in without))
     add_scrapy_arguments(parser)
 
 
@@ -30,9 +32,8 @@ def add_scrapy_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def spider_arguments(given: argparse.Namespace) -> dict[str, Any]:
-    if len(given.starts) > 1:
-        raise UsageError("give one site to crawl")
-    return given_options(given) | ({"start": given.starts[0]} if given.starts else {})
+    start = json.dumps(given.starts) if len(given.starts) > 1 else "".join(given.starts)
+    return given_options(given) | ({"start": start} if start else {})
 
 
 def make_process(given: argparse.Namespace, **defaults: Any) -> "AsyncCrawlerProcess":

@@ -8,12 +8,15 @@ from pydantic.fields import FieldInfo
 
 from sitemapper.options import Options
 
+_SINGULARS = {"headers": ["--header"], "cookies": ["--cookie"]}
+
 
 def add_flags(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
     """Values stay text and absent flags stay absent, so that the model alone judges and defaults them."""
     for name in names:
         field = Options.model_fields[name]
         flags = [*(["-O"] if name == "output" else []), f"--{name.replace('_', '-')}"]
+        flags += _SINGULARS.get(name, [])
         how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
         if isinstance(field.json_schema_extra, dict):
             how = {"action": "append" if is_list(field) else "store", "metavar": placeholder(field)}
@@ -22,7 +25,12 @@ def add_flags(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
 
 
 def given_options(given: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name, value in vars(given).items() if name in Options.model_fields}
+    options = {name: value for name, value in vars(given).items() if name in Options.model_fields}
+    # A flag that was given once takes whatever `-a` takes.
+    return {
+        name: value[0] if isinstance(value, list) and len(value) == 1 else value
+        for name, value in options.items()
+    }
 
 
 def is_list(field: FieldInfo) -> bool:

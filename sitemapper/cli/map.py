@@ -4,8 +4,11 @@ import argparse
 
 from sitemapper.cli.crawling import add_crawl_arguments, make_process, spider_arguments
 from sitemapper.console.messages import as_flag
+from sitemapper.options import CHECK_ONLY
 
-add_arguments = add_crawl_arguments
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_crawl_arguments(parser, without=CHECK_ONLY)
 
 
 def run(given: argparse.Namespace) -> int:

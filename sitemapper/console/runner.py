@@ -30,7 +30,7 @@ def quieten(settings: BaseSettings) -> None:
 class Runner:
     def __init__(self, process: AsyncCrawlerProcess, crawler: Crawler, spelling: Spelling) -> None:
         self._process = process
-        self._crawler = crawler
+        self.crawler = crawler
         self._spelling = spelling
         self._began = time.monotonic()
         self._status: int | None = None
@@ -39,23 +39,23 @@ class Runner:
 
     def run(self, arguments: Mapping[str, Any]) -> int:
         """Crawl, report, and return the exit status."""
-        if sys.stderr.isatty() and self._crawler.settings["LOG_LEVEL"] == "ERROR":
+        if sys.stderr.isatty() and self.crawler.settings["LOG_LEVEL"] == "ERROR":
             from sitemapper.console.progress import Progress
 
-            self._progress = Progress(self._crawler)
+            self._progress = Progress(self.crawler)
         # A crawl builds millions of objects that live on; collecting every few hundred wastes its time.
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)
-        task = self._process.crawl(self._crawler, **arguments)
+        task = self._process.crawl(self.crawler, **arguments)
         self._process.start()
         error = task.exception() if task.done() and not task.cancelled() else None
         if isinstance(error, SitemapperError):
-            self._tell(f"error: {error}", logging.ERROR)
+            self.complain(error)
             return error.exit_status
         if error:
             raise error
         if self._status is None:
-            self._tell("error: the crawl did not run to its end; no output was replaced", logging.ERROR)
+            self.complain("the crawl did not run to its end; no output was replaced")
             return SitemapperError.exit_status
         return self._status
 
@@ -65,17 +65,20 @@ class Runner:
             self._tell(line)
         return 0
 
+    def complain(self, message: object) -> None:
+        self._tell(f"error: {message}", logging.ERROR)
+
     def _conclude(self) -> None:
-        run: Run = self._crawler.spider.run  # type: ignore[union-attr]
-        status = self.report(CrawlPipeline.of(self._crawler).site) if run.ran_to_end else 0
+        run: Run = self.crawler.spider.run  # type: ignore[union-attr]
+        status = self.report(CrawlPipeline.of(self.crawler).site) if run.ran_to_end else 0
         if run.written:
             self._tell(f"Wrote {', '.join(sorted(run.written))}.")
         failures = run.failures + [f"{name} was not written" for name in sorted(run.unwritten)]
         for failure in failures:
-            self._tell(f"error: {failure}", logging.ERROR)
+            self.complain(failure)
         self._status = SitemapperError.exit_status if failures else status
 
     def _tell(self, message: str, level: int = logging.INFO) -> None:
         say(message, self._spelling)
-        if self._crawler.settings["LOG_FILE"]:
+        if self.crawler.settings["LOG_FILE"]:
             logger.log(level, spell(message, self._spelling))

@@ -8,16 +8,14 @@ from sitemapper.verdicts import Reason, Verdict
 
 
 def summary(site: Site, seconds: float) -> Iterator[str]:
-    broken, unverified = site.count(Verdict.BROKEN), site.count(Verdict.UNVERIFIED)
-    found = f"{counted(len(site.pages), 'page')}, {counted(broken, 'broken link')}"
-    yield f"{found}{f', {unverified:,} unverified' if unverified else ''} in {seconds:.1f} s."
+    yield f"{site.headline} in {seconds:.1f} s."
+    cure = "; `check_external=true` checks them" if site.unchecked_external else ""
+    yield f"{counted(site.unchecked_external, 'external link')} not checked{cure}."
     for gap in site.left_out:
-        if gap.reason is Reason.EXTERNAL:
-            yield f"{counted(gap.number, 'external link')} not checked."
-        elif gap.reason is Reason.MAX_PAGES and not site.facts.own:
+        if gap.reason is Reason.MAX_PAGES and not site.facts.own:
             limit = "On another site than SITEMAPPER_HOME, SITEMAPPER_FOREIGN_MAX_PAGES is the limit too"
             yield f"Left out {gap}. {limit}."
-        elif gap.reason is not Reason.SCHEME:
+        elif gap.reason not in (Reason.SCHEME, Reason.EXTERNAL):
             yield f"Left out {gap}."
     for gap in site.gaps:
         if gap.reason.verdict is not Verdict.SKIPPED:

@@ -41,9 +41,15 @@ class Frontier:
         """How many URLs are queued or being fetched."""
         return len(self.taken) - self._finished - len(self._over_limit)
 
-    def seed(self, url: str, is_start: bool = False) -> None:
-        if url not in self.taken:
-            self._take(Lead(url, Kind.PAGE, is_start=is_start))
+    def open(self) -> None:
+        """Queue the start: a site's first page, or all the files of a folder."""
+        if not self._plan.folder:
+            self._take(Lead(self._plan.start, Kind.PAGE, is_start=True))
+            return
+        for url in self._plan.seeds:
+            lead = self._mention(url, Kind.PAGE)
+            if url == self._plan.start or not self._plan.policy.refuse_link(url):
+                self._take(lead)
 
     def follow(self, urls: Iterable[str]) -> None:
         """Queue the targets of page links."""

@@ -1,6 +1,7 @@
 """How a run is going, for the components that write and report."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 
 from sitemapper.crawl.plan import Plan
@@ -10,8 +11,14 @@ from sitemapper.options import Options
 from sitemapper.site.completeness import CURES
 from sitemapper.site.database import CrawlDatabase
 from sitemapper.site.schema import CrawlFacts
+from sitemapper.text import printable
+from sitemapper.urls import origin_of
 from sitemapper.verdicts import Reason, explain
 
+_START_CURES = {
+    Reason.ACCESS_DENIED: "; `auth`, `headers` or `cookies` may let it in",
+    Reason.BAD_CERTIFICATE: "; give `ca_file`, or `verify_certificates=false`",
+}
 _ENDINGS = {
     "shutdown": "the crawl was interrupted",
     "lost": "some requests never came back; the log may say why",
@@ -32,7 +39,10 @@ class Run:
 
     @classmethod
     def begin(cls, plan: Plan) -> Self:
-        facts = CrawlFacts(plan.start.url, plan.landing, plan.own, plan.options.for_keeping())
+        facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
+        if plan.folder:
+            facts.root, facts.folder = plan.folder.url, _as_typed(plan.folder.root)
+            facts.is_whole = plan.chosen is None
         return cls(plan.options, CrawlDatabase.begin(plan.options.db, facts))
 
     def fail(self, message: str) -> None:
@@ -46,13 +56,12 @@ class Run:
             reason = plan.policy.refuse(last.redirect_to, is_start=True) or Reason.REDIRECT_LOOP
         if reason:
             self._start_failed = True
-            where = "" if last.url == plan.start.url else f" at {last.url}"
+            where = "" if last.url == plan.start else f" at {last.url}"
             cure = (
                 f"; {CURES[reason]}".replace("brings them in", "crawls it anyway") if reason in CURES else ""
             )
-            self.fail(
-                f"cannot crawl {plan.start.url}: {explain(reason, last.status, last.detail)}{where}{cure}"
-            )
+            cure = _START_CURES.get(reason, cure)
+            self.fail(f"cannot crawl {plan.start}: {explain(reason, last.status, last.detail)}{where}{cure}")
 
     def end(self, plan: Plan, reason: str) -> None:
         """Close the books, given Scrapy's reason for closing the spider."""
@@ -60,7 +69,9 @@ class Run:
             if self._start_failed:
                 self.database.discard()
             elif reason == "finished" and not self.failures:
-                self.database.facts.landing, self.database.facts.own = plan.landing, plan.own
+                facts = self.database.facts
+                facts.landing, facts.own = plan.landing, plan.own
+                facts.root = facts.root or f"{origin_of(plan.landing)}/"
                 self.database.finish()
                 self.ran_to_end = True
             else:
@@ -71,3 +82,10 @@ class Run:
                 self.database.commit()
         except SitemapperError as error:
             self.fail(str(error))
+
+
+def _as_typed(folder: Path) -> str:
+    """Relative to the current folder if it is inside, as code scanning wants paths from a project's root."""
+    return printable(
+        (folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder).as_posix()
+    )

@@ -7,7 +7,8 @@ from typing import Any
 import orjson
 
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.problems import Problem
+from sitemapper.site.advice import permanent_redirects, suggestions
+from sitemapper.site.problems import Problem, Referrer
 from sitemapper.site.site import Site
 from sitemapper.verdicts import Kind, Verdict
 
@@ -16,13 +17,19 @@ _FORMAT = 1
 
 class ReportExporter(SiteExporter):
     def render(self, site: Site) -> Iterator[str]:
+        meant = suggestions(site)
         report = {
             "format": _FORMAT,
             "start": site.facts.start,
             "complete": not site.gaps,
             "left_out": {gap.reason.value: gap.number for gap in site.left_out},
             "counts": _counts(site),
-            "problems": [_problem(problem) for problem in site.problems.values()],
+            "problems": [_problem(problem, meant.get(url)) for url, problem in site.problems.items()],
+            "redirects": [
+                {"url": each.url, "final": each.final, "referrers": _referrers(each.referrers)}
+                for each in permanent_redirects(site)
+            ],
+            "orphans": site.orphans,
         }
         yield orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
@@ -35,6 +42,7 @@ def _counts(site: Site) -> dict[str, int]:
         "pages": len(site.pages),
         "assets": kinds[Kind.ASSET],
         "external": kinds[Kind.EXTERNAL],
+        "external_unchecked": site.unchecked_external,
         "redirects": verdicts[Verdict.REDIRECT],
         "skipped": verdicts[Verdict.SKIPPED],
         "broken": site.count(Verdict.BROKEN),
@@ -42,12 +50,17 @@ def _counts(site: Site) -> dict[str, int]:
     }
 
 
-def _problem(problem: Problem) -> dict[str, Any]:
+def _problem(problem: Problem, suggestion: str | None) -> dict[str, Any]:
     return {
         "url": problem.url,
         "verdict": problem.verdict,
         "reason": problem.reason,
         "status": problem.status,
         "detail": problem.detail,
-        "referrers": [{"page": page, "line": line, "text": text} for page, line, text in problem.referrers],
+        "suggestion": suggestion,
+        "referrers": _referrers(problem.referrers),
     }
+
+
+def _referrers(referrers: list[Referrer]) -> list[dict[str, Any]]:
+    return [{"page": page, "line": line, "text": text} for page, line, text in referrers]

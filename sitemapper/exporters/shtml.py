@@ -23,8 +23,13 @@ class IncludeExporter(SiteExporter):
         site.check_publishable()
         path = site.options.template
         template = users_template(path) if path else environment().get_template("map.shtml")
+        nodes = site.tree.indexable()
+        if site.facts.root.startswith("file:"):
+            # Visitors cannot follow file: URLs, but paths from the root work wherever the folder is hosted.
+            for node in (node for top in nodes for node, _ in top.walk()):
+                node.url = node.url.replace(site.facts.root, "/", 1)
         try:
-            yield from template.generate(nodes=site.tree.indexable(), start=site.facts.landing)
+            yield from template.generate(nodes=nodes, start=site.facts.landing)
         # A user's template can raise anything.
         except Exception as error:
             raise SitemapperError(f"the template {path or template.name} failed: {error}") from error

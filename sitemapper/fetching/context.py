@@ -6,6 +6,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from sitemapper.crawl.plan import Plan
+from sitemapper.fetching.addresses import AddressGuard
+from sitemapper.fetching.credentials import Credentials
 from sitemapper.fetching.pace import Paces
 from sitemapper.verdicts import Kind
 
@@ -14,10 +16,14 @@ from sitemapper.verdicts import Kind
 class Fetching:
     plan: Plan
     paces: Paces
+    guard: AddressGuard
+    credentials: Credentials
 
     @classmethod
     def prepare(cls, plan: Plan, crawler: Crawler) -> "Fetching":
-        return cls(plan, Paces(plan, is_stopping=lambda: not crawler.crawling))
+        return cls(
+            plan, Paces(plan, is_stopping=lambda: not crawler.crawling), AddressGuard(plan), Credentials(plan)
+        )
 
     @staticmethod
     def of(crawler: Crawler) -> "Fetching":

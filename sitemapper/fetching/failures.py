@@ -21,6 +21,10 @@ class Interrupted(Exception):
     """The crawl is stopping, so the request was not sent and its URL has no outcome."""
 
 
+def too_large(limit: int, status: int) -> FetchError:
+    return FetchError(Reason.TOO_LARGE, f"over {limit:,} bytes", status)
+
+
 def diagnose(error: BaseException) -> FetchError:
     if isinstance(error, FetchError):
         return error

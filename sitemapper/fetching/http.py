@@ -13,10 +13,11 @@ from scrapy.http import Headers, HtmlResponse, Response
 from yarl import URL
 
 from sitemapper.fetching.context import Fetching, kind_of
-from sitemapper.fetching.failures import FetchError, diagnose
+from sitemapper.fetching.failures import diagnose, too_large
 from sitemapper.markup.answers import needs_body
 from sitemapper.markup.media import HTML_TYPES, SNIFF_LENGTH, VAGUE_TYPES, media_type
-from sitemapper.verdicts import Kind, Reason
+from sitemapper.urls import hostname_of
+from sitemapper.verdicts import Kind
 
 # An unwanted body up to this size is read anyway, which costs less than a new connection.
 _WORTH_DRAINING = 64 * 1024
@@ -34,7 +35,7 @@ class HttpHandler(BaseDownloadHandler):
         self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         keeps_cookies = crawler.settings.getbool("COOKIES_ENABLED")
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ttl_dns_cache=300),
+            connector=aiohttp.TCPConnector(limit=0, resolver=self._fetching.guard, use_dns_cache=False),
             # "unsafe" lets a site at an IP address set cookies.
             cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False)
             if keeps_cookies
@@ -54,9 +55,14 @@ class HttpHandler(BaseDownloadHandler):
 
     async def close(self) -> None:
         await self._session.close()
+        await self._fetching.guard.close()
 
     async def _exchange(self, request: Request) -> Response:
-        headers = dict(request.headers.to_tuple_list())
+        guard, credentials = self._fetching.guard, self._fetching.credentials
+        await guard.vet(request.url)
+        if proxy := request.meta.get("proxy"):
+            guard.proxies.add(hostname_of(proxy))
+        headers = dict(request.headers.to_tuple_list()) | credentials.headers_for(request.url)
         proxy_login = headers.pop("Proxy-Authorization", None)
         began = monotonic()
         async with self._session.request(
@@ -65,7 +71,8 @@ class HttpHandler(BaseDownloadHandler):
             headers=headers,
             data=request.body or None,
             allow_redirects=False,
-            proxy=request.meta.get("proxy"),
+            ssl=credentials.tls_for(request.url),
+            proxy=proxy,
             proxy_headers={"Proxy-Authorization": proxy_login} if proxy_login else None,
         ) as reply:
             request.meta["download_latency"] = monotonic() - began
@@ -94,7 +101,7 @@ class HttpHandler(BaseDownloadHandler):
             chunks.append(chunk)
             size += len(chunk)
             if 0 < self._max_size < max(size, reply.content_length or 0):
-                raise FetchError(Reason.TOO_LARGE, f"over {self._max_size:,} bytes", reply.status)
+                raise too_large(self._max_size, reply.status)
         return b"".join(chunks)
 
 

@@ -39,10 +39,15 @@ class RetryMiddleware:
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         pace = self._fetching.paces.of(request.url)
+        wait = retry_after(response) if response.status in self._statuses else None
+        # Many servers mishandle HEAD, so only its success is believed.
+        if request.method == "HEAD" and response.status // 100 != 2:
+            if wait is not None and wait <= MAX_WAIT and pace.pauses < _MAX_PAUSES:
+                pace.pause(wait)
+            return request.replace(method="GET")
         if response.status not in self._statuses:
             pace.pauses = 0
             return response
-        wait = retry_after(response)
         if wait is None and response.status == 429:
             wait = 2.0 ** request.meta.get("retry_times", 0)
         if wait is None:
@@ -56,6 +61,8 @@ class RetryMiddleware:
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         if isinstance(exception, FetchError) and exception.reason in _PASSING_FAILURES:
+            if request.method == "HEAD":
+                return request.replace(method="GET")
             return await self._retry_soon(request, exception.reason)
         return None
 

@@ -16,7 +16,9 @@ from sitemapper.text import one_line
 from sitemapper.urls import locate, without_credentials
 from sitemapper.verdicts import Kind, Reason, Verdict, judge_status
 
-_REDIRECT_REASONS = {301: Reason.PERMANENT, 308: Reason.PERMANENT}
+# How a local folder sends another spelling of a file to its one URL. No server uses this status.
+ALIAS_STATUS = 399
+_REDIRECT_REASONS = {301: Reason.PERMANENT, 308: Reason.PERMANENT, ALIAS_STATUS: Reason.ALIAS}
 
 
 @dataclass(slots=True)
@@ -27,6 +29,8 @@ class Answer:
     # Names are in lower case; the values of a repeated header stand a line each.
     headers: dict[str, str] = field(default_factory=dict)
     body: bytes = b""
+    # False for a page that is read only for its anchors.
+    follows_links: bool = True
 
 
 def needs_body(kind: Kind, media: str) -> bool:
@@ -56,6 +60,8 @@ def describe(answer: Answer, policy: Policy) -> Resource:
 def _describe_redirect(resource: Resource, location: str, answer: Answer) -> None:
     resource.verdict = Verdict.REDIRECT
     resource.reason = _REDIRECT_REASONS.get(answer.status, Reason.TEMPORARY)
+    if resource.reason is Reason.ALIAS:
+        resource.status = None
     resource.redirect_to = locate(location, answer.url) or without_credentials(location)
     resource.notes.redirect_fragment = fragment_of(location) if "#" in location else None
     resource.notes.sets_cookie = "set-cookie" in answer.headers
@@ -75,8 +81,9 @@ def _describe_content(resource: Resource, answer: Answer, policy: Policy) -> Non
     if resource.content_type in HTML_TYPES:
         reader = PageReader(resource, answer.body, content_type, policy)
         reader.read_facts()
-        reader.read_links(headers.get("refresh"))
-    elif policy.check_assets:
+        if answer.follows_links:
+            reader.read_links(headers.get("refresh"))
+    elif policy.check_assets and answer.follows_links:
         links = LinkCollector(answer.url, "utf-8", policy)
         for href, line in sheet_urls(answer.body, http_content_type_encoding(content_type)):
             links.add_asset(href, "", "css", line)

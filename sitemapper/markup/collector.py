@@ -4,7 +4,7 @@ import orjson
 
 from sitemapper.items import LinkRow, Notes, Targets, fragment_of
 from sitemapper.policy import Policy
-from sitemapper.urls import C0_OR_SPACE, folder_of, locate, without_credentials
+from sitemapper.urls import C0_OR_SPACE, folder_of, without_credentials
 
 # These hold their content or name no resource, so there is nothing to check or list.
 _NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")
@@ -38,7 +38,7 @@ class LinkCollector:
         address = href[: href.find("#") + 1] or href
         # Most links resolve alike from a whole folder, which lets its pages share the cache.
         needs_page = not address or address[0] in "?#" or ":" in address
-        url = locate(address, self._base if needs_page else self._folder, self._encoding)
+        url = self._policy.locate(address, self._base if needs_page else self._folder, self._encoding)
         return url or without_credentials(href)
 
     def page_index(self, href: str) -> int:

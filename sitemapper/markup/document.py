@@ -1,13 +1,13 @@
 """Parsing a page as a browser would."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 import turbohtml
 from turbohtml import Document, Element, Namespace
 
 from sitemapper.text import one_line
-from sitemapper.urls import resolve
 
 _MAX_TITLE_LENGTH = 500
 _SELF_CLOSED_TEXT_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
@@ -26,11 +26,13 @@ def _parse(source: str, media: str) -> Document:
     return turbohtml.parse(source, allow_declarative_shadow_roots=False)
 
 
-def base_url(document: Document, url: str, encoding: str) -> str:
+def base_url(
+    document: Document, url: str, encoding: str, locate: Callable[[str, str, str], str | None]
+) -> str:
     for base in document.iter_elements("base"):
         if (href := base.attr("href")) is not None:
-            resolved = resolve(href, url, encoding)
-            return resolved.partition("#")[0] if resolved and "://" in resolved else url
+            located = locate(href.strip(), url, encoding)
+            return located if located and "://" in located else url
     return url
 
 

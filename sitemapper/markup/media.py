@@ -1,7 +1,10 @@
 """What a media type means for the crawl."""
 
+import mimetypes
+import os
 import re
 
+HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 # These say too little: the first bytes tell whether it is a page or a feed.
 VAGUE_TYPES = frozenset({"", "text/xml", "application/xml", "unknown/unknown", "application/unknown", "*/*"})
@@ -33,3 +36,11 @@ def media_type(content_type: str, first_bytes: bytes = b"") -> str:
 def is_document(media: str) -> bool:
     """Whether something of this type belongs in a map, as pictures, sound, film and feeds do not."""
     return not media.startswith(("image/", "audio/", "video/", "font/")) and media not in _FEED_TYPES
+
+
+def media_type_of_file(path: str) -> str:
+    """The type that a static host would declare, or none."""
+    if path.lower().endswith(HTML_SUFFIXES):
+        return "application/xhtml+xml" if path.lower().endswith(".xhtml") else "text/html"
+    media, compression = mimetypes.guess_type(f"file{os.path.splitext(path)[1]}")
+    return "application/octet-stream" if compression else media or ""

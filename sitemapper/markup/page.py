@@ -31,7 +31,9 @@ class PageReader:
         encoding, self._source = html_to_unicode(content_type, body)
         self._document = parse_document(self._source, resource.content_type)
         self._metas = list(self._document.iter_elements("meta"))
-        self._links = LinkCollector(base_url(self._document, resource.url, encoding), encoding, policy)
+        self._links = LinkCollector(
+            base_url(self._document, resource.url, encoding, policy.locate), encoding, policy
+        )
         self._has_links_outside_regions = False
 
     def read_facts(self) -> None:

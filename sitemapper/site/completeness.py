@@ -19,6 +19,8 @@ CURES = {
     Reason.ROBOTS: "on your own site, `obey_robots=false` brings them in",
     Reason.ROBOTS_UNAVAILABLE: "on your own site, `obey_robots=false` brings them in",
     Reason.ASSET: "`check_assets=true` checks them",
+    Reason.PRIVATE_ADDRESS: "`allow_private=true` brings them in",
+    Reason.OUTSIDE_ROOT: "a wider `root` brings them in",
     Reason.TIMEOUT: "a longer `timeout` may help",
     Reason.RATE_LIMITED: "a `delay` may help",
 }

@@ -10,6 +10,9 @@ from sitemapper.site.anchors import serialise
 from sitemapper.site.outcomes import Outcomes
 from sitemapper.verdicts import BAD, Reason, Verdict, explain
 
+# A report for people names this many uses of a target and counts the rest.
+SHOWN_REFERRERS = 5
+
 # Given some URLs, every link to one of them and the page that holds it.
 LinksTo = Callable[[set[str]], Iterable[tuple[str, Link]]]
 

@@ -39,6 +39,11 @@ class CrawlFacts:
     landing: str
     own: bool = True
     options: dict[str, Any] = field(default_factory=dict)
+    # The URL that / stands for, and the local folder behind it if there is one.
+    root: str = ""
+    folder: str | None = None
+    # False when only some files of a folder were read.
+    is_whole: bool = True
 
 
 class Record(NamedTuple):

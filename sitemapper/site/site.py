@@ -1,5 +1,6 @@
 """A finished crawl, and the answers that exporters need."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -20,7 +21,8 @@ from sitemapper.site.problems import Problem, find_problems
 from sitemapper.site.schema import Record
 from sitemapper.site.survey import Survey
 from sitemapper.site.tree import Node, assemble
-from sitemapper.verdicts import Kind, Verdict
+from sitemapper.text import counted
+from sitemapper.verdicts import Kind, Reason, Verdict
 
 
 class Site:
@@ -43,7 +45,34 @@ class Site:
     def problems(self) -> dict[str, Problem]:
         fragments = self.survey.fragments if self.options.check_anchors else {}
         missing = missing_anchors(fragments, self.outcomes, self.anchors_of)
-        return find_problems(self.outcomes, missing, self.links_to, self._twins)
+        found = find_problems(self.outcomes, missing, self.links_to, self._twins)
+        return {url: problem for url, problem in found.items() if not self.is_ignored(url)}
+
+    @cached_property
+    def failing(self) -> set[str]:
+        """The URLs of the problems that fail a check."""
+        strict = self.options.fail_on == "unverified"
+        return {url for url, problem in self.problems.items() if strict or problem.verdict is Verdict.BROKEN}
+
+    @cached_property
+    def orphans(self) -> list[str]:
+        """Working pages that no link leads to."""
+        graph = self.graph
+        return (
+            sorted(graph.urls[page] for page in graph.walk.orphans - graph.leaves)
+            if self.facts.is_whole
+            else []
+        )
+
+    @property
+    def unchecked_external(self) -> int:
+        return sum(gap.number for gap in self.left_out if gap.reason is Reason.EXTERNAL)
+
+    @property
+    def headline(self) -> str:
+        unverified = self.count(Verdict.UNVERIFIED)
+        found = f"{counted(len(self.pages), 'page')}, {counted(self.count(Verdict.BROKEN), 'broken link')}"
+        return f"{found}, {unverified:,} unverified" if unverified else found
 
     @cached_property
     def entries(self) -> dict[str, str]:
@@ -64,7 +93,7 @@ class Site:
     def tree(self) -> Node:
         place = {"links": by_links, "paths": by_paths}[self.options.hierarchy]
         nodes = [self._node(url) for url in self.graph.urls]
-        for page in self.graph.walk.orphans:
+        for page in self.graph.walk.orphans if self.facts.is_whole else ():
             nodes[page].orphan = True
         return assemble(nodes, place(self.graph))
 
@@ -75,7 +104,14 @@ class Site:
     @cached_property
     def gaps(self) -> list[Gap]:
         """Why the crawl is incomplete; empty if it is complete."""
-        return group_gaps(filter(spoils_completeness, self._all_records()))
+        return group_gaps(
+            each
+            for each in self._all_records()
+            if spoils_completeness(each) and not self.is_ignored(each.url)
+        )
+
+    def is_ignored(self, url: str) -> bool:
+        return any(re.search(pattern, url) for pattern in self.options.ignore)
 
     def count(self, verdict: Verdict) -> int:
         return sum(problem.verdict is verdict for problem in self.problems.values())
@@ -120,6 +156,9 @@ class Site:
         yield from cut_short(self.survey.uncut - self.outcomes.keys())
 
     def _node(self, url: str) -> Node:
+        if url == self.facts.landing and (url not in self.entries or url in self.problems):
+            # A folder need not have an index page, but the map needs a root.
+            return Node(url, "", Verdict.SKIPPED, noindex=True)
         if url in self.problems:
             return Node(url, "", self.problems[url].verdict)
         record = self.outcomes[url]

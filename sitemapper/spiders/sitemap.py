@@ -67,16 +67,17 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         # Arguments stay off the spider, where `start` would hide the method of that name.
         job = {name: kwargs.pop(name) for name in _SCRAPYD_ARGUMENTS if name in kwargs}
         plan = prepare(crawler, kwargs)
+        fetching = Fetching.prepare(plan, crawler)
         spider = super().from_crawler(crawler, plan, Run.begin(plan), **job)
-        spider.fetching = Fetching.prepare(plan, crawler)
+        spider.fetching = fetching
         crawler.signals.connect(spider.link_extractor.close, signals.spider_closed)
         crawler.signals.connect(spider.run.database.close, signals.engine_stopped)
         return spider
 
-    async def start(self) -> AsyncIterator[Request]:
-        self.frontier.seed(self.plan.start.url, is_start=True)
-        for request in self._release():
-            yield request
+    async def start(self) -> AsyncIterator[Request | Resource]:
+        self.frontier.open()
+        for result in self._release():
+            yield result
 
     async def parse_resource(self, response: Response) -> list[Resource]:
         kind = self.frontier.active[response.meta["link"]].kind
@@ -121,7 +122,8 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             "verbatim_url": True,
             "allow_offsite": external,
         }
-        return Request(link.url, self._callback, errback=self._errback, meta=meta)
+        method = "HEAD" if external else "GET"
+        return Request(link.url, self._callback, method, errback=self._errback, meta=meta)
 
     def _settle(self, resource: Resource) -> list[Resource]:
         is_start = self.frontier.active[resource.url].is_start
@@ -137,9 +139,9 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             raise CloseSpider("failed")
         self.frontier.finish(finished)
         yield from self._release()
-        if not self.frontier.active:
-            yield from self.frontier.leftovers()
 
-    def _release(self) -> Iterator[Request]:
+    def _release(self) -> Iterator[Request | Resource]:
         for lead in self.frontier.release():
             yield self._build_request(0, Link(lead.url))
+        if not self.frontier.active:
+            yield from self.frontier.leftovers()

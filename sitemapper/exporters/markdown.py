@@ -1,0 +1,51 @@
+"""The problems as Markdown, for a pull request or a job summary."""
+
+import re
+from collections.abc import Iterator
+
+from sitemapper.exporters.base import SiteExporter
+from sitemapper.site.advice import permanent_redirects, suggestions
+from sitemapper.site.locations import describe_use, source_of
+from sitemapper.site.problems import SHOWN_REFERRERS, Referrer
+from sitemapper.site.site import Site
+from sitemapper.text import counted, printable
+from sitemapper.verdicts import Verdict
+
+
+class MarkdownExporter(SiteExporter):
+    def render(self, site: Site) -> Iterator[str]:
+        yield f"# Links of {_code(site.facts.start)}\n\n{site.headline}. "
+        yield f"{counted(site.unchecked_external, 'external link')} not checked.\n"
+        for gap in site.gaps:
+            yield f"\n**Incomplete:** {_code(gap.cause.replace('`', ''))}\n"
+        meant = suggestions(site)
+        for verdict in (Verdict.BROKEN, Verdict.UNVERIFIED):
+            problems = [problem for problem in site.problems.values() if problem.verdict is verdict]
+            yield f"\n## {verdict.title()}\n\n" if problems else ""
+            for problem in problems:
+                hint = f"; did you mean {_code(meant[problem.url])}?" if problem.url in meant else ""
+                yield f"- {_code(problem.url)}: {_code(problem.explanation)}{hint}\n"
+                yield from _uses(site, problem.referrers)
+        if redirects := permanent_redirects(site):
+            yield "\n## Permanent redirects\n\n"
+            for redirect in redirects:
+                yield f"- {_code(redirect.url)} is now {_code(redirect.final)}\n"
+                yield from _uses(site, redirect.referrers)
+        if site.orphans:
+            yield "\n## Orphans\n\n"
+            yield from (f"- {_code(source_of(site.facts, url))}\n" for url in site.orphans)
+
+
+def _uses(site: Site, referrers: list[Referrer]) -> Iterator[str]:
+    for referrer in referrers[:SHOWN_REFERRERS]:
+        yield f"  - {_code(describe_use(site.facts, referrer))}\n"
+    if len(referrers) > SHOWN_REFERRERS:
+        yield f"  - and {len(referrers) - SHOWN_REFERRERS:,} more\n"
+
+
+def _code(text: str) -> str:
+    """In a code span, a page's text makes no markup, link or mention."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " * (len(fence) > 1)
+    # Pages that Markdown becomes are often included raw, by tools that know nothing of code spans.
+    return f"{fence}{padding}{printable(text).replace('<', '‹')}{padding}{fence}"
