@@ -1,7 +1,9 @@
 """Gathering options: arguments beat the environment, then the config file, then Scrapy's settings."""
 
 import os
+import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -49,17 +51,28 @@ def read_config(path: Path | None) -> dict[str, Any]:
     if path is None:
         return {}
     try:
-        table = tomllib.loads(html_to_unicode(None, path.read_bytes())[1])
+        _, text = html_to_unicode(None, path.read_bytes())
+        table = tomllib.loads(text)
         if path.name == "pyproject.toml" or "tool" in table:
             table = table.get("tool", {}).get("sitemapper", {})
         values = {name.replace("-", "_"): value for name, value in table.items()}
         Options.parse(values)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except (tomllib.TOMLDecodeError, UsageError) as error:
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: not valid TOML: {error}{_culprit(text, error)}") from None
+    except UsageError as error:
         # In a file, options are spelt as they are named.
         raise UsageError(f"{path}: {str(error).replace('`', '')}") from None
     return values
+
+
+def _culprit(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Name the character, since those that pasting brings, such as a no-break space, look harmless."""
+    place = re.search(r"line (\d+), column (\d+)", str(error))
+    found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    name = unicodedata.name(found, "") if found and not found.isalnum() else ""
+    return f", at a {name.lower()}" if name else ""
 
 
 def _host(texts: list[str]) -> str | None:

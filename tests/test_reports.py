@@ -118,7 +118,9 @@ def test_arguments_beat_the_file_which_beats_settings(tmp_path, monkeypatch, enc
     assert (options.accept, options.deny) == ([403], ["café"])
 
 
-@pytest.mark.parametrize(("text", "cause"), [("ignor = 'x'", "did you mean ignore"), ("a = = 1", "line 1")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("ignor = 'x'", "did you mean ignore"), ("a =\xa01", "line 1.*no-break space")]
+)
 def test_a_mistake_in_the_file_names_the_file(tmp_path, text, cause):
     (tmp_path / "team.toml").write_text(text)
     with pytest.raises(UsageError, match=f"team.toml: .*{cause}"):
