@@ -23,7 +23,7 @@ from sitemapper.values import (
     as_list,
 )
 
-Hierarchy = Literal["links", "paths"]
+Hierarchy = Literal["outline", "links", "paths"]
 SECRETS = ("auth", "headers", "cookies")
 CHECK_ONLY = ("fail_on", "all")
 
@@ -93,10 +93,10 @@ class Options(BaseModel):
     verify_certificates: bool = switch(True, "Verify TLS certificates.")
     allow_private: bool = switch(False, "Let a public site's links lead to loopback and private addresses.")
     hierarchy: Hierarchy = option(
-        "links",
+        "outline",
         "NAME",
-        "How the map chooses a page's parent: by the shortest click path, or by URL folders. "
-        "The default is the best available.",
+        "How the map chooses a page's parent: as the authors meant, by the shortest click path, "
+        "or by URL folders.",
     )
     output: Texts = option([], "URI:FORMAT", "Write this output. The format may follow from the name.")
     template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")

@@ -41,9 +41,12 @@ class LinkCollector:
         url = self._policy.locate(address, self._base if needs_page else self._folder, self._encoding)
         return url or without_credentials(href)
 
+    def index_of(self, url: str) -> int:
+        return self._pages.get(url, -1)
+
     def page_index(self, href: str) -> int:
         """Where the target of a page link that was added stands in Targets.pages, or -1."""
-        place = self._places.get(href)
+        place = self._places.get(href) or self._places.get(href.strip())
         return place[0] if place else -1
 
     def add_page(self, href: str, text: str, element: str, line: int, nofollow: bool = False) -> None:

@@ -3,6 +3,7 @@
 import re
 from hashlib import blake2b
 
+import orjson
 from turbohtml import Document, Element
 from w3lib.encoding import html_to_unicode
 
@@ -11,6 +12,7 @@ from sitemapper.markup.collector import LinkCollector
 from sitemapper.markup.css import inline_sheet_urls
 from sitemapper.markup.document import anchors_of, base_url, parse_document, text_alternative, title_of
 from sitemapper.markup.metadata import forbids_indexing, meta_contents
+from sitemapper.markup.outline import OutlineReader
 from sitemapper.markup.refresh import refresh_target
 from sitemapper.markup.regions import hrefs_in_regions
 from sitemapper.markup.roles import relations, role
@@ -52,6 +54,8 @@ class PageReader:
         self._read_elements()
         self._read_refresh(refresh_header)
         self._links.pack(self._resource.notes)
+        outline = OutlineReader(self._document, self._links, self._resource.url).read(self._source)
+        self._resource.notes.outline = orjson.dumps(outline)
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
 

@@ -11,6 +11,7 @@ import orjson
 
 from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.items import Resource, Targets
+from sitemapper.markup.outline import Outline
 from sitemapper.site import schema
 from sitemapper.site.schema import CrawlFacts, Record
 
@@ -85,6 +86,10 @@ class CrawlDatabase:
             "url, targets", "is_html OR length(asset_links) + length(page_links) > 4"
         ):
             yield url, schema.to_targets(packed)
+
+    def outlines(self) -> Iterator[tuple[str, Outline]]:
+        for url, packed in self._select("url, outline", "is_html"):
+            yield url, Outline(**orjson.loads(packed))
 
     def packed(self, column: JsonColumn, url: str) -> bytes:
         packed: bytes = self._select_one(column, url)[0]

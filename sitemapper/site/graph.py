@@ -22,8 +22,12 @@ class Walk(NamedTuple):
 class Graph:
     """Entries are numbered: the root first, then by URL, so that crawl order leaves no trace."""
 
-    def __init__(self, urls: list[str], links: list[Sequence[int]], leaves: set[int]) -> None:
+    def __init__(
+        self, urls: list[str], links: list[Sequence[int]], leaves: set[int], entry_of: Sequence[int] = ()
+    ) -> None:
         self.urls = urls
+        # By a URL's number in the survey, the entry that it is shown as, or -1.
+        self.entry_of = entry_of
         # By entry, the others that it links to, each once and in the page's order.
         self.links = links
         # Bad links, which can be nobody's parent.
@@ -45,7 +49,7 @@ class Graph:
         leaves = {number for number, url in enumerate(urls) if url in bad and number != ROOT}
         for leaf in leaves:
             links[leaf] = ()
-        return cls(urls, links, leaves)
+        return cls(urls, links, leaves, entry_of)
 
     @cached_property
     def walk(self) -> Walk:

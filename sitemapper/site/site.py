@@ -13,7 +13,9 @@ from sitemapper.site.anchors import missing_anchors
 from sitemapper.site.completeness import Gap, cut_short, group_gaps, spoils_completeness
 from sitemapper.site.database import CrawlDatabase, JsonColumn
 from sitemapper.site.graph import Graph
+from sitemapper.site.hierarchies.evidence import Evidence, PageOutline
 from sitemapper.site.hierarchies.links import by_links
+from sitemapper.site.hierarchies.outline import by_outline
 from sitemapper.site.hierarchies.paths import by_paths
 from sitemapper.site.outcomes import Outcomes
 from sitemapper.site.pages import find_entries, find_twins
@@ -22,6 +24,7 @@ from sitemapper.site.schema import Record
 from sitemapper.site.survey import Survey
 from sitemapper.site.tree import Node, assemble
 from sitemapper.text import counted
+from sitemapper.urls import cut_arguments
 from sitemapper.verdicts import Kind, Reason, Verdict
 
 
@@ -91,11 +94,14 @@ class Site:
 
     @cached_property
     def tree(self) -> Node:
-        place = {"links": by_links, "paths": by_paths}[self.options.hierarchy]
+        if self.options.hierarchy == "outline":
+            placement = by_outline(self.graph, Evidence(self.graph, self._outlines()))
+        else:
+            placement = (by_links if self.options.hierarchy == "links" else by_paths)(self.graph)
         nodes = [self._node(url) for url in self.graph.urls]
         for page in self.graph.walk.orphans if self.facts.is_whole else ():
             nodes[page].orphan = True
-        return assemble(nodes, place(self.graph))
+        return assemble(nodes, placement)
 
     @cached_property
     def left_out(self) -> list[Gap]:
@@ -150,6 +156,19 @@ class Site:
     @cached_property
     def _twins(self) -> dict[str, str]:
         return find_twins(self.outcomes)
+
+    def _outlines(self) -> Iterator[PageOutline]:
+        numbers, entry_of = self.survey.numbers, self.graph.entry_of
+        for url, outline in self.database.outlines():
+            if self.entries.get(url) == url and url in self.survey.pages:
+                crumbs = (numbers.get(each, numbers.get(cut_arguments(each))) for each in outline.trail)
+                trail = [entry_of[number] for number in crumbs if number is not None]
+                yield PageOutline(
+                    entry_of[numbers[url]],
+                    [entry_of[each] for each in self.survey.pages[url]],
+                    trail,
+                    outline,
+                )
 
     def _all_records(self) -> Iterator[Record]:
         yield from self.outcomes.values()

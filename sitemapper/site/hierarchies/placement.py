@@ -8,6 +8,10 @@ class Why(StrEnum):
     """Why a page has its parent."""
 
     ROOT = "root"
+    UP = "up"
+    BREADCRUMB = "breadcrumb"
+    NESTING = "nesting"
+    LISTING = "listing"
     FOLDER = "folder"
     LINK = "link"
     NONE = "none"

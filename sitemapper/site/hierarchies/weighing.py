@@ -1,0 +1,107 @@
+"""How strong a claim each page has to be another's parent."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitemapper.site.graph import ROOT, Graph
+from sitemapper.site.hierarchies.evidence import LISTED, Evidence
+from sitemapper.site.hierarchies.listings import Listings
+from sitemapper.site.hierarchies.paths import folder_parents
+from sitemapper.site.hierarchies.placement import Why
+
+# Weights, against about 1 for an entry in a list of the page's own.
+_NESTED = 3.0
+_IN_FOLDER = 0.3
+_IN_FOLDER_AND_LISTED = 1.6
+_IN_SITE_MENU = 0.2
+_NEGLIGIBLE = 0.05
+# Claims kept for each page, in case the best would close a ring.
+_KEPT = 3
+
+
+class Claim(NamedTuple):
+    """Claims sort from the strongest; of equal ones, that of the page nearest the start comes first."""
+
+    doubt: float
+    depth: int
+    child: int
+    parent: int
+    why: Why
+
+
+class Scales:
+    def __init__(self, graph: Graph, evidence: Evidence) -> None:
+        self._graph = graph
+        self._evidence = evidence
+        self._depths = graph.walk.depths
+        self._folders = folder_parents(graph)
+        self._listings = Listings(graph, evidence, self._folders)
+        self._book = _reading_order(evidence)
+
+    def claims(self) -> Iterator[Claim]:
+        unlinked = {
+            *self._evidence.nested,
+            *((child, page) for child, page in enumerate(self._folders) if page),
+        }
+        best: list[list[Claim]] = [[] for _ in self._graph.urls]
+        for parent in self._evidence.offers:
+            for child, trust in self._offers(parent):
+                unlinked.discard((child, parent))
+                claims = best[child]
+                claims.append(self._weigh(child, parent, trust))
+                if len(claims) > _KEPT:
+                    claims.remove(max(claims))
+        for claims in best:
+            yield from claims
+        yield from (self._weigh(child, parent, 0) for child, parent in unlinked)
+
+    def _offers(self, parent: int) -> Iterator[tuple[int, float]]:
+        """What a page links to, without the links that nearly every page has."""
+        listings = self._listings
+        kin = Counter(listings.kin[child] for child in listings.listed(parent))
+        for child, trust in zip(*self._evidence.offers[parent], strict=True):
+            if parent == ROOT or self._folders[child] == parent:
+                yield child, trust
+            elif child in listings.everywhere:
+                # The newest posts may be in every side bar, and still belong with the others.
+                if listings.kin[child] and kin[listings.kin[child]] >= 3 and listings.standing[parent] > 0.6:
+                    yield child, max(trust, LISTED)
+            elif trust > _NEGLIGIBLE:
+                yield child, trust
+
+    def _weigh(self, child: int, parent: int, trust: float) -> Claim:
+        nesting = folder = 0.0
+        if nested := self._evidence.nested.get((child, parent)):
+            nesting = _NESTED * nested * (1.2 - 0.2 / max(1, self._evidence.nestings[child, parent]))
+        if parent != ROOT and self._folders[child] == parent:
+            folder = _IN_FOLDER_AND_LISTED if trust >= LISTED else _IN_FOLDER
+        link = self._weigh_link(child, parent, trust)
+        weight = nesting + folder + link
+        # In a book that "next" leads through, a parent comes before its children.
+        if self._book.get(parent, -1) > self._book.get(child, len(self._book)):
+            weight *= 0.1
+        if nesting > max(folder, link):
+            why = Why.NESTING
+        else:
+            why = Why.FOLDER if folder > link else Why.LISTING if trust >= LISTED else Why.LINK
+        return Claim(-weight, self._depths[parent], child, parent, why)
+
+    def _weigh_link(self, child: int, parent: int, trust: float) -> float:
+        listings = self._listings
+        if parent == ROOT and child in listings.everywhere:
+            return _IN_SITE_MENU
+        standing = listings.standing[parent]
+        weight = trust * standing * (1.2 if self._depths[parent] < self._depths[child] else 1)
+        links_back = (
+            standing > 0.6 and parent not in listings.everywhere and parent in self._graph.links[child]
+        )
+        return weight * 1.3 if links_back else weight
+
+
+def _reading_order(evidence: Evidence) -> dict[int, int]:
+    """Where each page stands on the way that "next" leads from the root."""
+    order, page = {ROOT: 0}, ROOT
+    while (page := evidence.next.get(page, ROOT)) not in order:
+        order[page] = len(order)
+    return order
