@@ -37,6 +37,8 @@ class Targets:
     fragments: dict[str, list[str]] = field(default_factory=dict)
     # The whole URLs of links that `ignore_args` cut.
     uncut: list[str] = field(default_factory=list)
+    # Those of its assets that are sitemaps to read.
+    sitemaps: list[str] = field(default_factory=list)
 
 
 # The target's index in Targets.pages or .assets, then href, text, element, line, nofollow and cut.

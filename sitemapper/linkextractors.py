@@ -5,12 +5,12 @@ from collections.abc import Container
 from scrapy.http import Response
 from scrapy.link import Link
 
+from sitemapper.crawl.leads import Lead
 from sitemapper.crawl.plan import Plan
 from sitemapper.fetching.readers import Readers
 from sitemapper.items import Resource
 from sitemapper.markup.answers import Answer
 from sitemapper.urls import cut_arguments
-from sitemapper.verdicts import Kind
 
 
 class SiteLinkExtractor:
@@ -24,13 +24,19 @@ class SiteLinkExtractor:
         self._known = known
         self._readers = Readers()
 
-    async def read(self, response: Response, kind: Kind) -> Resource:
+    async def read(self, response: Response, lead: Lead) -> Resource:
         headers = {
             name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
             for name, values in response.headers.items()
         }
         answer = Answer(
-            response.url, kind, response.status, headers, response.body, self._plan.follows(response.url)
+            response.url,
+            lead.kind,
+            response.status,
+            headers,
+            response.body,
+            self._plan.follows(response.url),
+            lead.is_sitemap,
         )
         resource = response.meta["resource"] = await self._readers.describe(answer, self._plan.policy)
         return resource

@@ -25,7 +25,7 @@ from sitemapper.values import (
 
 Hierarchy = Literal["outline", "links", "paths"]
 SECRETS = ("auth", "headers", "cookies")
-CHECK_ONLY = ("fail_on", "all")
+CHECK_ONLY = ("fail_on", "all", "baseline")
 
 
 def option(default: Any, placeholder: str, description: str, **limits: Any) -> Any:
@@ -73,6 +73,8 @@ class Options(BaseModel):
         "broken", "VERDICT", "The mildest verdict that fails check."
     )
     all: bool = switch(False, "Make check print every link's verdict.")
+    baseline: Path | None = option(None, "DB", "Fail check only on problems that this kept crawl lacks.")
+    read_sitemaps: bool = switch(False, "Also start from the site's own sitemaps, to find orphans.")
     base_url: BaseUrl | None = option(
         None, "URL", "The public URL of a local folder. Links to it resolve locally."
     )
@@ -100,6 +102,9 @@ class Options(BaseModel):
     )
     output: Texts = option([], "URI:FORMAT", "Write this output. The format may follow from the name.")
     template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")
+    sitemap_base: BaseUrl | None = option(
+        None, "URL", "Where the parts of a split sitemap are published, if not at the site's root."
+    )
     allow_partial: bool = switch(False, "Write shtml and sitemap even from an incomplete crawl.")
     db: Path | None = option(None, "FILE", "Keep the crawl in this SQLite file.")
     config: Path | None = option(
@@ -121,7 +126,8 @@ class Options(BaseModel):
     def for_keeping(self) -> dict[str, Any]:
         """The options that a crawl database records: no secrets, and no paths of this run."""
         return self.model_dump(
-            mode="json", exclude={"start", "output", "template", "db", "config", "ca_file", "root", *SECRETS}
+            mode="json",
+            exclude={"start", "output", "template", "db", "config", "ca_file", "root", "baseline", *SECRETS},
         )
 
 

@@ -31,7 +31,7 @@ class CrawlPipeline:
         return pipeline
 
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, Resource) and not self.run.failures:
+        if isinstance(item, Resource) and not self.run.is_kept and not self.run.failures:
             try:
                 self.run.database.add(item)
             except SitemapperError as error:
@@ -40,4 +40,4 @@ class CrawlPipeline:
 
     @cached_property
     def site(self) -> Site:
-        return Site(self.run.database, self.run.options)
+        return Site(self.run.database, self.run.options, self.run.baseline)

@@ -18,6 +18,7 @@ C0_OR_SPACE = "".join(map(chr, range(0x21)))
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _CREDENTIALS = re.compile(r"^((?:[^/?#:]*:)?[/\\]{2,})[^/\\?#]*@")
 _STAND_IN_HOST = "https://folder.invalid/"
+_STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 _HOST = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
 
 
@@ -77,6 +78,12 @@ def origin_of(url: str) -> str:
 
 def folder_of(url: str) -> str:
     return url[: url.partition("?")[0].rfind("/") + 1]
+
+
+def as_uri(url: str) -> str:
+    """Escape what browsers leave in a URL and RFC 3986 forbids, for formats that insist on that."""
+    origin = origin_of(url)
+    return origin + quote(_STRAY_PERCENT.sub("%25", url[len(origin) :]), "%/:?@!$&'()*+,;=")
 
 
 def cut_arguments(url: str) -> str:

@@ -1,26 +1,28 @@
 """Running a crawl as a check, which can fail."""
 
-import sys
 from contextlib import suppress
 
 from sitemapper.console.findings import every_verdict, findings
+from sitemapper.console.messages import show
 from sitemapper.console.runner import Runner
 from sitemapper.errors import SitemapperError
 from sitemapper.site.site import Site
-from sitemapper.text import printable
+from sitemapper.text import counted
 
 FOUND_BROKEN_LINKS = 1
 
 
 class Checker(Runner):
     def report(self, site: Site) -> int:
+        problems = [problem for url, problem in site.problems.items() if url not in site.known]
         if "stdout:" not in self.crawler.settings["FEEDS"]:
             lines = [*every_verdict(site)] if site.options.all else []
-            lines += findings(site, list(site.problems.values()))
+            lines += findings(site, problems)
             with suppress(BrokenPipeError):
-                sys.stdout.buffer.write("".join(f"{printable(line)}\n" for line in lines).encode())
-                sys.stdout.flush()
+                show(lines)
         super().report(site)
+        if known := len(site.problems) - len(problems):
+            self.tell(f"{counted(known, 'problem')} already in the baseline, not shown.")
         if site.failing:
             return FOUND_BROKEN_LINKS
         if site.gaps:

@@ -6,6 +6,7 @@ from sitemapper.site.advice import permanent_redirects, suggestions
 from sitemapper.site.locations import describe_use, source_of
 from sitemapper.site.problems import SHOWN_REFERRERS, Problem, Referrer
 from sitemapper.site.site import Site
+from sitemapper.site.sitemaps import compare_sitemaps
 from sitemapper.text import counted
 from sitemapper.verdicts import Reason, Verdict, explain
 
@@ -28,6 +29,10 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
         for redirect in redirects:
             yield f"  {redirect.url}  is now {redirect.final}"
             yield from _uses(site, redirect.referrers)
+        yield ""
+    if site.options.read_sitemaps and (lacking := compare_sitemaps(site)["lacking"]):
+        yield "Missing from the site's sitemap:"
+        yield from (f"  {url}" for url in lacking)
         yield ""
     if site.orphans:
         yield "Orphans (no link leads to these):"

@@ -1,8 +1,10 @@
-"""Printing to standard error, with options spelt as the person would type them."""
+"""Printing results, and messages with options spelt as the person would type them."""
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+
+import orjson
 
 from sitemapper.text import printable
 
@@ -34,3 +36,13 @@ def say(message: str, spelling: Spelling = as_flag) -> None:
 
 def complain(message: object, spelling: Spelling = as_flag) -> None:
     say(f"error: {message}", spelling)
+
+
+def show(lines: Iterable[str]) -> None:
+    """Results go to standard output, in UTF-8 whatever the locale."""
+    sys.stdout.buffer.write("".join(f"{printable(line)}\n" for line in lines).encode())
+    sys.stdout.flush()
+
+
+def show_json(value: object) -> None:
+    sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))

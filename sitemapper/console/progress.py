@@ -39,7 +39,7 @@ class Progress:
             self._bad += item.verdict in BAD
 
     def _show(self) -> None:
-        queued = len(self._crawler.spider.frontier)  # type: ignore[union-attr]
+        queued = len(getattr(self._crawler.spider, "frontier", ()))
         rate = self._done / max(time.monotonic() - self._began, _INTERVAL)
         line = Text.assemble(
             (f"{self._pages:,} pages done", "bold"),

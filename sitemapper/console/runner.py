@@ -62,23 +62,23 @@ class Runner:
     def report(self, site: Site) -> int:
         """Say what a crawl that ran to its end found, and return the exit status that this earns."""
         for line in summary(site, time.monotonic() - self._began):
-            self._tell(line)
+            self.tell(line)
         return 0
 
     def complain(self, message: object) -> None:
-        self._tell(f"error: {message}", logging.ERROR)
+        self.tell(f"error: {message}", logging.ERROR)
 
     def _conclude(self) -> None:
         run: Run = self.crawler.spider.run  # type: ignore[union-attr]
         status = self.report(CrawlPipeline.of(self.crawler).site) if run.ran_to_end else 0
         if run.written:
-            self._tell(f"Wrote {', '.join(sorted(run.written))}.")
+            self.tell(f"Wrote {', '.join(sorted(run.written))}.")
         failures = run.failures + [f"{name} was not written" for name in sorted(run.unwritten)]
         for failure in failures:
             self.complain(failure)
         self._status = SitemapperError.exit_status if failures else status
 
-    def _tell(self, message: str, level: int = logging.INFO) -> None:
+    def tell(self, message: str, level: int = logging.INFO) -> None:
         say(message, self._spelling)
         if self.crawler.settings["LOG_FILE"]:
             logger.log(level, spell(message, self._spelling))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sitemapper.site.site import Site
+from sitemapper.site.sitemaps import compare_sitemaps
 from sitemapper.text import counted
 from sitemapper.verdicts import Reason, Verdict
 
@@ -20,6 +21,12 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     for gap in site.gaps:
         if gap.reason.verdict is not Verdict.SKIPPED:
             yield f"Incomplete: {gap}."
+    if site.options.read_sitemaps:
+        found = compare_sitemaps(site)
+        yield (
+            f"Read {counted(len(found['read']), 'sitemap')}: {counted(len(site.orphans), 'orphan')}, "
+            f"{len(found['broken']):,} listed and bad, {counted(len(found['lacking']), 'page')} not listed."
+        )
     start = site.database.resource(site.facts.landing)
     if start and start.notes.has_scripts:
         yield (

@@ -10,6 +10,8 @@ from sitemapper.urls import MAX_HOPS, is_web_url
 from sitemapper.verdicts import Kind, Reason, Verdict
 
 MAX_GROWTH = 32
+# As many as one index may name.
+MAX_SITEMAPS = 50_000
 # Requests handed to Scrapy for each connection: enough to keep it busy while answers are being read.
 _REQUESTS_PER_CONNECTION = 4
 
@@ -32,6 +34,7 @@ class Frontier:
         self._queue: deque[Lead] = deque()
         self._next_click: dict[str, Lead] = {}
         self._assets: list[Lead] = []
+        self._sitemaps: set[str] = set()
         self._over_limit: deque[Lead] = deque()
         self._external = HostQueues(per_host=4, in_all=64)
         self._room = plan.options.connections * _REQUESTS_PER_CONNECTION
@@ -50,9 +53,13 @@ class Frontier:
             lead = self._mention(url, Kind.PAGE)
             if url == self._plan.start or not self._plan.policy.refuse_link(url):
                 self._take(lead)
+        self._look_for_sitemaps()
 
     def follow(self, urls: Iterable[str]) -> None:
         """Queue the targets of page links."""
+        options = self._plan.options
+        # Sitemaps are found first, or one that a page links to would be taken for a page.
+        waits = options.max_depth is not None or (options.read_sitemaps and not self._depth)
         for url in urls:
             if url in self.taken:
                 continue
@@ -61,10 +68,10 @@ class Frontier:
                 self._take(lead)
             elif lead.growth > MAX_GROWTH:
                 lead.passed_over = Reason.TRAP
-            elif self._plan.options.max_depth is None:
-                self._take(lead)
-            else:
+            elif waits:
                 self._next_click[url] = lead
+            else:
+                self._take(lead)
 
     def settle(self, resource: Resource) -> list[Resource]:
         """Take note of what an active URL led to, and return the items that are now final."""
@@ -76,8 +83,13 @@ class Frontier:
             for url in urls:
                 if url not in self.taken:
                     self._mention(url, kind, lead.growth + 1 if len(url) > len(lead.url) else 0)
+        if lead.is_sitemap:
+            self._read_sitemaps(targets.sitemaps or self._usual_sitemap(lead, resource))
+            self.follow(url for url in targets.pages if not self._plan.policy.refuse_link(url))
         if resource.verdict is Verdict.SKIPPED and lead.kind is Kind.PAGE:
             self._refund_page_request()
+        if lead.is_start and resource.verdict is Verdict.OK:
+            self._look_for_sitemaps()
         chain = (*lead.hops, resource)
         return self._hop(lead, chain, resource.redirect_to) if resource.redirect_to else list(chain)
 
@@ -89,7 +101,7 @@ class Frontier:
             self._external.finish(lead)
         else:
             self._room += 1
-            self._active_pages -= lead.kind is Kind.PAGE
+            self._active_pages -= lead.finds_pages
         if lead.retry:
             self._finished -= 1
             self._enqueue(lead.retry)
@@ -99,7 +111,7 @@ class Frontier:
         leads = []
         while self._room and (lead := self._next_internal()):
             self._room -= 1
-            self._active_pages += lead.kind is Kind.PAGE
+            self._active_pages += lead.finds_pages
             leads.append(lead)
         while lead := self._external.pop():
             leads.append(lead)
@@ -121,6 +133,22 @@ class Frontier:
             internal = url in policy.scope or reason is Reason.INVALID_URL
             yield Resource.because(reason, url, lead.kind if internal else Kind.EXTERNAL)
 
+    def _look_for_sitemaps(self) -> None:
+        if self._plan.options.read_sitemaps:
+            self._read_sitemaps([f"{self._plan.root}robots.txt"])
+
+    def _usual_sitemap(self, lead: Lead, resource: Resource) -> list[str]:
+        began_at = lead.hops[0].url if lead.hops else lead.url
+        names_none = began_at.endswith("/robots.txt") and not resource.redirect_to
+        return [f"{self._plan.root}sitemap.xml"] if names_none else []
+
+    def _read_sitemaps(self, urls: list[str]) -> None:
+        """They serve the whole host, so a narrower scope does not exclude them; other hosts' are not read."""
+        for url in urls:
+            if url not in self.taken and self._plan.is_on_host(url) and len(self._sitemaps) < MAX_SITEMAPS:
+                self._sitemaps.add(url)
+                self._take(Lead(url, Kind.ASSET, is_sitemap=True))
+
     def _mention(self, url: str, kind: Kind, growth: int | None = None) -> Lead:
         lead = self._mentioned.get(url)
         if lead is None:
@@ -136,7 +164,7 @@ class Frontier:
     def _take(self, lead: Lead) -> None:
         self.taken.add(lead.url)
         self._mentioned.pop(lead.url, None)
-        if lead.url not in self._plan.policy.scope:
+        if lead.url not in self._plan.policy.scope and not lead.is_sitemap:
             lead.kind = Kind.EXTERNAL
         self._enqueue(lead)
 
@@ -153,12 +181,20 @@ class Frontier:
         returns_to = next((hop for hop in chain if hop.url == url), None)
         if returns_to and not lead.has_cookie and any(hop.notes.sets_cookie for hop in chain):
             others = tuple(hop for hop in chain if hop is not returns_to)
-            lead.retry = Lead(url, returns_to.kind, hops=others, is_start=lead.is_start, has_cookie=True)
+            lead.retry = Lead(
+                url,
+                returns_to.kind,
+                hops=others,
+                is_start=lead.is_start,
+                has_cookie=True,
+                is_sitemap=lead.is_sitemap,
+            )
             return []
         if url in self.taken:
             return list(chain)
         policy = self._plan.policy
-        reason = policy.refuse(url, is_start=lead.is_start)
+        is_sitemap = lead.is_sitemap and self._plan.is_on_host(url)
+        reason = None if is_sitemap else policy.refuse(url, is_start=lead.is_start)
         if len(chain) > MAX_HOPS:
             reason = Reason.TOO_MANY_REDIRECTS
         if reason:
@@ -169,7 +205,7 @@ class Frontier:
         else:
             known = self._mentioned.get(url)
             kind = Kind.PAGE if known and known.kind is Kind.PAGE else lead.kind
-            self._take(Lead(url, kind, lead.growth, chain, lead.is_start, lead.has_cookie))
+            self._take(Lead(url, kind, lead.growth, chain, lead.is_start, lead.has_cookie, is_sitemap))
             return []
         return list(chain)
 
@@ -187,8 +223,9 @@ class Frontier:
     def _open_next_stage(self) -> bool:
         clicked, self._next_click = self._next_click, {}
         self._depth += 1
+        max_depth = self._plan.options.max_depth
         for lead in clicked.values():
-            if self._depth > (self._plan.options.max_depth or 0):
+            if max_depth is not None and self._depth > max_depth:
                 lead.passed_over = Reason.MAX_DEPTH
             elif lead.url not in self.taken:
                 self._take(lead)

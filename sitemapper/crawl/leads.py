@@ -18,10 +18,15 @@ class Lead:
     hops: tuple[Resource, ...] = ()
     is_start: bool = False
     has_cookie: bool = False
+    is_sitemap: bool = False
     # The second try that its redirect earned by setting a cookie; queued once this lead is finished.
     retry: "Lead | None" = None
     # Why it was passed over, when its URL alone does not say.
     passed_over: Reason | None = None
+
+    @property
+    def finds_pages(self) -> bool:
+        return self.kind is Kind.PAGE or self.is_sitemap
 
 
 class HostQueues:

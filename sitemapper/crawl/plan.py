@@ -10,7 +10,7 @@ from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.options import Options
 from sitemapper.policy import CGI_PATTERNS, Policy
 from sitemapper.starts import LocalStart, WebStart, parse_start, site_name
-from sitemapper.urls import Mount, Scope
+from sitemapper.urls import Mount, Scope, origin_of
 
 FOREIGN_MAX_PAGES = 500
 
@@ -60,6 +60,14 @@ class Plan:
         self.landing = url
         self.policy = replace(self.policy, scope=Scope.around(url, self.options.scope))
         self.own = self.own or self._house.is_home(url)
+
+    @property
+    def root(self) -> str:
+        """The URL that / stands for."""
+        return self.folder.url if self.folder else f"{origin_of(self.landing)}/"
+
+    def is_on_host(self, url: str) -> bool:
+        return url in self.policy.scope or (not self.folder and url.startswith(self.root))
 
     def follows(self, url: str) -> bool:
         return self.chosen is None or url in self.chosen

@@ -10,10 +10,10 @@ from sitemapper.items import Resource
 from sitemapper.options import Options
 from sitemapper.site.completeness import CURES
 from sitemapper.site.database import CrawlDatabase
+from sitemapper.site.diff import read_baseline
 from sitemapper.site.schema import CrawlFacts
 from sitemapper.text import printable
-from sitemapper.urls import origin_of
-from sitemapper.verdicts import Reason, explain
+from sitemapper.verdicts import Reason, Verdict, explain
 
 _START_CURES = {
     Reason.ACCESS_DENIED: "; `auth`, `headers` or `cookies` may let it in",
@@ -29,6 +29,10 @@ _ENDINGS = {
 class Run:
     options: Options
     database: CrawlDatabase
+    # The crawl is an earlier one, which is only being read.
+    is_kept: bool = False
+    # The problems of the baseline, by URL from the root.
+    baseline: dict[str, Verdict] = field(default_factory=dict)
     # Until this is set, no output may be replaced.
     ran_to_end: bool = False
     failures: list[str] = field(default_factory=list)
@@ -41,9 +45,11 @@ class Run:
     def begin(cls, plan: Plan) -> Self:
         facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
         if plan.folder:
-            facts.root, facts.folder = plan.folder.url, _as_typed(plan.folder.root)
+            facts.folder = _as_typed(plan.folder.root)
             facts.is_whole = plan.chosen is None
-        return cls(plan.options, CrawlDatabase.begin(plan.options.db, facts))
+        # Read first, as it may be the very file that this crawl will replace.
+        baseline = read_baseline(plan.options.baseline) if plan.options.baseline else {}
+        return cls(plan.options, CrawlDatabase.begin(plan.options.db, facts), baseline=baseline)
 
     def fail(self, message: str) -> None:
         if message not in self.failures:
@@ -70,8 +76,7 @@ class Run:
                 self.database.discard()
             elif reason == "finished" and not self.failures:
                 facts = self.database.facts
-                facts.landing, facts.own = plan.landing, plan.own
-                facts.root = facts.root or f"{origin_of(plan.landing)}/"
+                facts.landing, facts.root, facts.own = plan.landing, plan.root, plan.own
                 self.database.finish()
                 self.ran_to_end = True
             else:

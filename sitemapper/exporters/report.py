@@ -10,6 +10,7 @@ from sitemapper.exporters.base import SiteExporter
 from sitemapper.site.advice import permanent_redirects, suggestions
 from sitemapper.site.problems import Problem, Referrer
 from sitemapper.site.site import Site
+from sitemapper.site.sitemaps import compare_sitemaps
 from sitemapper.verdicts import Kind, Verdict
 
 _FORMAT = 1
@@ -31,6 +32,8 @@ class ReportExporter(SiteExporter):
             ],
             "orphans": site.orphans,
         }
+        if site.options.read_sitemaps:
+            report["sitemaps"] = compare_sitemaps(site)
         yield orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 

@@ -13,9 +13,7 @@ from sitemapper.site.advice import suggestions
 from sitemapper.site.locations import source_of
 from sitemapper.site.problems import Referrer
 from sitemapper.site.site import Site
-
-# Browsers leave some characters in a URL that RFC 3986, and so SARIF, forbids.
-_URI_SAFE = "%/:?@!$&'()*+,;="
+from sitemapper.urls import as_uri
 
 
 class SarifExporter(SiteExporter):
@@ -51,7 +49,7 @@ def _results(site: Site) -> Iterator[dict[str, Any]]:
 def _location(site: Site, referrer: Referrer) -> dict[str, Any]:
     source = source_of(site.facts, referrer.page)
     if source == referrer.page:
-        uri = quote(source, _URI_SAFE)
+        uri = as_uri(source)
     else:
         uri = PurePosixPath(source).as_uri() if source.startswith("/") else quote(source)
     region = {"region": {"startLine": referrer.line}} if referrer.line else {}

@@ -20,6 +20,8 @@ def environment() -> Environment:
         keep_trailing_newline=True,
     )
     made.filters["printable"] = printable
+    # Tighter than the default, and still with <, > and & escaped for use inside a script element.
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return made
 
 

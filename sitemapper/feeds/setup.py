@@ -33,12 +33,17 @@ def gather_feeds(settings: BaseSettings, outputs: list[str]) -> Feeds:
     for uri, feed in feeds.items():
         check_format(feed.setdefault("format", format_of(uri)), uri, formats)
         # A whole site's output is never appended to, split in batches or skipped.
-        if hasattr(exporter_of(settings, feed), "check_options"):
+        if describes_site(settings, feed):
             feed.update(overwrite=uri != "stdout:", batch_item_count=0, store_empty=True)
     return feeds
 
 
-def exporter_of(settings: BaseSettings, feed: dict[str, Any]) -> Any:
+def describes_site(settings: BaseSettings, feed: dict[str, Any]) -> bool:
+    """Whether the format is written from the database at the end, and not item by item."""
+    return hasattr(_exporter_of(settings, feed), "check_options")
+
+
+def _exporter_of(settings: BaseSettings, feed: dict[str, Any]) -> Any:
     return load_object(known_formats(settings)[feed["format"]])
 
 
@@ -54,8 +59,8 @@ def install_feeds(crawler: Crawler, feeds: Feeds, options: Options) -> None:
         scheme = urlparse(uri).scheme
         if scheme not in storages and not PureWindowsPath(uri).drive:
             raise UsageError(f"no storage for {scheme}: URIs, as in {without_credentials(uri)}")
-        if check_options := getattr(exporter_of(settings, feed), "check_options", None):
-            check_options(options)
+        if describes_site(settings, feed):
+            _exporter_of(settings, feed).check_options(options)
         _check_storage(crawler, uri, feed, options.db)
 
 

@@ -32,6 +32,6 @@ class Fetching:
 
 
 def kind_of(request: Request) -> Kind | None:
-    """None for a request that is no link of the site's, such as the one for robots.txt."""
+    """None for robots.txt and sitemaps, which are read whatever their type and are meant for crawlers."""
     kind = request.meta.get("kind")
     return Kind(kind) if kind else None

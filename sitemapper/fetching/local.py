@@ -40,15 +40,15 @@ class FolderMiddleware:
                 case File(_, url) if url != request.url:
                     return Response(request.url, ALIAS_STATUS, {"Location": url})
                 case File(path, url):
-                    return self._read(path, url, kind_of(request) or Kind.ASSET)
+                    return self._read(path, url, kind_of(request))
         except OSError as error:
             raise FetchError(Reason.UNREADABLE, error.strerror or "") from error
 
-    def _read(self, path: str, url: str, kind: Kind) -> Response:
+    def _read(self, path: str, url: str, kind: Kind | None) -> Response:
         with open(path, "rb", buffering=0) as file:
             body = file.read(SNIFF_LENGTH)
             media = media_type(media_type_of_file(path), body)
-            if needs_body(kind, media):
+            if kind is None or needs_body(kind, media):
                 if 0 < self._max_size < os.fstat(file.fileno()).st_size:
                     raise too_large(self._max_size, 200)
                 file.seek(0)

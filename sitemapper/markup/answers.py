@@ -11,6 +11,7 @@ from sitemapper.markup.css import sheet_urls
 from sitemapper.markup.media import HTML_TYPES, media_type
 from sitemapper.markup.metadata import forbids_indexing, iso_time
 from sitemapper.markup.page import PageReader
+from sitemapper.markup.sitemaps import sitemap_entries, sitemaps_in_robots
 from sitemapper.policy import Policy
 from sitemapper.text import one_line
 from sitemapper.urls import locate, without_credentials
@@ -31,6 +32,8 @@ class Answer:
     body: bytes = b""
     # False for a page that is read only for its anchors.
     follows_links: bool = True
+    # It should be a sitemap, or the robots.txt that names them.
+    is_sitemap: bool = False
 
 
 def needs_body(kind: Kind, media: str) -> bool:
@@ -76,6 +79,9 @@ def _describe_content(resource: Resource, answer: Answer, policy: Policy) -> Non
     resource.notes.last_modified = headers.get("last-modified")
     if resource.notes.last_modified:
         resource.modified = iso_time(resource.notes.last_modified)
+    if answer.is_sitemap:
+        _describe_sitemap(resource, answer, policy)
+        return
     if not needs_body(answer.kind, resource.content_type):
         return
     if resource.content_type in HTML_TYPES:
@@ -88,3 +94,18 @@ def _describe_content(resource: Resource, answer: Answer, policy: Policy) -> Non
         for href, line in sheet_urls(answer.body, http_content_type_encoding(content_type)):
             links.add_asset(href, "", "css", line)
         links.pack(resource.notes)
+
+
+def _describe_sitemap(resource: Resource, answer: Answer, policy: Policy) -> None:
+    if media_type("", answer.body) in HTML_TYPES and b"<loc>" not in answer.body:
+        # Many servers answer any address with a page.
+        entries = []
+    elif answer.url.endswith("/robots.txt"):
+        entries = [(href, line, True) for href, line in sitemaps_in_robots(answer.body)]
+    else:
+        entries = list(sitemap_entries(answer.body))
+    links = LinkCollector(answer.url, "utf-8", policy)
+    for href, line, is_sitemap in entries:
+        (links.add_asset if is_sitemap else links.add_page)(href, "", "sitemap", line)
+    links.pack(resource.notes)
+    resource.notes.targets.sitemaps = resource.notes.targets.assets

@@ -1,13 +1,18 @@
 """What a page or its headers say about the page itself."""
 
 import re
-from datetime import UTC
+from collections.abc import Iterable
+from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from turbohtml import Element
 
 # Directives after a crawler's name, as in "otherbot: noindex", are for that crawler alone.
 _FOR_ONE_CRAWLER = re.compile(r"(?:^|,)\s*(?!max-|unavailable_after)[a-z][\w-]*\s*:.*")
+
+
+_MODIFIED = {"article:modified_time", "og:updated_time", "datemodified", "dcterms.modified"}
+_JSON_MODIFIED = re.compile(r'"dateModified"\s*:\s*"([^"]+)"')
 
 
 def forbids_indexing(directives: str) -> bool:
@@ -28,3 +33,24 @@ def iso_time(http_date: str) -> str | None:
     except (ValueError, OverflowError):
         return None
     return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
+
+
+def stated_modification(metas: list[Element], scripts: Iterable[str]) -> str | None:
+    """When the page says that it was last changed, in a meta tag or in JSON-LD."""
+    named = (
+        (meta.attr("property") or meta.attr("itemprop") or meta.attr("name") or "", meta) for meta in metas
+    )
+    stated = [meta.attr("content") or "" for name, meta in named if name.lower() in _MODIFIED]
+    stated += [match[1] for script in scripts if (match := _JSON_MODIFIED.search(script))]
+    return next(filter(None, map(_w3c_time, stated)), None)
+
+
+def _w3c_time(text: str) -> str | None:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        return None
+    # Generators write year 1 for "unknown", and a time without its zone is only a date.
+    if moment.year < 1990:
+        return None
+    return moment.isoformat(timespec="seconds") if moment.tzinfo else moment.date().isoformat()

@@ -11,7 +11,7 @@ from sitemapper.items import Resource, fragment_of
 from sitemapper.markup.collector import LinkCollector
 from sitemapper.markup.css import inline_sheet_urls
 from sitemapper.markup.document import anchors_of, base_url, parse_document, text_alternative, title_of
-from sitemapper.markup.metadata import forbids_indexing, meta_contents
+from sitemapper.markup.metadata import forbids_indexing, meta_contents, stated_modification
 from sitemapper.markup.outline import OutlineReader
 from sitemapper.markup.refresh import refresh_target
 from sitemapper.markup.regions import hrefs_in_regions
@@ -45,6 +45,13 @@ class PageReader:
         resource.anchors = anchors_of(document)
         robots = meta_contents(self._metas, "name", "robots")
         resource.noindex |= any(forbids_indexing(content) for content, _ in robots)
+        # The page knows better than the server, which dates the last deployment.
+        scripts = (
+            document.select('script[type="application/ld+json"]') if "dateModified" in self._source else []
+        )
+        resource.modified = (
+            stated_modification(self._metas, (script.text for script in scripts)) or resource.modified
+        )
         if resource.url.endswith("/") or INDEX_PAGE.search(resource.url):
             resource.notes.digest = _digest(document)
 

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from sitemapper.site.anchors import serialise
-from sitemapper.site.guesses import NEAR_MISS, Guesser, nearest_anchor
+from sitemapper.site.guesses import NEAR_MISS, PLAUSIBLE, Guesser, nearest_anchor
 from sitemapper.site.problems import Problem, Referrer
+from sitemapper.site.schema import Record
 from sitemapper.site.site import Site
 from sitemapper.verdicts import BAD, Kind, Reason, Verdict
 
@@ -55,3 +56,27 @@ def permanent_redirects(site: Site) -> list[Redirect]:
     return [
         Redirect(url, site.outcomes.destination(url).url, sorted(referrers[url])) for url in sorted(referrers)
     ]
+
+
+def findable_pages(site: Site) -> list[Record]:
+    """The pages to offer a visitor, with their labels for titles."""
+    return [page._replace(title=site.label(page)) for page in site.pages if not page.noindex]
+
+
+def former_addresses(site: Site) -> dict[str, str]:
+    """URLs that redirect to a page, and that page."""
+    redirects = (
+        url
+        for url, record in site.outcomes.items()
+        if record.redirect_to and record.reason is not Reason.ALIAS
+    )
+    return {url: site.entries[url] for url in sorted(redirects) if site.entries.get(url, url) != url}
+
+
+def pages_meant(site: Site, address: str, limit: int = 5) -> list[Record]:
+    """The pages that a URL, or a path from the root, most likely stands for."""
+    pages = findable_pages(site)
+    guesses = Guesser(pages, site.facts.root).guess(address, PLAUSIBLE, limit)
+    former = {site.relative(url): entry for url, entry in former_addresses(site).items()}
+    known = [page for page in pages if page.url == former.get(site.relative(address))]
+    return list(dict.fromkeys(known + guesses))[:limit]

@@ -45,6 +45,21 @@ class CrawlDatabase:
             connection.commit()
         return cls(connection, name, added.lastrowid or 0, facts)
 
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Read the finished crawl in a file."""
+        name = str(path)
+        if not path.is_file():
+            raise UsageError(f"there is no crawl database at {name}")
+        # Not read-only: after a crash, SQLite must be able to roll its journal back.
+        with _translated(name), _closed_on_error(_connect(path)) as connection:
+            if not _holds_crawls(connection, name):
+                raise UsageError(f"{name} is not a Sitemapper crawl database")
+            row = connection.execute("SELECT id, facts FROM crawls WHERE finished").fetchone()
+            if row is None:
+                raise SitemapperError(f"{name} holds no finished crawl; run the crawl again to finish it")
+        return cls(connection, name, row[0], CrawlFacts(**orjson.loads(row[1])))
+
     def add(self, resource: Resource) -> None:
         with _translated(self.name):
             self._connection.execute(_INSERT, (self._number, *schema.to_row(resource)))

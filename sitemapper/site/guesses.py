@@ -13,6 +13,7 @@ from sitemapper.site.schema import Record
 # A report guesses unasked, so it must be surer than a search that somebody asked for.
 NEAR_MISS = 0.7
 PLAUSIBLE = 0.55
+_NEAR_ANCHOR = 0.8
 _SHORTLIST = 40
 _ORIGIN = re.compile(r"^(?:[a-z][a-z0-9+.-]*:)?//[^/]*")
 _ENDING = re.compile(r"(?:(?:^|/)(?:index|default))?(?:\.(?:[sx]?html?|php|aspx?|jsp))?/*$")
@@ -38,8 +39,7 @@ def address_of(url: str) -> Address:
 def likeness(wanted: Address, found: Address, title: str) -> float:
     """From 0 to 1. The name counts most, as pages move between folders. notfound.js does the same."""
     name = max(_alike(wanted.name, found.name), 0.9 * _alike(wanted.name, title))
-    # Names that differ only in their numbers, such as dates and versions, are different pages.
-    if wanted.name != found.name and re.sub(r"\d+", "0", wanted.name) == re.sub(r"\d+", "0", found.name):
+    if _differ_in_numbers(wanted.name, found.name):
         name *= 0.7
     if words("-".join(wanted)) == words("-".join(found)):
         return 1.0
@@ -85,7 +85,13 @@ class Guesser:
 
 
 def nearest_anchor(fragment: str, anchors: list[str]) -> str | None:
+    wanted = unquote(fragment)
     found = process.extractOne(
-        unquote(fragment), anchors, scorer=OSA.normalized_similarity, processor=words, score_cutoff=NEAR_MISS
+        wanted, anchors, scorer=OSA.normalized_similarity, processor=words, score_cutoff=_NEAR_ANCHOR
     )
-    return found[0] if found else None
+    return found[0] if found and not _differ_in_numbers(wanted, found[0]) else None
+
+
+def _differ_in_numbers(one: str, other: str) -> bool:
+    """Names that differ only in their numbers, such as dates and versions, are different things."""
+    return one != other and re.sub(r"\d+", "0", one) == re.sub(r"\d+", "0", other)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
+from typing import Self
 
 import orjson
 
@@ -17,6 +19,7 @@ from sitemapper.site.hierarchies.evidence import Evidence, PageOutline
 from sitemapper.site.hierarchies.links import by_links
 from sitemapper.site.hierarchies.outline import by_outline
 from sitemapper.site.hierarchies.paths import by_paths
+from sitemapper.site.labels import shared_suffix
 from sitemapper.site.outcomes import Outcomes
 from sitemapper.site.pages import find_entries, find_twins
 from sitemapper.site.problems import Problem, find_problems
@@ -31,10 +34,27 @@ from sitemapper.verdicts import Kind, Reason, Verdict
 class Site:
     """Each answer is worked out when it is first asked for."""
 
-    def __init__(self, database: CrawlDatabase, options: Options) -> None:
+    def __init__(
+        self, database: CrawlDatabase, options: Options, baseline: dict[str, Verdict] | None = None
+    ) -> None:
+        self._baseline = baseline or {}
         self.database = database
         self.options = options
         self.facts = database.facts
+
+    @classmethod
+    def open(cls, path: Path, /, **overrides: object) -> Self:
+        """A kept crawl, with the options that it was made with."""
+        database = CrawlDatabase.open(path)
+        return cls(database, Options.parse(database.facts.options | overrides))
+
+    def relative(self, url: str) -> str:
+        """A URL of the site as a path from its root; any other as it is."""
+        root = self.facts.root
+        return url[len(root) - 1 :] if url.startswith(root) else url
+
+    def label(self, page: Record) -> str:
+        return page.title.removesuffix(self._suffix)
 
     @cached_property
     def outcomes(self) -> Outcomes:
@@ -55,7 +75,16 @@ class Site:
     def failing(self) -> set[str]:
         """The URLs of the problems that fail a check."""
         strict = self.options.fail_on == "unverified"
-        return {url for url, problem in self.problems.items() if strict or problem.verdict is Verdict.BROKEN}
+        serious = {
+            url for url, problem in self.problems.items() if strict or problem.verdict is Verdict.BROKEN
+        }
+        return serious - self.known
+
+    @cached_property
+    def known(self) -> set[str]:
+        """The URLs of the problems that were at least as bad in the baseline."""
+        earlier = ((url, self._baseline.get(self.relative(url))) for url in self.problems)
+        return {url for url, verdict in earlier if verdict in (Verdict.BROKEN, self.problems[url].verdict)}
 
     @cached_property
     def orphans(self) -> list[str]:
@@ -154,6 +183,13 @@ class Site:
             raise SitemapperError(f"{cause}. {anyway}")
 
     @cached_property
+    def _suffix(self) -> str:
+        # The home page's title is often the site's name alone.
+        return shared_suffix(
+            page.title for page in self.pages if page.url != self.graph.urls[0] or len(self.pages) < 3
+        )
+
+    @cached_property
     def _twins(self) -> dict[str, str]:
         return find_twins(self.outcomes)
 
@@ -181,4 +217,4 @@ class Site:
         if url in self.problems:
             return Node(url, "", self.problems[url].verdict)
         record = self.outcomes[url]
-        return Node(url, record.title, record.verdict, noindex=bool(record.noindex))
+        return Node(url, self.label(record), record.verdict, noindex=bool(record.noindex))

@@ -80,8 +80,8 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             yield result
 
     async def parse_resource(self, response: Response) -> list[Resource]:
-        kind = self.frontier.active[response.meta["link"]].kind
-        return self._settle(await self.link_extractor.read(response, kind))
+        lead = self.frontier.active[response.meta["link"]]
+        return self._settle(await self.link_extractor.read(response, lead))
 
     def parse_failure(self, failure: Failure) -> Iterator[Request | Resource]:
         if failure.check(Interrupted):  # type: ignore[no-untyped-call]
@@ -113,12 +113,12 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         self.run.end(self.plan, reason if reason != "finished" or self.frontier.is_spent else "lost")
 
     def _build_request(self, rule_index: int, link: Link) -> Request:
-        kind = self.frontier.active[link.url].kind
-        external = kind is Kind.EXTERNAL
+        lead = self.frontier.active[link.url]
+        external = lead.kind is Kind.EXTERNAL
         meta = {
             "rule": rule_index,
             "link": link.url,
-            "kind": kind,
+            "kind": None if lead.is_sitemap else lead.kind,
             "verbatim_url": True,
             "allow_offsite": external,
         }

@@ -1,7 +1,13 @@
 """Reading one page without a crawl."""
 
+import weakref
+
 from sitemapper.markup.answers import Answer, describe
+from sitemapper.options import Options
 from sitemapper.policy import Policy
+from sitemapper.site.database import CrawlDatabase
+from sitemapper.site.schema import CrawlFacts
+from sitemapper.site.site import Site
 from sitemapper.urls import Scope
 from sitemapper.verdicts import Kind
 
@@ -16,3 +22,15 @@ def read(body, path="/", content_type="text/html", headers=None, status=200, kin
 
 def paths(urls):
     return [url.removeprefix(ORIGIN) for url in urls]
+
+
+def site_of(pages, **options):
+    """The site that a crawl of these pages, fetched in this order, would give. Other paths are not found."""
+    database = CrawlDatabase.begin(None, CrawlFacts(f"{ORIGIN}/", f"{ORIGIN}/", root=f"{ORIGIN}/"))
+    resources = [read(html, path) for path, html in pages.items()]
+    linked = {link.url.removeprefix(ORIGIN) for resource in resources for link in resource.links}
+    for resource in resources + [read("", path, status=404) for path in linked - pages.keys()]:
+        database.add(resource)
+    site = Site(database, Options(**options))
+    weakref.finalize(site, database.close)
+    return site

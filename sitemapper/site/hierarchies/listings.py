@@ -8,7 +8,9 @@ from sitemapper.site.graph import ROOT, Graph
 from sitemapper.site.hierarchies.evidence import LISTED, Evidence
 from sitemapper.site.hierarchies.paths import place_above, place_of
 
-_CROSS_SECTION = re.compile(r"/(?:tags?|authors?|archives?|search|sitemap)(?:[/.?]|$)", re.IGNORECASE)
+_CROSS_SECTION = re.compile(
+    r"/(?:tags?|authors?)/[^/]|/(?:archives?|search|sitemap)(?:[/.?]|$)", re.IGNORECASE
+)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -26,6 +28,7 @@ class Listings:
             page for page, times in offered.items() if times > max(2, len(evidence.offers) / 2)
         }
         self.standing = [1.0] * len(graph.urls)
+        self.lengths = [0] * len(graph.urls)
         self._evidence = evidence
         self._folders = folders
         kin_numbers: dict[str, int] = {}
@@ -50,10 +53,10 @@ class Listings:
     def _compare(self, pages: list[int]) -> None:
         times: Counter[int] = Counter()
         for page in pages:
-            times.update(self.listed(page))
+            times.update(children := self.listed(page))
+            self.lengths[page] = len(children)
         # One that lists nearly everything, such as "all products", is no rival to the others.
-        wholes = {page for page in pages if len(self._evidence.offers[page].children) >= 0.8 * len(times)}
-        wholes = {page for page in wholes if len(self.listed(page)) >= 0.8 * len(times)}
+        wholes = {page for page in pages if self.lengths[page] >= 0.8 * len(times)}
         wholes = wholes if len(wholes) <= 2 else set()
         for page in wholes:
             times.subtract(self.listed(page))
@@ -71,3 +74,6 @@ class Listings:
                 # Subcategories that share out what their category lists are the nearer parents.
                 if divides[above] and self.standing[page] > 0.6:
                     self.standing[page] *= 1.8
+                elif self.standing[page] < 0.2:
+                    # Among lists that overlap, the longest is most likely the index.
+                    self.standing[page] = min(len(children), 20) / 100

@@ -12,10 +12,12 @@ from sitemapper.site.hierarchies.placement import Why
 
 # Weights, against about 1 for an entry in a list of the page's own.
 _NESTED = 3.0
+_IN_CONTENTS = 1.6
 _IN_FOLDER = 0.3
 _IN_FOLDER_AND_LISTED = 1.6
 _IN_SITE_MENU = 0.2
 _NEGLIGIBLE = 0.05
+_SHORTEST_LISTING = 4
 # Claims kept for each page, in case the best would close a ring.
 _KEPT = 3
 
@@ -38,6 +40,11 @@ class Scales:
         self._folders = folder_parents(graph)
         self._listings = Listings(graph, evidence, self._folders)
         self._book = _reading_order(evidence)
+        self._linked_from_root = set(graph.links[ROOT])
+        nests = Counter(page for _, page, _ in evidence.positions.values())
+        self._contents_pages = {
+            page for page, pairs in nests.items() if page != ROOT and pairs >= max(2, len(graph.urls) // 4)
+        }
 
     def claims(self) -> Iterator[Claim]:
         unlinked = {
@@ -89,9 +96,15 @@ class Scales:
 
     def _weigh_link(self, child: int, parent: int, trust: float) -> float:
         listings = self._listings
+        if parent == ROOT and child in self._book and trust > 0.9:
+            return _IN_CONTENTS
         if parent == ROOT and child in listings.everywhere:
             return _IN_SITE_MENU
         standing = listings.standing[parent]
+        # It takes a real listing to win a page from the root; a table of all contents only stands in for it.
+        is_listing = listings.lengths[parent] >= _SHORTEST_LISTING and parent not in self._contents_pages
+        if parent != ROOT and child in self._linked_from_root and not is_listing:
+            return 0
         weight = trust * standing * (1.2 if self._depths[parent] < self._depths[child] else 1)
         links_back = (
             standing > 0.6 and parent not in listings.everywhere and parent in self._graph.links[child]

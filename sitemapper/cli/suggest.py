@@ -1,0 +1,28 @@
+"""`sitemapper suggest`."""
+
+import argparse
+from contextlib import closing
+from pathlib import Path
+
+from sitemapper.console.messages import say, show, show_json
+from sitemapper.site.advice import pages_meant
+from sitemapper.site.site import Site
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("db", metavar="DB", type=Path, help="A crawl that was kept with --db.")
+    parser.add_argument("url", metavar="URL", help="The address that was not found, or just its path.")
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+
+
+def run(given: argparse.Namespace) -> int:
+    site = Site.open(given.db)
+    with closing(site.database):
+        pages = [{"url": page.url, "title": page.title} for page in pages_meant(site, given.url)]
+    if given.format == "json":
+        show_json({"suggestions": pages})
+    elif pages:
+        show("  ".join(page.values()).rstrip() for page in pages)
+    else:
+        say("No page is near that address.")
+    return 0
