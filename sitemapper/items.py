@@ -10,7 +10,7 @@ import orjson
 from sitemapper.text import printable
 from sitemapper.verdicts import Kind, Reason, Verdict
 
-__all__ = ["Kind", "Link", "Reason", "Resource", "Verdict"]
+__all__ = ["Kind", "Link", "Reason", "Record", "RecordLink", "Resource", "Verdict"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,21 @@ class Link:
     line: int
     nofollow: bool = False
     cut: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RecordLink:
+    href: str
+    url: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One entry of a page's list."""
+
+    text: str
+    links: list[RecordLink]
 
 
 @dataclass(slots=True)
@@ -96,6 +111,7 @@ class Resource:
     modified: str | None = None
     anchors: list[str] = field(default_factory=list)
     links: list[Link] = field(init=False, repr=False)
+    records: list[Record] = field(default_factory=list, repr=False)
     kept: InitVar[Notes | None] = None
 
     def __post_init__(self, kept: Notes | None) -> None:

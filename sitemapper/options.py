@@ -75,6 +75,7 @@ class Options(BaseModel):
     all: bool = switch(False, "Make check print every link's verdict.")
     baseline: Path | None = option(None, "DB", "Fail check only on problems that this kept crawl lacks.")
     read_sitemaps: bool = switch(False, "Also start from the site's own sitemaps, to find orphans.")
+    lists: bool = switch(False, "Add each page's main list to its item, as records.")
     base_url: BaseUrl | None = option(
         None, "URL", "The public URL of a local folder. Links to it resolve locally."
     )

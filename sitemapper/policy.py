@@ -37,7 +37,7 @@ def repeats_itself(url: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """The options that decide on a URL from its text alone. It is sent to reader processes."""
+    """The options that decide on a URL from its text alone, and how a page is read. Readers get a copy."""
 
     scope: Scope
     allow: Patterns = ()
@@ -50,6 +50,7 @@ class Policy:
     ignore_args: bool = False
     check_assets: bool = True
     check_external: bool = False
+    lists: bool = False
     mount: Mount | None = None
 
     def locate(self, href: str, base: str, encoding: str) -> str | None:

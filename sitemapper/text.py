@@ -14,5 +14,10 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def spreadsheet_text(text: str) -> str:
+    """A spreadsheet would run some text as a formula; after an apostrophe it shows it as text."""
+    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + printable(text)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

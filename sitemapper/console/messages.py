@@ -45,4 +45,5 @@ def show(lines: Iterable[str]) -> None:
 
 
 def show_json(value: object) -> None:
-    sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+    sys.stdout.buffer.write(orjson.dumps(value, lambda named_tuple: named_tuple._asdict(), layout))

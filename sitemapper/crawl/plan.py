@@ -123,4 +123,5 @@ def _policy(options: Options, scope: Scope, house: HouseRules) -> Policy:
         ignore_args=bool(options.ignore_args),
         check_assets=options.check_assets,
         check_external=options.check_external,
+        lists=options.lists,
     )

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
-from sitemapper.text import printable
+from sitemapper.text import printable, spreadsheet_text
 
 
 class CsvExporter(CsvItemExporter):
@@ -16,10 +16,7 @@ class CsvExporter(CsvItemExporter):
             return super().serialize_field(field, name, value)
         if isinstance(value, list):
             return orjson.dumps(value).decode()
-        if isinstance(value, str):
-            # A spreadsheet would run it as a formula; after an apostrophe it shows it as text.
-            return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
-        return value
+        return spreadsheet_text(value) if isinstance(value, str) else value
 
 
 class XmlExporter(XmlItemExporter):

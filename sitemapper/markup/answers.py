@@ -89,6 +89,8 @@ def _describe_content(resource: Resource, answer: Answer, policy: Policy) -> Non
         reader.read_facts()
         if answer.follows_links:
             reader.read_links(headers.get("refresh"))
+        if policy.lists:
+            reader.read_main_list()
     elif policy.check_assets and answer.follows_links:
         links = LinkCollector(answer.url, "utf-8", policy)
         for href, line in sheet_urls(answer.body, http_content_type_encoding(content_type)):

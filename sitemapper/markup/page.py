@@ -8,6 +8,8 @@ from turbohtml import Document, Element
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.items import Resource, fragment_of
+from sitemapper.lists.records import find_records
+from sitemapper.lists.stream import MAX_TAGS
 from sitemapper.markup.collector import LinkCollector
 from sitemapper.markup.css import inline_sheet_urls
 from sitemapper.markup.document import anchors_of, base_url, parse_document, text_alternative, title_of
@@ -33,9 +35,8 @@ class PageReader:
         encoding, self._source = html_to_unicode(content_type, body)
         self._document = parse_document(self._source, resource.content_type)
         self._metas = list(self._document.iter_elements("meta"))
-        self._links = LinkCollector(
-            base_url(self._document, resource.url, encoding, policy.locate), encoding, policy
-        )
+        base = base_url(self._document, resource.url, encoding, policy.locate)
+        self._links = LinkCollector(base, encoding, policy)
         self._has_links_outside_regions = False
 
     def read_facts(self) -> None:
@@ -65,6 +66,16 @@ class PageReader:
         self._resource.notes.outline = orjson.dumps(outline)
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
+
+    def read_main_list(self) -> None:
+        """This comes last, as it takes the document apart."""
+        if self._source.count("<") <= MAX_TAGS:
+            lists = find_records(self._document, self._address_of)
+            self._resource.records = next((found.records for found in lists), [])
+
+    def _address_of(self, href: str) -> str:
+        _, hash_sign, fragment = href.strip().partition("#")
+        return self._links.target(href).partition("#")[0] + hash_sign + fragment
 
     def _read_elements(self) -> None:
         policy, add_page = self._policy, self._links.add_page

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from sitemapper import items
 from sitemapper.items import Notes, Resource, Targets
 from sitemapper.verdicts import Kind, Reason, Verdict
 
@@ -23,7 +24,7 @@ CREATE TABLE resources (
     status INTEGER, detail TEXT, redirect_to TEXT, content_type TEXT, title TEXT, canonical TEXT,
     noindex INTEGER, modified TEXT, redirect_fragment TEXT, digest TEXT, is_html INTEGER,
     has_scripts INTEGER, sets_cookie INTEGER, etag TEXT, last_modified TEXT, fetched REAL,
-    targets BLOB, outline BLOB, asset_links BLOB, anchors BLOB, page_links BLOB,
+    targets BLOB, outline BLOB, asset_links BLOB, anchors BLOB, page_links BLOB, records BLOB,
     PRIMARY KEY (crawl, url)
 );
 COMMIT;
@@ -69,7 +70,7 @@ class Record(NamedTuple):
 COLUMNS = (
     *Record._fields,
     *("has_scripts", "sets_cookie", "etag", "last_modified", "fetched"),
-    *("targets", "outline", "asset_links", "anchors", "page_links"),
+    *("targets", "outline", "asset_links", "anchors", "page_links", "records"),
 )
 _ITEM_COLUMNS = Record._fields[:12]
 _NOTE_COLUMNS = COLUMNS[12:20]
@@ -81,7 +82,7 @@ def to_row(resource: Resource) -> tuple[Any, ...]:
         *[getattr(resource, name) for name in _ITEM_COLUMNS],
         *[getattr(notes, name) for name in _NOTE_COLUMNS],
         *(orjson.dumps(notes.targets), notes.outline, notes.asset_links),
-        *(orjson.dumps(resource.anchors), notes.page_links),
+        *(orjson.dumps(resource.anchors), notes.page_links, orjson.dumps(resource.records)),
     )
 
 
@@ -97,5 +98,9 @@ def to_resource(row: tuple[Any, ...]) -> Resource:
     values = dict(zip(COLUMNS, row, strict=True)) | to_record(row[: len(Record._fields)])._asdict()
     item = {name: values.pop(name) for name in _ITEM_COLUMNS}
     item |= {"anchors": orjson.loads(values.pop("anchors")), "noindex": bool(item["noindex"])}
+    item["records"] = [
+        items.Record(record["text"], [items.RecordLink(**link) for link in record["links"]])
+        for record in orjson.loads(values.pop("records"))
+    ]
     values["targets"] = to_targets(values["targets"])
     return Resource(**item, kept=Notes(**values))

@@ -40,6 +40,7 @@ class Scales:
         self._folders = folder_parents(graph)
         self._listings = Listings(graph, evidence, self._folders)
         self._book = _reading_order(evidence)
+        self._sections = {page for page in set(self._folders) if page and not self._folders[page]}
         self._linked_from_root = set(graph.links[ROOT])
         nests = Counter(page for _, page, _ in evidence.positions.values())
         self._contents_pages = {
@@ -96,7 +97,7 @@ class Scales:
 
     def _weigh_link(self, child: int, parent: int, trust: float) -> float:
         listings = self._listings
-        if parent == ROOT and child in self._book and trust > 0.9:
+        if parent == ROOT and (child in self._sections or (child in self._book and trust > 0.9)):
             return _IN_CONTENTS
         if parent == ROOT and child in listings.everywhere:
             return _IN_SITE_MENU

@@ -1,0 +1,1 @@
+"""What repeats in a page: sequences of tags, and lists of records."""

@@ -1,0 +1,104 @@
+"""Look inside one page. Each function takes a Page or its HTML, and executes nothing."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from turbohtml import Document
+
+from sitemapper.errors import SitemapperError
+from sitemapper.items import Record, RecordLink
+from sitemapper.lists.records import RecordList, find_records
+from sitemapper.lists.sequences import Instance, SequenceFinder, TagSequence
+from sitemapper.lists.shape import needs_no_end_tag
+from sitemapper.lists.stream import Tag, check_size, read_stream
+from sitemapper.markup.document import base_url, parse_document
+from sitemapper.markup.listing import Filter, Image, PageLink, PageLinks, list_links
+from sitemapper.markup.tokens import Analysis, Markup, split_source
+from sitemapper.page.source import Page, load
+from sitemapper.urls import locate, resolve
+
+__all__ = [
+    "Analysis",
+    "Image",
+    "Instance",
+    "Markup",
+    "Page",
+    "PageLink",
+    "PageLinks",
+    "Record",
+    "RecordLink",
+    "RecordList",
+    "SitemapperError",
+    "Tag",
+    "TagSequence",
+    "analyse",
+    "find_links",
+    "find_lists",
+    "find_sequences",
+    "load",
+    "match_sequence",
+    "needs_no_end_tag",
+    "tag_stream",
+]
+
+
+def analyse(page: Page | str) -> Analysis:
+    """Split the page into text and tags, as written."""
+    return split_source(_page(page).source)
+
+
+def find_links(
+    page: Page | str, *, link_filter: Filter | None = None, image_filter: Filter | None = None
+) -> PageLinks:
+    """The page's links and images, in order. A filter gets the absolute URL and the tag's attributes."""
+    return list_links(*_parse(_page(page)), link_filter, image_filter)
+
+
+def tag_stream(
+    page: Page | str,
+    *,
+    ignore: Iterable[str] = (),
+    rewrite: Callable[[list[Tag]], Iterable[Tag]] | None = None,
+) -> list[Tag]:
+    """The page's start and end tags as written, without those in *ignore*, as *rewrite* leaves them."""
+    stream = read_stream(_page(page).source, [ignore] if isinstance(ignore, str) else ignore)
+    return list(rewrite(stream)) if rewrite else stream
+
+
+def find_sequences(
+    page: Page | str | Sequence[Tag], *, min_count: int = 2, shapeless: bool = False, approximate: bool = True
+) -> list[TagSequence]:
+    """The longest sequences of tags that repeat most often, shortest first."""
+    return SequenceFinder(_stream(page), shapeless, approximate).repeated(min_count)
+
+
+def match_sequence(
+    page: Page | str | Sequence[Tag],
+    tags: Sequence[str],
+    *,
+    shapeless: bool = False,
+    approximate: bool = True,
+) -> TagSequence | None:
+    """The instances of a known sequence, such as ["li", "a", "/a", "/li"], if it has any."""
+    names = tags.split() if isinstance(tags, str) else tags
+    found = SequenceFinder(_stream(page), shapeless, approximate).known(names)
+    return found if found.instances else None
+
+
+def find_lists(page: Page | str) -> list[RecordList]:
+    """The page's lists of records, the main one first."""
+    check_size(_page(page).source)
+    document, base, encoding = _parse(_page(page))
+    return list(find_records(document, lambda href: resolve(href, base, encoding) or href))
+
+
+def _page(page: Page | str) -> Page:
+    return Page(page) if isinstance(page, str) else page
+
+
+def _stream(page: Page | str | Sequence[Tag]) -> Sequence[Tag]:
+    return tag_stream(page) if isinstance(page, Page | str) else page
+
+
+def _parse(page: Page) -> tuple[Document, str, str]:
+    document = parse_document(page.source)
+    return document, base_url(document, page.url, page.encoding, locate), page.encoding

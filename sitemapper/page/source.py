@@ -1,0 +1,56 @@
+"""One page's source, and where it came from."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.errors import UsageError
+from sitemapper.settings import DOWNLOAD_MAXSIZE
+from sitemapper.urls import WEB
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Decoded HTML. Its links resolve against `url`, and their queries are sent in `encoding`."""
+
+    source: str
+    url: str = "about:blank"
+    encoding: str = "utf-8"
+
+
+def load(location: str | os.PathLike[str]) -> Page:
+    """Read an http(s) URL, a file, or `-` for standard input."""
+    text = os.fspath(location)
+    if text.lower().startswith(WEB):
+        # Imported here, so that reading a file starts quickly.
+        from sitemapper.fetching.single import fetch
+        from sitemapper.starts import parse_web_start
+
+        return _decode(*fetch(parse_web_start(text, "the page")))
+    if text == "-":
+        return _decode(f"{Path.cwd().as_uri().rstrip('/')}/", "", _read(sys.stdin.buffer, "standard input"))
+    if text.lower().startswith("file:"):
+        from w3lib.url import file_uri_to_path
+
+        text = file_uri_to_path(text)
+    try:
+        with open(text, "rb") as file:
+            return _decode(Path(os.path.abspath(text)).as_uri(), "", _read(file, text))
+    except OSError as error:
+        raise UsageError(f"cannot read {text}: {error.strerror}") from None
+
+
+def _read(file: BinaryIO, name: str) -> bytes:
+    body = file.read(DOWNLOAD_MAXSIZE + 1)
+    if len(body) > DOWNLOAD_MAXSIZE:
+        raise UsageError(f"{name} is larger than {DOWNLOAD_MAXSIZE >> 20} MB, which is the limit for a page")
+    return body
+
+
+def _decode(url: str, content_type: str, body: bytes) -> Page:
+    encoding, source = html_to_unicode(content_type, body)
+    return Page(source, url, encoding)
