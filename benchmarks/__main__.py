@@ -1,61 +1,78 @@
 """Run Sitemapper beside its peers, as whole processes, and print a Markdown table."""
 
 import argparse
+import json
 import sys
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from benchmarks import sites, tools
 from benchmarks.measure import Measure, measure
+from benchmarks.races import CONNECTIONS, DELAY, LONG_RACES, RACES, Race
 from benchmarks.tools import Tool
 
 
-class Race(NamedTuple):
-    site: str
-    ours: Tool
-    peer: Tool
+class Lap(NamedTuple):
+    measured: Measure
+    pages: set[str] | None
+    requests: int = 0
 
 
-RACES = {
-    "python-stock": Race("python", tools.sitemapper("tree", "pages"), tools.STOCK),
-    "jdk-stock": Race("jdk", tools.sitemapper("tree", "pages"), tools.STOCK),
-}
-
-
-def run_once(tool: Tool, start: str) -> tuple[Measure, set[str]]:
+def run_once(tool: Tool, start: str) -> Lap:
     with tempfile.TemporaryDirectory() as work:
-        measured = measure(tool.command(start), Path(work))
-        urls = (url.partition("#")[0].partition("?")[0] for url in tool.reached(Path(work)))
-        return measured, {
-            url + "index.html" * url.endswith("/") for url in urls if url.endswith((".html", "/"))
-        }
+        folder = Path(work)
+        measured = measure(tool.command(start), folder)
+        if tool.reached is None:
+            if errors := (folder / "log").read_text():
+                sys.exit(f"{tool.name} failed: {errors}")
+            return Lap(measured, None)
+        urls = (unquote(url.partition("#")[0].partition("?")[0]) for url in tool.reached(folder, start))
+        pages = {url + "index.html" * url.endswith("/") for url in urls if url.endswith((".html", "/"))}
+        return Lap(measured, pages, _requests(folder / "out.report"))
 
 
-def middle(measures: list[Measure]) -> Measure:
-    return Measure(*map(median, zip(*measures, strict=True)))
+def _requests(report: Path) -> int:
+    counts = json.loads(report.read_text())["counts"] if report.exists() else {"urls": 0, "skipped": 0}
+    # One more is for robots.txt.
+    return counts["urls"] - counts["skipped"] + 1
 
 
-def race(site: str, ours: Tool, peer: Tool, runs: int) -> str:
-    with sites.served(site) as start:
+def middle(laps: list[Lap]) -> Measure:
+    return Measure(*map(median, zip(*(lap.measured for lap in laps), strict=True)))
+
+
+def run(race: Race, runs: int) -> str:
+    ours, theirs = [], []
+    with (
+        race.ground() as start,
+        race.peers_ground() if race.peers_ground else nullcontext(start) as peers_start,
+    ):
         # Taking turns spreads any drift of the machine over both.
-        results = [(run_once(ours, start), run_once(peer, start)) for _ in range(runs)]
-    for (_, our_pages), (_, peer_pages) in results:
-        if our_pages != peer_pages or not our_pages:
-            sys.exit(f"{peer.name} and Sitemapper differ on {site}: {sorted(our_pages ^ peer_pages)[:5]}")
-    us, them = (middle([result[side][0] for result in results]) for side in (0, 1))
-    return (
-        f"| `{site}`, {len(our_pages):,} pages | {us.seconds:.1f} s, {us.megabytes:.0f} MB | {peer.name} "
-        f"| {them.seconds:.1f} s, {them.megabytes:.0f} MB | {them.seconds / us.seconds:.2f} |"
-    )
+        for _ in range(runs):
+            ours.append(run_once(race.ours, start))
+            if race.peer:
+                theirs.append(run_once(race.peer, peers_start))
+    pages = ours[0].pages
+    for lap in ours + (theirs if not race.peers_ground else []):
+        if pages is not None and (lap.pages != pages or not pages):
+            sys.exit(f"{race.work}: not all runs reached {sorted(pages ^ lap.pages)[:5] or 'a page'}")
+    us = middle(ours)
+    them = middle(theirs) if race.peer else Measure(ours[0].requests * DELAY / CONNECTIONS, 0)
+    work = f"{race.work}, {len(pages):,} pages" if pages and len(pages) > 1 else race.work
+    peer = race.peer.name if race.peer else "requests × delay ÷ connections"
+    return f"| {work} | {us} | {peer} | {them} | {us.seconds / them.seconds:.2f} |"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("races", nargs="*", help=f"any of {', '.join(RACES)}; all by default")
+    parser.add_argument("races", nargs="*", help=f"{', '.join(RACES)}; or, if named, {', '.join(LONG_RACES)}")
     parser.add_argument("--runs", type=int, default=3, help="report the median of this many")
-    given = parser.parse_args()
-    print("| Site | Sitemapper | Peer | Peer's time | Times as fast |\n|---|---|---|---|---|")
+    given, known = parser.parse_args(), RACES | LONG_RACES
+    if unknown := [name for name in given.races if name not in known]:
+        parser.error(f"there is no race called {unknown[0]}")
+    print("| Work | Sitemapper | Against | Its time | Ours ÷ its |\n|---|---|---|---|---|")
     for name in given.races or RACES:
-        print(race(*RACES[name], given.runs), flush=True)
+        print(run(known[name], given.runs), flush=True)

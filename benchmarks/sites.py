@@ -86,6 +86,19 @@ async def serve(site: str, delay: float) -> None:
 
 
 @contextmanager
+def local(site: str, path: str = "") -> Iterator[str]:
+    """Yield the path of a manual's folder, or of a file in it."""
+    yield str(folder(site) / path)
+
+
+@contextmanager
+def page_of_items(count: int) -> Iterator[str]:
+    with tempfile.NamedTemporaryFile("w", suffix=".html") as file:
+        print("<ul>", "<li><a href=/item>An item</a></li>" * count, "</ul>", file=file, flush=True)
+        yield file.name
+
+
+@contextmanager
 def served(site: str, delay: float = 0) -> Iterator[str]:
     """Yield the start URL of the site, which a process of its own serves."""
     command = [sys.executable, __file__, site, str(delay)]

@@ -1,10 +1,15 @@
-"""How each tool is run, and how to tell which pages it reached."""
+"""How each tool is run, and how to tell which pages it reached. None checks external links."""
 
+import csv
 import json
+import re
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks.peers import from_npm, from_pypi
 
 HERE = Path(__file__).parent
 BIN = Path(sys.executable).parent
@@ -12,29 +17,85 @@ BIN = Path(sys.executable).parent
 
 class Tool(NamedTuple):
     name: str
-    command: Callable[[str], list[str]]
-    # From the folder that it ran in, the URLs that it fetched successfully.
-    reached: Callable[[Path], list[str]]
+    command: Callable[[str], list[str | Path]]
+    # From the folder that it ran in and its start, the URLs that it fetched successfully.
+    reached: Callable[[Path, str], list[str]] | None = None
 
 
-def sitemapper(*outputs: str, command: str = "map") -> Tool:
+def sitemapper(*outputs: str) -> Tool:
     flags = [word for output in outputs for word in ("-O", f"out.{output}")]
-    return Tool("Sitemapper", lambda start: [str(BIN / "sitemapper"), command, start, *flags], _working_pages)
+    return Tool("Sitemapper", lambda start: [BIN / "sitemapper", "map", start, *flags], _working_pages)
 
 
-def _working_pages(folder: Path) -> list[str]:
+def page_tool(command: str) -> Tool:
+    return Tool(f"`{command}`", lambda page: [BIN / "sitemapper", command, page, "--format", "json"])
+
+
+def _working_pages(folder: Path, start: str) -> list[str]:
     nodes = [json.loads((folder / "out.tree").read_text())]
     for node in nodes:
         nodes += node["children"]
     return [node["url"] for node in nodes if node["verdict"] == "ok"]
 
 
+def _lychee_inputs(folder: Path, start: str) -> list[str]:
+    listing = subprocess.check_output([*LYCHEE.command(start), "--dump-inputs"], text=True)
+    return [f"file://{path}" for path in listing.splitlines()]
+
+
+def _linkchecker_pages(folder: Path, start: str) -> list[str]:
+    lines = (line for line in (folder / "out").open(newline="") if not line.startswith("#"))
+    return [row["url"] for row in csv.DictReader(lines, delimiter=";") if row["result"].startswith("200")]
+
+
+def _linkinator_pages(folder: Path, start: str) -> list[str]:
+    return [
+        link["url"] for link in json.loads((folder / "out").read_text())["links"] if link["state"] == "OK"
+    ]
+
+
+SCRAPY_VERSION = Tool("`scrapy version`", lambda _: [BIN / "scrapy", "version"])
 STOCK = Tool(
     "a stock CrawlSpider",
     lambda start: [
-        *(str(BIN / "scrapy"), "runspider", str(HERE / "stock_spider.py"), "-a", f"url={start}"),
+        *(BIN / "scrapy", "runspider", HERE / "stock_spider.py", "-a", f"url={start}"),
         *("-s", "CONCURRENT_REQUESTS_PER_DOMAIN=8", "-L", "ERROR", "-O", "out.jsonl"),
         *("-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0"),
     ],
-    lambda folder: [json.loads(line)["url"] for line in (folder / "out.jsonl").read_text().splitlines()],
+    lambda folder, _: [json.loads(line)["url"] for line in (folder / "out.jsonl").read_text().splitlines()],
+)
+WGET = Tool(
+    "wget",
+    lambda start: ["wget", "--spider", "-r", "-l", "inf", "--no-verbose", start],
+    lambda folder, _: re.findall(r"URL: ?(http\S+)", (folder / "log").read_text()),
+)
+LYCHEE = Tool(
+    "lychee",
+    lambda folder: [
+        *(from_pypi("lychee"), "--offline", "--include-fragments", "--no-progress"),
+        *("--root-dir", folder, f"{folder}/**/*.html"),
+    ],
+    _lychee_inputs,
+)
+LINKINATOR = Tool(
+    "linkinator",
+    lambda start: [
+        *(from_npm("linkinator"), start, "--recurse", "--check-fragments", "--format", "json"),
+        *("--skip", f"^(?!{re.escape(start.removesuffix('index.html'))})"),
+    ],
+    _linkinator_pages,
+)
+LINKCHECKER = Tool(
+    "LinkChecker",
+    lambda start: [
+        from_pypi("linkchecker"),
+        "-f",
+        HERE / "linkcheckerrc",
+        "--no-status",
+        "-v",
+        "-o",
+        "csv",
+        start,
+    ],
+    _linkchecker_pages,
 )

@@ -88,8 +88,9 @@ def test_a_near_match_is_scored(html, shapeless, names, score):
     assert "".join(tag.text for tag in instance.tags) == "x"
 
 
-def test_an_instance_that_loses_an_unpaired_tag_has_no_score():
-    found = match_sequence("<li><b></b><i></i></a></li>", "li b /b i /i a /a /li")
+@pytest.mark.parametrize("unpaired", ["<a>", "</a>"])
+def test_an_instance_that_loses_an_unpaired_tag_has_no_score(unpaired):
+    found = match_sequence(f"<li><b></b><i></i>{unpaired}</li>", "li b /b i /i a /a /li")
     assert [(each.score, len(each.tags)) for each in found.instances] == [(None, 6)]
 
 

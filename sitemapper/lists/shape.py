@@ -22,8 +22,9 @@ def paired(names: Sequence[str]) -> list[int]:
     for place, name in enumerate(names):
         if not name.startswith("/"):
             open_tags.append(place)
-        elif (opener := _close(names, open_tags, name)) is not None:
-            kept += [opener, place]
+        elif same := [at for at, opener in enumerate(open_tags) if names[opener] == name[1:]]:
+            kept += [open_tags[same[-1]], place]
+            del open_tags[same[-1] :]
     return sorted({*kept, *(place for place, name in enumerate(names) if name in _UNCLOSED)})
 
 

@@ -1,0 +1,63 @@
+"""Who races whom, on what."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import NamedTuple
+
+from benchmarks import tools
+from benchmarks.sites import local, page_of_items, served
+from benchmarks.tools import Tool, page_tool, sitemapper
+
+Ground = Callable[[], AbstractContextManager[str]]
+
+DELAY, CONNECTIONS = 0.1, 8
+
+
+class Race(NamedTuple):
+    work: str
+    ground: Ground
+    ours: Tool
+    # With none, the race is against the limit that DELAY and CONNECTIONS set.
+    peer: Tool | None
+    # For a race against ourselves on less work.
+    peers_ground: Ground | None = None
+
+
+def over_http(site: str, ours: Tool, peer: Tool) -> Race:
+    return Race(f"`{site}` over HTTP", partial(served, site), ours, peer)
+
+
+def pages(count: int) -> Ground:
+    return partial(served, f"generated:{count}")
+
+
+CHECK, MAP = sitemapper("tree", "report"), sitemapper("tree", "pages")
+RACES = {
+    "jdk-wget": over_http("jdk", CHECK, tools.WGET),
+    "jdk-lychee": Race("`jdk` as a folder", partial(local, "jdk"), CHECK, tools.LYCHEE),
+    "jdk-stock": over_http("jdk", MAP, tools.STOCK),
+    "python-linkinator": over_http("python", CHECK, tools.LINKINATOR),
+    "python-stock": over_http("python", MAP, tools.STOCK),
+    "postgres-linkchecker": over_http("postgres", CHECK, tools.LINKCHECKER),
+    "postgres-wget": over_http("postgres", CHECK, tools.WGET),
+    "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), CHECK, None),
+    "one-page": Race("One page", pages(1), CHECK, tools.STOCK),
+    "scale": Race("Generated", pages(100_000), CHECK, CHECK._replace(name="10,000 pages"), pages(10_000)),
+}
+for name in ("analyse", "links", "sequences", "lists"):
+    RACES[f"{name}-start"] = Race(
+        f"`{name}`, ten items", partial(page_of_items, 10), page_tool(name), tools.SCRAPY_VERSION
+    )
+for name in ("sequences", "lists"):
+    index, tool = partial(local, "jdk", "index-files/index-1.html"), page_tool(name)
+    RACES[f"{name}-index"] = Race(f"`{name}`, 31,752 tags", index, tool, tools.SCRAPY_VERSION)
+    RACES[f"{name}-scale"] = Race(
+        f"`{name}`, 100,000 items",
+        partial(page_of_items, 100_000),
+        tool,
+        tool._replace(name="10,000 items"),
+        partial(page_of_items, 10_000),
+    )
+# These run only when they are named.
+LONG_RACES = {"million": RACES["scale"]._replace(ground=pages(1_000_000))}
