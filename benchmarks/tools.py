@@ -40,7 +40,8 @@ def _working_pages(folder: Path, start: str) -> list[str]:
 
 def _lychee_inputs(folder: Path, start: str) -> list[str]:
     listing = subprocess.check_output([*LYCHEE.command(start), "--dump-inputs"], text=True)
-    return [f"file://{path}" for path in listing.splitlines()]
+    # A page that only refreshes to another has no entry of its own in a map.
+    return [f"file://{path}" for path in listing.splitlines() if b'="Refresh"' not in Path(path).read_bytes()]
 
 
 def _linkchecker_pages(folder: Path, start: str) -> list[str]:

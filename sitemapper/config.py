@@ -30,6 +30,8 @@ def gather_options(arguments: Mapping[str, Any], settings: Mapping[str, Any]) ->
     }
     if str(settings.get("DEPTH_LIMIT") or 0) != "0":
         from_settings["max_depth"] = settings["DEPTH_LIMIT"]
+    if settings.get("JOBDIR"):
+        from_settings["db"] = Path(settings["JOBDIR"], "crawl.db")
     given = Options.parse(arguments)
     from_file = read_config(given.config)
     from_environment = {

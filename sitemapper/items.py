@@ -88,9 +88,13 @@ class Notes:
     is_html: bool = False
     has_scripts: bool = False
     sets_cookie: bool = False
+    # It took a second try, with the cookie that its own redirects had set.
+    needed_cookie: bool = False
     etag: str | None = None
     last_modified: str | None = None
     fetched: float = 0
+    # It came from this crawl's own rows in the database.
+    is_stored: bool = False
 
 
 @dataclass

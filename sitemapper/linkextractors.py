@@ -38,8 +38,7 @@ class SiteLinkExtractor:
             self._plan.follows(response.url),
             lead.is_sitemap,
         )
-        resource = response.meta["resource"] = await self._readers.describe(answer, self._plan.policy)
-        return resource
+        return await self._readers.describe(answer, self._plan.policy)
 
     def extract_links(self, response: Response) -> list[Link]:
         resource: Resource = response.meta["resource"]

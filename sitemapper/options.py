@@ -27,6 +27,13 @@ Hierarchy = Literal["outline", "links", "paths"]
 SECRETS = ("auth", "headers", "cookies")
 CHECK_ONLY = ("fail_on", "all", "baseline")
 
+# These decide what is fetched and how it is read, so two runs of one crawl must agree on them.
+_STEERING = {
+    *("scope", "allow", "deny", "restrict_css", "restrict_xpaths", "skip_cgi", "ignore_args"),
+    *("max_pages", "max_depth", "check_assets", "check_external", "accept", "read_sitemaps", "lists"),
+    *("base_url", "clean_urls", "obey_robots", "verify_certificates", "allow_private"),
+}
+
 
 def option(default: Any, placeholder: str, description: str, **limits: Any) -> Any:
     return Field(default, description=description, json_schema_extra={"placeholder": placeholder}, **limits)
@@ -107,7 +114,12 @@ class Options(BaseModel):
         None, "URL", "Where the parts of a split sitemap are published, if not at the site's root."
     )
     allow_partial: bool = switch(False, "Write shtml and sitemap even from an incomplete crawl.")
-    db: Path | None = option(None, "FILE", "Keep the crawl in this SQLite file.")
+    db: Path | None = option(
+        None, "FILE", "Keep the crawl in this SQLite file. Resume it if it is unfinished."
+    )
+    recheck_after: float = option(
+        24, "HOURS", "Trust an earlier crawl's working external links for this long.", ge=0
+    )
     config: Path | None = option(
         None, "FILE", "Read options from this file, not sitemapper.toml or pyproject.toml."
     )
@@ -123,6 +135,9 @@ class Options(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             raise UsageError(_describe(error.errors()[0])) from None
+
+    def steering(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=_STEERING)
 
     def for_keeping(self) -> dict[str, Any]:
         """The options that a crawl database records: no secrets, and no paths of this run."""

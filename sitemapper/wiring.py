@@ -17,6 +17,7 @@ _SPIDER_SETTINGS: dict[str, Any] = {
         **dict.fromkeys(["file", "s3", "data"]),
     },
     "DOWNLOADER_MIDDLEWARES": {
+        "sitemapper.fetching.known.KnownMiddleware": 10,
         "sitemapper.fetching.local.FolderMiddleware": 90,
         "sitemapper.fetching.robots.RobotsMiddleware": 100,
         "sitemapper.fetching.retries.RetryMiddleware": 550,

@@ -12,7 +12,7 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings
 
 from sitemapper.console.messages import Spelling, say, spell
-from sitemapper.console.summary import summary
+from sitemapper.console.summary import savings, summary
 from sitemapper.crawl.run import Run
 from sitemapper.errors import SitemapperError
 from sitemapper.pipelines import CrawlPipeline
@@ -63,6 +63,8 @@ class Runner:
         """Say what a crawl that ran to its end found, and return the exit status that this earns."""
         for line in summary(site, time.monotonic() - self._began):
             self.tell(line)
+        for line in savings(getattr(self.crawler.spider, "memory", None)):
+            self.tell(line)
         return 0
 
     def complain(self, message: object) -> None:
@@ -71,6 +73,7 @@ class Runner:
     def _conclude(self) -> None:
         run: Run = self.crawler.spider.run  # type: ignore[union-attr]
         status = self.report(CrawlPipeline.of(self.crawler).site) if run.ran_to_end else 0
+        run.conclude()
         if run.written:
             self.tell(f"Wrote {', '.join(sorted(run.written))}.")
         failures = run.failures + [f"{name} was not written" for name in sorted(run.unwritten)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sitemapper.crawl.memory import Memory
 from sitemapper.site.site import Site
 from sitemapper.site.sitemaps import compare_sitemaps
 from sitemapper.text import counted
@@ -33,3 +34,11 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
             "The start page has scripts and no links. If scripts make its links, "
             "search engines may not see them either."
         )
+
+
+def savings(memory: Memory | None) -> Iterator[str]:
+    if memory and memory.resumed:
+        yield f"Resumed with {counted(memory.resumed, 'URL')} done."
+    if memory and (memory.unchanged or memory.reused):
+        unchanged, reused = counted(memory.unchanged, "URL"), counted(memory.reused, "external link")
+        yield f"Since the last crawl, {unchanged} unchanged and {reused} not checked again."

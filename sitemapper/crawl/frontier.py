@@ -78,6 +78,7 @@ class Frontier:
         lead = self.active[resource.url]
         if lead.is_start and resource.redirect_to and is_web_url(resource.redirect_to):
             self._plan.move_to(resource.redirect_to)
+        resource.notes.needed_cookie = lead.has_cookie
         targets = resource.notes.targets
         for kind, urls in ((Kind.PAGE, targets.pages), (Kind.ASSET, targets.assets)):
             for url in urls:

@@ -39,7 +39,10 @@ class Run:
     written: list[str] = field(default_factory=list)
     # Outputs that were begun and have not come back to be stored.
     unwritten: set[str] = field(default_factory=set)
+    # An output found no room, so the same command must be able to carry on and write it.
+    is_disk_full: bool = False
     _start_failed: bool = False
+    _is_concluded: bool = False
 
     @classmethod
     def begin(cls, plan: Plan) -> Self:
@@ -72,21 +75,34 @@ class Run:
     def end(self, plan: Plan, reason: str) -> None:
         """Close the books, given Scrapy's reason for closing the spider."""
         try:
-            if self._start_failed:
+            if self._start_failed and not self.database.is_resumed:
                 self.database.discard()
             elif reason == "finished" and not self.failures:
                 facts = self.database.facts
                 facts.landing, facts.root, facts.own = plan.landing, plan.root, plan.own
-                self.database.finish()
+                self.database.drop_unclaimed()
                 self.ran_to_end = True
             else:
                 if not self.failures:
-                    self.fail(
-                        _ENDINGS.get(reason, f"the crawl was stopped ({reason})") + "; no output was replaced"
-                    )
+                    ending = _ENDINGS.get(reason, f"the crawl was stopped ({reason})")
+                    resumable = "; the same command carries on" if self.options.db else ""
+                    self.fail(f"{ending}; no output was replaced{resumable}")
                 self.database.commit()
         except SitemapperError as error:
             self.fail(str(error))
+
+    def conclude(self) -> None:
+        """Only once the outputs are stored is a crawl finished: until then, running it again resumes it."""
+        if self.ran_to_end and not (self.is_kept or self.is_disk_full or self._is_concluded):
+            self._is_concluded = True
+            try:
+                self.database.finish()
+            except SitemapperError as error:
+                self.fail(str(error))
+
+    def close(self) -> None:
+        self.conclude()
+        self.database.close()
 
 
 def _as_typed(folder: Path) -> str:

@@ -44,7 +44,7 @@ class SiteExporter(BaseItemExporter):
         try:
             self.write(self._pipeline.site)
         except SitemapperError as error:
-            self.draft.fault = str(error)
+            self.draft.fault = error
 
     def write(self, site: Site) -> None:
         for text in self.render(site):

@@ -13,7 +13,7 @@ class Draft(io.BufferedIOBase):
 
     def __init__(self, uri: str, folder: str | None = None) -> None:
         self.uri = uri
-        self.fault: str | None = None
+        self.fault: Exception | None = None
         # Files to store beside this one and before it, by name.
         self.parts: dict[str, Draft] = {}
         self.content: IO[bytes] = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
@@ -30,7 +30,7 @@ class Draft(io.BufferedIOBase):
             if not self.fault:
                 self.content.write(data)
         except OSError as error:
-            self.fault = error.strerror
+            self.fault = error
         return len(data)
 
     def discard(self) -> None:

@@ -1,5 +1,6 @@
 """The storage in front of every other."""
 
+import errno
 import logging
 import shutil
 from typing import IO, Any, Self, cast
@@ -16,6 +17,8 @@ from sitemapper.errors import SitemapperError
 from sitemapper.feeds.drafts import Draft
 from sitemapper.text import one_line
 from sitemapper.urls import without_credentials
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def real_storage(crawler: Crawler, uri: str, feed_options: dict[str, Any]) -> FeedStorageProtocol:
@@ -60,7 +63,7 @@ class GuardedStorage:
         try:
             for each in (*draft.parts.values(), draft):
                 if each.fault:
-                    raise SitemapperError(each.fault)
+                    raise each.fault
             for each in (*draft.parts.values(), draft):
                 await self._pass_on(each)
         except BrokenPipeError:
@@ -69,6 +72,7 @@ class GuardedStorage:
         # Each kind of storage has exceptions of its own.
         except Exception as error:
             cause = one_line(getattr(error, "strerror", None) or str(error))
+            self._run.is_disk_full |= getattr(error, "errno", None) in _NO_ROOM
             self._run.fail(f"{self._name} was not written: {cause}")
             raise SitemapperError(cause) from error
         if self._uri != "stdout:":

@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, HtmlResponse, Response
 from yarl import URL
 
+from sitemapper.crawl.memory import NOT_MODIFIED
 from sitemapper.fetching.context import Fetching, kind_of
 from sitemapper.fetching.failures import diagnose, too_large
 from sitemapper.markup.answers import needs_body
@@ -77,7 +78,8 @@ class HttpHandler(BaseDownloadHandler):
         ) as reply:
             request.meta["download_latency"] = monotonic() - began
             body, media = await self._read(reply, kind_of(request))
-        response_class = HtmlResponse if media in HTML_TYPES else Response
+        # Rules look only at HTML responses, and a 304 may stand for one.
+        response_class = HtmlResponse if media in HTML_TYPES or reply.status == NOT_MODIFIED else Response
         return response_class(request.url, status=reply.status, headers=_headers(reply), body=body)
 
     async def _read(self, reply: aiohttp.ClientResponse, kind: Kind | None) -> tuple[bytes, str]:

@@ -38,6 +38,8 @@ class RetryMiddleware:
         return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
+        if "resource" in request.meta:
+            return response
         pace = self._fetching.paces.of(request.url)
         wait = retry_after(response) if response.status in self._statuses else None
         # Many servers mishandle HEAD, so only its success is believed.

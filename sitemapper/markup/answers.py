@@ -45,6 +45,7 @@ def needs_body(kind: Kind, media: str) -> bool:
 def describe(answer: Answer, policy: Policy) -> Resource:
     resource = Resource(answer.url, answer.kind, status=answer.status)
     resource.notes.fetched = time.time()
+    resource.notes.sets_cookie = "set-cookie" in answer.headers
     if answer.status // 100 == 3 and (location := answer.headers.get("location", "").partition("\n")[0]):
         _describe_redirect(resource, location, answer)
     elif reason := judge_status(answer.status):
@@ -67,7 +68,6 @@ def _describe_redirect(resource: Resource, location: str, answer: Answer) -> Non
         resource.status = None
     resource.redirect_to = locate(location, answer.url) or without_credentials(location)
     resource.notes.redirect_fragment = fragment_of(location) if "#" in location else None
-    resource.notes.sets_cookie = "set-cookie" in answer.headers
 
 
 def _describe_content(resource: Resource, answer: Answer, policy: Policy) -> None:

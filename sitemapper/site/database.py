@@ -1,9 +1,7 @@
-"""The SQLite file that holds a crawl."""
+"""One crawl in its SQLite file."""
 
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -14,9 +12,9 @@ from sitemapper.items import Resource, Targets
 from sitemapper.markup.outline import Outline
 from sitemapper.site import schema
 from sitemapper.site.schema import CrawlFacts, Record
+from sitemapper.site.storage import holds_crawls, opening, translated
+from sitemapper.verdicts import Kind
 
-# At most this much work is lost when the process is killed.
-_COMMIT_INTERVAL = 1.0
 _INSERT = f"INSERT OR REPLACE INTO resources VALUES (?{', ?' * len(schema.COLUMNS)})"
 
 JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links"]
@@ -28,22 +26,28 @@ class CrawlDatabase:
     def __init__(self, connection: sqlite3.Connection, name: str, number: int, facts: CrawlFacts) -> None:
         self.name = name
         self.facts = facts
+        self.is_resumed = False
+        # The URLs that were stored before an interruption, and that the crawl has not come to again.
+        self.unclaimed: set[str] = set()
         self._connection = connection
         self._number = number
-        self._committed = time.monotonic()
 
     @classmethod
     def begin(cls, path: Path | None, facts: CrawlFacts) -> Self:
-        """Start a crawl. Without a path it is kept in a temporary file that cannot outlive the process."""
+        """Start a crawl, or take up the unfinished one."""
         name = str(path or "the temporary database")
-        with _translated(name), _closed_on_error(_connect(path)) as connection:
-            if not _holds_crawls(connection, name):
+        with opening(path, name) as connection:
+            if not holds_crawls(connection, name):
                 connection.executescript(schema.SCHEMA)
             connection.execute("BEGIN EXCLUSIVE")
-            _delete_crawls(connection, "NOT finished")
-            added = connection.execute("INSERT INTO crawls VALUES (NULL, 0, ?)", [orjson.dumps(facts)])
+            if unfinished := _find_crawl(connection, finished=False):
+                database = cls(connection, name, unfinished[0], facts)
+                database._resume(unfinished[1])
+            else:
+                added = connection.execute("INSERT INTO crawls VALUES (NULL, 0, ?)", [orjson.dumps(facts)])
+                database = cls(connection, name, added.lastrowid or 0, facts)
             connection.commit()
-        return cls(connection, name, added.lastrowid or 0, facts)
+        return database
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -51,35 +55,45 @@ class CrawlDatabase:
         name = str(path)
         if not path.is_file():
             raise UsageError(f"there is no crawl database at {name}")
-        # Not read-only: after a crash, SQLite must be able to roll its journal back.
-        with _translated(name), _closed_on_error(_connect(path)) as connection:
-            if not _holds_crawls(connection, name):
+        with opening(path, name) as connection:
+            if not holds_crawls(connection, name):
                 raise UsageError(f"{name} is not a Sitemapper crawl database")
-            row = connection.execute("SELECT id, facts FROM crawls WHERE finished").fetchone()
-            if row is None:
+            if not (finished := _find_crawl(connection, finished=True)):
                 raise SitemapperError(f"{name} holds no finished crawl; run the crawl again to finish it")
-        return cls(connection, name, row[0], CrawlFacts(**orjson.loads(row[1])))
+        return cls(connection, name, *finished)
+
+    def earlier(self) -> Self | None:
+        """The finished crawl before this one, if it read its pages just as this one would."""
+        finished = _find_crawl(self._connection, finished=True)
+        if not finished or finished[1].release != self.facts.release or self.facts.difference(finished[1]):
+            return None
+        return type(self)(self._connection, self.name, *finished)
 
     def add(self, resource: Resource) -> None:
-        with _translated(self.name):
-            self._connection.execute(_INSERT, (self._number, *schema.to_row(resource)))
-        if time.monotonic() - self._committed > _COMMIT_INTERVAL:
-            self.commit()
+        self.unclaimed.discard(resource.url)
+        if not resource.notes.is_stored:
+            with translated(self.name):
+                self._connection.execute(_INSERT, (self._number, *schema.to_row(resource)))
 
     def commit(self) -> None:
-        with _translated(self.name):
+        with translated(self.name):
             self._connection.commit()
-        self._committed = time.monotonic()
+
+    def drop_unclaimed(self) -> None:
+        """No link leads to them any more, as the site changed during the interruption."""
+        with translated(self.name), self._connection as connection:
+            rows = ((self._number, url) for url in self.unclaimed)
+            connection.executemany("DELETE FROM resources WHERE crawl = ? AND url = ?", rows)
 
     def finish(self) -> None:
         """Mark the crawl as having run to its end; only then does the earlier one go."""
-        with _translated(self.name), self._connection as connection:
+        with translated(self.name), self._connection as connection:
             update = "UPDATE crawls SET finished = 1, facts = ? WHERE id = ?"
             connection.execute(update, [orjson.dumps(self.facts), self._number])
             _delete_crawls(connection, f"id != {self._number}")
 
     def discard(self) -> None:
-        with _translated(self.name), self._connection as connection:
+        with translated(self.name), self._connection as connection:
             _delete_crawls(connection, f"id = {self._number}")
 
     def close(self) -> None:
@@ -94,6 +108,11 @@ class CrawlDatabase:
     def resource(self, url: str) -> Resource | None:
         row = self._select_one(", ".join(schema.COLUMNS), url)
         return row and schema.to_resource(row)
+
+    def validators(self, url: str, kind: Kind) -> tuple[str | None, str | None]:
+        """The ETag and Last-Modified of a URL that was read as this kind."""
+        row = self._select_one("kind, etag, last_modified", url)
+        return row[1:] if row and row[0] == kind else (None, None)
 
     def targets(self) -> Iterator[tuple[str, Targets]]:
         """Each URL that uses others, and those that it uses."""
@@ -110,6 +129,16 @@ class CrawlDatabase:
         packed: bytes = self._select_one(column, url)[0]
         return packed
 
+    def _resume(self, begun_with: CrawlFacts) -> None:
+        if difference := self.facts.difference(begun_with):
+            raise UsageError(
+                f"{self.name} holds an unfinished crawl that was begun with {difference}; "
+                "finish that one, or name another `db`"
+            )
+        self.is_resumed = True
+        urls = self._connection.execute("SELECT url FROM resources WHERE crawl = ?", [self._number])
+        self.unclaimed = {url for (url,) in urls}
+
     def _select(self, columns: str, condition: str = "1") -> sqlite3.Cursor:
         # The + keeps SQLite off the index: rows are read in the order they lie in the file.
         query = f"SELECT {columns} FROM resources WHERE +crawl = ? AND ({condition})"
@@ -120,51 +149,11 @@ class CrawlDatabase:
         return self._connection.execute(query, [self._number, url]).fetchone()
 
 
-def _connect(path: Path | None) -> sqlite3.Connection:
-    if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    connection = sqlite3.connect(path.absolute() if path else "", timeout=0)
-    # The lock is then held until the connection closes, and the system frees it if the process dies.
-    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-    return connection
-
-
-def _holds_crawls(connection: sqlite3.Connection, name: str) -> bool:
-    """False for an empty file; anything else that is not a crawl database of a known format is refused."""
-    application, version, tables = connection.execute(
-        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if (application, version, tables) == (0, 0, 0):
-        return False
-    if application != schema.APPLICATION_ID:
-        raise UsageError(f"{name} is not a Sitemapper crawl database")
-    if version > schema.FORMAT_VERSION:
-        raise UsageError(f"{name} has format {version}, from a newer Sitemapper; upgrade to open it")
-    return True
+def _find_crawl(connection: sqlite3.Connection, finished: bool) -> tuple[int, CrawlFacts] | None:
+    row = connection.execute("SELECT id, facts FROM crawls WHERE finished = ?", [finished]).fetchone()
+    return (row[0], CrawlFacts(**orjson.loads(row[1]))) if row else None
 
 
 def _delete_crawls(connection: sqlite3.Connection, condition: str) -> None:
     connection.execute(f"DELETE FROM resources WHERE crawl IN (SELECT id FROM crawls WHERE {condition})")
     connection.execute(f"DELETE FROM crawls WHERE {condition}")
-
-
-@contextmanager
-def _closed_on_error(connection: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
-    try:
-        yield connection
-    except BaseException:
-        connection.close()
-        raise
-
-
-@contextmanager
-def _translated(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, OSError) as error:
-        code = getattr(error, "sqlite_errorcode", None)
-        if code == sqlite3.SQLITE_NOTADB:
-            raise UsageError(f"{name} is not a Sitemapper crawl database") from None
-        if code == sqlite3.SQLITE_BUSY:
-            raise SitemapperError(f"{name} is in use by another process") from None
-        raise SitemapperError(f"cannot use {name}: {error}") from None

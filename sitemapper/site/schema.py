@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from sitemapper import items
+from sitemapper import __version__, items
 from sitemapper.items import Notes, Resource, Targets
+from sitemapper.options import Options
 from sitemapper.verdicts import Kind, Reason, Verdict
 
 APPLICATION_ID = int.from_bytes(b"SMap")
@@ -23,8 +24,8 @@ CREATE TABLE resources (
     crawl INTEGER NOT NULL, url TEXT NOT NULL, kind TEXT NOT NULL, verdict TEXT NOT NULL, reason TEXT,
     status INTEGER, detail TEXT, redirect_to TEXT, content_type TEXT, title TEXT, canonical TEXT,
     noindex INTEGER, modified TEXT, redirect_fragment TEXT, digest TEXT, is_html INTEGER,
-    has_scripts INTEGER, sets_cookie INTEGER, etag TEXT, last_modified TEXT, fetched REAL,
-    targets BLOB, outline BLOB, asset_links BLOB, anchors BLOB, page_links BLOB, records BLOB,
+    has_scripts INTEGER, sets_cookie INTEGER, needed_cookie INTEGER, etag TEXT, last_modified TEXT,
+    fetched REAL, targets BLOB, outline BLOB, asset_links BLOB, anchors BLOB, page_links BLOB, records BLOB,
     PRIMARY KEY (crawl, url)
 );
 COMMIT;
@@ -45,6 +46,18 @@ class CrawlFacts:
     folder: str | None = None
     # False when only some files of a folder were read.
     is_whole: bool = True
+    release: str = __version__
+
+    def difference(self, other: "CrawlFacts") -> str | None:
+        """In words, the first thing about *other* that would make it fetch or read differently."""
+        if other.start != self.start:
+            return f"the start {other.start}"
+        if other.folder != self.folder or other.is_whole != self.is_whole:
+            return "other files"
+        ours, theirs = (Options.parse(facts.options).steering() for facts in (self, other))
+        return next(
+            (f"another `{name}` ({theirs[name]})" for name in ours if ours[name] != theirs[name]), None
+        )
 
 
 class Record(NamedTuple):
@@ -69,11 +82,11 @@ class Record(NamedTuple):
 
 COLUMNS = (
     *Record._fields,
-    *("has_scripts", "sets_cookie", "etag", "last_modified", "fetched"),
+    *("has_scripts", "sets_cookie", "needed_cookie", "etag", "last_modified", "fetched"),
     *("targets", "outline", "asset_links", "anchors", "page_links", "records"),
 )
 _ITEM_COLUMNS = Record._fields[:12]
-_NOTE_COLUMNS = COLUMNS[12:20]
+_NOTE_COLUMNS = COLUMNS[12 : COLUMNS.index("targets")]
 
 
 def to_row(resource: Resource) -> tuple[Any, ...]:

@@ -14,6 +14,7 @@ from scrapy_spider_metadata import Args
 from twisted.python.failure import Failure
 
 from sitemapper.crawl.frontier import Frontier
+from sitemapper.crawl.memory import Memory
 from sitemapper.crawl.plan import Plan
 from sitemapper.crawl.run import Run
 from sitemapper.fetching.context import Fetching
@@ -42,6 +43,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         self.plan = plan
         self.run = run
         self.frontier = Frontier(plan)
+        self.memory = Memory(plan, run.database)
         self.link_extractor = SiteLinkExtractor(plan, known=self.frontier.taken)
         self.allowed_domains = [plan.policy.scope.hostname]
         self.rules = self.make_rules()
@@ -71,7 +73,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         spider = super().from_crawler(crawler, plan, Run.begin(plan), **job)
         spider.fetching = fetching
         crawler.signals.connect(spider.link_extractor.close, signals.spider_closed)
-        crawler.signals.connect(spider.run.database.close, signals.engine_stopped)
+        crawler.signals.connect(spider.run.close, signals.engine_stopped)
         return spider
 
     async def start(self) -> AsyncIterator[Request | Resource]:
@@ -81,7 +83,9 @@ class SitemapSpider(CrawlSpider, Args[Options]):
 
     async def parse_resource(self, response: Response) -> list[Resource]:
         lead = self.frontier.active[response.meta["link"]]
-        return self._settle(await self.link_extractor.read(response, lead))
+        resource = response.meta.get("resource") or await self.link_extractor.read(response, lead)
+        resource = response.meta["resource"] = self.memory.fill_in(resource, lead)
+        return self._settle(resource)
 
     def parse_failure(self, failure: Failure) -> Iterator[Request | Resource]:
         if failure.check(Interrupted):  # type: ignore[no-untyped-call]
@@ -115,15 +119,17 @@ class SitemapSpider(CrawlSpider, Args[Options]):
     def _build_request(self, rule_index: int, link: Link) -> Request:
         lead = self.frontier.active[link.url]
         external = lead.kind is Kind.EXTERNAL
-        meta = {
+        meta: dict[str, Any] = {
             "rule": rule_index,
             "link": link.url,
             "kind": None if lead.is_sitemap else lead.kind,
             "verbatim_url": True,
             "allow_offsite": external,
         }
-        method = "HEAD" if external else "GET"
-        return Request(link.url, self._callback, method, errback=self._errback, meta=meta)
+        if known := self.memory.recall(lead):
+            meta["resource"] = known
+        method, headers = "HEAD" if external else "GET", self.memory.conditions(lead)
+        return Request(link.url, self._callback, method, headers, errback=self._errback, meta=meta)
 
     def _settle(self, resource: Resource) -> list[Resource]:
         is_start = self.frontier.active[resource.url].is_start

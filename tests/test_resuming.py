@@ -1,0 +1,201 @@
+import json
+import random
+import resource
+import signal
+import subprocess
+import time
+from collections import Counter
+
+import pytest
+
+from tests.support.product import BIN, ENVIRONMENT, crawl_arguments
+from tests.support.services import wait_for
+from tests.support.web import Answer, page, redirect
+
+FORMATS = ["txt", "tree", "pages", "links", "shtml", "sitemap", "report"]
+
+
+def tangled_site(size, delay=0.0):
+    """A tree with cross links, redirects, assets, and links that are broken in several ways."""
+
+    def answer(hit):
+        time.sleep(delay)
+        kind, _, number = hit.path[1:].partition("/")
+        if kind == "old":
+            return redirect(f"/page/{number}")
+        if kind == "image":
+            return Answer(type="image/png")
+        if kind not in ("", "page"):
+            return None
+        number = int(number or 0)
+        links = [f"/page/{child}" for child in range(3 * number + 1, min(3 * number + 4, size))]
+        links += [f"/page/{number * 7 % size}#lost", f"/old/{number % 9}", f"/gone/{number % 5}"]
+        return page(
+            *links, "http://other.invalid/", title=f"Page {number}", head=f"<img src=/image/{number % 7}>"
+        )
+
+    return {"*": answer}
+
+
+@pytest.fixture
+def launch(tmp_path):
+    processes = []
+
+    def go(site, popen=None, **arguments):
+        command = [BIN / "scrapy", *crawl_arguments(site / "", [*FORMATS, "jsonl"], **arguments)]
+        options = {"cwd": tmp_path, "env": ENVIRONMENT, "stderr": subprocess.PIPE, "text": True}
+        processes.append(subprocess.Popen(command, **options, **(popen or {})))
+        return processes[-1]
+
+    yield go
+    for process in processes:
+        with process:
+            process.kill()
+
+
+def results(done):
+    return {name: done.raw(name) for name in FORMATS} | {"items": sorted(done.raw("jsonl").splitlines())}
+
+
+def interrupt(process, site, requests, how=signal.SIGINT):
+    goal = len(site.hits) + requests
+    wait_for(lambda: len(site.hits) >= goal or process.poll() is not None, "requests")
+    process.send_signal(how)
+    return process.communicate()[1]
+
+
+def test_a_crawl_killed_twenty_times_gives_what_an_unbroken_one_does(serve, crawl, launch):
+    site, chance = serve(tangled_site(700)), random.Random(6)
+    unbroken = results(crawl(site, also=FORMATS))
+    once = len(site.asked)
+    site.hits.clear()
+    # At most 50 answers a second.
+    site.routes = tangled_site(700, delay=0.04)
+    for _ in range(20):
+        process = launch(site, db="site.db", connections=2)
+        if chance.random() < 0.2:
+            # Starting up is a moment too.
+            time.sleep(chance.random())
+        interrupt(process, site, chance.randrange(45), signal.SIGKILL)
+        assert process.returncode == -signal.SIGKILL
+    site.routes = tangled_site(700)
+    before = set(site.asked)
+    done = crawl(site, also=FORMATS, db="site.db")
+    assert results(done) == unbroken
+    assert "Resumed with" in done.stderr
+    assert len(site.asked) - once < 20 * 50
+    assert len(before) > 100
+
+
+def test_after_ctrl_c_nothing_is_fetched_twice(serve, crawl, launch, tmp_path):
+    site = serve(tangled_site(100, delay=0.02))
+    assert "the same command carries on" in interrupt(
+        launch(site, settings={"JOBDIR": "job"}, connections=1), site, 30
+    )
+    assert (tmp_path / "job/crawl.db").exists()
+    assert len(crawl(site, also=FORMATS, settings={"JOBDIR": "job"}).pages) == 101
+    assert max(Counter(site.asked).values()) == 1
+
+
+@pytest.mark.parametrize("room", [150_000, 400_000])
+def test_a_full_disk_loses_no_crawl(serve, crawl, launch, room):
+    site = serve(tangled_site(400))
+    unbroken = crawl(site, also=FORMATS)
+    expected = results(unbroken)
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))}
+    process = launch(site, limit, db="site.db")
+    complaint = process.communicate()[1]
+    assert (process.returncode, "Traceback" in complaint) == (3, False), complaint
+    assert results(unbroken) == expected
+    assert results(crawl(site, also=FORMATS, db="site.db")) == expected
+
+
+def test_an_output_that_found_no_room_is_written_without_crawling_again(serve, crawl):
+    site = serve({"/": page("a"), "/a": "."})
+    assert "No space left" in crawl(site, db="site.db", output="/dev/full:txt", status=3).stderr
+    assert crawl(site, db="site.db").pages == ["/", "/a"]
+    assert site.asked == ["/", "/a"]
+
+
+def test_other_options_are_refused_but_other_manners_are_not(serve, crawl, launch, tmp_path):
+    site = serve(tangled_site(60, delay=0.02))
+    interrupt(launch(site, db="site.db", connections=1), site, 10)
+    before = (tmp_path / "site.db").read_bytes()
+    assert "begun with another deny" in crawl(site, also=FORMATS, db="site.db", deny="x", status=2).stderr
+    assert "begun with the start" in crawl(site, site / "page/1", also=FORMATS, db="site.db", status=2).stderr
+    assert (tmp_path / "site.db").read_bytes() == before
+    assert "Resumed" in crawl(site, also=FORMATS, db="site.db", connections=4, hierarchy="paths").stderr
+
+
+def test_resuming_tries_passing_failures_again_and_forgets_what_they_led_to(serve, crawl):
+    site = serve(
+        {
+            "/": Answer(page("flaky", "a"), headers={"Set-Cookie": "s=1"}),
+            "/flaky": Answer(status=500),
+            "/a": ".",
+        }
+    )
+    crawl(site, db="site.db", output="/dev/full:txt", status=3)
+    site.routes["/"] = Answer(status=404)
+    crawl(site, db="site.db", status=3)
+    site.routes |= {"/": page("flaky"), "/flaky": "."}
+    done = crawl(site, db="site.db")
+    assert (done.pages, [*done.items], done.report["complete"]) == (["/", "/flaky"], ["/", "/flaky"], True)
+
+
+def test_resuming_begins_a_session_again(serve, crawl):
+    def gate(hit):
+        return page("a") if "Cookie" in hit.headers else redirect("/door", 302)
+
+    site = serve({"*": gate, "/door": redirect("/", 302, **{"Set-Cookie": "s=1"})})
+    first = crawl(site, db="site.db", output="/dev/full:txt", status=3).items
+    assert crawl(site, db="site.db").items == first
+
+
+def versioned(body, header, version, condition):
+    def answer(hit):
+        return (
+            Answer(status=304)
+            if hit.headers[condition] == version
+            else Answer(body, headers={header: version})
+        )
+
+    return answer
+
+
+def tagged(body, version):
+    return versioned(body, "ETag", f'"{version}"', "If-None-Match")
+
+
+def test_crawling_again_costs_a_304_for_what_is_unchanged(serve, crawl):
+    dated = versioned("<p id=x>", "Last-Modified", "Tue, 01 Sep 2026 10:00:00 GMT", "If-Modified-Since")
+    site = serve(
+        {"/": tagged(page("a#x", "b", title="Home"), 1), "/a": dated, "/b": tagged(page("c"), 1), "/c": "."}
+    )
+    first = crawl(site, db="site.db").items
+    site.routes["/b"] = tagged(page("d"), 2)
+    again = crawl(site, db="site.db")
+    assert "2 URLs unchanged" in again.stderr
+    assert (again.items["/"], again.items["/a"]) == (first["/"], first["/a"])
+    assert (again.pages, again.problems) == (["/", "/a", "/b"], {"/d": "not-found"})
+    assert "unchanged" not in crawl(site, db="site.db", restrict_css="p").stderr
+
+
+def test_only_recent_and_working_external_links_are_not_checked_again(serve, crawl):
+    other = serve({"/fine": "."})
+    site = serve({"/": page(other / "fine", other / "gone")})
+    crawl(site, db="site.db", check_external=True)
+    for hours, asked in ((24, {"/gone"}), (0, {"/gone", "/fine"})):
+        other.hits.clear()
+        assert [*crawl(site, db="site.db", check_external=True, recheck_after=hours).problems] == [
+            other / "gone"
+        ]
+        assert set(other.asked) == asked
+
+
+def test_the_earlier_crawl_stays_whole_until_the_new_one_ends(serve, crawl, launch, sitemapper):
+    site = serve(tangled_site(20))
+    earlier = crawl(site, also=FORMATS, db="site.db").raw("tree")
+    site.routes = tangled_site(200, delay=0.04)
+    interrupt(launch(site, db="site.db", connections=2), site, 60, signal.SIGKILL)
+    assert json.loads(sitemapper("export", "site.db", "-O", "-:tree").stdout) == json.loads(earlier)
