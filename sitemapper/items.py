@@ -1,13 +1,15 @@
 """The item: what one fetch found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import InitVar, dataclass, field
+from itertools import compress, count
 from operator import attrgetter
 from typing import TYPE_CHECKING, Self
 
 import orjson
 
-from sitemapper.text import printable
+from sitemapper.text import one_line
+from sitemapper.urls import C0_OR_SPACE
 from sitemapper.verdicts import Kind, Reason, Verdict
 
 __all__ = ["Kind", "Link", "Reason", "Record", "RecordLink", "Resource", "Verdict"]
@@ -56,15 +58,47 @@ class Targets:
     sitemaps: list[str] = field(default_factory=list)
 
 
-# The target's index in Targets.pages or .assets, then href, text, element, line, nofollow and cut.
-LinkRow = tuple[int, str, str, str, int, bool, bool]
+@dataclass(slots=True)
+class LinkTable:
+    """A resource's links as columns, which are far quicker to build than a record for each."""
+
+    # Indexes into Targets.pages or .assets; below 0 for a link that names no resource.
+    targets: list[int] = field(default_factory=list)
+    hrefs: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    elements: list[str] = field(default_factory=list)
+    lines: list[int | None] = field(default_factory=list)
+    # Places in the columns above.
+    nofollow: list[int] = field(default_factory=list)
+    cut: list[int] = field(default_factory=list)
+
+    def extend(
+        self,
+        targets: Iterable[int],
+        hrefs: Iterable[str],
+        texts: Iterable[str],
+        elements: Iterable[str],
+        lines: Iterable[int | None],
+    ) -> None:
+        self.targets += targets
+        self.hrefs += hrefs
+        self.texts += texts
+        self.elements += elements
+        self.lines += lines
+
+    def pack(self) -> bytes:
+        return orjson.dumps(self) if self.targets else b"{}"
 
 
 def unpack_links(packed: bytes, urls: list[str], only: set[str] | None = None) -> Iterator[Link]:
-    """The links that rows of JSON describe, or just those that lead to one of *only*."""
-    for index, href, text, element, line, nofollow, cut in orjson.loads(packed):
-        if only is None or urls[index] in only:
-            yield Link(urls[index], href, fragment_of(href), printable(text), element, line, nofollow, cut)
+    """The links of a packed table, or just those that lead to one of *only*."""
+    table = LinkTable(**orjson.loads(packed))
+    wanted = {index for index, url in enumerate(urls) if only is None or url in only}
+    nofollow, cut = set(table.nofollow), set(table.cut)
+    for at in compress(count(), map(wanted.__contains__, table.targets)):
+        href = table.hrefs[at].strip(C0_OR_SPACE)
+        use = href, fragment_of(href), one_line(table.texts[at]), table.elements[at], table.lines[at] or 0
+        yield Link(urls[table.targets[at]], *use, at in nofollow, at in cut)
 
 
 def fragment_of(href: str) -> str:
@@ -79,8 +113,8 @@ class Notes:
 
     targets: Targets = field(default_factory=Targets)
     # Links stay packed as JSON until someone asks: a large site has millions, and few are ever shown.
-    page_links: bytes = b"[]"
-    asset_links: bytes = b"[]"
+    page_links: bytes = b"{}"
+    asset_links: bytes = b"{}"
     outline: bytes = b"{}"
     redirect_fragment: str | None = None
     # Only for folders and their index pages, to tell whether the two are the same.

@@ -108,6 +108,9 @@ def _describe_sitemap(resource: Resource, answer: Answer, policy: Policy) -> Non
         entries = list(sitemap_entries(answer.body))
     links = LinkCollector(answer.url, "utf-8", policy)
     for href, line, is_sitemap in entries:
-        (links.add_asset if is_sitemap else links.add_page)(href, "", "sitemap", line)
+        if is_sitemap:
+            links.add_asset(href, "", "sitemap", line)
+        else:
+            links.add_page(href.strip(), "sitemap", line)
     links.pack(resource.notes)
     resource.notes.targets.sitemaps = resource.notes.targets.assets

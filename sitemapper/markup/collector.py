@@ -1,33 +1,42 @@
 """Resolving a resource's links and packing them for the database."""
 
-import orjson
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from sitemapper.items import LinkRow, Notes, Targets, fragment_of
+from sitemapper.items import LinkTable, Notes, Targets, fragment_of
 from sitemapper.policy import Policy
-from sitemapper.urls import C0_OR_SPACE, folder_of, without_credentials
+from sitemapper.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_credentials
 
 # These hold their content or name no resource, so there is nothing to check or list.
 _NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")
+_MAX_KNOWN = 5_000
+NOWHERE = -1
 
-# The target's index, the href as it is stored, and whether it was cut. The index is -1 for no address.
-_Place = tuple[int, str, bool]
+
+@lru_cache(maxsize=32)
+def _known_in(folder: str, encoding: str, mount: Mount | None) -> dict[str, str]:
+    """Addresses that resolve alike from every page of a folder, and their targets."""
+    return {}
 
 
 class LinkCollector:
-    """Resolves each distinct href of one resource once, since pages repeat most of theirs."""
+    """A site has millions of links, so they come a column at a time and each address is resolved once."""
 
     def __init__(self, base: str, encoding: str, policy: Policy) -> None:
         self._base = base
         self._folder = folder_of(base)
         self._encoding = encoding
         self._policy = policy
+        self._known = _known_in(self._folder, encoding, policy.mount)
+        if len(self._known) > _MAX_KNOWN:
+            self._known.clear()
         self._pages: dict[str, int] = {}
         self._assets: dict[str, int] = {}
-        self._fragments: dict[str, dict[str, None]] = {}
+        self._fragments: defaultdict[str, list[str]] = defaultdict(list)
         self._uncut: dict[str, None] = {}
-        self._places: dict[str, _Place] = {}
-        self._page_rows: list[LinkRow] = []
-        self._asset_rows: list[LinkRow] = []
+        self._page_links = LinkTable()
+        self._asset_links = LinkTable()
 
     def leads_only_to(self, url: str) -> bool:
         return all(page == self._policy.cut(url) for page in self._pages)
@@ -36,28 +45,42 @@ class LinkCollector:
         """The identity of *href*'s target. An invalid URL stands for itself, as written."""
         href = href.strip(C0_OR_SPACE)
         address = href[: href.find("#") + 1] or href
-        # Most links resolve alike from a whole folder, which lets its pages share the cache.
-        needs_page = not address or address[0] in "?#" or ":" in address
-        url = self._policy.locate(address, self._base if needs_page else self._folder, self._encoding)
+        if url := self._known.get(address):
+            return url
+        if not address or address[0] in "?#" or (":" in address and not address.startswith(WEB)):
+            url = self._policy.locate(address, self._base, self._encoding)
+        elif url := self._policy.locate(address, self._folder, self._encoding):
+            self._known[address] = url
         return url or without_credentials(href)
 
     def index_of(self, url: str) -> int:
-        return self._pages.get(url, -1)
+        return self._pages.get(url, NOWHERE)
 
-    def page_index(self, href: str) -> int:
-        """Where the target of a page link that was added stands in Targets.pages, or -1."""
-        place = self._places.get(href) or self._places.get(href.strip())
-        return place[0] if place else -1
+    def add_pages(
+        self,
+        hrefs: Sequence[str],
+        texts: Iterable[str],
+        elements: Iterable[str],
+        lines: Iterable[int | None],
+        nofollow: Iterable[int] = (),
+        may_cut: bool = True,
+    ) -> list[int]:
+        """Return where each link's target stands in Targets.pages. *nofollow* holds places in *hrefs*."""
+        indexes, cut = self._place(hrefs, may_cut and self._policy.ignore_args)
+        table, first = self._page_links, len(self._page_links.targets)
+        table.nofollow += [first + place for place in nofollow]
+        if cut:
+            table.cut += [place for place, href in enumerate(hrefs, first) if href in cut]
+        if NOWHERE in indexes or "@" in "".join(hrefs):
+            pairs = zip(hrefs, indexes, strict=True)
+            hrefs = [
+                "" if at == NOWHERE else without_credentials(href.strip(C0_OR_SPACE)) for href, at in pairs
+            ]
+        table.extend(indexes, hrefs, texts, elements, lines)
+        return indexes
 
-    def add_page(self, href: str, text: str, element: str, line: int, nofollow: bool = False) -> None:
-        index, stored, cut = self._places.get(href) or self._place(href)
-        if index >= 0:
-            self._page_rows.append((index, stored, text, element, line, nofollow, cut))
-
-    def add_redirect(self, href: str, element: str, line: int) -> None:
-        """Add the page link of a meta refresh that counts as a redirect, and so is never cut."""
-        self._place(href, may_cut=False)
-        self.add_page(href, "", element, line)
+    def add_page(self, href: str, element: str, line: int, may_cut: bool = True) -> None:
+        self.add_pages([href], [""], [element], [line], may_cut=may_cut)
 
     def add_asset(self, href: str, text: str, element: str, line: int) -> None:
         href = href.strip(C0_OR_SPACE)
@@ -66,24 +89,32 @@ class LinkCollector:
             url = self.target(href)
             if not url.startswith(_NOT_ADDRESSES):
                 index = self._assets.setdefault(url, len(self._assets))
-                self._asset_rows.append((index, without_credentials(href), text, element, line, False, False))
-
-    def _place(self, href: str, may_cut: bool = True) -> _Place:
-        whole = self.target(href)
-        if whole.startswith(_NOT_ADDRESSES):
-            place = self._places[href] = (-1, href, False)
-            return place
-        url = self._policy.cut(whole) if may_cut else whole
-        stored = without_credentials(href.strip(C0_OR_SPACE))
-        if url != whole:
-            self._uncut[whole] = None
-        elif "#" in stored:
-            self._fragments.setdefault(url, {})[fragment_of(stored)] = None
-        place = self._places[href] = (self._pages.setdefault(url, len(self._pages)), stored, url != whole)
-        return place
+                self._asset_links.extend([index], [without_credentials(href)], [text], [element], [line])
 
     def pack(self, notes: Notes) -> None:
-        fragments = {url: list(names) for url, names in self._fragments.items()}
-        notes.targets = Targets(list(self._pages), list(self._assets), fragments, list(self._uncut))
-        notes.page_links = orjson.dumps(self._page_rows)
-        notes.asset_links = orjson.dumps(self._asset_rows)
+        notes.targets = Targets([*self._pages], [*self._assets], dict(self._fragments), [*self._uncut])
+        notes.page_links = self._page_links.pack()
+        notes.asset_links = self._asset_links.pack()
+
+    def _place(self, hrefs: Sequence[str], may_cut: bool) -> tuple[list[int], set[str]]:
+        """The index of each href's target, and the hrefs that were cut."""
+        pages, fragments, known = self._pages, self._fragments, self._known
+        indexes, cut = dict.fromkeys(hrefs, NOWHERE), set[str]()
+        own_url = ""
+        for href in indexes:
+            end = href.find("#") + 1
+            if end == 1:
+                url = own_url = own_url or self.target(href)
+            else:
+                url = known.get(href[:end] if end else href) or self.target(href)
+            if url not in pages and url.startswith(_NOT_ADDRESSES):
+                continue
+            if may_cut and ("?" in url or ";" in url) and (shorter := self._policy.cut(url)) != url:
+                self._uncut[url] = None
+                cut.add(href)
+                url = shorter
+            elif end:
+                name = href[end:]
+                fragments[url].append(name if name.isprintable() else fragment_of(href.strip(C0_OR_SPACE)))
+            indexes[href] = pages.setdefault(url, len(pages))
+        return [*map(indexes.__getitem__, hrefs)], cut

@@ -1,12 +1,14 @@
 """What one page shows of the site's structure."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, pairwise, repeat
 
-from turbohtml import Document, Element
+from turbohtml import Document, Element, Node
 
 from sitemapper.markup.breadcrumbs import breadcrumbs
-from sitemapper.markup.collector import LinkCollector
+from sitemapper.markup.collector import NOWHERE, LinkCollector
 from sitemapper.markup.roles import relations
 
 # In Outline.entries: the entry is nested under no page, or under the page that holds the list.
@@ -43,46 +45,61 @@ class Outline:
 
 
 class OutlineReader:
-    def __init__(self, document: Document, links: LinkCollector, url: str) -> None:
+    def __init__(
+        self, document: Document, links: LinkCollector, indexes: dict[Element, int], url: str
+    ) -> None:
+        self._indexes = indexes
         self._document = document
         self._links = links
         self._own_index = links.index_of(url)
-        self._owners: dict[Element, tuple[int, float]] = {}
+        self._owners: dict[Node | None, tuple[int, float]] = {}
 
     def read(self, source: str) -> Outline:
         outline = Outline(trail=[self._links.target(href) for href in breadcrumbs(self._document, source)])
-        for element in reversed(self._document.select("a[rel], link[rel]")):
+        no_entries = set[Element]()
+        for element in reversed(self._document.select("[rel], a[accesskey]")):
             if (index := self._index(element)) >= 0:
                 rel = relations(element)
+                if rel & {"next", "prev", "tag"} or element.attr("accesskey"):
+                    no_entries.add(element)
                 outline.up = index if "up" in rel else outline.up
                 outline.next = index if "next" in rel else outline.next
                 outline.previous = index if rel & {"prev", "previous"} else outline.previous
-        outline.entries = self._entries()
-        outline.prose = self._indexes(self._document.select("p a[href]"))
+        outline.entries = self._entries(no_entries)
+        outline.prose = self._targets(self._document.select("p a[href]"))
         boxes = self._document.select(f"{_ASIDE}, {_MENU}")
-        outline.aside = self._indexes([link for box in boxes for link in box.iter_elements("a")])
+        outline.aside = self._targets(chain.from_iterable(box.iter_elements("a") for box in boxes))
         return outline
 
     def _index(self, link: Element) -> int:
-        return self._links.page_index(link.attr("href") or "")
+        return self._indexes.get(link, NOWHERE)
 
-    def _indexes(self, links: list[Element]) -> list[int]:
-        return [index for index in dict.fromkeys(map(self._index, links)) if index >= 0]
+    def _targets(self, links: Iterable[Element]) -> list[int]:
+        return [
+            index for index in dict.fromkeys(map(self._indexes.get, links, repeat(NOWHERE))) if index >= 0
+        ]
 
-    def _entries(self) -> list[tuple[int, int, float]]:
+    def _entries(self, no_entries: set[Element]) -> list[tuple[int, int, float]]:
         found: dict[tuple[int, int], float] = {}
         # A table of contents finishes with one page before it turns to the next; an A-Z index comes back.
         turns, last = 0, TOP
-        for item in self._document.iter_elements(("li", "dt")):
-            link = _head_of(item)
-            if link is None or (index := self._index(link)) < 0 or index == self._own_index:
+        for item, link in _headed_items(self._document):
+            index = self._indexes.get(link, NOWHERE)
+            if index < 0 or index == self._own_index:
                 continue
-            parent, trust = self._owner(item)
+            parent, trust = self._owners.get(item.parent) or self._owner(item)
             if parent == index:
                 continue
-            turns, last = turns + (index != last and "#" in (link.attr("href") or "")), index
-            trust *= _trust_in_entry(item, link)
-            if trust > found.get((index, parent), 0):
+            if "#" in (link.attr("href") or ""):
+                turns += index != last
+                trust *= 0.4
+            last, best = index, found.get((index, parent), 0)
+            # Reading an entry's text is the slow part, and can only lower the trust.
+            if (
+                trust > best
+                and link not in no_entries
+                and (trust := trust * _trust_in_words(item, link)) > best
+            ):
                 found[index, parent] = trust
         orderliness = min(1.0, 1.2 * len({index for index, _ in found}) / max(turns, 1)) ** 3
         return [(index, parent, round(trust * orderliness, 2)) for (index, parent), trust in found.items()]
@@ -114,6 +131,13 @@ class OutlineReader:
         return (SELF if index == self._own_index else index), trust
 
 
+def _headed_items(document: Document) -> Iterator[tuple[Element, Element]]:
+    """Each list item that has a head, with that head: one pass costs less than asking every item."""
+    for item, link in pairwise(document.select("li, dt, a[href]")):
+        if link.tag == "a" and item.tag != "a" and (link.parent == item or link.closest("li, dt") == item):
+            yield item, link
+
+
 def _head_of(item: Element) -> Element | None:
     """The item's first link, unless that belongs to a list inside it."""
     for element in item.iter_elements(("a", "li", "dt")):
@@ -142,18 +166,14 @@ def _is_current(element: Element) -> bool:
     return element.attr("aria-current") == "page" or "current" in (element.attr("class") or "")
 
 
-def _trust_in_entry(item: Element, link: Element) -> float:
+def _trust_in_words(item: Element, link: Element) -> float:
     text = link.text.strip()
-    if (
-        link.attr("accesskey")
-        or relations(link) & {"next", "prev", "tag"}
-        or (text and _TURNS_PAGE.fullmatch(text))
-    ):
+    if text and _TURNS_PAGE.fullmatch(text):
         return 0.0
     opening = next(item.stripped_strings, "")
     # A date or a number may stand before an entry; a few words make it a sentence.
     is_mention = opening not in text and sum(map(str.isalpha, opening.split(maxsplit=8))) >= 3
-    return (0.1 if is_mention else 1.0) * (0.4 if "#" in (link.attr("href") or "") else 1.0)
+    return 0.1 if is_mention else 1.0
 
 
 def _trust_in_place(listing: Element) -> float:

@@ -2,6 +2,8 @@
 
 import re
 from hashlib import blake2b
+from itertools import compress
+from operator import attrgetter
 
 import orjson
 from turbohtml import Document, Element
@@ -59,10 +61,10 @@ class PageReader:
     def read_links(self, refresh_header: str | None) -> None:
         # A map that we published earlier must not feed the next one.
         self._document.remove("[data-sitemapper]")
-        self._read_elements()
+        indexes = self._read_elements()
         self._read_refresh(refresh_header)
         self._links.pack(self._resource.notes)
-        outline = OutlineReader(self._document, self._links, self._resource.url).read(self._source)
+        outline = OutlineReader(self._document, self._links, indexes, self._resource.url).read(self._source)
         self._resource.notes.outline = orjson.dumps(outline)
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
@@ -77,30 +79,40 @@ class PageReader:
         _, hash_sign, fragment = href.strip().partition("#")
         return self._links.target(href).partition("#")[0] + hash_sign + fragment
 
-    def _read_elements(self) -> None:
-        policy, add_page = self._policy, self._links.add_page
-        restricted = policy.restrict_css or policy.restrict_xpaths
-        regions = (
-            hrefs_in_regions(self._source, policy.restrict_css, policy.restrict_xpaths)
-            if restricted
-            else None
-        )
+    def _read_elements(self) -> dict[Element, int]:
+        """Return the element of each page link, and the index of its target."""
+        elements, hrefs = [], []
         for element, attribute, href in self._document.links():
-            tag = element.tag
             # Nearly every link is an <a href>, so that is settled first.
-            kind = Kind.PAGE if tag == "a" and attribute == "href" else role(element, attribute)
-            if kind is Kind.PAGE:
-                if regions is not None and href not in regions:
-                    self._has_links_outside_regions = True
-                    continue
-                text = " ".join(element.text.split()) or text_alternative(element)
-                nofollow = element.attr("rel") is not None and "nofollow" in relations(element)
-                add_page(href, text[:_MAX_TEXT_LENGTH], tag, element.source_line or 0, nofollow)
+            if (attribute == "href" and element.tag == "a") or (
+                kind := role(element, attribute)
+            ) is Kind.PAGE:
+                elements.append(element)
+                hrefs.append(href)
             elif kind is Kind.ASSET:
                 self._read_asset(element, href)
         for style in self._document.iter_elements("style"):
             for href, line in inline_sheet_urls(style.text):
                 self._links.add_asset(href, "", "style", (style.source_line or 0) + line - 1)
+        if self._policy.restrict_css or self._policy.restrict_xpaths:
+            regions = hrefs_in_regions(self._source, self._policy.restrict_css, self._policy.restrict_xpaths)
+            inside = [href in regions for href in hrefs]
+            self._has_links_outside_regions = not all(inside)
+            elements, hrefs = [*compress(elements, inside)], [*compress(hrefs, inside)]
+        return dict(zip(elements, self._add_pages(elements, hrefs), strict=True))
+
+    def _add_pages(self, elements: list[Element], hrefs: list[str]) -> list[int]:
+        # Spaces are tidied when a link is unpacked, as few ever are.
+        texts = [
+            text
+            if 0 < len(text := each.text) <= _MAX_TEXT_LENGTH and not text.isspace()
+            else _short_text(each)
+            for each in elements
+        ]
+        marked = set(self._document.select("[rel~=nofollow i]"))
+        nofollow = [place for place, each in enumerate(elements) if each in marked] if marked else []
+        tags, lines = map(attrgetter("tag"), elements), map(attrgetter("source_line"), elements)
+        return self._links.add_pages(hrefs, texts, tags, lines, nofollow)
 
     def _read_asset(self, element: Element, href: str) -> None:
         text = " ".join((element.attr("alt") or "").split())[:_MAX_TEXT_LENGTH]
@@ -129,9 +141,11 @@ class PageReader:
         if is_stub and (url.startswith(WEB) or url in self._policy.scope):
             resource.verdict, resource.reason, resource.redirect_to = Verdict.REDIRECT, Reason.REFRESH, url
             resource.notes.redirect_fragment = fragment_of(href) if "#" in href else None
-            self._links.add_redirect(href, element, line)
-        else:
-            self._links.add_page(href, "", element, line)
+        self._links.add_page(href, element, line, may_cut=not resource.redirect_to)
+
+
+def _short_text(link: Element) -> str:
+    return (" ".join(link.text.split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
 
 
 def _digest(document: Document) -> str:
