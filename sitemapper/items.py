@@ -50,8 +50,6 @@ class Targets:
 
     pages: list[str] = field(default_factory=list)
     assets: list[str] = field(default_factory=list)
-    # By page, the fragments that links ask of it.
-    fragments: dict[str, list[str]] = field(default_factory=dict)
     # The whole URLs of links that `ignore_args` cut.
     uncut: list[str] = field(default_factory=list)
     # Those of its assets that are sitemaps to read.
@@ -116,6 +114,8 @@ class Notes:
     page_links: bytes = b"{}"
     asset_links: bytes = b"{}"
     outline: bytes = b"{}"
+    # By page, the fragments that links ask of it.
+    fragments: bytes = b"{}"
     redirect_fragment: str | None = None
     # Only for folders and their index pages, to tell whether the two are the same.
     digest: str | None = None

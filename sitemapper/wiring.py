@@ -43,6 +43,7 @@ _SPIDER_SETTINGS: dict[str, Any] = {
             "urllength.UrlLengthMiddleware",
         )
     ),
+    "LOG_FORMATTER": "sitemapper.logformatter.ThriftyLogFormatter",
     "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
     "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",

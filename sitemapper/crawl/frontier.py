@@ -133,6 +133,11 @@ class Frontier:
             reason = lead.passed_over or refusal or Reason.RULES
             internal = url in policy.scope or reason is Reason.INVALID_URL
             yield Resource.because(reason, url, lead.kind if internal else Kind.EXTERNAL)
+        # The map is drawn next, and can use the memory.
+        self.taken.clear()
+        self._mentioned.clear()
+        self._over_limit.clear()
+        self._finished = 0
 
     def _look_for_sitemaps(self) -> None:
         if self._plan.options.read_sitemaps:

@@ -17,7 +17,7 @@ from sitemapper.policy import Policy
 _WORTH_A_PROCESS = 500_000
 # Smaller bodies cost less to read than to send.
 _WORTH_SENDING = 2_000
-_MAX_BACKLOG = 12
+_MAX_BACKLOG = 24
 
 
 class Readers:
@@ -53,6 +53,7 @@ class ReaderProcess(asyncio.Protocol):
         self._policy = policy
         self._ready = False
         self._received = bytearray()
+        self._batch: list[Answer] = []
         self._waiting: deque[asyncio.Future[Resource | None]] = deque()
         ours, theirs = socket.socketpair()
         for end in (ours, theirs):
@@ -79,8 +80,16 @@ class ReaderProcess(asyncio.Protocol):
     def read(self, answer: Answer) -> asyncio.Future[Resource | None]:
         """The answer's item, or None if the process dies first."""
         self._waiting.append(asyncio.get_running_loop().create_future())
-        self._transport.write(frame(answer))
+        if not self._batch:
+            asyncio.get_running_loop().call_soon(self._send)
+        self._batch.append(answer)
         return self._waiting[-1]
+
+    def _send(self) -> None:
+        """Answers come in bursts, and one message for a burst saves waking the reader for each."""
+        batch, self._batch = self._batch, []
+        if self._ready:
+            self._transport.write(frame(batch))
 
     def data_received(self, data: bytes) -> None:
         self._received += data
@@ -90,8 +99,8 @@ class ReaderProcess(asyncio.Protocol):
                 return
             message = pickle.loads(self._received[HEADER.size : end])
             del self._received[:end]
-            if self._ready:
-                self._waiting.popleft().set_result(message)
+            for resource in message:
+                self._waiting.popleft().set_result(resource)
             self._ready = True
 
     def connection_lost(self, exc: Exception | None) -> None:

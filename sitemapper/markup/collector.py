@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import orjson
+
 from sitemapper.items import LinkTable, Notes, Targets, fragment_of
 from sitemapper.policy import Policy
 from sitemapper.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_credentials
@@ -92,7 +94,8 @@ class LinkCollector:
                 self._asset_links.extend([index], [without_credentials(href)], [text], [element], [line])
 
     def pack(self, notes: Notes) -> None:
-        notes.targets = Targets([*self._pages], [*self._assets], dict(self._fragments), [*self._uncut])
+        notes.targets = Targets([*self._pages], [*self._assets], [*self._uncut])
+        notes.fragments = orjson.dumps(self._fragments)
         notes.page_links = self._page_links.pack()
         notes.asset_links = self._asset_links.pack()
 

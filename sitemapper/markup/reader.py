@@ -1,4 +1,4 @@
-"""The reader process: it takes a policy, then turns answers into items until its socket closes."""
+"""The reader process: it takes a policy, then turns batches of answers into items until its socket closes."""
 
 import gc
 import pickle
@@ -19,7 +19,7 @@ def frame(message: object) -> bytes:
 
 
 def _messages(connection: socket.socket) -> Iterator[Any]:
-    with connection.makefile("rb") as stream:
+    with connection.makefile("rb", 1 << 16) as stream:
         while header := stream.read(HEADER.size):
             yield pickle.loads(stream.read(HEADER.unpack(header)[0]))
 
@@ -27,10 +27,11 @@ def _messages(connection: socket.socket) -> Iterator[Any]:
 def serve(connection: socket.socket) -> None:
     messages = _messages(connection)
     policy = next(messages, None)
-    connection.sendall(frame("ready"))
-    for answer in messages:
+    # An empty batch says that it is ready.
+    connection.sendall(frame([]))
+    for answers in messages:
         assert policy
-        connection.sendall(frame(describe(answer, policy)))
+        connection.sendall(frame([describe(answer, policy) for answer in answers]))
 
 
 if __name__ == "__main__":

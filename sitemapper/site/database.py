@@ -1,6 +1,7 @@
 """One crawl in its SQLite file."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -120,6 +121,14 @@ class CrawlDatabase:
             "url, targets", "is_html OR length(asset_links) + length(page_links) > 4"
         ):
             yield url, schema.to_targets(packed)
+
+    def fragments(self) -> dict[str, set[str]]:
+        """By URL, every fragment that a link asks of it."""
+        asked: defaultdict[str, set[str]] = defaultdict(set)
+        for (packed,) in self._select("fragments"):
+            for url, names in orjson.loads(packed).items():
+                asked[url].update(names)
+        return asked
 
     def outlines(self) -> Iterator[tuple[str, Outline]]:
         for url, packed in self._select("url, outline", "is_html"):

@@ -16,6 +16,7 @@ PLAUSIBLE = 0.55
 _NEAR_ANCHOR = 0.8
 _SHORTLIST = 40
 _ORIGIN = re.compile(r"^(?:[a-z][a-z0-9+.-]*:)?//[^/]*")
+_WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?:(?:^|/)(?:index|default))?(?:\.(?:[sx]?html?|php|aspx?|jsp))?/*$")
 
 
@@ -27,11 +28,11 @@ class Address(NamedTuple):
 
 
 def words(text: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", text.lower()))
+    return "-".join(_WORD.findall(text.lower()))
 
 
 def address_of(url: str) -> Address:
-    path = unquote(re.split("[?#]", _ORIGIN.sub("", url))[0]).lower()
+    path = unquote(_ORIGIN.sub("", url).partition("#")[0].partition("?")[0]).lower()
     folder, _, name = _ENDING.sub("", path, count=1).rpartition("/")
     return Address(words(folder), words(name))
 

@@ -1,6 +1,8 @@
 """The crawl database's format, and how items become its rows."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
+from sys import intern
 from typing import Any, NamedTuple
 
 import orjson
@@ -16,6 +18,7 @@ FORMAT_VERSION = 1
 
 # The long JSON columns come last, so that reading the short ones never touches their pages.
 SCHEMA = f"""
+PRAGMA page_size = 16384;
 BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
@@ -25,7 +28,8 @@ CREATE TABLE resources (
     status INTEGER, detail TEXT, redirect_to TEXT, content_type TEXT, title TEXT, canonical TEXT,
     noindex INTEGER, modified TEXT, redirect_fragment TEXT, digest TEXT, is_html INTEGER,
     has_scripts INTEGER, sets_cookie INTEGER, needed_cookie INTEGER, etag TEXT, last_modified TEXT,
-    fetched REAL, targets BLOB, outline BLOB, asset_links BLOB, anchors BLOB, page_links BLOB, records BLOB,
+    fetched REAL, targets BLOB, fragments BLOB, outline BLOB, asset_links BLOB, anchors BLOB,
+    page_links BLOB, records BLOB,
     PRIMARY KEY (crawl, url)
 );
 COMMIT;
@@ -83,24 +87,29 @@ class Record(NamedTuple):
 COLUMNS = (
     *Record._fields,
     *("has_scripts", "sets_cookie", "needed_cookie", "etag", "last_modified", "fetched"),
-    *("targets", "outline", "asset_links", "anchors", "page_links", "records"),
+    *("targets", "fragments", "outline", "asset_links", "anchors", "page_links", "records"),
 )
 _ITEM_COLUMNS = Record._fields[:12]
 _NOTE_COLUMNS = COLUMNS[12 : COLUMNS.index("targets")]
+_item_values, _note_values = attrgetter(*_ITEM_COLUMNS), attrgetter(*_NOTE_COLUMNS)
+# Quicker than calling the enums.
+_KINDS = {kind.value: kind for kind in Kind}
+_VERDICTS = {verdict.value: verdict for verdict in Verdict}
 
 
 def to_row(resource: Resource) -> tuple[Any, ...]:
     notes = resource.notes
     return (
-        *[getattr(resource, name) for name in _ITEM_COLUMNS],
-        *[getattr(notes, name) for name in _NOTE_COLUMNS],
-        *(orjson.dumps(notes.targets), notes.outline, notes.asset_links),
+        *_item_values(resource),
+        *_note_values(notes),
+        *(orjson.dumps(notes.targets), notes.fragments, notes.outline, notes.asset_links),
         *(orjson.dumps(resource.anchors), notes.page_links, orjson.dumps(resource.records)),
     )
 
 
 def to_record(row: tuple[Any, ...]) -> Record:
-    return Record(row[0], Kind(row[1]), Verdict(row[2]), row[3] and Reason(row[3]), *row[4:])
+    outcome = _KINDS[row[1]], _VERDICTS[row[2]], row[3] and Reason(row[3])
+    return Record._make((row[0], *outcome, *row[4:7], intern(row[7]), *row[8:]))
 
 
 def to_targets(packed: bytes) -> Targets:

@@ -66,7 +66,7 @@ class Site:
 
     @cached_property
     def problems(self) -> dict[str, Problem]:
-        fragments = self.survey.fragments if self.options.check_anchors else {}
+        fragments = self.database.fragments() if self.options.check_anchors else {}
         missing = missing_anchors(fragments, self.outcomes, self.anchors_of)
         found = find_problems(self.outcomes, missing, self.links_to, self._twins)
         return {url: problem for url, problem in found.items() if not self.is_ignored(url)}

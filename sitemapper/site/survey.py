@@ -1,7 +1,6 @@
 """One pass over every resource's targets."""
 
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from sitemapper.items import Targets
@@ -15,7 +14,6 @@ class Survey:
         self.numbers = {url: number for number, url in enumerate(self.urls)}
         self.pages: dict[str, Sequence[int]] = {}
         self.assets: dict[str, Sequence[int]] = {}
-        self.fragments: defaultdict[str, set[str]] = defaultdict(set)
         self.uncut: set[str] = set()
         number = self.numbers.__getitem__
         for url, used in targets:
@@ -23,8 +21,6 @@ class Survey:
             self.pages[url] = array("I", map(number, used.pages))
             if used.assets:
                 self.assets[url] = array("I", map(number, used.assets))
-            for target, names in used.fragments.items():
-                self.fragments[target].update(names)
             self.uncut.update(used.uncut)
 
     def targets(self, links: dict[str, Sequence[int]]) -> list[str]:

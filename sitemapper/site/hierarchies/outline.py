@@ -31,7 +31,7 @@ def _claims(graph: Graph, evidence: Evidence) -> Iterator[tuple[int, int, Why]]:
     for (child, parent), _ in sorted(evidence.trails.items(), key=lambda each: (-each[1], each[0])):
         yield child, parent, Why.BREADCRUMB
     yield from ((page, first, Why.FOLDER) for page, (first, _) in sorted(evidence.later_pages.items()))
-    yield from ((claim.child, claim.parent, claim.why) for claim in sorted(Scales(graph, evidence).claims()))
+    yield from Scales(graph, evidence).claims()
     yield from ((page, walk.parents[page], Why.LINK) for page in walk.order)
 
 

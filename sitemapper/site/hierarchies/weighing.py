@@ -1,8 +1,8 @@
 """How strong a claim each page has to be another's parent."""
 
+import struct
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from sitemapper.site.graph import ROOT, Graph
 from sitemapper.site.hierarchies.evidence import LISTED, Evidence
@@ -20,16 +20,11 @@ _NEGLIGIBLE = 0.05
 _SHORTEST_LISTING = 4
 # Claims kept for each page, in case the best would close a ring.
 _KEPT = 3
-
-
-class Claim(NamedTuple):
-    """Claims sort from the strongest; of equal ones, that of the page nearest the start comes first."""
-
-    doubt: float
-    depth: int
-    child: int
-    parent: int
-    why: Why
+# A large site has millions of claims, so each is packed into bytes, which sort as their fields would:
+# weight, then nearness of the parent to the start, then child and parent from the first, and why.
+_CLAIM = struct.Struct(">dIIIB")
+_LAST = 0xFFFFFFFF
+_WHYS = (Why.NESTING, Why.FOLDER, Why.LISTING, Why.LINK)
 
 
 class Scales:
@@ -47,22 +42,24 @@ class Scales:
             page for page, pairs in nests.items() if page != ROOT and pairs >= max(2, len(graph.urls) // 4)
         }
 
-    def claims(self) -> Iterator[Claim]:
+    def claims(self) -> Iterator[tuple[int, int, Why]]:
+        """Child, parent and why, from the strongest."""
         unlinked = {
             *self._evidence.nested,
             *((child, page) for child, page in enumerate(self._folders) if page),
         }
-        best: list[list[Claim]] = [[] for _ in self._graph.urls]
+        # _KEPT places for each child, its strongest claim last.
+        best = [b""] * (_KEPT * len(self._graph.urls))
         for parent in self._evidence.offers:
             for child, trust in self._offers(parent):
                 unlinked.discard((child, parent))
-                claims = best[child]
-                claims.append(self._weigh(child, parent, trust))
-                if len(claims) > _KEPT:
-                    claims.remove(max(claims))
-        for claims in best:
-            yield from claims
-        yield from (self._weigh(child, parent, 0) for child, parent in unlinked)
+                claim, at = self._weigh(child, parent, trust), _KEPT * child
+                if claim > best[at]:
+                    best[at : at + _KEPT] = sorted([claim, *best[at + 1 : at + _KEPT]])
+        best += (self._weigh(child, parent, 0) for child, parent in unlinked)
+        best.sort(reverse=True)
+        for _, _, child, parent, why in map(_CLAIM.unpack, filter(None, best)):
+            yield _LAST - child, _LAST - parent, _WHYS[why]
 
     def _offers(self, parent: int) -> Iterator[tuple[int, float]]:
         """What a page links to, without the links that nearly every page has."""
@@ -78,7 +75,7 @@ class Scales:
             elif trust > _NEGLIGIBLE:
                 yield child, trust
 
-    def _weigh(self, child: int, parent: int, trust: float) -> Claim:
+    def _weigh(self, child: int, parent: int, trust: float) -> bytes:
         nesting = folder = 0.0
         if nested := self._evidence.nested.get((child, parent)):
             nesting = _NESTED * nested * (1.2 - 0.2 / max(1, self._evidence.nestings[child, parent]))
@@ -93,7 +90,9 @@ class Scales:
             why = Why.NESTING
         else:
             why = Why.FOLDER if folder > link else Why.LISTING if trust >= LISTED else Why.LINK
-        return Claim(-weight, self._depths[parent], child, parent, why)
+        return _CLAIM.pack(
+            weight, _LAST - self._depths[parent], _LAST - child, _LAST - parent, _WHYS.index(why)
+        )
 
     def _weigh_link(self, child: int, parent: int, trust: float) -> float:
         listings = self._listings
