@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from sitemapper.site.rows import Rows
 from sitemapper.site.survey import Survey
 
 ROOT = 0
@@ -23,7 +24,7 @@ class Graph:
     """Entries are numbered: the root first, then by URL, so that crawl order leaves no trace."""
 
     def __init__(
-        self, urls: list[str], links: list[Sequence[int]], leaves: set[int], entry_of: Sequence[int] = ()
+        self, urls: list[str], links: Rows[int], leaves: set[int], entry_of: Sequence[int] = ()
     ) -> None:
         self.urls = urls
         # By a URL's number in the survey, the entry that it is shown as, or -1.
@@ -38,14 +39,14 @@ class Graph:
         urls = [root, *sorted(set(entries.values()) - {root})]
         numbers = {url: number for number, url in enumerate(urls)}
         entry_of = [numbers[entries[url]] if url in entries else -1 for url in survey.urls]
-        links: list[Sequence[int]] = [()] * len(urls)
+        links = Rows(array("I"), len(urls))
         # An entry's own links come first, then those of the pages that gave way to it.
         for url in sorted(survey.pages.keys() & entries.keys(), key=lambda url: (url not in numbers, url)):
             page = numbers[entries[url]]
             targets = dict.fromkeys([*links[page], *map(entry_of.__getitem__, survey.pages[url])])
             targets.pop(-1, None)
             targets.pop(page, None)
-            links[page] = array("I", targets)
+            links[page] = targets
         leaves = {number for number, url in enumerate(urls) if url in bad and number != ROOT}
         for leaf in leaves:
             links[leaf] = ()

@@ -18,9 +18,9 @@ class Survey:
         number = self.numbers.__getitem__
         for url, used in targets:
             url = self.urls[number(url)]
-            self.pages[url] = array("I", map(number, used.pages))
+            self.pages[url] = array("I", [*map(number, used.pages)])
             if used.assets:
-                self.assets[url] = array("I", map(number, used.assets))
+                self.assets[url] = array("I", [*map(number, used.assets)])
             self.uncut.update(used.uncut)
 
     def targets(self, links: dict[str, Sequence[int]]) -> list[str]:

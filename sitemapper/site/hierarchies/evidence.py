@@ -3,12 +3,14 @@
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
 from sitemapper.markup.outline import SELF, TOP, Outline
 from sitemapper.site.graph import Graph
 from sitemapper.site.hierarchies.paths import place_of
+from sitemapper.site.rows import Rows
 
 _LATER_PAGE = re.compile(r"(?:/page/?|[?&](?:page|paged)=)(\d{1,6})$")
 
@@ -28,11 +30,33 @@ class PageOutline(NamedTuple):
     outline: Outline
 
 
-class Offers(NamedTuple):
-    """The pages that one page presents, in its order, and how firmly it claims each as its child."""
+class Offers:
+    """The pages that each page presents, in its order, and how firmly it claims each as its child."""
 
-    children: "array[int]"
-    trusts: "array[float]"
+    def __init__(self, size: int) -> None:
+        self.children = Rows(array("I"), size)
+        self._trusts = Rows(array("f"), size)
+        self._was_read = bytearray(size)
+
+    @property
+    def pages(self) -> list[int]:
+        return [*compress(count(), self._was_read)]
+
+    def __contains__(self, page: int) -> bool:
+        return bool(self._was_read[page])
+
+    def __getitem__(self, page: int) -> Iterator[tuple[int, float]]:
+        return zip(self.children[page], self._trusts[page], strict=True)
+
+    def __setitem__(self, page: int, trusts: dict[int, float]) -> None:
+        self.children[page], self._trusts[page], self._was_read[page] = trusts, trusts.values(), True
+
+    def merge(self, page: int, into: int) -> None:
+        trusts = dict(self[into])
+        self[into] = trusts | {
+            child: trust for child, trust in self[page] if child not in trusts and child != into
+        }
+        self[page], self._was_read[page] = {}, False
 
 
 class Evidence:
@@ -49,7 +73,7 @@ class Evidence:
         self.nestings: Counter[tuple[int, int]] = Counter()
         # Where a nested entry stands in the fullest list that has it.
         self.positions: dict[tuple[int, int], tuple[int, int, int]] = {}
-        self.offers: dict[int, Offers] = {}
+        self.offers = Offers(len(graph.urls))
         for page in pages:
             self._add_declarations(page)
             self._add_links(page)
@@ -93,18 +117,13 @@ class Evidence:
             listed.setdefault(targets[index], trust)
         listed.pop(entry, None)
         listed.pop(-1, None)
-        self.offers[entry] = Offers(array("I", listed), array("f", listed.values()))
+        self.offers[entry] = listed
 
     def _join_later_pages(self) -> None:
         """What page 2 of a listing presents belongs to the listing."""
         for later, (first, _) in sorted(self.later_pages.items(), key=lambda each: each[::-1]):
             if later in self.offers and first in self.offers:
-                children, trusts = self.offers[first]
-                known = {first, *children}
-                for child, trust in zip(*self.offers.pop(later), strict=True):
-                    if child not in known:
-                        children.append(child)
-                        trusts.append(trust)
+                self.offers.merge(later, into=first)
 
 
 def _later_pages(graph: Graph) -> dict[int, tuple[int, int]]:

@@ -22,11 +22,10 @@ class Listings:
 
     def __init__(self, graph: Graph, evidence: Evidence, folders: Sequence[int | None]) -> None:
         offered: Counter[int] = Counter()
-        for offers in evidence.offers.values():
-            offered.update(offers.children)
-        self.everywhere = {
-            page for page, times in offered.items() if times > max(2, len(evidence.offers) / 2)
-        }
+        offering = evidence.offers.pages
+        for page in offering:
+            offered.update(evidence.offers.children[page])
+        self.everywhere = {page for page, times in offered.items() if times > max(2, len(offering) / 2)}
         self.standing = [1.0] * len(graph.urls)
         self.lengths = [0] * len(graph.urls)
         self._evidence = evidence
@@ -36,8 +35,9 @@ class Listings:
         # Pages at the top have only the host in common, which says nothing; their kin is number 0.
         self.kin = [kin_numbers.setdefault(place, len(kin_numbers) + 1) if place else 0 for place in places]
         members: defaultdict[int, list[int]] = defaultdict(list)
-        for page in evidence.offers.keys() - {ROOT}:
-            members[self.kin[page]].append(page)
+        for page in offering:
+            if page != ROOT:
+                members[self.kin[page]].append(page)
         for pages in members.values():
             self._compare(pages)
         # A home page features what belongs further down.
@@ -47,7 +47,7 @@ class Listings:
                 self.standing[page] *= 0.2
 
     def listed(self, page: int) -> list[int]:
-        offers = zip(*self._evidence.offers.get(page, ((), ())), strict=True)
+        offers = self._evidence.offers[page]
         return [child for child, trust in offers if trust >= LISTED and child not in self.everywhere]
 
     def _compare(self, pages: list[int]) -> None:

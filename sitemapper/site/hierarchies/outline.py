@@ -57,10 +57,10 @@ class _Families:
 def _authors_order(graph: Graph, evidence: Evidence, parents: list[int]) -> list[int]:
     """As the parent lists them, else as some list nests them, else as it links them, else by URL."""
     keys: list[tuple[int, ...]] = [(3,)] * len(parents)
-    for parent, (children, trusts) in evidence.offers.items():
-        for position, child in enumerate(children):
+    for parent in set(parents):
+        for position, (child, trust) in enumerate(evidence.offers[parent]):
             if parents[child] == parent:
-                keys[child] = (0 if trusts[position] >= LISTED else 2, position)
+                keys[child] = (0 if trust >= LISTED else 2, position)
     for (child, parent), place in evidence.positions.items():
         if parents[child] == parent and keys[child][0]:
             keys[child] = (1, *place)

@@ -50,7 +50,7 @@ class Scales:
         }
         # _KEPT places for each child, its strongest claim last.
         best = [b""] * (_KEPT * len(self._graph.urls))
-        for parent in self._evidence.offers:
+        for parent in self._evidence.offers.pages:
             for child, trust in self._offers(parent):
                 unlinked.discard((child, parent))
                 claim, at = self._weigh(child, parent, trust), _KEPT * child
@@ -65,7 +65,7 @@ class Scales:
         """What a page links to, without the links that nearly every page has."""
         listings = self._listings
         kin = Counter(listings.kin[child] for child in listings.listed(parent))
-        for child, trust in zip(*self._evidence.offers[parent], strict=True):
+        for child, trust in self._evidence.offers[parent]:
             if parent == ROOT or self._folders[child] == parent:
                 yield child, trust
             elif child in listings.everywhere:
