@@ -81,8 +81,10 @@ LYCHEE = Tool(
 LINKINATOR = Tool(
     "linkinator",
     lambda start: [
-        *(from_npm("linkinator"), start, "--recurse", "--check-fragments", "--format", "json"),
-        *("--skip", f"^(?!{re.escape(start.removesuffix('index.html'))})"),
+        *(from_npm("linkinator"), "--recurse", "--check-fragments", "--format", "json"),
+        # It goes no higher than its start, even if that is a file.
+        root := start.removesuffix("index.html"),
+        *("--skip", f"^(?!{re.escape(root)})"),
     ],
     _linkinator_pages,
 )

@@ -7,7 +7,6 @@ from scrapy.settings import BaseSettings
 from sitemapper import settings as project_settings
 from sitemapper.feeds.outputs import FORCED
 
-_STOCK = "scrapy.downloadermiddlewares"
 _SPIDER_SETTINGS: dict[str, Any] = {
     "DOWNLOAD_HANDLERS": {
         "http": "sitemapper.fetching.http.HttpHandler",
@@ -21,33 +20,22 @@ _SPIDER_SETTINGS: dict[str, Any] = {
         "sitemapper.fetching.local.FolderMiddleware": 90,
         "sitemapper.fetching.robots.RobotsMiddleware": 100,
         "sitemapper.fetching.retries.RetryMiddleware": 550,
-        f"{_STOCK}.robotstxt.RobotsTxtMiddleware": None,
-        f"{_STOCK}.retry.RetryMiddleware": None,
-        # Each hop is an item, so the spider follows redirects itself.
-        f"{_STOCK}.redirect.RedirectMiddleware": None,
-        f"{_STOCK}.redirect.MetaRefreshMiddleware": None,
-        # The handler does these.
-        f"{_STOCK}.cookies.CookiesMiddleware": None,
-        f"{_STOCK}.httpcompression.HttpCompressionMiddleware": None,
-        f"{_STOCK}.downloadtimeout.DownloadTimeoutMiddleware": None,
     },
-    # These drop responses or requests in silence, or keep books that the frontier keeps.
-    "SPIDER_MIDDLEWARES": dict.fromkeys(
-        f"scrapy.spidermiddlewares.{name}"
-        for name in (
-            "depth.DepthMiddleware",
-            "httperror.HttpErrorMiddleware",
-            "metacopy.MetaCopyDetectionMiddleware",
-            "referer.RefererMiddleware",
-            "start.StartSpiderMiddleware",
-            "urllength.UrlLengthMiddleware",
-        )
-    ),
     "LOG_FORMATTER": "sitemapper.logformatter.ThriftyLogFormatter",
     "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
     "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
 }
+# Scrapy's components that the spider does without, by module. Setting one to None would still import it.
+_LEFT_OUT = {
+    # Each hop is an item, so the spider follows redirects itself. Our own components do the rest.
+    "DOWNLOADER_MIDDLEWARES_BASE": {
+        *("redirect", "robotstxt", "retry", "cookies", "httpcompression", "downloadtimeout")
+    },
+    # These drop responses or requests in silence, or keep books that the frontier keeps.
+    "SPIDER_MIDDLEWARES_BASE": {"depth", "httperror", "metacopy", "referer", "start", "urllength"},
+}
+_SWITCHED = {"telnet": "TELNETCONSOLE_ENABLED", "remote_control": "REMOTE_CONTROL_ENABLED"}
 # The frontier and the paces hold requests back, so Scrapy's own limits would only apply twice.
 _UNLIMITED = {"CONCURRENT_REQUESTS": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 10_000, "DOWNLOAD_DELAY": 0}
 
@@ -63,6 +51,11 @@ def install_defaults(settings: BaseSettings) -> None:
             settings.set(name, value | settings.getdict(name), max(settings.getpriority(name) or 0, 15))
         else:
             settings.set(name, value, "addon")
+    switched_off = {module for module, switch in _SWITCHED.items() if not settings.getbool(switch)}
+    for name, modules in (_LEFT_OUT | {"EXTENSIONS_BASE": switched_off}).items():
+        stock = settings.getdict(name).items()
+        kept = {path: order for path, order in stock if str(path).split(".")[-2] not in modules}
+        settings.set(name, kept, FORCED)
 
 
 def hand_over_limits(settings: BaseSettings) -> None:
