@@ -54,6 +54,8 @@ class Targets:
     uncut: list[str] = field(default_factory=list)
     # Those of its assets that are sitemaps to read.
     sitemaps: list[str] = field(default_factory=list)
+    # How many of `pages`, from the end, only scripts link to.
+    scripted: int = 0
 
 
 @dataclass(slots=True)

@@ -37,6 +37,7 @@ class SiteLinkExtractor:
             response.body,
             self._plan.follows(response.url),
             lead.is_sitemap,
+            response.meta.get("rendering"),
         )
         return await self._readers.describe(answer, self._plan.policy)
 

@@ -32,6 +32,7 @@ _STEERING = {
     *("scope", "allow", "deny", "restrict_css", "restrict_xpaths", "skip_cgi", "ignore_args"),
     *("max_pages", "max_depth", "check_assets", "check_external", "accept", "read_sitemaps", "lists"),
     *("base_url", "clean_urls", "obey_robots", "verify_certificates", "allow_private"),
+    *("render", "render_allow"),
 }
 
 
@@ -83,6 +84,8 @@ class Options(BaseModel):
     baseline: Path | None = option(None, "DB", "Fail check only on problems that this kept crawl lacks.")
     read_sitemaps: bool = switch(False, "Also start from the site's own sitemaps, to find orphans.")
     lists: bool = switch(False, "Add each page's main list to its item, as records.")
+    render: bool = switch(False, "Run each page's scripts in Chromium, and follow the links that they make.")
+    render_allow: Regexes = option([], "REGEX", "Let scripts load these URLs from other sites.")
     base_url: BaseUrl | None = option(
         None, "URL", "The public URL of a local folder. Links to it resolve locally."
     )

@@ -124,5 +124,12 @@ class Mount:
     def locate(self, href: str, base: str, encoding: str) -> str | None:
         if not base.startswith(self.url) or not (self.is_certain or href.startswith(("/", "\\"))):
             return locate(href, base, encoding)
-        url = locate(href, _STAND_IN_HOST + base[len(self.url) :], encoding)
+        url = locate(href, self.to_stand_in(base), encoding)
         return self.url + url[len(_STAND_IN_HOST) :] if url and url.startswith(_STAND_IN_HOST) else url
+
+    def to_stand_in(self, url: str) -> str:
+        """A URL of the folder, as it would be on a host."""
+        return _STAND_IN_HOST + url[len(self.url) :]
+
+    def from_stand_in(self, text: str) -> str:
+        return text.replace(_STAND_IN_HOST, self.url)

@@ -6,6 +6,7 @@ from scrapy.settings import BaseSettings
 
 from sitemapper import settings as project_settings
 from sitemapper.feeds.outputs import FORCED
+from sitemapper.fetching.browser import browser_settings
 
 _SPIDER_SETTINGS: dict[str, Any] = {
     "DOWNLOAD_HANDLERS": {
@@ -56,6 +57,11 @@ def install_defaults(settings: BaseSettings) -> None:
         stock = settings.getdict(name).items()
         kept = {path: order for path, order in stock if str(path).split(".")[-2] not in modules}
         settings.set(name, kept, FORCED)
+
+
+def install_browser(settings: BaseSettings) -> None:
+    settings.setdict(browser_settings(settings), FORCED)
+    settings["DOWNLOADER_MIDDLEWARES"]["sitemapper.fetching.browser.middleware.RenderMiddleware"] = 95
 
 
 def hand_over_limits(settings: BaseSettings) -> None:

@@ -69,3 +69,14 @@ def crawl_folder(files, crawl):
         return crawl("https://site.test", start=files(contents), base_url="https://site.test", **arguments)
 
     return go
+
+
+@pytest.fixture
+def without(tmp_path):
+    """The environment of a Python that lacks a module."""
+
+    def environment(module):
+        (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.modules[{module!r}] = None")
+        return {"PYTHONPATH": str(tmp_path)}
+
+    return environment

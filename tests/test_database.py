@@ -1,5 +1,8 @@
+import json
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +12,7 @@ from sitemapper.site.schema import FORMAT_VERSION, CrawlFacts
 from tests.support.reading import read
 from tests.support.web import page
 
+SAMPLES = Path(__file__).parent / "samples"
 FACTS = CrawlFacts("http://site.test/", "http://site.test/")
 
 
@@ -63,3 +67,19 @@ def test_a_database_in_use_is_refused(tmp_path):
         pytest.raises(SitemapperError, match="in use"),
     ):
         CrawlDatabase.begin(tmp_path / "site.db", FACTS)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_database_of_every_format_opens_whole(tmp_path, sitemapper, version):
+    """Each sample was written, and exported, by the release that brought its format. Never remake one."""
+    sample = SAMPLES / f"format-{version}.db"
+    shutil.copy(sample, tmp_path / "kept.db")
+    sitemapper("export", "kept.db", "-O", "out.jsonl", "-O", "out.txt", "-O", "out.report:report")
+    assert (tmp_path / "out.txt").read_bytes() == sample.with_suffix(".txt").read_bytes()
+    report = json.loads(sample.with_suffix(".report").read_bytes())
+    assert json.loads((tmp_path / "out.report").read_bytes()).items() >= report.items()
+    items = [
+        path.read_bytes().splitlines() for path in (tmp_path / "out.jsonl", sample.with_suffix(".jsonl"))
+    ]
+    for now, then in zip(*items, strict=True):
+        assert json.loads(now).items() >= json.loads(then).items()

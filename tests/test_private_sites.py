@@ -12,6 +12,7 @@ from sitemapper.crawl.plan import HouseRules, Plan
 from sitemapper.fetching.addresses import AddressGuard, is_public
 from sitemapper.fetching.failures import FetchError, diagnose
 from sitemapper.options import Options
+from tests.support.product import need
 from tests.support.web import Answer, page, redirect
 
 LOGIN = "Basic " + b64encode("ann:sésame/1".encode()).decode()
@@ -125,8 +126,9 @@ def test_only_a_public_start_is_kept_from_private_addresses(vet, url):
     assert vet("http://public.test/", "http://public.test/") is None
 
 
-def test_no_link_or_redirect_gets_past_the_guard(tmp_path, serve, crawl):
-    """The stub makes 127.0.0.1 pass for public and names 127.0.0.2, so nothing leaves loopback."""
+@pytest.fixture
+def as_if_public(tmp_path):
+    """An environment that makes 127.0.0.1 pass for public and names 127.0.0.2, so nothing leaves loopback."""
     (tmp_path / "sitecustomize.py").write_text(
         "import socket\n"
         "from sitemapper.fetching import addresses\n"
@@ -134,11 +136,25 @@ def test_no_link_or_redirect_gets_past_the_guard(tmp_path, serve, crawl):
         "socket.getaddrinfo = lambda host, *a, **k: real(host.replace('inner.test', '127.0.0.2'), *a, **k)\n"
         "addresses.is_public = lambda address: address == '127.0.0.1'\n"
     )
+    return {"PYTHONPATH": str(tmp_path)}
+
+
+def test_no_script_gets_past_the_guard(serve, crawl, as_if_public):
+    need("chromium")
+    inner = serve({"*": "Internal"}, host="127.0.0.2")
+    script = f"fetch('{inner / 'a'}'); fetch('http://inner.test:{inner.server_port}/b'); fetch('/hop')"
+    routes = {"/": f"<script>{script}</script>", "/hop": redirect(inner / "c")}
+    result = crawl(routes, render=True, render_allow=".", env=as_if_public)
+    assert inner.hits == []
+    assert "Scripts were denied 3 URLs" in result.stderr
+
+
+def test_no_link_or_redirect_gets_past_the_guard(serve, crawl, as_if_public):
     inner = serve({"*": "Internal"}, host="127.0.0.2")
     named = f"inner.test:{inner.server_port}"
     links = [inner / "a", f"http://{named}/b", f"ftp://{named}/", "hop"]
     routes = {"/": page(*links, head=f"<img src={inner / 'c'}>"), "/hop": redirect(inner / "d")}
-    result = crawl(routes, check_external=True, env={"PYTHONPATH": str(tmp_path)})
+    result = crawl(routes, check_external=True, env=as_if_public)
     assert (inner.hits, result.problems, result.report["left_out"]) == ([], {}, {"private-address": 5})
 
 

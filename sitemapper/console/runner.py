@@ -12,11 +12,12 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings
 
 from sitemapper.console.messages import Spelling, say, spell
-from sitemapper.console.summary import savings, summary
+from sitemapper.console.summary import kept_from_browser, savings, summary
 from sitemapper.crawl.run import Run
 from sitemapper.errors import SitemapperError
 from sitemapper.pipelines import CrawlPipeline
 from sitemapper.site.site import Site
+from sitemapper.spiders.sitemap import SitemapSpider
 
 logger = logging.getLogger(__name__)
 
@@ -61,9 +62,10 @@ class Runner:
 
     def report(self, site: Site) -> int:
         """Say what a crawl that ran to its end found, and return the exit status that this earns."""
-        for line in summary(site, time.monotonic() - self._began):
-            self.tell(line)
-        for line in savings(getattr(self.crawler.spider, "memory", None)):
+        lines = [*summary(site, time.monotonic() - self._began)]
+        if isinstance(spider := self.crawler.spider, SitemapSpider):
+            lines += [*kept_from_browser(spider.fetching.kept_from_browser), *savings(spider.memory)]
+        for line in lines:
             self.tell(line)
         return 0
 

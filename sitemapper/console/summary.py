@@ -1,12 +1,14 @@
 """The few lines after a crawl: what it found, what it left out, and how to bring that in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from sitemapper.crawl.memory import Memory
+from sitemapper.site.completeness import group_gaps
+from sitemapper.site.schema import Record
 from sitemapper.site.site import Site
 from sitemapper.site.sitemaps import compare_sitemaps
 from sitemapper.text import counted
-from sitemapper.verdicts import Reason, Verdict
+from sitemapper.verdicts import Kind, Reason, Verdict
 
 
 def summary(site: Site, seconds: float) -> Iterator[str]:
@@ -30,15 +32,24 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
         )
     start = site.database.resource(site.facts.landing)
     if start and start.notes.has_scripts:
-        yield (
-            "The start page has scripts and no links. If scripts make its links, "
-            "search engines may not see them either."
-        )
+        yield "The start page has scripts and no links. If scripts make its links, `render=true` finds them."
+    if site.options.render:
+        yield f"{counted(len(site.scripted), 'page')} only reachable through scripts."
 
 
-def savings(memory: Memory | None) -> Iterator[str]:
-    if memory and memory.resumed:
+def kept_from_browser(refused: Mapping[str, Reason]) -> Iterator[str]:
+    skipped = (Record(url, Kind.ASSET, Verdict.SKIPPED, reason) for url, reason in refused.items())
+    for gap in group_gaps(skipped):
+        if gap.reason is Reason.EXTERNAL:
+            others = f"{counted(gap.number, 'URL')} on other sites, such as {gap.example.url[:200]}"
+            yield f"Scripts were denied {others}; `render_allow=REGEX` admits them."
+        else:
+            yield f"Scripts were denied {gap.cause}."
+
+
+def savings(memory: Memory) -> Iterator[str]:
+    if memory.resumed:
         yield f"Resumed with {counted(memory.resumed, 'URL')} done."
-    if memory and (memory.unchanged or memory.reused):
+    if memory.unchanged or memory.reused:
         unchanged, reused = counted(memory.unchanged, "URL"), counted(memory.reused, "external link")
         yield f"Since the last crawl, {unchanged} unchanged and {reused} not checked again."

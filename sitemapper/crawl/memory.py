@@ -49,6 +49,8 @@ class Memory:
         if (
             not self._earlier
             or lead.kind is Kind.EXTERNAL
+            # A page that has not changed may run scripts that have.
+            or (lead.kind is Kind.PAGE and self._plan.options.render)
             or self._earlier.facts.landing != self._plan.landing
         ):
             return {}

@@ -31,7 +31,7 @@ class HtmlExporter(SiteExporter):
                     level,
                     _short(site, node.url),
                     node.title,
-                    node.verdict if node.bad else "orphan" * node.orphan,
+                    node.verdict if node.bad else "orphan" * node.orphan or "scripted" * node.scripted,
                     node.why,
                 ]
                 for node, level in site.tree.walk()
@@ -44,6 +44,7 @@ class HtmlExporter(SiteExporter):
             "orphans": [
                 _row(site, url, "", "", None, referrers) for url, referrers in _orphans(site).items()
             ],
+            "scripted": [_row(site, url, "", "", None, []) for url in site.scripted],
             "lacking": [_row(site, url, "", "", None, []) for url in compare_sitemaps(site)["lacking"]]
             if site.options.read_sitemaps
             else [],

@@ -32,6 +32,8 @@ class ReportExporter(SiteExporter):
             ],
             "orphans": site.orphans,
         }
+        if site.options.render:
+            report["scripted"] = site.scripted
         if site.options.read_sitemaps:
             report["sitemaps"] = compare_sitemaps(site)
         yield orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()

@@ -22,6 +22,8 @@ class TreeExporter(SiteExporter):
                 "why": node.why,
                 "orphan": node.orphan,
             }
+            if site.options.render:
+                fields["scripted"] = node.scripted
             yield ("\n" if level else "") + " " * level + orjson.dumps(fields)[:-1].decode() + ',"children":['
             previous = level
         yield "]}" * (previous + 1) + "\n"

@@ -17,4 +17,5 @@ class TxtExporter(SiteExporter):
 def _line(node: Node) -> str:
     if node.bad:
         return f"!{printable(node.url)}"
-    return "  ".join(filter(None, [node.title, node.url, "(orphan)" if node.orphan else ""]))
+    marks = ["(orphan)" * node.orphan, "(needs scripts)" * node.scripted]
+    return "  ".join(filter(None, [node.title, node.url, *marks]))

@@ -1,6 +1,6 @@
 """What the fetching components share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -9,7 +9,7 @@ from sitemapper.crawl.plan import Plan
 from sitemapper.fetching.addresses import AddressGuard
 from sitemapper.fetching.credentials import Credentials
 from sitemapper.fetching.pace import Paces
-from sitemapper.verdicts import Kind
+from sitemapper.verdicts import Kind, Reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,8 @@ class Fetching:
     paces: Paces
     guard: AddressGuard
     credentials: Credentials
+    # What scripts asked for and the crawl's rules forbade.
+    kept_from_browser: dict[str, Reason] = field(default_factory=dict)
 
     @classmethod
     def prepare(cls, plan: Plan, crawler: Crawler) -> "Fetching":

@@ -48,7 +48,7 @@ class RobotsMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        if kind_of(request) in (None, Kind.EXTERNAL):
+        if kind_of(request) in (None, Kind.EXTERNAL) and not request.meta.get("obey_robots"):
             return
         origin = origin_of(request.url)
         if origin not in self._origins:

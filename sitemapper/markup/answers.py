@@ -11,6 +11,7 @@ from sitemapper.markup.css import sheet_urls
 from sitemapper.markup.media import HTML_TYPES, media_type
 from sitemapper.markup.metadata import forbids_indexing, iso_time
 from sitemapper.markup.page import PageReader
+from sitemapper.markup.rendered import RenderedPageReader, Rendering
 from sitemapper.markup.sitemaps import sitemap_entries, sitemaps_in_robots
 from sitemapper.policy import Policy
 from sitemapper.text import one_line
@@ -34,6 +35,7 @@ class Answer:
     follows_links: bool = True
     # It should be a sitemap, or the robots.txt that names them.
     is_sitemap: bool = False
+    rendering: Rendering | None = None
 
 
 def needs_body(kind: Kind, media: str) -> bool:
@@ -85,17 +87,25 @@ def _describe_content(resource: Resource, answer: Answer, policy: Policy) -> Non
     if not needs_body(answer.kind, resource.content_type):
         return
     if resource.content_type in HTML_TYPES:
-        reader = PageReader(resource, answer.body, content_type, policy)
-        reader.read_facts()
-        if answer.follows_links:
-            reader.read_links(headers.get("refresh"))
-        if policy.lists:
-            reader.read_main_list()
+        _describe_page(resource, answer, content_type, policy)
     elif policy.check_assets and answer.follows_links:
         links = LinkCollector(answer.url, "utf-8", policy)
         for href, line in sheet_urls(answer.body, http_content_type_encoding(content_type)):
             links.add_asset(href, "", "css", line)
         links.pack(resource.notes)
+
+
+def _describe_page(resource: Resource, answer: Answer, content_type: str, policy: Policy) -> None:
+    reader = (RenderedPageReader if answer.rendering else PageReader)(
+        resource, answer.body, content_type, policy
+    )
+    reader.read_facts()
+    if answer.follows_links:
+        reader.read_links(answer.headers.get("refresh"))
+    if answer.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
+        reader.read_rendering(answer.rendering, answer.follows_links)
+    if policy.lists:
+        reader.read_main_list()
 
 
 def _describe_sitemap(resource: Resource, answer: Answer, policy: Policy) -> None:

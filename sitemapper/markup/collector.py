@@ -26,19 +26,23 @@ class LinkCollector:
     """A site has millions of links, so they come a column at a time and each address is resolved once."""
 
     def __init__(self, base: str, encoding: str, policy: Policy) -> None:
-        self._base = base
-        self._folder = folder_of(base)
         self._encoding = encoding
         self._policy = policy
-        self._known = _known_in(self._folder, encoding, policy.mount)
-        if len(self._known) > _MAX_KNOWN:
-            self._known.clear()
+        self.move_to(base)
         self._pages: dict[str, int] = {}
         self._assets: dict[str, int] = {}
         self._fragments: defaultdict[str, list[str]] = defaultdict(list)
         self._uncut: dict[str, None] = {}
         self._page_links = LinkTable()
         self._asset_links = LinkTable()
+
+    def move_to(self, base: str) -> None:
+        """Resolve the links from here on against *base*."""
+        self._base = base
+        self._folder = folder_of(base)
+        self._known = _known_in(self._folder, self._encoding, self._policy.mount)
+        if len(self._known) > _MAX_KNOWN:
+            self._known.clear()
 
     def leads_only_to(self, url: str) -> bool:
         return all(page == self._policy.cut(url) for page in self._pages)
@@ -57,6 +61,9 @@ class LinkCollector:
 
     def index_of(self, url: str) -> int:
         return self._pages.get(url, NOWHERE)
+
+    def hrefs(self) -> set[str]:
+        return {href.strip(C0_OR_SPACE) for href in (*self._page_links.hrefs, *self._asset_links.hrefs)}
 
     def add_pages(
         self,

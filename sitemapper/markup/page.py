@@ -34,9 +34,8 @@ class PageReader:
     def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
         self._resource = resource
         self._policy = policy
-        encoding, self._source = html_to_unicode(content_type, body)
-        self._document = parse_document(self._source, resource.content_type)
-        self._metas = list(self._document.iter_elements("meta"))
+        encoding, source = html_to_unicode(content_type, body)
+        self._turn_to(source, parse_document(source, resource.content_type))
         base = base_url(self._document, resource.url, encoding, policy.locate)
         self._links = LinkCollector(base, encoding, policy)
         self._has_links_outside_regions = False
@@ -59,13 +58,9 @@ class PageReader:
             resource.notes.digest = _digest(document)
 
     def read_links(self, refresh_header: str | None) -> None:
-        # A map that we published earlier must not feed the next one.
-        self._document.remove("[data-sitemapper]")
         indexes = self._read_elements()
         self._read_refresh(refresh_header)
-        self._links.pack(self._resource.notes)
-        outline = OutlineReader(self._document, self._links, indexes, self._resource.url).read(self._source)
-        self._resource.notes.outline = orjson.dumps(outline)
+        self._pack(indexes)
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
 
@@ -75,12 +70,24 @@ class PageReader:
             lists = find_records(self._document, self._address_of)
             self._resource.records = next((found.records for found in lists), [])
 
+    def _turn_to(self, source: str, document: Document) -> None:
+        self._source = source
+        self._document = document
+        self._metas = list(document.iter_elements("meta"))
+
+    def _pack(self, indexes: dict[Element, int]) -> None:
+        self._links.pack(self._resource.notes)
+        outline = OutlineReader(self._document, self._links, indexes, self._resource.url).read(self._source)
+        self._resource.notes.outline = orjson.dumps(outline)
+
     def _address_of(self, href: str) -> str:
         _, hash_sign, fragment = href.strip().partition("#")
         return self._links.target(href).partition("#")[0] + hash_sign + fragment
 
     def _read_elements(self) -> dict[Element, int]:
         """Return the element of each page link, and the index of its target."""
+        # A map that we published earlier must not feed the next one.
+        self._document.remove("[data-sitemapper]")
         elements, hrefs = [], []
         for element, attribute, href in self._document.links():
             # Nearly every link is an <a href>, so that is settled first.
@@ -93,7 +100,7 @@ class PageReader:
                 self._read_asset(element, href)
         for style in self._document.iter_elements("style"):
             for href, line in inline_sheet_urls(style.text):
-                self._links.add_asset(href, "", "style", (style.source_line or 0) + line - 1)
+                self._add_asset(href, "", "style", (style.source_line or 0) + line - 1)
         if self._policy.restrict_css or self._policy.restrict_xpaths:
             regions = hrefs_in_regions(self._source, self._policy.restrict_css, self._policy.restrict_xpaths)
             inside = [href in regions for href in hrefs]
@@ -120,7 +127,10 @@ class PageReader:
             url = self._links.target(href)
             if self._resource.canonical is None and (url.startswith(WEB) or url in self._policy.scope):
                 self._resource.canonical = url
-        self._links.add_asset(href, text, element.tag, element.source_line or 0)
+        self._add_asset(href, text, element.tag, element.source_line or 0)
+
+    def _add_asset(self, href: str, text: str, element: str, line: int) -> None:
+        self._links.add_asset(href, text, element, line)
 
     def _read_refresh(self, header: str | None) -> None:
         values = [(header, "header", 0)] if header else []

@@ -24,6 +24,7 @@ from sitemapper.site.outcomes import Outcomes
 from sitemapper.site.pages import find_entries, find_twins
 from sitemapper.site.problems import Problem, find_problems
 from sitemapper.site.schema import Record
+from sitemapper.site.scripted import reached_only_by_scripts
 from sitemapper.site.survey import Survey
 from sitemapper.site.tree import Node, assemble
 from sitemapper.text import counted
@@ -96,6 +97,11 @@ class Site:
             else []
         )
 
+    @cached_property
+    def scripted(self) -> list[str]:
+        """Working pages that cannot be reached without running scripts."""
+        return sorted(self.graph.urls[page] for page in self._scripted)
+
     @property
     def unchecked_external(self) -> int:
         return sum(gap.number for gap in self.left_out if gap.reason is Reason.EXTERNAL)
@@ -130,6 +136,8 @@ class Site:
         nodes = [self._node(url) for url in self.graph.urls]
         for page in self.graph.walk.orphans if self.facts.is_whole else ():
             nodes[page].orphan = True
+        for page in self._scripted:
+            nodes[page].scripted = True
         return assemble(nodes, placement)
 
     @cached_property
@@ -188,6 +196,10 @@ class Site:
         return shared_suffix(
             page.title for page in self.pages if page.url != self.graph.urls[0] or len(self.pages) < 3
         )
+
+    @cached_property
+    def _scripted(self) -> set[int]:
+        return reached_only_by_scripts(self.graph, self.survey)
 
     @cached_property
     def _twins(self) -> dict[str, str]:

@@ -14,6 +14,8 @@ class Survey:
         self.numbers = {url: number for number, url in enumerate(self.urls)}
         self.pages: dict[str, Sequence[int]] = {}
         self.assets: dict[str, Sequence[int]] = {}
+        # By page, how many of its last targets only scripts link to.
+        self.scripted: dict[str, int] = {}
         self.uncut: set[str] = set()
         number = self.numbers.__getitem__
         for url, used in targets:
@@ -21,6 +23,8 @@ class Survey:
             self.pages[url] = array("I", [*map(number, used.pages)])
             if used.assets:
                 self.assets[url] = array("I", [*map(number, used.assets)])
+            if used.scripted:
+                self.scripted[url] = used.scripted
             self.uncut.update(used.uncut)
 
     def targets(self, links: dict[str, Sequence[int]]) -> list[str]:

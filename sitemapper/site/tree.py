@@ -19,6 +19,7 @@ class Node:
     why: Why = Why.ROOT
     orphan: bool = False
     noindex: bool = False
+    scripted: bool = False
     children: list["Node"] = field(default_factory=list)
 
     @property

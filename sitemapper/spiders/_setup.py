@@ -12,7 +12,7 @@ from sitemapper.errors import UsageError
 from sitemapper.feeds.setup import gather_feeds, install_feeds
 from sitemapper.policy import CGI_PATTERNS
 from sitemapper.values import as_list
-from sitemapper.wiring import hand_over_limits
+from sitemapper.wiring import hand_over_limits, install_browser
 
 _PUBLISHED_FORMATS = {"shtml", "sitemap"}
 
@@ -27,6 +27,8 @@ def prepare(crawler: Crawler, arguments: Mapping[str, Any]) -> Plan:
         )
         options = options.model_copy(update={"ignore_args": not relied_on})
     plan = Plan(options, _house_rules(settings))
+    if options.render:
+        install_browser(settings)
     install_feeds(crawler, feeds, options)
     hand_over_limits(settings)
     return plan

@@ -129,7 +129,7 @@ function uses(row) {
   return details;
 }
 
-for (const [name, lead] of Object.entries({ problems: "Did you mean ", redirects: "Now at ", orphans: "", lacking: "" })) {
+for (const [name, lead] of Object.entries({ problems: "Did you mean ", redirects: "Now at ", orphans: "", scripted: "", lacking: "" })) {
   const draw = (row) =>
     element(
       "li", {}, mark(row.verdict), " ", link(row.url), " ", soft(row.why),

@@ -1,0 +1,39 @@
+"""Running pages in Chromium. Only the modules inside need the `render` extra."""
+
+import shutil
+from importlib.util import find_spec
+from typing import Any
+
+from scrapy.settings import BaseSettings
+
+from sitemapper.errors import UsageError
+
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The browser itself can reach nothing: whatever a page gets, it gets from the crawler.
+_WITHOUT_NETWORK = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--block-new-web-contents",
+]
+
+
+def browser_settings(settings: BaseSettings) -> dict[str, Any]:
+    """What scrapy-playwright needs, once it and a browser have been found."""
+    if not find_spec("scrapy_playwright"):
+        raise UsageError("`render` needs an extra; in Sitemapper's folder, run: pip install '.[render]'")
+    launch = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
+    named = settings["SITEMAPPER_CHROMIUM"] or launch.get("executable_path")
+    program = next(filter(None, map(shutil.which, [named] if named else _PROGRAMS)), None)
+    if not program:
+        raise UsageError(
+            f"`render` needs Chromium, and {f'{named} is no program' if named else 'none is on PATH'}; "
+            "install it (apt install chromium), or give its path in the setting SITEMAPPER_CHROMIUM"
+        )
+    launch |= {
+        "executable_path": program,
+        "args": [*launch.get("args", []), *_WITHOUT_NETWORK],
+        # Ctrl-C is for the crawler to handle.
+        "handle_sigint": False,
+    }
+    return {"PLAYWRIGHT_LAUNCH_OPTIONS": launch, "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1}
