@@ -44,6 +44,12 @@ RACES = {
     "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), CHECK, None),
     "one-page": Race("One page", pages(1), CHECK, tools.STOCK),
     "scale": Race("Generated", pages(100_000), CHECK, CHECK._replace(name="10,000 pages"), pages(10_000)),
+    "workers": Race(
+        f"Two workers, {DELAY} s an answer",
+        partial(served, "generated:5000", DELAY),
+        tools.with_helper(CHECK),
+        CHECK._replace(name="One process"),
+    ),
 }
 for name in ("analyse", "links", "sequences", "lists"):
     RACES[f"{name}-start"] = Race(

@@ -27,6 +27,12 @@ def sitemapper(*outputs: str) -> Tool:
     return Tool("Sitemapper", lambda start: [BIN / "sitemapper", "map", start, *flags], _working_pages)
 
 
+def with_helper(tool: Tool) -> Tool:
+    return tool._replace(
+        command=lambda start: [sys.executable, HERE / "two_workers.py", *tool.command(start)]
+    )
+
+
 def page_tool(command: str) -> Tool:
     return Tool(f"`{command}`", lambda page: [BIN / "sitemapper", command, page, "--format", "json"])
 

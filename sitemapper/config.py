@@ -11,7 +11,7 @@ from typing import Any
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.errors import UsageError
-from sitemapper.options import SECRETS, Options
+from sitemapper.options import SECRETS, SITE_SECRETS, Options
 from sitemapper.starts import parse_start, site_name
 
 _SETTINGS = {
@@ -30,19 +30,22 @@ def gather_options(arguments: Mapping[str, Any], settings: Mapping[str, Any]) ->
     }
     if str(settings.get("DEPTH_LIMIT") or 0) != "0":
         from_settings["max_depth"] = settings["DEPTH_LIMIT"]
-    if settings.get("JOBDIR"):
-        from_settings["db"] = Path(settings["JOBDIR"], "crawl.db")
+    from_settings["db"] = job_database(settings)
     given = Options.parse(arguments)
     from_file = read_config(given.config)
     from_environment = {
         name: value for name in SECRETS if (value := os.environ.get(f"SITEMAPPER_{name.upper()}"))
     }
+    kept = from_file | from_environment
     # Secrets that were kept for one site must not go to another that somebody types.
     meant_for = from_file.get("start") or from_settings.get("start")
     if meant_for and given.start and _host(given.starts) != _host([meant_for]):
-        from_file = {name: value for name, value in from_file.items() if name not in SECRETS}
-        from_environment = {}
-    return Options.parse({**from_settings, **from_file, **from_environment, **arguments})
+        kept = {name: value for name, value in kept.items() if name not in SITE_SECRETS}
+    return Options.parse({**from_settings, **kept, **arguments})
+
+
+def job_database(settings: Mapping[str, Any]) -> Path | None:
+    return Path(settings["JOBDIR"], "crawl.db") if settings.get("JOBDIR") else None
 
 
 def read_config(path: Path | None) -> dict[str, Any]:

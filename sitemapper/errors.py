@@ -3,6 +3,8 @@
 A message writes an option in backticks, as `name` or `name=value`, so that a command can respell it.
 """
 
+from importlib.util import find_spec
+
 
 class SitemapperError(Exception):
     exit_status = 3
@@ -10,3 +12,8 @@ class SitemapperError(Exception):
 
 class UsageError(SitemapperError):
     exit_status = 2
+
+
+def require_extra(option: str, extra: str, module: str) -> None:
+    if not find_spec(module):
+        raise UsageError(f"`{option}` needs an extra; in Sitemapper's folder, run: pip install '.[{extra}]'")

@@ -24,7 +24,8 @@ from sitemapper.values import (
 )
 
 Hierarchy = Literal["outline", "links", "paths"]
-SECRETS = ("auth", "headers", "cookies")
+SITE_SECRETS = ("auth", "headers", "cookies")
+SECRETS = (*SITE_SECRETS, "redis")
 CHECK_ONLY = ("fail_on", "all", "baseline")
 
 # These decide what is fetched and how it is read, so two runs of one crawl must agree on them.
@@ -122,6 +123,9 @@ class Options(BaseModel):
     )
     recheck_after: float = option(
         24, "HOURS", "Trust an earlier crawl's working external links for this long.", ge=0
+    )
+    redis: str | None = option(
+        None, "URL", "Share the crawl with other workers through this Redis server.", repr=False
     )
     config: Path | None = option(
         None, "FILE", "Read options from this file, not sitemapper.toml or pyproject.toml."

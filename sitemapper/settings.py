@@ -13,6 +13,8 @@ LOG_LEVEL = "INFO"
 
 # Your own site: the default start, and the only one whose map may be published.
 SITEMAPPER_HOME = os.environ.get("SITEMAPPER_HOME")
+# Seconds until the work of a silent worker falls to another.
+SITEMAPPER_REDIS_LEASE = 10
 
 # Each of these opens a local port that runs Python.
 REMOTE_CONTROL_ENABLED = False

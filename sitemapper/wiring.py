@@ -5,6 +5,7 @@ from typing import Any
 from scrapy.settings import BaseSettings
 
 from sitemapper import settings as project_settings
+from sitemapper.errors import require_extra
 from sitemapper.feeds.outputs import FORCED
 from sitemapper.fetching.browser import browser_settings
 
@@ -62,6 +63,11 @@ def install_defaults(settings: BaseSettings) -> None:
 def install_browser(settings: BaseSettings) -> None:
     settings.setdict(browser_settings(settings), FORCED)
     settings["DOWNLOADER_MIDDLEWARES"]["sitemapper.fetching.browser.middleware.RenderMiddleware"] = 95
+
+
+def install_sharing(settings: BaseSettings) -> None:
+    require_extra("redis", "cluster", "scrapy_redis")
+    settings["DOWNLOADER_MIDDLEWARES"]["sitemapper.cluster.owner.SharingMiddleware"] = 110
 
 
 def hand_over_limits(settings: BaseSettings) -> None:

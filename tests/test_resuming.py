@@ -8,33 +8,10 @@ from collections import Counter
 
 import pytest
 
+from tests.support.long_crawls import FORMATS, results, tangled_site
 from tests.support.product import BIN, ENVIRONMENT, crawl_arguments
 from tests.support.services import wait_for
 from tests.support.web import Answer, page, redirect
-
-FORMATS = ["txt", "tree", "pages", "links", "shtml", "sitemap", "report"]
-
-
-def tangled_site(size, delay=0.0):
-    """A tree with cross links, redirects, assets, and links that are broken in several ways."""
-
-    def answer(hit):
-        time.sleep(delay)
-        kind, _, number = hit.path[1:].partition("/")
-        if kind == "old":
-            return redirect(f"/page/{number}")
-        if kind == "image":
-            return Answer(type="image/png")
-        if kind not in ("", "page"):
-            return None
-        number = int(number or 0)
-        links = [f"/page/{child}" for child in range(3 * number + 1, min(3 * number + 4, size))]
-        links += [f"/page/{number * 7 % size}#lost", f"/old/{number % 9}", f"/gone/{number % 5}"]
-        return page(
-            *links, "http://other.invalid/", title=f"Page {number}", head=f"<img src=/image/{number % 7}>"
-        )
-
-    return {"*": answer}
 
 
 @pytest.fixture
@@ -51,10 +28,6 @@ def launch(tmp_path):
     for process in processes:
         with process:
             process.kill()
-
-
-def results(done):
-    return {name: done.raw(name) for name in FORMATS} | {"items": sorted(done.raw("jsonl").splitlines())}
 
 
 def interrupt(process, site, requests, how=signal.SIGINT):

@@ -11,6 +11,7 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings
 
+from sitemapper.cluster import role_changed
 from sitemapper.console.messages import Spelling, say, spell
 from sitemapper.console.summary import kept_from_browser, savings, summary
 from sitemapper.crawl.run import Run
@@ -37,6 +38,7 @@ class Runner:
         self._status: int | None = None
         # Connected before the spider exists, so that it comes before the database is closed.
         crawler.signals.connect(self._conclude, signals.engine_stopped)
+        crawler.signals.connect(self.tell, role_changed)
 
     def run(self, arguments: Mapping[str, Any]) -> int:
         """Crawl, report, and return the exit status."""

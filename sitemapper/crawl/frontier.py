@@ -29,6 +29,8 @@ class Frontier:
         self.taken: set[str] = set()
         self.active: dict[str, Lead] = {}
         self.is_spent = False
+        # Active URLs that other workers are fetching, and that take no room here.
+        self.lent = 0
         self._plan = plan
         self._mentioned: dict[str, Lead] = {}
         self._queue: deque[Lead] = deque()
@@ -110,7 +112,7 @@ class Frontier:
     def release(self) -> list[Lead]:
         """The leads that may be requested now."""
         leads = []
-        while self._room and (lead := self._next_internal()):
+        while self._room + self.lent > 0 and (lead := self._next_internal()):
             self._room -= 1
             self._active_pages += lead.finds_pages
             leads.append(lead)

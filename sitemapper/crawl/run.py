@@ -31,6 +31,8 @@ class Run:
     database: CrawlDatabase
     # The crawl is an earlier one, which is only being read.
     is_kept: bool = False
+    # The crawl is shared, and this worker does not own it.
+    is_helping: bool = False
     # The problems of the baseline, by URL from the root.
     baseline: dict[str, Verdict] = field(default_factory=dict)
     # Until this is set, no output may be replaced.
@@ -46,13 +48,17 @@ class Run:
 
     @classmethod
     def begin(cls, plan: Plan) -> Self:
-        facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
-        if plan.folder:
-            facts.folder = _as_typed(plan.folder.root)
-            facts.is_whole = plan.chosen is None
         # Read first, as it may be the very file that this crawl will replace.
         baseline = read_baseline(plan.options.baseline) if plan.options.baseline else {}
-        return cls(plan.options, CrawlDatabase.begin(plan.options.db, facts), baseline=baseline)
+        is_helping = bool(plan.options.redis)
+        database = CrawlDatabase.begin(None if is_helping else plan.options.db, _facts_of(plan))
+        return cls(plan.options, database, is_helping=is_helping, baseline=baseline)
+
+    def take_over(self, plan: Plan) -> None:
+        """Become the owner of a shared crawl, who alone opens its database."""
+        database = CrawlDatabase.begin(plan.options.db, _facts_of(plan))
+        self.database.close()
+        self.database, self.is_helping = database, False
 
     def fail(self, message: str) -> None:
         if message not in self.failures:
@@ -74,6 +80,10 @@ class Run:
 
     def end(self, plan: Plan, reason: str) -> None:
         """Close the books, given Scrapy's reason for closing the spider."""
+        if self.is_helping:
+            if reason != "finished" and not self.failures:
+                self.fail(f"this worker was stopped ({reason})")
+            return
         try:
             if self._start_failed and not self.database.is_resumed:
                 self.database.discard()
@@ -103,6 +113,14 @@ class Run:
     def close(self) -> None:
         self.conclude()
         self.database.close()
+
+
+def _facts_of(plan: Plan) -> CrawlFacts:
+    facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
+    if plan.folder:
+        facts.folder = _as_typed(plan.folder.root)
+        facts.is_whole = plan.chosen is None
+    return facts
 
 
 def _as_typed(folder: Path) -> str:

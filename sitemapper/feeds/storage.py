@@ -52,6 +52,8 @@ class GuardedStorage:
         draft = Draft.behind(file)
         self._run.unwritten.discard(self._name)
         try:
+            if self._run.is_helping:
+                return
             # A batch is a file of its own, made to be stored while the crawl goes on.
             if not self._run.ran_to_end and not self._options.get("batch_item_count"):
                 raise SitemapperError("the crawl did not run to its end")

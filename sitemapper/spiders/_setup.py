@@ -1,25 +1,22 @@
-"""From a crawler's arguments and settings to a checked plan."""
-
-from collections.abc import Mapping
-from typing import Any
+"""From a crawler's options and settings to a checked plan."""
 
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from sitemapper.config import gather_options
+from sitemapper.config import job_database
 from sitemapper.crawl.plan import FOREIGN_MAX_PAGES, HouseRules, Plan
 from sitemapper.errors import UsageError
 from sitemapper.feeds.setup import gather_feeds, install_feeds
+from sitemapper.options import Options
 from sitemapper.policy import CGI_PATTERNS
 from sitemapper.values import as_list
-from sitemapper.wiring import hand_over_limits, install_browser
+from sitemapper.wiring import hand_over_limits, install_browser, install_sharing
 
 _PUBLISHED_FORMATS = {"shtml", "sitemap"}
 
 
-def prepare(crawler: Crawler, arguments: Mapping[str, Any]) -> Plan:
+def prepare(crawler: Crawler, options: Options) -> Plan:
     settings = crawler.settings
-    options = gather_options(arguments, settings)
     feeds = gather_feeds(settings, options.output)
     if options.ignore_args is None:
         relied_on = settings.getbool("SITEMAPPER_CHECKING") or any(
@@ -29,9 +26,22 @@ def prepare(crawler: Crawler, arguments: Mapping[str, Any]) -> Plan:
     plan = Plan(options, _house_rules(settings))
     if options.render:
         install_browser(settings)
+    if options.redis:
+        if plan.folder:
+            raise UsageError("`redis` is for sites: a local folder is read by one process")
+        install_sharing(settings)
     install_feeds(crawler, feeds, options)
     hand_over_limits(settings)
     return plan
+
+
+def wants_results(settings: BaseSettings, options: Options, is_scrapyd_job: bool) -> bool:
+    """Whether a worker may own a shared crawl. Ask before `prepare`, which changes the settings."""
+    if is_scrapyd_job:
+        # scrapyd may give every job a feed and a JOBDIR, which say nothing of what its user wants.
+        return bool(options.output or options.db not in (None, job_database(settings)))
+    is_checking = settings.getbool("SITEMAPPER_CHECKING")
+    return bool(options.output or options.db or settings.getdict("FEEDS") or is_checking)
 
 
 def _house_rules(settings: BaseSettings) -> HouseRules:

@@ -1,7 +1,7 @@
 """The spider."""
 
 from collections.abc import AsyncIterator, Iterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -13,18 +13,23 @@ from scrapy.spiders import CrawlSpider, Rule
 from scrapy_spider_metadata import Args
 from twisted.python.failure import Failure
 
+from sitemapper.config import gather_options
 from sitemapper.crawl.frontier import Frontier
 from sitemapper.crawl.memory import Memory
 from sitemapper.crawl.plan import Plan
 from sitemapper.crawl.run import Run
+from sitemapper.errors import SitemapperError
 from sitemapper.fetching.context import Fetching
 from sitemapper.fetching.failures import FetchError, Interrupted, diagnose
 from sitemapper.items import Resource
 from sitemapper.linkextractors import SiteLinkExtractor
 from sitemapper.options import Options
-from sitemapper.spiders._setup import prepare
+from sitemapper.spiders._setup import prepare, wants_results
 from sitemapper.verdicts import Kind, Reason
 from sitemapper.wiring import install_defaults
+
+if TYPE_CHECKING:
+    from sitemapper.cluster.worker import Worker
 
 __all__ = ["SitemapSpider"]
 
@@ -37,6 +42,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
 
     name = "sitemap"
     fetching: Fetching
+    worker: "Worker | None" = None
 
     def __init__(self, plan: Plan, run: Run, **kwargs: Any) -> None:
         self.args = plan.options
@@ -68,15 +74,23 @@ class SitemapSpider(CrawlSpider, Args[Options]):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         # Arguments stay off the spider, where `start` would hide the method of that name.
         job = {name: kwargs.pop(name) for name in _SCRAPYD_ARGUMENTS if name in kwargs}
-        plan = prepare(crawler, kwargs)
+        options = gather_options(kwargs, crawler.settings)
+        may_own = wants_results(crawler.settings, options, is_scrapyd_job=bool(job))
+        plan, worker = prepare(crawler, options), None
+        if options.redis:
+            from sitemapper.cluster.worker import Worker
+
+            worker = Worker(crawler, plan, may_own)
         fetching = Fetching.prepare(plan, crawler)
         spider = super().from_crawler(crawler, plan, Run.begin(plan), **job)
-        spider.fetching = fetching
+        spider.fetching, spider.worker = fetching, worker
         crawler.signals.connect(spider.link_extractor.close, signals.spider_closed)
-        crawler.signals.connect(spider.run.close, signals.engine_stopped)
+        crawler.signals.connect(spider._close_run, signals.engine_stopped)
         return spider
 
     async def start(self) -> AsyncIterator[Request | Resource]:
+        if self.worker and not await self._comes_to_own(self.worker):
+            return
         self.frontier.open()
         for result in self._release():
             yield result
@@ -114,7 +128,23 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             yield result
 
     def closed(self, reason: str) -> None:
-        self.run.end(self.plan, reason if reason != "finished" or self.frontier.is_spent else "lost")
+        is_lost = reason == "finished" and not (self.frontier.is_spent or self.run.is_helping)
+        self.run.end(self.plan, "lost" if is_lost else reason)
+
+    async def _comes_to_own(self, worker: "Worker") -> bool:
+        try:
+            if await worker.wait_for_turn(self.link_extractor):
+                self.run.take_over(self.plan)
+                self.memory = Memory(self.plan, self.run.database)
+        except SitemapperError as error:
+            self.run.fail(str(error))
+        return not self.run.is_helping
+
+    def _close_run(self) -> None:
+        self.run.close()
+        # Only now, as the next owner may want the same database.
+        if self.worker:
+            self.worker.leave(is_done=self.run.ran_to_end)
 
     def _build_request(self, rule_index: int, link: Link) -> Request:
         lead = self.frontier.active[link.url]

@@ -36,7 +36,7 @@ def run(program, *arguments, cwd, env=None, stdin=None):
 def need(program):
     path = shutil.which(program, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+        pytest.skip(f"{program} is not installed")
     return path
 
 

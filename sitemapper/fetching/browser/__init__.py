@@ -1,12 +1,11 @@
 """Running pages in Chromium. Only the modules inside need the `render` extra."""
 
 import shutil
-from importlib.util import find_spec
 from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from sitemapper.errors import UsageError
+from sitemapper.errors import UsageError, require_extra
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 # The browser itself can reach nothing: whatever a page gets, it gets from the crawler.
@@ -20,8 +19,7 @@ _WITHOUT_NETWORK = [
 
 def browser_settings(settings: BaseSettings) -> dict[str, Any]:
     """What scrapy-playwright needs, once it and a browser have been found."""
-    if not find_spec("scrapy_playwright"):
-        raise UsageError("`render` needs an extra; in Sitemapper's folder, run: pip install '.[render]'")
+    require_extra("render", "render", "scrapy_playwright")
     launch = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
     named = settings["SITEMAPPER_CHROMIUM"] or launch.get("executable_path")
     program = next(filter(None, map(shutil.which, [named] if named else _PROGRAMS)), None)

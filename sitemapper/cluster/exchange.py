@@ -1,0 +1,85 @@
+"""What passes between one owner and its helpers. It is all JSON: nothing from Redis is unpickled."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, cast
+
+import orjson
+from redis import Redis
+from scrapy import Request, Spider
+from scrapy_redis.queue import FifoQueue
+
+from sitemapper.items import Resource
+from sitemapper.site.schema import COLUMNS, to_resource, to_row
+from sitemapper.verdicts import Kind
+
+# Seconds until the keys of a crawl whose workers all died go by themselves.
+_LIFETIME = 3600
+_ANSWERS_AT_ONCE = 500
+_CONDITIONS = ("If-None-Match", "If-Modified-Since")
+_FIRST_BLOB = COLUMNS.index("targets")
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
+
+
+class RequestSerializer:
+    """Only these fields travel, so a message can name no class, callback or proxy, and holds no secret."""
+
+    @staticmethod
+    def dumps(request: dict[str, Any]) -> bytes:
+        conditions = [b"".join(request["headers"].get(name.encode(), ())).decode() for name in _CONDITIONS]
+        meta = request["meta"]
+        return orjson.dumps([request["url"], meta["kind"], meta["ignore_args"], conditions])
+
+    @staticmethod
+    def loads(message: bytes) -> dict[str, Any]:
+        url, kind, ignore_args, conditions = orjson.loads(message)
+        meta = {"kind": Kind(kind), "ignore_args": bool(ignore_args), "verbatim_url": True}
+        headers = {name: value for name, value in zip(_CONDITIONS, conditions, strict=True) if value}
+        return {"url": url, "headers": headers, "meta": meta}
+
+
+class Exchange:
+    def __init__(self, server: Redis, spider: Spider, prefix: str) -> None:
+        self._server = server
+        self._requests = FifoQueue(server, spider, f"{prefix}:requests", RequestSerializer)
+        self._answers = f"{prefix}:answers"
+        self._done = f"{prefix}:done"
+
+    def offer(self, request: Request) -> None:
+        self._requests.push(request)
+
+    def take(self) -> Request | None:
+        while True:
+            with suppress(*_MALFORMED):
+                return cast("Request | None", self._requests.pop())
+
+    def count_offers(self) -> int:
+        self._server.expire(self._requests.key, _LIFETIME)
+        return len(self._requests)
+
+    def answer(self, url: str, resource: Resource | None) -> None:
+        """With None, the request goes back to the owner."""
+        message = orjson.dumps([url, resource and to_row(resource)], bytes.decode)
+        both = self._server.pipeline()
+        both.rpush(self._answers, message)
+        both.expire(self._answers, _LIFETIME)
+        both.execute()
+
+    def answers(self) -> Iterator[tuple[str, Resource | None]]:
+        for message in cast("list[bytes] | None", self._server.lpop(self._answers, _ANSWERS_AT_ONCE)) or ():
+            try:
+                url, row = orjson.loads(message)
+                resource = (
+                    to_resource((*row[:_FIRST_BLOB], *map(str.encode, row[_FIRST_BLOB:]))) if row else None
+                )
+            except _MALFORMED:
+                continue
+            yield str(url), resource
+
+    def is_done(self) -> bool:
+        return bool(self._server.exists(self._done))
+
+    def close(self, is_done: bool) -> None:
+        if is_done:
+            self._server.set(self._done, 1, ex=_LIFETIME)
+        self._server.delete(self._requests.key, self._answers)

@@ -1,0 +1,91 @@
+"""A helper's side: fetching and reading what the owner offers."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from sitemapper.cluster.exchange import Exchange
+from sitemapper.crawl.leads import Lead
+from sitemapper.crawl.memory import NOT_MODIFIED
+from sitemapper.crawl.plan import Plan
+from sitemapper.errors import SitemapperError
+from sitemapper.fetching.failures import diagnose
+from sitemapper.items import Resource
+from sitemapper.linkextractors import SiteLinkExtractor
+from sitemapper.urls import MAX_HOPS, is_web_url
+from sitemapper.verdicts import Kind, Reason, Verdict, explain
+
+
+class Helper:
+    def __init__(self, crawler: Crawler, plan: Plan, reader: SiteLinkExtractor) -> None:
+        self.answered = 0
+        self._crawler = crawler
+        self._plan = plan
+        self._reader = reader
+        self._errands: dict[asyncio.Task[Resource | None], tuple[Exchange, str]] = {}
+        self._has_landed = False
+
+    async def work(self, exchange: Exchange, appetite: int) -> None:
+        """Hand in what is ready, and take more."""
+        if not self._has_landed:
+            await self._land()
+        for errand in [each for each in self._errands if each.done()]:
+            source, url = self._errands.pop(errand)
+            source.answer(url, errand.result())
+            self.answered += errand.result() is not None
+        while len(self._errands) < appetite and (request := exchange.take()):
+            self._errands[asyncio.create_task(self._run_errand(request))] = exchange, request.url
+
+    def stop(self) -> None:
+        """Leave the plan as it was found."""
+        for errand in self._errands:
+            errand.cancel()
+        self._plan.move_to(self._plan.start)
+        self._set_ignore_args(bool(self._plan.options.ignore_args))
+
+    async def _land(self) -> None:
+        """Follow the start's redirects as the owner did, for the same scope and a session of our own."""
+        for _ in range(MAX_HOPS + 1):
+            try:
+                meta = {"kind": Kind.PAGE, "verbatim_url": True}
+                resource = await self._fetch(Request(self._plan.landing, meta=meta))
+            # Whichever middleware objects, this worker is of no use.
+            except Exception as error:
+                failure = diagnose(error)
+                resource = Resource.because(failure.reason, "", Kind.PAGE, failure.status, failure.detail)
+            target = resource.redirect_to
+            if not target or not is_web_url(target) or self._plan.policy.refuse(target, is_start=True):
+                break
+            self._plan.move_to(target)
+        if resource.reason:
+            cause = explain(resource.reason, resource.status, resource.detail)
+            raise SitemapperError(f"this worker cannot crawl {self._plan.start}: {cause}")
+        self._has_landed = True
+
+    async def _run_errand(self, request: Request) -> Resource | None:
+        if request.url in self._plan.policy.scope:
+            self._set_ignore_args(request.meta["ignore_args"])
+            # The owner will meet the same failure and name it, unless this machine is the cause.
+            with suppress(Exception):
+                resource = await self._fetch(request)
+                return resource if _is_same_for_all(resource) else None
+        return None
+
+    async def _fetch(self, request: Request) -> Resource:
+        request.meta["allow_offsite"] = True
+        response = await self._crawler.engine.download_async(request)
+        return await self._reader.read(response, Lead(request.url, request.meta["kind"]))
+
+    def _set_ignore_args(self, ignore_args: bool) -> None:
+        if self._plan.policy.ignore_args != ignore_args:
+            self._plan.policy = replace(self._plan.policy, ignore_args=ignore_args)
+
+
+def _is_same_for_all(resource: Resource) -> bool:
+    """Other answers may be due to a worker's own session or address, so the owner asks for itself."""
+    if resource.redirect_to:
+        return resource.reason is not Reason.TEMPORARY and not resource.notes.sets_cookie
+    return resource.verdict is Verdict.OK or resource.status in (NOT_MODIFIED, 404, 410)

@@ -1,0 +1,110 @@
+"""One worker's part in a shared crawl: it helps until the crawl is done or falls to it."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+from redis import Redis, RedisError
+from scrapy.crawler import Crawler
+
+from sitemapper.cluster import role_changed
+from sitemapper.cluster.exchange import Exchange
+from sitemapper.cluster.helper import Helper
+from sitemapper.cluster.seat import Seat
+from sitemapper.crawl.plan import Plan
+from sitemapper.errors import SitemapperError, UsageError
+from sitemapper.fetching.context import Fetching
+from sitemapper.linkextractors import SiteLinkExtractor
+
+TICK = 0.01
+_LEASES_WITHOUT_OWNER = 6
+_REDIS_TIMEOUT = 5
+
+
+class Worker:
+    def __init__(self, crawler: Crawler, plan: Plan, may_own: bool) -> None:
+        # Set while this worker is the owner.
+        self.exchange: Exchange | None = None
+        self.lease = _lease(crawler)
+        self._crawler = crawler
+        self._may_own = may_own
+        self._seat = Seat(_connect(plan.options.redis or ""), plan, self.lease)
+
+    @property
+    def appetite(self) -> int:
+        """How many requests to hold: enough to keep busy, and few enough to answer well within the lease."""
+        fetching = Fetching.of(self._crawler)
+        busy, delay = 2 * fetching.plan.options.connections, fetching.paces.site.delay
+        return max(1, min(busy, int(self.lease / 2 / delay))) if delay else busy
+
+    async def wait_for_turn(self, reader: SiteLinkExtractor) -> bool:
+        """Help until the crawl is this worker's to own, which returns True, or is over."""
+        helper = Helper(self._crawler, Fetching.of(self._crawler).plan, reader)
+        try:
+            await self._help(helper)
+        except RedisError as error:
+            raise SitemapperError(f"Redis failed: {error}") from None
+        finally:
+            helper.stop()
+        return self.exchange is not None
+
+    def leave(self, is_done: bool) -> None:
+        if self.exchange:
+            with suppress(RedisError):
+                try:
+                    self.exchange.close(is_done)
+                finally:
+                    self._seat.leave()
+
+    async def _help(self, helper: Helper) -> None:
+        spider = self._crawler.spider
+        assert spider
+        owner, exchange, last_seen = None, None, monotonic()
+        if not self._may_own and not self._seat.holder():
+            self._announce("Waiting for a worker with `db` or an output to own this crawl.")
+        while self._crawler.crawling:
+            # In this order: an owner says that it is done before it leaves.
+            holder = self._seat.holder()
+            if exchange and holder != owner and exchange.is_done():
+                self._announce(
+                    f"Done: this worker fetched {helper.answered:,} URLs; the owner has the results."
+                )
+                return
+            if holder:
+                if holder != owner or not exchange:
+                    owner, exchange = holder, self._seat.exchange_of(holder, spider)
+                    self._announce("Helping the worker that owns this crawl.")
+                await helper.work(exchange, self.appetite)
+                last_seen = monotonic()
+            elif self._may_own and (holder := self._seat.claim()):
+                self.exchange = self._seat.exchange_of(holder, spider)
+                self._announce(f"This worker {'takes over' if owner else 'owns'} the crawl.")
+                return
+            elif monotonic() - last_seen > _LEASES_WITHOUT_OWNER * self.lease:
+                raise SitemapperError(
+                    "no worker owns this crawl: one needs `db` or an output, and all need the same start, "
+                    "options and release"
+                )
+            await asyncio.sleep(TICK)
+        raise SitemapperError("this worker was interrupted")
+
+    def _announce(self, message: str) -> None:
+        self._crawler.signals.send_catch_log(role_changed, message=message)
+
+
+def _lease(crawler: Crawler) -> float:
+    with suppress(ValueError):
+        if 1 <= (lease := crawler.settings.getfloat("SITEMAPPER_REDIS_LEASE")) <= 3600:
+            return lease
+    raise UsageError("SITEMAPPER_REDIS_LEASE should be from 1 to 3600 seconds")
+
+
+def _connect(url: str) -> Redis:
+    try:
+        server = Redis.from_url(url, socket_timeout=_REDIS_TIMEOUT, socket_connect_timeout=_REDIS_TIMEOUT)
+        server.ping()
+    except (ValueError, TypeError):
+        raise UsageError("`redis` should be a URL such as redis://HOST:6379/0") from None
+    except RedisError as error:
+        raise SitemapperError(f"cannot use Redis: {error}") from None
+    return server
