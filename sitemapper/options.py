@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from sitemapper.errors import UsageError
@@ -34,6 +35,11 @@ _STEERING = {
     *("max_pages", "max_depth", "check_assets", "check_external", "accept", "read_sitemaps", "lists"),
     *("base_url", "clean_urls", "obey_robots", "verify_certificates", "allow_private"),
     *("render", "render_allow"),
+}
+_PLAINER = {
+    "bool_parsing": "should be true or false",
+    "int_parsing": "should be a whole number",
+    "float_parsing": "should be a number",
 }
 
 
@@ -154,6 +160,24 @@ class Options(BaseModel):
         )
 
 
+def is_list(field: FieldInfo) -> bool:
+    return get_origin(field.annotation) is list
+
+
+def placeholder(field: FieldInfo) -> str:
+    if choices := choices_of(field):
+        return "|".join(choices)
+    return str(field.json_schema_extra["placeholder"]) if isinstance(field.json_schema_extra, dict) else ""
+
+
+def default_of(field: FieldInfo) -> str:
+    return "" if field.default in (None, []) else str(field.default).lower()
+
+
+def choices_of(field: FieldInfo) -> tuple[str, ...]:
+    return get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+
+
 def _describe(error: ErrorDetails) -> str:
     name = str(error["loc"][0])
     if error["type"] == "extra_forbidden":
@@ -161,6 +185,6 @@ def _describe(error: ErrorDetails) -> str:
         return f"unknown option `{name}`" + (f"; did you mean `{nearest[0]}`?" if nearest else "")
     if error["type"] == "value_error":
         return f"`{name}`: {error['ctx']['error']}"
-    wanted = "should be true or false" if error["type"] == "bool_parsing" else error["msg"]
+    wanted = _PLAINER.get(error["type"], error["msg"])
     given = "" if name in (*SECRETS, "start") else f", not {error['input']!r}"
     return f"`{name}` {wanted.removeprefix('Input ')}{given}"

@@ -61,6 +61,11 @@ def _parse_one(text: str, name: str) -> WebStart | LocalStart:
     return _parse_local(text, name)
 
 
+def as_url(text: str) -> str:
+    """For text that may be a bare host name and must never be taken for a file."""
+    return f"https://{text}" if _HOST_NAME.match(text) and not _SCHEME.match(text) else text
+
+
 def parse_web_start(text: str, name: str) -> WebStart:
     try:
         url = URL(text)

@@ -2,8 +2,9 @@ import os
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
-from tests.support.product import Crawl, crawl_arguments, run
+from tests.support.product import Crawl, crawl_arguments, need, run
 from tests.support.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -89,3 +90,15 @@ def without(tmp_path):
         return {"PYTHONPATH": str(tmp_path)}
 
     return environment
+
+
+@pytest.fixture
+def tab():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=need("chromium"))
+        tab, trouble = browser.new_page(), []
+        tab.on("pageerror", lambda error: trouble.append(error))
+        tab.on("dialog", lambda dialog: trouble.append(dialog.message) or dialog.dismiss())
+        yield tab
+        browser.close()
+    assert trouble == []

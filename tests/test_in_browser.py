@@ -2,10 +2,8 @@
 
 import json
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support.product import need
 from tests.support.web import Answer, page, redirect
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
@@ -18,18 +16,6 @@ ROUTES = {
     "/odd": f"<title>{HOSTILE}</title>",
     "/old": redirect("/guide/upgrade.html"),
 }
-
-
-@pytest.fixture
-def tab():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=need("chromium"))
-        tab, trouble = browser.new_page(), []
-        tab.on("pageerror", lambda error: trouble.append(error))
-        tab.on("dialog", lambda dialog: trouble.append(dialog.message) or dialog.dismiss())
-        yield tab
-        browser.close()
-    assert trouble == []
 
 
 def test_the_report_works_offline_by_keyboard_in_the_dark_and_on_a_phone(tmp_path, crawl, tab):

@@ -17,6 +17,7 @@ COMMANDS = {
     "export": "Write any output from a kept crawl, with no network.",
     "diff": "List what changed between two kept crawls.",
     "suggest": "Name the pages that a mistyped or moved address most likely meant.",
+    "serve": "Offer a form in the browser, on this computer only.",
     "analyse": "Split one page into its text and tags.",
     "links": "List one page's links and images.",
     "sequences": "Find the sequences of tags that repeat on one page.",

@@ -37,16 +37,12 @@ def spider_arguments(given: argparse.Namespace) -> dict[str, Any]:
 
 
 def make_process(given: argparse.Namespace, **defaults: Any) -> "AsyncCrawlerProcess":
-    """A process with our settings, whichever Scrapy project the current folder may belong to."""
     # Imported late, so that --help and mistakes in flags answer at once.
     from scrapy.crawler import AsyncCrawlerProcess
-    from scrapy.settings import Settings
 
-    from sitemapper.console.runner import quieten
+    from sitemapper.console.runner import own_settings, quieten
 
-    settings = Settings()
-    settings.setmodule("sitemapper.settings")
-    settings.setdict(defaults, "command")
+    settings = own_settings(**defaults)
     for setting in given.set:
         name, equals, value = setting.partition("=")
         if not equals:

@@ -2,11 +2,9 @@
 
 import argparse
 from collections.abc import Iterable
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
-from pydantic.fields import FieldInfo
-
-from sitemapper.options import Options
+from sitemapper.options import Options, default_of, is_list, placeholder
 
 _SINGULARS = {"headers": ["--header"], "cookies": ["--cookie"]}
 
@@ -31,17 +29,3 @@ def given_options(given: argparse.Namespace) -> dict[str, Any]:
         name: value[0] if isinstance(value, list) and len(value) == 1 else value
         for name, value in options.items()
     }
-
-
-def is_list(field: FieldInfo) -> bool:
-    return get_origin(field.annotation) is list
-
-
-def placeholder(field: FieldInfo) -> str:
-    if get_origin(field.annotation) is Literal:
-        return "|".join(get_args(field.annotation))
-    return str(field.json_schema_extra["placeholder"]) if isinstance(field.json_schema_extra, dict) else ""
-
-
-def default_of(field: FieldInfo) -> str:
-    return "" if field.default in (None, []) else str(field.default).lower()

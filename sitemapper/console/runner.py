@@ -9,7 +9,7 @@ from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
-from scrapy.settings import BaseSettings
+from scrapy.settings import BaseSettings, Settings
 
 from sitemapper.cluster import role_changed
 from sitemapper.console.messages import Spelling, say, spell
@@ -21,6 +21,14 @@ from sitemapper.site.site import Site
 from sitemapper.spiders.sitemap import SitemapSpider
 
 logger = logging.getLogger(__name__)
+
+
+def own_settings(**defaults: Any) -> Settings:
+    """Our settings, whichever Scrapy project the current folder may belong to."""
+    settings = Settings()
+    settings.setmodule("sitemapper.settings")
+    settings.setdict(defaults, "command")
+    return settings
 
 
 def quieten(settings: BaseSettings) -> None:

@@ -1,6 +1,6 @@
 """The whole crawl as one page that works offline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sitemapper.exporters.base import SiteExporter
@@ -10,6 +10,7 @@ from sitemapper.site.locations import place_of
 from sitemapper.site.problems import Referrer
 from sitemapper.site.site import Site
 from sitemapper.site.sitemaps import compare_sitemaps
+from sitemapper.site.tree import Node
 from sitemapper.text import printable
 from sitemapper.urls import host_of
 from sitemapper.verdicts import Verdict
@@ -20,38 +21,30 @@ _SHOWN_REFERRERS = 50
 class HtmlExporter(SiteExporter):
     """The lists travel as JSON and become elements only when shown, so that a large site opens at once."""
 
+    template = "report.html"
+
     def render(self, site: Site) -> Iterator[str]:
         from sitemapper.exporters.templating import environment
 
-        meant, redirects = suggestions(site), permanent_redirects(site)
-        data = {
-            "root": site.facts.root,
-            "nodes": [
-                [
-                    level,
-                    _short(site, node.url),
-                    node.title,
-                    node.verdict if node.bad else "orphan" * node.orphan or "scripted" * node.scripted,
-                    node.why,
-                ]
-                for node, level in site.tree.walk()
+        nodes = [
+            [level, _short(site, node.url), node.title, _state(node), node.why]
+            for node, level in site.tree.walk()
+        ]
+        lacking = compare_sitemaps(site)["lacking"] if site.options.read_sitemaps else []
+        lists = {
+            "problems": problem_rows(site),
+            "redirects": [
+                row(site, each.url, other=each.final, referrers=each.referrers)
+                for each in permanent_redirects(site)
             ],
-            "problems": [
-                _row(site, url, problem.verdict, problem.explanation, meant.get(url), problem.referrers)
-                for url, problem in site.problems.items()
-            ],
-            "redirects": [_row(site, each.url, "", "", each.final, each.referrers) for each in redirects],
-            "orphans": [
-                _row(site, url, "", "", None, referrers) for url, referrers in _orphans(site).items()
-            ],
-            "scripted": [_row(site, url, "", "", None, []) for url in site.scripted],
-            "lacking": [_row(site, url, "", "", None, []) for url in compare_sitemaps(site)["lacking"]]
-            if site.options.read_sitemaps
-            else [],
+            "orphans": [row(site, url, referrers=referrers) for url, referrers in _orphans(site).items()],
+            "scripted": [row(site, url) for url in site.scripted],
+            "lacking": [row(site, url) for url in lacking],
         }
+        data = {"root": site.facts.root, "nodes": nodes, "lists": lists}
         return (
             environment()
-            .get_template("report.html")
+            .get_template(self.template)
             .generate(
                 site=site,
                 name=site.tree.title or host_of(site.facts.root) or site.facts.folder,
@@ -67,8 +60,25 @@ def _short(site: Site, url: str) -> str:
     return printable(site.relative(url))
 
 
-def _row(
-    site: Site, url: str, verdict: str, why: str, other: str | None, referrers: list[Referrer]
+def _state(node: Node) -> str:
+    return node.verdict if node.bad else "orphan" * node.orphan or "scripted" * node.scripted
+
+
+def problem_rows(site: Site) -> list[dict[str, Any]]:
+    meant = suggestions(site)
+    return [
+        row(site, url, problem.verdict, problem.explanation, meant.get(url), problem.referrers)
+        for url, problem in site.problems.items()
+    ]
+
+
+def row(
+    site: Site,
+    url: str,
+    verdict: str = "",
+    why: str = "",
+    other: str | None = None,
+    referrers: Sequence[Referrer] = (),
 ) -> dict[str, Any]:
     uses = [
         [
@@ -79,8 +89,8 @@ def _row(
         ]
         for each in referrers[:_SHOWN_REFERRERS]
     ]
-    row = {"url": _short(site, url), "verdict": verdict, "why": why, "other": other and _short(site, other)}
-    return row | {"uses": uses, "count": len(referrers)}
+    facts = {"url": _short(site, url), "verdict": verdict, "why": why, "other": other and _short(site, other)}
+    return facts | {"uses": uses, "count": len(referrers)}
 
 
 def _orphans(site: Site) -> dict[str, list[Referrer]]:

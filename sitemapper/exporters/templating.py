@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
 from jinja2.exceptions import TemplateSyntaxError
 from w3lib.encoding import html_to_unicode
 
@@ -10,9 +10,10 @@ from sitemapper.errors import UsageError
 from sitemapper.text import printable
 
 
-def environment() -> Environment:
+def environment(*packages: str) -> Environment:
+    """With the exporters' templates, and those of *packages*."""
     made = Environment(
-        loader=PackageLoader("sitemapper.exporters"),
+        loader=ChoiceLoader([*map(PackageLoader, (*packages, "sitemapper.exporters"))]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -1,8 +1,3 @@
-"use strict";
-// Text from crawled pages only ever becomes text nodes, and only web and file addresses become links.
-const data = JSON.parse(document.getElementById("data").textContent);
-const $ = (selector) => document.querySelector(selector);
-const BATCH = 200;
 const WHY = {
   up: "its Up link names this parent",
   breadcrumb: "breadcrumbs put it here",
@@ -11,34 +6,6 @@ const WHY = {
   folder: "its address is in this folder",
   link: "its parent links to it",
 };
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
-  return made;
-}
-const soft = (text) => element("span", { className: "soft" }, text);
-const mark = (state) => state && element("span", { className: `mark ${state}` }, state);
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
-function link(address, text = address) {
-  const href = address.startsWith("/") ? data.root + address.slice(1) : address;
-  return /^(https?|ftp|file):/.test(href) ? element("a", { href, rel: "noreferrer" }, text) : text;
-}
-
-function fill(list, rows, draw, from = 0) {
-  list.append(...rows.slice(from, from + BATCH).map(draw));
-  const left = rows.length - from - BATCH;
-  if (left <= 0) return;
-  const more = element("li", {}, element("button", {}, `Show more (${left.toLocaleString("en")} left)`));
-  more.firstChild.onclick = () => {
-    const last = more.previousSibling;
-    more.remove();
-    fill(list, rows, draw, from + BATCH);
-    last.nextSibling.querySelector("a, summary")?.focus();
-  };
-  list.append(more);
-}
 
 const trail = [];
 const nodes = data.nodes.map(([level, url, title, state, why]) => {
@@ -112,29 +79,3 @@ document.onkeydown = (event) => {
     $("#search").focus();
   }
 };
-
-function uses(row) {
-  const list = element("ul");
-  const details = element("details", {}, element("summary", { className: "soft" }, counted(row.count, "use")), list);
-  const use = ([page, file, line, text]) =>
-    element("li", {}, link(page, file || page), soft(`${line && !file ? ` line ${line}` : ""}${text ? ` “${text}”` : ""}`));
-  const draw = () => {
-    if (list.firstChild) return;
-    list.append(...row.uses.map(use));
-    if (row.count > row.uses.length) list.append(element("li", {}, soft(`and ${row.count - row.uses.length} more`)));
-  };
-  details.ontoggle = draw;
-  details.open = row.count <= 3;
-  if (details.open) draw();
-  return details;
-}
-
-for (const [name, lead] of Object.entries({ problems: "Did you mean ", redirects: "Now at ", orphans: "", scripted: "", lacking: "" })) {
-  const draw = (row) =>
-    element(
-      "li", {}, mark(row.verdict), " ", link(row.url), " ", soft(row.why),
-      row.other && element("div", { className: "soft" }, lead, link(row.other)),
-      row.count && uses(row),
-    );
-  if (data[name].length) fill($(`#${name} ul`), data[name], draw);
-}

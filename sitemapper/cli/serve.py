@@ -1,0 +1,27 @@
+"""`sitemapper serve`."""
+
+import argparse
+import asyncio
+from pathlib import Path
+
+from sitemapper.errors import UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flag = parser.add_argument
+    flag("--port", type=int, default=0, metavar="N", help="Listen on this port. Default: any free one.")
+    flag("--include", type=Path, metavar="FILE", help="Let the form save the map of SITEMAPPER_HOME here.")
+    flag("--template", type=Path, metavar="FILE", help="A Jinja template for the include.")
+    flag("--max-crawls", type=int, default=2, metavar="N", help="Run at most this many at once. Default: 2.")
+
+
+def run(given: argparse.Namespace) -> int:
+    from sitemapper.web.form import House
+    from sitemapper.web.server import serve
+
+    if given.max_crawls < 1:
+        raise UsageError("`max_crawls` should be at least 1")
+    if not 0 <= given.port <= 65535:
+        raise UsageError("`port` should be from 0 to 65535")
+    asyncio.run(serve(House.check(given.include, given.template), given.port, given.max_crawls))
+    return 0

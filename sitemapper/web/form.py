@@ -1,0 +1,147 @@
+"""What the form asks, and what may be made of its answers."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from sitemapper.console.messages import spell
+from sitemapper.errors import UsageError
+from sitemapper.exporters.templating import users_template
+from sitemapper.options import Options, is_list
+from sitemapper.starts import WebStart, as_url, parse_start, parse_web_start
+
+RESULTS = {
+    "map": "The map",
+    "include": "The map, also saved as the include",
+    "links": "All links",
+    "pages": "All pages",
+    "problems": "Broken links",
+}
+TICKED = {"skip_cgi": "Don't scan CGI programs", "ignore_args": "Ignore CGI arguments"}
+# No option that names a file or another server may ever be added here.
+FOLDED = {
+    "check_external": "Check external links",
+    "check_assets": "Check assets",
+    "check_anchors": "Check anchors",
+    "read_sitemaps": "Read sitemaps",
+    "render": "Run scripts",
+    "obey_robots": "Obey robots.txt",
+    "verify_certificates": "Verify certificates",
+    "allow_partial": "Allow a partial map",
+    "scope": "Scope",
+    "hierarchy": "Hierarchy",
+    "max_pages": "Most pages",
+    "max_depth": "Most clicks",
+    "connections": "Connections",
+    "delay": "Delay",
+    "timeout": "Time-out",
+    "auth": "Login",
+    "allow": "Allow",
+    "deny": "Deny",
+    "ignore": "Ignore",
+    "render_allow": "Scripts may load",
+}
+LABELS = {"start": "Address", **TICKED, **FOLDED}
+_SWITCHES = [name for name in LABELS if Options.model_fields[name].json_schema_extra is None]
+
+
+@dataclass(frozen=True, slots=True)
+class House:
+    """What the person who started the server has settled, and no form can change."""
+
+    home: WebStart | None
+    include: Path | None
+    template: Path | None
+
+    @classmethod
+    def check(cls, include: Path | None, template: Path | None) -> Self:
+        named = os.environ.get("SITEMAPPER_HOME")
+        start = parse_start([named], "SITEMAPPER_HOME") if named else None
+        home = start if isinstance(start, WebStart) else None
+        if include and not home:
+            raise UsageError("`include` needs your site's URL in the environment variable SITEMAPPER_HOME")
+        if template:
+            users_template(template)
+        return cls(home, include and include.absolute(), template and template.absolute())
+
+
+def blank() -> dict[str, str]:
+    on = [name for name in _SWITCHES if Options.model_fields[name].default]
+    return dict.fromkeys([*on, "ignore_args"], "on") | {"result": "map"}
+
+
+@dataclass
+class Order:
+    """A filled-in form. Its arguments count only if it has no errors."""
+
+    answers: dict[str, str]
+    url: str = ""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    # By field; "" for the whole form.
+    errors: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, values: Mapping[str, str], house: House) -> Self:
+        order = cls(dict(values))
+        order._read_start(house)
+        for name in (*TICKED, *FOLDED):
+            order._read_option(name)
+        order._read_result(house)
+        return order
+
+    def blame(self, message: str) -> None:
+        """Put a crawl's complaint beside the field that it is about."""
+        named = re.match(r"`(\w+)", message)
+        name = "start" if message.startswith("cannot crawl") else named[1] if named else ""
+        self.errors[name if name in LABELS else ""] = in_form_words(message)
+
+    def _read_start(self, house: House) -> None:
+        typed = as_url(self.answers.get("start", "").strip())
+        if house.home and "home" in self.answers:
+            # With no start, a crawl takes SITEMAPPER_HOME and its credentials.
+            self.url = house.home.url
+            return
+        try:
+            self.url, self.arguments["start"] = web_address(typed), typed
+        except UsageError as error:
+            self.blame(str(error))
+
+    def _read_option(self, name: str) -> None:
+        text = self.answers.get(name, "").strip()
+        if name in _SWITCHES:
+            self.arguments[name] = name in self.answers
+        elif text:
+            lines = [line.strip() for line in text.splitlines() if line.strip()]
+            self.arguments[name] = lines if is_list(Options.model_fields[name]) else text
+            try:
+                Options.parse({name: self.arguments[name]})
+            except UsageError as error:
+                self.blame(str(error))
+
+    def _read_result(self, house: House) -> None:
+        result = self.answers.get("result")
+        if result not in RESULTS:
+            self.errors["result"] = "Choose a result."
+        elif result == "include" and not (house.include and house.home):
+            self.errors["result"] = "The form was started without a place for the include."
+        elif result == "include" and house.home and self.url != house.home.url:
+            self.errors["result"] = f"Only a scan of {house.home.url} can be saved as the include."
+
+
+def web_address(typed: str) -> str:
+    if not typed:
+        raise UsageError("`start`: type the address of a website")
+    return parse_web_start(typed, "`start`").url
+
+
+def in_form_words(message: str) -> str:
+    text = spell(re.sub(r"^`\w+`: ", "", message), _as_label)
+    return text[:1].upper() + text[1:]
+
+
+def _as_label(name: str, value: str | None) -> str:
+    label = f"“{LABELS[name]}”" if name in LABELS else f"the command's option {name}"
+    return {"true": f"ticking {label}", "false": f"unticking {label}"}.get(value or "", label)

@@ -1,0 +1,96 @@
+"""One crawl that the form began, and its files."""
+
+import asyncio
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from sitemapper.errors import SitemapperError
+from sitemapper.web.form import House, Order
+from sitemapper.web.processes import Processes
+
+# By format: the file's name, and what it is.
+DOWNLOADS = {
+    "html": ("report.html", "Report to send"),
+    "txt": ("map.txt", "Map as text"),
+    "tree": ("tree.json", "Map as JSON"),
+    "dot": ("map.dot", "Map for Graphviz"),
+    "shtml": ("map.shtml", "Include"),
+    "sitemap": ("sitemap.xml", "sitemap.xml"),
+    "notfound": ("404.html", "404 page"),
+    "pages": ("pages.txt", "Pages"),
+    "links": ("links.txt", "Links"),
+    "md": ("problems.md", "Problems as Markdown"),
+    "report": ("report.json", "Problems as JSON"),
+    "junit": ("junit.xml", "JUnit"),
+    "sarif": ("problems.sarif", "SARIF"),
+    "csv": ("urls.csv", "URLs as CSV"),
+    "json": ("urls.json", "URLs as JSON"),
+    "jsonl": ("urls.jsonl", "URLs as JSON lines"),
+    "xml": ("urls.xml", "URLs as XML"),
+}
+
+
+class Job:
+    def __init__(self, order: Order, house: House, folder: Path, crawls: Processes) -> None:
+        self.order = order
+        self.folder = folder
+        self.view = folder / "view"
+        # None while it waits for its turn.
+        self.counts: dict[str, float] | None = None
+        self.notes: list[str] = []
+        self.errors: list[str] = []
+        self._house = house
+        self._exporting = asyncio.Lock()
+        self.task = asyncio.create_task(self._crawl(crawls))
+
+    async def cancel(self) -> None:
+        self.task.cancel()
+        await asyncio.wait([self.task])
+
+    async def export(self, name: str, processes: Processes) -> Path:
+        """The file to download; an archive, if the format has several parts."""
+        target = self.folder / name
+        async with self._exporting:
+            if not any(target.glob("*")):
+                outputs = [f"{name}/{DOWNLOADS[name][0]}:{name}"]
+                if errors := await self._run(processes, "export", {"output": outputs}):
+                    raise SitemapperError(errors[0])
+            first, *others = target.iterdir()
+            return (
+                Path(await asyncio.to_thread(shutil.make_archive, str(target), "zip", target))
+                if others
+                else first
+            )
+
+    async def _crawl(self, crawls: Processes) -> None:
+        result, include = self.order.answers["result"], self._house.include
+        outputs = [f"{self.view.name}:view_{result}"]
+        if result == "include":
+            outputs.append(f"{include}:shtml")
+        self.errors = await self._run(crawls, "crawl", self.order.arguments | {"output": outputs})
+        if not self.view.exists():
+            self.order.blame(self.errors[0])
+
+    async def _run(self, processes: Processes, task: str, arguments: dict[str, Any]) -> list[str]:
+        """Return the process's errors."""
+        errors = []
+        arguments = arguments | {"db": "crawl.db", "template": self._house.template}
+        async with processes.run("sitemapper.web.child", task, folder=self.folder) as process:
+            assert process.stdin
+            assert process.stdout
+            self.counts = self.counts or {"pages": 0, "queued": 0, "bad": 0}
+            # Not on the command line, where other users could read a password.
+            process.stdin.write(json.dumps(arguments, default=str).encode())
+            process.stdin.close()
+            async for line in process.stdout:
+                match json.loads(line):
+                    case {"error": error}:
+                        errors.append(error)
+                    case {"counts": counts} if task == "crawl":
+                        self.counts = counts
+                    case {"note": note} if task == "crawl" and not note.startswith("Wrote "):
+                        self.notes.append(note)
+            status = await process.wait()
+        return errors or ([f"the {task} ended unexpectedly, with status {status}"] if status else [])
