@@ -15,7 +15,7 @@ endif
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto -ra
+	$(BIN)/pytest -n auto --dist worksteal -ra
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

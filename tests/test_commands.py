@@ -44,7 +44,8 @@ def test_a_log_level_brings_scrapys_log_back(tmp_path, serve):
 
 
 def test_a_start_page_of_scripts_alone_earns_a_warning(crawl):
-    assert "search engines may not see" in crawl({"/": "<div id=app></div><script>start()</script>"}).stderr
+    summary = crawl({"/": "<div id=app></div><script>start()</script>"}).stderr
+    assert "search engines may not see them either; -a render=true finds them" in summary
 
 
 def test_a_terminal_shows_progress(serve):

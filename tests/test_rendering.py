@@ -53,12 +53,6 @@ def test_a_menu_built_by_a_script_is_mapped_and_its_pages_are_marked(render):
     ]
 
 
-def test_without_render_the_summary_points_to_it(crawl):
-    result = crawl({"/": f"<body><script>{adding('a')}</script>"})
-    assert result.pages == ["/"]
-    assert "-a render=true finds them" in result.stderr
-
-
 def test_links_in_shadow_trees_and_scripted_redirects_are_followed(render):
     shadow = "document.body.attachShadow({mode: 'open'}).innerHTML = '<a href=/shadow>x</a>'"
     routes = {"/": f"<body><script>{shadow}</script>", "/shadow": "<script>location = '/moved'</script>"}

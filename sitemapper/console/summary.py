@@ -32,7 +32,10 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
         )
     start = site.database.resource(site.facts.landing)
     if start and start.notes.has_scripts:
-        yield "The start page has scripts and no links. If scripts make its links, `render=true` finds them."
+        yield (
+            "The start page has scripts and no links. If scripts make its links, "
+            "search engines may not see them either; `render=true` finds them."
+        )
     if site.options.render:
         yield f"{counted(len(site.scripted), 'page')} only reachable through scripts."
 
