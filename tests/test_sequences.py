@@ -88,10 +88,16 @@ def test_a_near_match_is_scored(html, shapeless, names, score):
     assert "".join(tag.text for tag in instance.tags) == "x"
 
 
-@pytest.mark.parametrize("unpaired", ["<a>", "</a>"])
-def test_an_instance_that_loses_an_unpaired_tag_has_no_score(unpaired):
+@pytest.mark.parametrize(("unpaired", "left"), [("<a>", 5), ("</a>", 6)])
+def test_an_instance_that_loses_an_unpaired_tag_has_no_score(unpaired, left):
     found = match_sequence(f"<li><b></b><i></i>{unpaired}</li>", "li b /b i /i a /a /li")
-    assert [(each.score, len(each.tags)) for each in found.instances] == [(None, 6)]
+    assert [(each.score, len(each.tags)) for each in found.instances] == [(None, left)]
+
+
+def test_tags_do_not_pair_across_one_that_lacks_its_end():
+    tags, page = "dl b i /i /b u /u /dl", "<dl><b><i></b><u></u></dl>"
+    assert match_sequence(page, tags) is None
+    assert len(match_sequence(page, tags, shapeless=True).instances) == 1
 
 
 def test_half_a_sequence_is_no_match():

@@ -17,14 +17,17 @@ def needs_no_end_tag(name: str) -> bool:
 
 
 def paired(names: Sequence[str]) -> list[int]:
-    """The places of the tags that are left once unpaired ones are removed."""
+    """The places of the tags that are left once unpaired ones are removed.
+
+    As in a well-shaped run, two tags do not pair across one that needs an end and has none.
+    """
     kept, open_tags = [], list[int]()
     for place, name in enumerate(names):
         if not name.startswith("/"):
             open_tags.append(place)
-        elif same := [at for at, opener in enumerate(open_tags) if names[opener] == name[1:]]:
-            kept += [open_tags[same[-1]], place]
-            del open_tags[same[-1] :]
+        elif (opener := _close(names, rest := open_tags.copy(), name)) is not None:
+            kept += [opener, place]
+            open_tags = rest
     return sorted({*kept, *(place for place, name in enumerate(names) if name in _UNCLOSED)})
 
 
