@@ -41,6 +41,7 @@ RACES = {
     "python-stock": over_http("python", MAP, tools.STOCK),
     "postgres-linkchecker": over_http("postgres", CHECK, tools.LINKCHECKER),
     "postgres-wget": over_http("postgres", CHECK, tools.WGET),
+    "small-wget": Race("Generated", pages(100), CHECK, tools.WGET),
     "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), CHECK, None),
     "one-page": Race("One page", pages(1), CHECK, tools.STOCK),
     "scale": Race("Generated", pages(100_000), CHECK, CHECK._replace(name="10,000 pages"), pages(10_000)),
