@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import subprocess
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
@@ -200,6 +201,13 @@ def test_the_include_is_saved_from_a_scan_of_home_alone(tmp_path, form, serve):
 
 def test_the_include_needs_a_home(sitemapper):
     assert "SITEMAPPER_HOME" in sitemapper("serve", "--include", "map.shtml", status=2).stderr
+
+
+def test_a_port_in_use_is_named(sitemapper):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = sitemapper("serve", "--port", str(port), status=3)
+    assert done.stderr == f"error: cannot listen on port {port}: Address already in use\n"
 
 
 def test_secrets_of_the_environment_do_not_go_to_a_typed_address(form, serve):

@@ -1,6 +1,7 @@
 """Listening on loopback until told to stop."""
 
 import asyncio
+import os
 import secrets
 import signal
 import socket
@@ -21,7 +22,7 @@ async def serve(house: House, port: int, max_crawls: int) -> None:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise SitemapperError(f"cannot listen on port {port}: {error.strerror}") from None
+        raise SitemapperError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     with listener, tempfile.TemporaryDirectory(prefix="sitemapper-") as folder:
         pages = Pages(f"/{token}/", house, Path(folder), max_crawls)
