@@ -1,0 +1,54 @@
+# Sourced by each NAME.sh, which defines `build`, calls `build_once` and then execs its server.
+set -euo pipefail
+PORT=${1:?usage: $0 PORT}
+HERE=$(cd "$(dirname "$0")" && pwd)
+NAME=$(basename "$0" .sh)
+export SITE=${XDG_CACHE_HOME:-$HOME/.cache}/sitemapper-sites/$NAME
+export PASSWORD=loopback-only PYTHONDONTWRITEBYTECODE=1
+PATH=$SITE/venv/bin:$PATH
+
+debian_packages() {
+    [ "$(dpkg-query -Wf '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" = installed ] && return
+    apt-get -o DPkg::Lock::Timeout=600 -qq update
+    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 -qy --no-install-recommends install "$@"
+}
+
+python_packages() {
+    python3 -m venv "$SITE/venv"
+    "$SITE/venv/bin/pip" install --quiet --disable-pip-version-check "$@"
+}
+
+# `build` runs in an empty $SITE and leaves its rows in the file `rows`. They become truth.tsv last,
+# so an interrupted build starts again.
+build_once() {
+    mkdir -p "$SITE"
+    exec 9>"$SITE.lock"
+    flock 9
+    if [ ! -e "$SITE/truth.tsv" ]; then
+        rm -rf "$SITE"
+        mkdir "$SITE"
+        cd "$SITE"
+        build >&2
+        LC_ALL=C sort -u -o rows rows
+        mv rows truth.tsv
+    fi
+    exec 9>&-
+    cd "$SITE"
+}
+
+# A Django project made of django_NAME/ (settings, urls, fill, templates) and django_common.py.
+use_django() {
+    export PYTHONPATH=$HERE DJANGO_SETTINGS_MODULE=django_$NAME.settings
+}
+
+build_django() {
+    django-admin migrate --verbosity 0
+    DJANGO_SUPERUSER_PASSWORD=$PASSWORD django-admin createsuperuser --no-input --username admin --email admin@example.org
+    python -m "django_$NAME.fill" >rows
+    django-admin rebuild_index --noinput --verbosity 0
+    django-admin collectstatic --no-input --verbosity 0
+}
+
+serve_django() {
+    exec waitress-serve --listen "127.0.0.1:$PORT" --call django.core.wsgi:get_wsgi_application 2>server.log
+}
