@@ -5,11 +5,11 @@ from collections.abc import Container
 from scrapy.http import Response
 from scrapy.link import Link
 
-from sitemapper.crawl.leads import Lead
-from sitemapper.crawl.plan import Plan
+from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.plan import Plan
 from sitemapper.fetching.readers import Readers
 from sitemapper.items import Resource
-from sitemapper.markup.answers import Answer
+from sitemapper.parsing.answers import Answer
 from sitemapper.urls import cut_arguments
 
 
@@ -24,19 +24,19 @@ class SiteLinkExtractor:
         self._known = known
         self._readers = Readers()
 
-    async def read(self, response: Response, lead: Lead) -> Resource:
+    async def read(self, response: Response, pending: PendingUrl) -> Resource:
         headers = {
             name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
             for name, values in response.headers.items()
         }
         answer = Answer(
             response.url,
-            lead.kind,
+            pending.kind,
             response.status,
             headers,
             response.body,
             self._plan.follows(response.url),
-            lead.is_sitemap,
+            pending.is_sitemap,
             response.meta.get("rendering"),
         )
         return await self._readers.describe(answer, self._plan.policy)
@@ -44,7 +44,7 @@ class SiteLinkExtractor:
     def extract_links(self, response: Response) -> list[Link]:
         resource: Resource = response.meta["resource"]
         targets, policy = resource.notes.targets, self._plan.policy
-        # Most links lead to known URLs; dropping them here saves building a Request for each.
+        # Most links pending to known URLs; dropping them here saves building a Request for each.
         urls = [url for url in targets.pages if url not in self._known]
         # `allow` has already seen these whole.
         cut = set(map(cut_arguments, targets.uncut))

@@ -7,10 +7,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
-from sitemapper.crawl.run import Run
+from sitemapper.analysis.site import Site
+from sitemapper.crawling.run import Run
 from sitemapper.errors import SitemapperError
 from sitemapper.items import Resource
-from sitemapper.site.site import Site
 
 # At most this many seconds of work are lost when the process is killed.
 _COMMIT_INTERVAL = 0.5

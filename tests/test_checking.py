@@ -2,8 +2,8 @@
 
 import pytest
 
-from sitemapper.markup.css import sheet_urls
-from sitemapper.site.anchors import is_found
+from sitemapper.analysis.anchors import is_found
+from sitemapper.parsing.css import sheet_urls
 from tests.support.services import ftp_server
 from tests.support.web import HANG_UP, Answer, page, redirect, unused_port
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from sitemapper.errors import SitemapperError
-from sitemapper.site.database import CrawlDatabase
-from sitemapper.site.schema import FORMAT_VERSION, CrawlFacts
+from sitemapper.store.database import CrawlDatabase
+from sitemapper.store.schema import FORMAT_VERSION, CrawlFacts
 from tests.support.reading import read
 from tests.support.web import page
 

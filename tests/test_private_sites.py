@@ -8,7 +8,7 @@ from base64 import b64encode
 import pytest
 import trustme
 
-from sitemapper.crawl.plan import HouseRules, Plan
+from sitemapper.crawling.plan import HouseRules, Plan
 from sitemapper.fetching.addresses import AddressGuard, is_public
 from sitemapper.fetching.failures import FetchError, diagnose
 from sitemapper.options import Options

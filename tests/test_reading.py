@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from itemadapter import ItemAdapter
 
 from sitemapper.items import Link
-from sitemapper.markup.metadata import forbids_indexing
-from sitemapper.markup.refresh import refresh_target
+from sitemapper.parsing.metadata import forbids_indexing
+from sitemapper.parsing.refresh import refresh_target
 from tests.support.reading import ORIGIN, paths, read
 
 

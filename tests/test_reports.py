@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from sitemapper.analysis.guesses import NEAR_MISS, Guesser
 from sitemapper.config import gather_options
 from sitemapper.errors import UsageError
-from sitemapper.site.guesses import NEAR_MISS, Guesser
-from sitemapper.site.schema import Record
+from sitemapper.store.schema import Record
 from sitemapper.verdicts import Reason
 from tests.support.product import PROJECT
 from tests.support.web import Answer, page, redirect

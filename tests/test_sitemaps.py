@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from sitemapper.exporters.sitemap import split
-from sitemapper.markup.sitemaps import sitemap_entries
+from sitemapper.parsing.sitemaps import sitemap_entries
 from tests.support.product import run
 from tests.support.reading import read
 from tests.support.web import Answer, page, redirect
@@ -79,8 +79,8 @@ def test_a_large_sitemap_is_split_beside_its_index(tmp_path):
     (tmp_path / "large.py").write_text("""
 from pathlib import Path
 from sitemapper.items import Kind, Resource
-from sitemapper.site.database import CrawlDatabase
-from sitemapper.site.schema import CrawlFacts
+from sitemapper.store.database import CrawlDatabase
+from sitemapper.store.schema import CrawlFacts
 
 root = "https://site.test/"
 database = CrawlDatabase.begin(Path("large.db"), CrawlFacts(root, root, root=root))

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from sitemapper.errors import UsageError
-from sitemapper.markup.collector import LinkCollector
+from sitemapper.parsing.collector import LinkCollector
 from sitemapper.policy import CGI_PATTERNS, Policy, matches, repeats_itself
 from sitemapper.starts import parse_start
 from sitemapper.urls import Scope

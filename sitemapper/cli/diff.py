@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from sitemapper.analysis.diff import Changes, compare
+from sitemapper.analysis.site import Site
 from sitemapper.console.messages import say, show, show_json
-from sitemapper.site.diff import Changes, compare
-from sitemapper.site.site import Site
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,9 +4,9 @@ import argparse
 from contextlib import closing
 from pathlib import Path
 
+from sitemapper.analysis.advice import pages_meant
+from sitemapper.analysis.site import Site
 from sitemapper.console.messages import say, show, show_json
-from sitemapper.site.advice import pages_meant
-from sitemapper.site.site import Site
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

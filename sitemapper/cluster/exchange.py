@@ -10,7 +10,7 @@ from scrapy import Request, Spider
 from scrapy_redis.queue import FifoQueue
 
 from sitemapper.items import Resource
-from sitemapper.site.schema import COLUMNS, to_resource, to_row
+from sitemapper.store.schema import COLUMNS, to_resource, to_row
 from sitemapper.verdicts import Kind
 
 # Seconds until the keys of a crawl whose workers all died go by themselves.

@@ -8,9 +8,9 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from sitemapper.cluster.exchange import Exchange
-from sitemapper.crawl.leads import Lead
-from sitemapper.crawl.memory import NOT_MODIFIED
-from sitemapper.crawl.plan import Plan
+from sitemapper.crawling.memory import NOT_MODIFIED
+from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.plan import Plan
 from sitemapper.errors import SitemapperError
 from sitemapper.fetching.failures import diagnose
 from sitemapper.items import Resource
@@ -77,7 +77,7 @@ class Helper:
     async def _fetch(self, request: Request) -> Resource:
         request.meta["allow_offsite"] = True
         response = await self._crawler.engine.download_async(request)
-        return await self._reader.read(response, Lead(request.url, request.meta["kind"]))
+        return await self._reader.read(response, PendingUrl(request.url, request.meta["kind"]))
 
     def _set_ignore_args(self, ignore_args: bool) -> None:
         if self._plan.policy.ignore_args != ignore_args:

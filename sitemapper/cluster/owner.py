@@ -13,7 +13,7 @@ from scrapy.http import HtmlResponse, Response
 
 from sitemapper.cluster import role_changed
 from sitemapper.cluster.worker import TICK, Worker
-from sitemapper.crawl.frontier import Frontier
+from sitemapper.crawling.frontier import Frontier
 from sitemapper.fetching.context import Fetching, kind_of
 from sitemapper.items import Resource
 from sitemapper.verdicts import Kind
@@ -66,10 +66,10 @@ class SharingMiddleware:
 
     def _is_for_sharing(self, request: Request) -> bool:
         """Not a redirect chain, which may need one cookie jar, nor another site, which one pace protects."""
-        lead = self._frontier.active.get(request.meta.get("link", ""))
-        if not lead or "ignore_args" in request.meta or kind_of(request) in (None, Kind.EXTERNAL):
+        pending = self._frontier.active.get(request.meta.get("link", ""))
+        if not pending or "ignore_args" in request.meta or kind_of(request) in (None, Kind.EXTERNAL):
             return False
-        return not (lead.is_start or lead.hops or lead.has_cookie)
+        return not (pending.is_start or pending.hops or pending.has_cookie)
 
     async def _tend(self) -> None:
         try:

@@ -13,7 +13,7 @@ from scrapy import Spider
 
 from sitemapper import __version__
 from sitemapper.cluster.exchange import Exchange
-from sitemapper.crawl.plan import Plan
+from sitemapper.crawling.plan import Plan
 
 
 class Seat:

@@ -11,7 +11,7 @@ from sitemapper.cluster import role_changed
 from sitemapper.cluster.exchange import Exchange
 from sitemapper.cluster.helper import Helper
 from sitemapper.cluster.seat import Seat
-from sitemapper.crawl.plan import Plan
+from sitemapper.crawling.plan import Plan
 from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.fetching.context import Fetching
 from sitemapper.linkextractors import SiteLinkExtractor

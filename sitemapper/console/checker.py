@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
+from sitemapper.analysis.site import Site
 from sitemapper.console.findings import every_verdict, findings
 from sitemapper.console.messages import show
 from sitemapper.console.runner import Runner
 from sitemapper.errors import SitemapperError
-from sitemapper.site.site import Site
 from sitemapper.text import counted
 
 FOUND_BROKEN_LINKS = 1

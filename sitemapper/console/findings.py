@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sitemapper.site.advice import permanent_redirects, suggestions
-from sitemapper.site.locations import describe_use, source_of
-from sitemapper.site.problems import SHOWN_REFERRERS, Problem, Referrer
-from sitemapper.site.site import Site
-from sitemapper.site.sitemaps import compare_sitemaps
+from sitemapper.analysis.advice import permanent_redirects, suggestions
+from sitemapper.analysis.locations import describe_use, source_of
+from sitemapper.analysis.problems import SHOWN_REFERRERS, Problem, Referrer
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.text import counted
 from sitemapper.verdicts import Reason, Verdict, explain
 

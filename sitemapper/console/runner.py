@@ -11,13 +11,13 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings, Settings
 
+from sitemapper.analysis.site import Site
 from sitemapper.cluster import role_changed
 from sitemapper.console.messages import Spelling, say, spell
 from sitemapper.console.summary import kept_from_browser, savings, summary
-from sitemapper.crawl.run import Run
+from sitemapper.crawling.run import Run
 from sitemapper.errors import SitemapperError
 from sitemapper.pipelines import CrawlPipeline
-from sitemapper.site.site import Site
 from sitemapper.spiders.sitemap import SitemapSpider
 
 logger = logging.getLogger(__name__)

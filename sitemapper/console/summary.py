@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from sitemapper.crawl.memory import Memory
-from sitemapper.site.completeness import group_gaps
-from sitemapper.site.schema import Record
-from sitemapper.site.site import Site
-from sitemapper.site.sitemaps import compare_sitemaps
+from sitemapper.analysis.completeness import group_gaps
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.sitemaps import compare_sitemaps
+from sitemapper.crawling.memory import Memory
+from sitemapper.store.schema import Record
 from sitemapper.text import counted
 from sitemapper.verdicts import Kind, Reason, Verdict
 

@@ -7,11 +7,11 @@ from typing import IO, Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
+from sitemapper.analysis.site import Site
 from sitemapper.errors import SitemapperError
 from sitemapper.feeds.drafts import Draft
 from sitemapper.options import Options
 from sitemapper.pipelines import CrawlPipeline
-from sitemapper.site.site import Site
 
 
 class SiteExporter(BaseItemExporter):

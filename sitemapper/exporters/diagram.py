@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sitemapper.site.site import Site
-from sitemapper.site.tree import Node
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.tree import Node
 
 # How many children are drawn on each level; the rest are counted.
 _SHOWN = (12, 4)

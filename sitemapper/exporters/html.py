@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from sitemapper.analysis.advice import permanent_redirects, suggestions
+from sitemapper.analysis.locations import place_of
+from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.sitemaps import compare_sitemaps
+from sitemapper.analysis.tree import Node
 from sitemapper.exporters.base import SiteExporter
 from sitemapper.exporters.diagram import diagram
-from sitemapper.site.advice import permanent_redirects, suggestions
-from sitemapper.site.locations import place_of
-from sitemapper.site.problems import Referrer
-from sitemapper.site.site import Site
-from sitemapper.site.sitemaps import compare_sitemaps
-from sitemapper.site.tree import Node
 from sitemapper.text import printable
 from sitemapper.urls import host_of
 from sitemapper.verdicts import Verdict

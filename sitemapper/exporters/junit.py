@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from html import escape
 
+from sitemapper.analysis.advice import suggestions
+from sitemapper.analysis.locations import describe_use
+from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.advice import suggestions
-from sitemapper.site.locations import describe_use
-from sitemapper.site.site import Site
 from sitemapper.text import printable
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.site import Site
 from sitemapper.text import printable
 
 

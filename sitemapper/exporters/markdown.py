@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from sitemapper.analysis.advice import permanent_redirects, suggestions
+from sitemapper.analysis.locations import describe_use, source_of
+from sitemapper.analysis.problems import SHOWN_REFERRERS, Referrer
+from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.advice import permanent_redirects, suggestions
-from sitemapper.site.locations import describe_use, source_of
-from sitemapper.site.problems import SHOWN_REFERRERS, Referrer
-from sitemapper.site.site import Site
 from sitemapper.text import counted, printable
 from sitemapper.verdicts import Verdict
 

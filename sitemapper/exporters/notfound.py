@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from sitemapper.analysis.advice import findable_pages, former_addresses
+from sitemapper.analysis.guesses import PLAUSIBLE
+from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.advice import findable_pages, former_addresses
-from sitemapper.site.guesses import PLAUSIBLE
-from sitemapper.site.site import Site
 
 
 class NotFoundExporter(SiteExporter):

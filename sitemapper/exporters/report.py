@@ -6,11 +6,11 @@ from typing import Any
 
 import orjson
 
+from sitemapper.analysis.advice import permanent_redirects, suggestions
+from sitemapper.analysis.problems import Problem, Referrer
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.advice import permanent_redirects, suggestions
-from sitemapper.site.problems import Problem, Referrer
-from sitemapper.site.site import Site
-from sitemapper.site.sitemaps import compare_sitemaps
 from sitemapper.verdicts import Kind, Verdict
 
 _FORMAT = 1

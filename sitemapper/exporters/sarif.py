@@ -8,11 +8,11 @@ from urllib.parse import quote
 import orjson
 
 from sitemapper import __version__
+from sitemapper.analysis.advice import suggestions
+from sitemapper.analysis.locations import source_of
+from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.advice import suggestions
-from sitemapper.site.locations import source_of
-from sitemapper.site.problems import Referrer
-from sitemapper.site.site import Site
 from sitemapper.urls import as_uri
 
 

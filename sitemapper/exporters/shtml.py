@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from sitemapper.analysis.site import Site
 from sitemapper.errors import SitemapperError
 from sitemapper.exporters.base import SiteExporter
 from sitemapper.options import Options
-from sitemapper.site.site import Site
 
 
 # Scrapy imports every exporter for every crawl, so Jinja is imported only where it is used.

@@ -9,13 +9,13 @@ from itertools import chain
 from typing import IO, cast
 from urllib.parse import quote
 
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.sitemaps import indexable_pages
 from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.exporters.base import SiteExporter
 from sitemapper.feeds.drafts import Draft
-from sitemapper.markup.sitemaps import MAX_SITEMAP_BYTES
 from sitemapper.options import Options
-from sitemapper.site.site import Site
-from sitemapper.site.sitemaps import indexable_pages
+from sitemapper.parsing.sitemaps import MAX_SITEMAP_BYTES
 from sitemapper.starts import LocalStart, parse_start
 from sitemapper.urls import as_uri
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import orjson
 
+from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.site import Site
 
 
 class TreeExporter(SiteExporter):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.tree import Node
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.site.site import Site
-from sitemapper.site.tree import Node
 from sitemapper.text import printable
 
 

@@ -12,7 +12,7 @@ from scrapy.extensions.feedexport import FeedStorageProtocol
 from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from sitemapper.crawl.run import Run
+from sitemapper.crawling.run import Run
 from sitemapper.errors import SitemapperError
 from sitemapper.feeds.drafts import Draft
 from sitemapper.text import one_line

@@ -9,7 +9,7 @@ from time import monotonic
 
 from aiohttp.abc import AbstractResolver, ResolveResult
 
-from sitemapper.crawl.plan import Plan
+from sitemapper.crawling.plan import Plan
 from sitemapper.fetching.failures import FetchError
 from sitemapper.urls import hostname_of
 from sitemapper.verdicts import Reason

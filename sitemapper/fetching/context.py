@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from sitemapper.crawl.plan import Plan
+from sitemapper.crawling.plan import Plan
 from sitemapper.fetching.addresses import AddressGuard
 from sitemapper.fetching.credentials import Credentials
 from sitemapper.fetching.pace import Paces

@@ -3,7 +3,7 @@
 import ssl
 from base64 import b64encode
 
-from sitemapper.crawl.plan import Plan
+from sitemapper.crawling.plan import Plan
 from sitemapper.errors import UsageError
 from sitemapper.urls import origin_of
 

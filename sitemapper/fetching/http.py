@@ -12,11 +12,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, HtmlResponse, Response
 from yarl import URL
 
-from sitemapper.crawl.memory import NOT_MODIFIED
+from sitemapper.crawling.memory import NOT_MODIFIED
 from sitemapper.fetching.context import Fetching, kind_of
 from sitemapper.fetching.failures import diagnose, too_large
-from sitemapper.markup.answers import needs_body
-from sitemapper.markup.media import HTML_TYPES, SNIFF_LENGTH, VAGUE_TYPES, media_type
+from sitemapper.parsing.answers import needs_body
+from sitemapper.parsing.media import HTML_TYPES, SNIFF_LENGTH, VAGUE_TYPES, media_type
 from sitemapper.urls import hostname_of
 from sitemapper.verdicts import Kind
 

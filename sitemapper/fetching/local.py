@@ -8,11 +8,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
-from sitemapper.crawl.folder import File, LocalFolder, Missing, Subfolder
+from sitemapper.crawling.folder import File, LocalFolder, Missing, Subfolder
 from sitemapper.fetching.context import Fetching, kind_of
 from sitemapper.fetching.failures import FetchError, too_large
-from sitemapper.markup.answers import ALIAS_STATUS, needs_body
-from sitemapper.markup.media import HTML_TYPES, SNIFF_LENGTH, media_type, media_type_of_file
+from sitemapper.parsing.answers import ALIAS_STATUS, needs_body
+from sitemapper.parsing.media import HTML_TYPES, SNIFF_LENGTH, media_type, media_type_of_file
 from sitemapper.verdicts import Kind, Reason
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from time import monotonic
 
-from sitemapper.crawl.plan import Plan
+from sitemapper.crawling.plan import Plan
 from sitemapper.fetching.failures import Interrupted
 from sitemapper.urls import host_of
 

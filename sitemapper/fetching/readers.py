@@ -9,8 +9,8 @@ import sys
 from collections import deque
 
 from sitemapper.items import Resource
-from sitemapper.markup.answers import Answer, describe
-from sitemapper.markup.reader import HEADER, frame
+from sitemapper.parsing.answers import Answer, describe
+from sitemapper.parsing.reader import HEADER, frame
 from sitemapper.policy import Policy
 
 # A process takes as long to start as this much HTML takes to read, so small sites do without.
@@ -47,7 +47,7 @@ class Readers:
 
 
 class ReaderProcess(asyncio.Protocol):
-    """A child that runs sitemapper.markup.reader. It ends with its socket, even if we are killed."""
+    """A child that runs sitemapper.parsing.reader. It ends with its socket, even if we are killed."""
 
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
@@ -61,7 +61,7 @@ class ReaderProcess(asyncio.Protocol):
         with theirs:
             self._child = subprocess.Popen(
                 # -P and the path: import what we import, from scrapyd's egg too, and nothing from the folder.
-                [sys.executable, "-P", "-m", "sitemapper.markup.reader"],
+                [sys.executable, "-P", "-m", "sitemapper.parsing.reader"],
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,

@@ -10,10 +10,10 @@ from sitemapper.lists.records import RecordList, find_records
 from sitemapper.lists.sequences import Instance, SequenceFinder, TagSequence
 from sitemapper.lists.shape import needs_no_end_tag
 from sitemapper.lists.stream import Tag, check_size, read_stream
-from sitemapper.markup.document import base_url, parse_document
-from sitemapper.markup.listing import Filter, Image, PageLink, PageLinks, list_links
-from sitemapper.markup.tokens import Analysis, Markup, split_source
 from sitemapper.page.source import Page, load
+from sitemapper.parsing.document import base_url, parse_document
+from sitemapper.parsing.listing import Filter, Image, PageLink, PageLinks, list_links
+from sitemapper.parsing.tokens import Analysis, Markup, split_source
 from sitemapper.urls import locate, resolve
 
 __all__ = [

@@ -8,10 +8,10 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from sitemapper.crawl.run import Run
+from sitemapper.analysis.site import Site
+from sitemapper.crawling.run import Run
 from sitemapper.feeds.setup import describes_site, gather_feeds, install_feeds
 from sitemapper.items import Resource
-from sitemapper.site.site import Site
 
 
 class ExportSpider(Spider):

@@ -4,7 +4,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from sitemapper.config import job_database
-from sitemapper.crawl.plan import FOREIGN_MAX_PAGES, HouseRules, Plan
+from sitemapper.crawling.plan import FOREIGN_MAX_PAGES, HouseRules, Plan
 from sitemapper.errors import UsageError
 from sitemapper.feeds.setup import gather_feeds, install_feeds
 from sitemapper.options import Options

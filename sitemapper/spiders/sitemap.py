@@ -14,10 +14,10 @@ from scrapy_spider_metadata import Args
 from twisted.python.failure import Failure
 
 from sitemapper.config import gather_options
-from sitemapper.crawl.frontier import Frontier
-from sitemapper.crawl.memory import Memory
-from sitemapper.crawl.plan import Plan
-from sitemapper.crawl.run import Run
+from sitemapper.crawling.frontier import Frontier
+from sitemapper.crawling.memory import Memory
+from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.run import Run
 from sitemapper.errors import SitemapperError
 from sitemapper.fetching.context import Fetching
 from sitemapper.fetching.failures import FetchError, Interrupted, diagnose
@@ -96,28 +96,28 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             yield result
 
     async def parse_resource(self, response: Response) -> list[Resource]:
-        lead = self.frontier.active[response.meta["link"]]
-        resource = response.meta.get("resource") or await self.link_extractor.read(response, lead)
-        resource = response.meta["resource"] = self.memory.fill_in(resource, lead)
+        pending = self.frontier.active[response.meta["link"]]
+        resource = response.meta.get("resource") or await self.link_extractor.read(response, pending)
+        resource = response.meta["resource"] = self.memory.fill_in(resource, pending)
         return self._settle(resource)
 
     def parse_failure(self, failure: Failure) -> Iterator[Request | Resource]:
         if failure.check(Interrupted):  # type: ignore[no-untyped-call]
             return
-        lead = self.frontier.active[failure.request.meta["link"]]  # type: ignore[attr-defined]
+        pending = self.frontier.active[failure.request.meta["link"]]  # type: ignore[attr-defined]
         assert failure.value
         error = (
             FetchError(Reason.RULES) if isinstance(failure.value, IgnoreRequest) else diagnose(failure.value)
         )
         yield from self._settle(
-            Resource.because(error.reason, lead.url, lead.kind, error.status, error.detail)
+            Resource.because(error.reason, pending.url, pending.kind, error.status, error.detail)
         )
-        yield from self._move_on(lead.url)
+        yield from self._move_on(pending.url)
 
     def queue_links(self, links: list[Link]) -> list[Link]:
         """Hand a page's links to the frontier, and return those whose turn has come."""
         self.frontier.follow(link.url for link in links)
-        return [Link(lead.url) for lead in self.frontier.release()]
+        return [Link(pending.url) for pending in self.frontier.release()]
 
     async def parse_with_rules(
         self, response: Response, callback: Any, cb_kwargs: dict[str, Any], follow: bool = True
@@ -147,18 +147,18 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             self.worker.leave(is_done=self.run.ran_to_end)
 
     def _build_request(self, rule_index: int, link: Link) -> Request:
-        lead = self.frontier.active[link.url]
-        external = lead.kind is Kind.EXTERNAL
+        pending = self.frontier.active[link.url]
+        external = pending.kind is Kind.EXTERNAL
         meta: dict[str, Any] = {
             "rule": rule_index,
             "link": link.url,
-            "kind": None if lead.is_sitemap else lead.kind,
+            "kind": None if pending.is_sitemap else pending.kind,
             "verbatim_url": True,
             "allow_offsite": external,
         }
-        if known := self.memory.recall(lead):
+        if known := self.memory.recall(pending):
             meta["resource"] = known
-        method, headers = "HEAD" if external else "GET", self.memory.conditions(lead)
+        method, headers = "HEAD" if external else "GET", self.memory.conditions(pending)
         return Request(link.url, self._callback, method, headers, errback=self._errback, meta=meta)
 
     def _settle(self, resource: Resource) -> list[Resource]:
@@ -177,7 +177,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         yield from self._release()
 
     def _release(self) -> Iterator[Request | Resource]:
-        for lead in self.frontier.release():
-            yield self._build_request(0, Link(lead.url))
+        for pending in self.frontier.release():
+            yield self._build_request(0, Link(pending.url))
         if not self.frontier.active:
             yield from self.frontier.leftovers()

@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
+from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
 from sitemapper.exporters.html import HtmlExporter, problem_rows, row
 from sitemapper.exporters.templating import environment
-from sitemapper.site.site import Site
 
 
 class MapView(HtmlExporter):

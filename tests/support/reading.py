@@ -2,12 +2,12 @@
 
 import weakref
 
-from sitemapper.markup.answers import Answer, describe
+from sitemapper.analysis.site import Site
 from sitemapper.options import Options
+from sitemapper.parsing.answers import Answer, describe
 from sitemapper.policy import Policy
-from sitemapper.site.database import CrawlDatabase
-from sitemapper.site.schema import CrawlFacts
-from sitemapper.site.site import Site
+from sitemapper.store.database import CrawlDatabase
+from sitemapper.store.schema import CrawlFacts
 from sitemapper.urls import Scope
 from sitemapper.verdicts import Kind
 

@@ -18,7 +18,7 @@ from sitemapper.fetching.browser.gate import Gate
 from sitemapper.fetching.browser.tab import Tab
 from sitemapper.fetching.context import Fetching, kind_of
 from sitemapper.fetching.failures import FetchError, Interrupted
-from sitemapper.markup.rendered import Rendering
+from sitemapper.parsing.rendered import Rendering
 from sitemapper.text import one_line
 from sitemapper.verdicts import Kind, Reason
 

@@ -10,7 +10,7 @@ from scrapy import Request
 from scrapy.http import HtmlResponse
 
 from sitemapper.fetching.browser.gate import Gate
-from sitemapper.markup.rendered import Rendering
+from sitemapper.parsing.rendered import Rendering
 from sitemapper.urls import Mount, identity
 
 # Nothing else that a page loads can make a link.

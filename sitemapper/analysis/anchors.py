@@ -1,0 +1,46 @@
+"""Fragments that are used and never defined."""
+
+from collections.abc import Callable, Iterable, Mapping
+from urllib.parse import quote, unquote
+
+from sitemapper.analysis.outcomes import Outcomes
+from sitemapper.store.schema import Record
+
+AnchorsOf = Callable[[str], list[str]]
+
+# All of ASCII but the URL standard's fragment percent-encode set.
+_FRAGMENT_SAFE = "!#$%&'()*+,/:;=?@[\\]^{|}"
+
+
+def serialise(fragment: str) -> str:
+    """The part of a fragment that names an anchor, as it stands in a URL."""
+    return quote(fragment.partition(":~:")[0], safe=_FRAGMENT_SAFE)
+
+
+def is_found(fragment: str, anchors: set[str]) -> bool:
+    """HTML standard, "select the indicated part". Routes of script-driven pages are not judged."""
+    name = serialise(fragment)
+    if not name or name.startswith(("/", "!")) or name in anchors:
+        return True
+    return unquote(name) in anchors or unquote(name).lower() == "top"
+
+
+def missing_anchors(
+    fragments: Mapping[str, Iterable[str]], outcomes: Outcomes, anchors_of: AnchorsOf
+) -> dict[str, set[str]]:
+    """By linked URL, the fragments that its page does not define."""
+    missing = {}
+    for url, used in fragments.items():
+        chain = outcomes.chain(url)
+        if chain[-1].is_html and (lacking := _lacking(used, chain, anchors_of)):
+            missing[url] = lacking
+    return missing
+
+
+def _lacking(used: Iterable[str], chain: list[Record], anchors_of: AnchorsOf) -> set[str]:
+    # A page that refreshes to another may well define the anchor itself.
+    anchors = {name for record in chain if record.is_html for name in anchors_of(record.url)}
+    imposed = [record.redirect_fragment for record in chain if record.redirect_fragment is not None]
+    if imposed:
+        return set() if is_found(imposed[-1], anchors) else {name for name in used if serialise(name)}
+    return {name for name in set(used) - anchors if not is_found(name, anchors)}

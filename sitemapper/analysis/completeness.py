@@ -1,0 +1,64 @@
+"""Whether a crawl saw the whole site, and so may be published."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sitemapper.store.schema import Record
+from sitemapper.text import counted, printable
+from sitemapper.verdicts import Kind, Reason, Verdict, explain
+
+# How to bring in what each reason left out.
+CURES = {
+    Reason.SKIP_CGI: "`skip_cgi=false` brings them in",
+    Reason.IGNORE_ARGS: "`ignore_args=false` brings them in",
+    Reason.MAX_PAGES: "a higher `max_pages` brings them in",
+    Reason.MAX_DEPTH: "a higher `max_depth` brings them in",
+    Reason.TRAP: "mend the links, or exclude them with `deny`",
+    Reason.URL_TOO_LONG: "mend the links, or exclude them with `deny`",
+    Reason.ROBOTS: "on your own site, `obey_robots=false` brings them in",
+    Reason.ROBOTS_UNAVAILABLE: "on your own site, `obey_robots=false` brings them in",
+    Reason.ASSET: "`check_assets=true` checks them",
+    Reason.PRIVATE_ADDRESS: "`allow_private=true` brings them in",
+    Reason.OUTSIDE_ROOT: "a wider `root` brings them in",
+    Reason.TIMEOUT: "a longer `timeout` may help",
+    Reason.RATE_LIMITED: "a `delay` may help",
+}
+_INCOMPLETE = {
+    *(Reason.SKIP_CGI, Reason.IGNORE_ARGS, Reason.MAX_PAGES, Reason.MAX_DEPTH),
+    *(Reason.TRAP, Reason.URL_TOO_LONG, Reason.ROBOTS_UNAVAILABLE),
+    *(Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED, Reason.BAD_CERTIFICATE),
+    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR),
+}
+
+
+class Gap(NamedTuple):
+    """The URLs that one reason kept out of a crawl."""
+
+    reason: Reason
+    number: int
+    example: Record
+
+    @property
+    def cause(self) -> str:
+        what = explain(self.reason, self.example.status, self.example.detail)
+        return f"{counted(self.number, 'URL')}: {what}, such as {printable(self.example.url[:200])}"
+
+    def __str__(self) -> str:
+        return f"{self.cause}; {CURES[self.reason]}" if self.reason in CURES else self.cause
+
+
+def group_gaps(records: Iterable[Record]) -> list[Gap]:
+    groups: defaultdict[Reason, list[Record]] = defaultdict(list)
+    for record in records:
+        assert record.reason
+        groups[record.reason].append(record)
+    return [Gap(reason, len(groups[reason]), min(groups[reason])) for reason in Reason if reason in groups]
+
+
+def cut_short(urls: Iterable[str]) -> Iterable[Record]:
+    return (Record(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS) for url in urls)
+
+
+def spoils_completeness(record: Record) -> bool:
+    return record.kind is Kind.PAGE and record.reason in _INCOMPLETE

@@ -1,0 +1,28 @@
+"""Where a person finds a link, to mend it."""
+
+import posixpath
+from urllib.parse import unquote
+
+from sitemapper.analysis.problems import Referrer
+from sitemapper.store.schema import CrawlFacts
+from sitemapper.text import printable
+
+
+def source_of(facts: CrawlFacts, url: str) -> str:
+    """A page's file if the site is a local folder, and otherwise its URL."""
+    if facts.folder is None or not url.startswith(facts.root):
+        return url
+    relative = unquote(url.removeprefix(facts.root)) + "index.html" * url.endswith("/")
+    return printable(posixpath.normpath(posixpath.join(facts.folder, relative)))
+
+
+def place_of(facts: CrawlFacts, referrer: Referrer) -> str:
+    source = source_of(facts, referrer.page)
+    if not referrer.line:
+        return source
+    # Editors and terminals open FILE:LINE, but after a URL it would spoil the link.
+    return f"{source}:{referrer.line}" if facts.folder else f"{source} line {referrer.line}"
+
+
+def describe_use(facts: CrawlFacts, referrer: Referrer) -> str:
+    return place_of(facts, referrer) + (f' "{referrer.text}"' if referrer.text else "")

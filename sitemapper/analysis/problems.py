@@ -1,0 +1,89 @@
+"""Each bad target once, with every place that uses it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sitemapper.analysis.anchors import serialise
+from sitemapper.analysis.outcomes import Outcomes
+from sitemapper.items import Link
+from sitemapper.verdicts import BAD, Reason, Verdict, explain
+
+# A report for people names this many uses of a target and counts the rest.
+SHOWN_REFERRERS = 5
+
+# Given some URLs, every link to one of them and the page that holds it.
+LinksTo = Callable[[set[str]], Iterable[tuple[str, Link]]]
+
+
+class Referrer(NamedTuple):
+    page: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    url: str
+    reason: Reason
+    status: int | None
+    referrers: list[Referrer]
+    detail: str = ""
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.reason.verdict
+
+    @property
+    def explanation(self) -> str:
+        return explain(self.reason, self.status, self.detail)
+
+
+def find_problems(
+    outcomes: Outcomes, missing: dict[str, set[str]], links_to: LinksTo, twins: Container[str]
+) -> dict[str, Problem]:
+    """Problems by URL, broken ones first. Links on *twins* are left out, as another page has the same."""
+    bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD}
+    direct: defaultdict[str, list[Referrer]] = defaultdict(list)
+    cut: defaultdict[str, list[Referrer]] = defaultdict(list)
+    anchors: defaultdict[str, list[Referrer]] = defaultdict(list)
+    for page, link in links_to(bad | missing.keys()):
+        if page in twins:
+            continue
+        referrer = Referrer(page, link.line, link.text)
+        if link.url in bad:
+            (cut if link.cut else direct)[link.url].append(referrer)
+        elif not link.cut and link.fragment in missing[link.url]:
+            anchors[f"{link.url}#{serialise(link.fragment)}"].append(referrer)
+
+    problems = [_bad_target(url, referrers, outcomes) for url, referrers in _without_hops(direct, outcomes)]
+    problems += [_cut_target(url, cut[url], outcomes) for url in cut.keys() - direct.keys()]
+    for url, referrers in anchors.items():
+        status = outcomes.destination(url.partition("#")[0]).status
+        problems.append(Problem(url, Reason.MISSING_ANCHOR, status, sorted(set(referrers))))
+    problems.sort(key=lambda problem: (problem.verdict is not Verdict.BROKEN, problem.url))
+    return {problem.url: problem for problem in problems}
+
+
+def _without_hops(
+    referrers: dict[str, list[Referrer]], outcomes: Outcomes
+) -> Iterable[tuple[str, list[Referrer]]]:
+    """A refresh to a bad URL is listed under the refreshing page, if that is linked, and not again."""
+    for url, places in referrers.items():
+        if kept := [
+            at for at in places if not (at.page in referrers and outcomes[at.page].redirect_to == url)
+        ]:
+            yield url, kept
+
+
+def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
+    end = outcomes.destination(url)
+    assert end.reason
+    detail = ", ".join(filter(None, [end.detail, f"redirected to {end.url}" if end.url != url else ""]))
+    return Problem(url, end.reason, end.status, sorted(set(referrers)), detail)
+
+
+def _cut_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
+    """Cutting never makes a link broken."""
+    return Problem(url, Reason.ARGUMENTS_CUT, outcomes.destination(url).status, sorted(set(referrers)))

@@ -1,0 +1,46 @@
+"""Which pages belong in a sitemap, and how the site's own sitemaps compare."""
+
+from sitemapper.analysis.site import Site
+from sitemapper.parsing.media import HTML_TYPES
+from sitemapper.store.schema import Record
+from sitemapper.verdicts import Kind, Reason, Verdict
+
+
+def indexable_pages(site: Site) -> dict[str, Record]:
+    """The working, canonical pages that search engines may index, by the URL to list, sorted."""
+    found = {}
+    for page in site.pages:
+        if (page.status or 200) // 100 == 2 and not page.noindex and (chosen := _canonical(site, page)):
+            found[chosen[0]] = chosen[1]
+    return dict(sorted(found.items()))
+
+
+def _canonical(site: Site, page: Record) -> tuple[str, Record] | None:
+    if not page.canonical or page.canonical not in site.outcomes:
+        return page.url, page
+    chain = site.outcomes.chain(page.canonical)
+    end = chain[-1]
+    if end.kind is Kind.EXTERNAL:
+        return None
+    # In a local folder, the page may prefer another spelling of itself, such as /x for x.html.
+    if end is page and all(hop.reason is Reason.ALIAS for hop in chain[:-1]):
+        return page.canonical, page
+    # No link leads to the canonical URL, so it was only checked; it is still the one to list.
+    if end.kind is Kind.ASSET and end.verdict is Verdict.OK and end.content_type in HTML_TYPES:
+        return None if end.noindex else (end.url, end)
+    return page.url, page
+
+
+def compare_sitemaps(site: Site) -> dict[str, list[str]]:
+    """The sitemaps that were read, their entries that are bad, and the pages that they lack."""
+    survey = site.survey
+    files = sorted(url for url in survey.pages if site.outcomes[url].kind is Kind.ASSET and survey.pages[url])
+    listed = survey.targets({url: survey.pages[url] for url in files})
+    covered = {site.entries.get(url, url) for url in listed}
+    return {
+        "read": files,
+        "broken": [url for url in listed if url in site.problems],
+        "lacking": [
+            url for url, page in indexable_pages(site).items() if covered.isdisjoint((url, page.url))
+        ],
+    }

@@ -1,1 +1,0 @@
-"""The state of a running crawl, free of Scrapy and the network."""

@@ -1,0 +1,1 @@
+"""What to request next, free of Scrapy and the network."""

@@ -1,0 +1,127 @@
+"""What a crawl is to do, worked out once from its options."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sitemapper.crawling.folder import LocalFolder, file_url
+from sitemapper.errors import SitemapperError, UsageError
+from sitemapper.options import Options
+from sitemapper.policy import CGI_PATTERNS, Policy
+from sitemapper.starts import LocalStart, WebStart, parse_start, site_name
+from sitemapper.urls import Mount, Scope, origin_of
+
+FOREIGN_MAX_PAGES = 500
+
+
+@dataclass(frozen=True, slots=True)
+class HouseRules:
+    """What the person who installed the crawler has settled, as opposed to the one who runs it."""
+
+    home: str | None = None
+    foreign_max_pages: int = FOREIGN_MAX_PAGES
+    cgi_patterns: Iterable[str] = CGI_PATTERNS
+
+    def is_home(self, url: str) -> bool:
+        return not self.home or site_name(parse_start([self.home], "SITEMAPPER_HOME")) == site_name(
+            WebStart(url)
+        )
+
+
+class Plan:
+    policy: Policy
+    own: bool
+
+    def __init__(self, options: Options, house: HouseRules) -> None:
+        if not options.start:
+            raise UsageError("no site to crawl: give `start=URL`")
+        self.options = options
+        self._house = house
+        self.folder: LocalFolder | None = None
+        # The files whose links are checked, when the start names some.
+        self.chosen: dict[str, None] | None = None
+        self.credentials: str | None = None
+        start = parse_start(options.starts)
+        if isinstance(start, WebStart):
+            self._plan_site(start)
+        else:
+            self._plan_folder(start)
+        # Where the start's redirects have led so far.
+        self.landing = self.start
+
+    @property
+    def max_pages(self) -> int:
+        limit = self.options.max_pages
+        return limit if self.own else min(limit, self._house.foreign_max_pages)
+
+    def move_to(self, url: str) -> None:
+        """Follow a redirect of the start, which takes the scope with it."""
+        self.landing = url
+        self.policy = replace(self.policy, scope=Scope.around(url, self.options.scope))
+        self.own = self.own or self._house.is_home(url)
+
+    @property
+    def root(self) -> str:
+        """The URL that / stands for."""
+        return self.folder.url if self.folder else f"{origin_of(self.landing)}/"
+
+    def is_on_host(self, url: str) -> bool:
+        return url in self.policy.scope or (not self.folder and url.startswith(self.root))
+
+    def follows(self, url: str) -> bool:
+        return self.chosen is None or url in self.chosen
+
+    def _plan_site(self, start: WebStart) -> None:
+        options = self.options
+        self.start, self.credentials = start.url, start.credentials or options.auth
+        self.policy = _policy(options, Scope.around(start.url, options.scope), self._house)
+        self.own = self._house.is_home(start.url)
+        if not self.own and not options.obey_robots:
+            raise UsageError("`obey_robots=false` is for your own site only, which SITEMAPPER_HOME names")
+
+    def _plan_folder(self, start: LocalStart) -> None:
+        options = self.options
+        root = options.root.resolve() if options.root else start.folder
+        if not start.folder.is_relative_to(root):
+            raise UsageError(f"`root`: the start is not inside {options.root}")
+        self.folder = folder = LocalFolder(root, options.base_url or file_url(root), options.clean_urls)
+        files: Iterable[str | Path] | None = start.files
+        try:
+            if files is None and root != start.folder:
+                files = [path for path in folder.html_files() if Path(path).is_relative_to(start.folder)]
+            self.seeds = [folder.url_of(path) for path in (folder.html_files() if files is None else files)]
+        except OSError as error:
+            raise SitemapperError(f"cannot read {error.filename}: {error.strerror}") from None
+        if not self.seeds:
+            raise SitemapperError(f"there is no HTML file in {start.folder}")
+        self.chosen = None if files is None else dict.fromkeys(self.seeds)
+        self.start = self.seeds[0] if self.chosen and len(self.seeds) == 1 else folder.url
+        self.own = True
+        # Only a guess at the root may be climbed out of.
+        mount = (
+            None if options.base_url else Mount(folder.url, is_certain=files is None or bool(options.root))
+        )
+        # A static host ignores arguments by itself.
+        self.policy = replace(_policy(options, folder.scope, self._house), mount=mount, ignore_args=False)
+
+
+def _policy(options: Options, scope: Scope, house: HouseRules) -> Policy:
+    try:
+        cgi = [re.compile(pattern, re.IGNORECASE) for pattern in house.cgi_patterns]
+    except re.error as error:
+        raise UsageError(f"SITEMAPPER_CGI_PATTERNS: {error.pattern!r} is not a regular expression") from None
+    return Policy(
+        scope=scope,
+        allow=[*map(re.compile, options.allow)],
+        deny=[*map(re.compile, options.deny)],
+        cgi=cgi if options.skip_cgi else (),
+        ignore=[*map(re.compile, options.ignore)],
+        restrict_css=options.restrict_css,
+        restrict_xpaths=options.restrict_xpaths,
+        accept=frozenset(options.accept),
+        ignore_args=bool(options.ignore_args),
+        check_assets=options.check_assets,
+        check_external=options.check_external,
+        lists=options.lists,
+    )

@@ -1,0 +1,1 @@
+"""What URLs and pages are, for every other part."""

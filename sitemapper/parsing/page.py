@@ -1,0 +1,164 @@
+"""Reading an HTML page into its item, in one parse."""
+
+import re
+from hashlib import blake2b
+from itertools import compress
+from operator import attrgetter
+
+import orjson
+from turbohtml import Document, Element
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.items import Resource, fragment_of
+from sitemapper.lists.records import find_records
+from sitemapper.lists.stream import MAX_TAGS
+from sitemapper.parsing.collector import LinkCollector
+from sitemapper.parsing.css import inline_sheet_urls
+from sitemapper.parsing.document import anchors_of, base_url, parse_document, text_alternative, title_of
+from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
+from sitemapper.parsing.outline import OutlineReader
+from sitemapper.parsing.refresh import refresh_target
+from sitemapper.parsing.regions import hrefs_in_regions
+from sitemapper.parsing.roles import relations, role
+from sitemapper.policy import Policy
+from sitemapper.urls import WEB
+from sitemapper.verdicts import Kind, Reason, Verdict
+
+INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
+_MAX_TEXT_LENGTH = 200
+
+
+class PageReader:
+    """Fills in the item of one HTML page."""
+
+    def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
+        self._resource = resource
+        self._policy = policy
+        encoding, source = html_to_unicode(content_type, body)
+        self._turn_to(source, parse_document(source, resource.content_type))
+        base = base_url(self._document, resource.url, encoding, policy.locate)
+        self._links = LinkCollector(base, encoding, policy)
+        self._has_links_outside_regions = False
+
+    def read_facts(self) -> None:
+        resource, document = self._resource, self._document
+        resource.notes.is_html = True
+        resource.title = title_of(document)
+        resource.anchors = anchors_of(document)
+        robots = meta_contents(self._metas, "name", "robots")
+        resource.noindex |= any(forbids_indexing(content) for content, _ in robots)
+        # The page knows better than the server, which dates the last deployment.
+        scripts = (
+            document.select('script[type="application/ld+json"]') if "dateModified" in self._source else []
+        )
+        resource.modified = (
+            stated_modification(self._metas, (script.text for script in scripts)) or resource.modified
+        )
+        if resource.url.endswith("/") or INDEX_PAGE.search(resource.url):
+            resource.notes.digest = _digest(document)
+
+    def read_links(self, refresh_header: str | None) -> None:
+        indexes = self._read_elements()
+        self._read_refresh(refresh_header)
+        self._pack(indexes)
+        if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
+            self._resource.notes.has_scripts = self._document.find("script") is not None
+
+    def read_main_list(self) -> None:
+        """This comes last, as it takes the document apart."""
+        if self._source.count("<") <= MAX_TAGS:
+            lists = find_records(self._document, self._address_of)
+            self._resource.records = next((found.records for found in lists), [])
+
+    def _turn_to(self, source: str, document: Document) -> None:
+        self._source = source
+        self._document = document
+        self._metas = list(document.iter_elements("meta"))
+
+    def _pack(self, indexes: dict[Element, int]) -> None:
+        self._links.pack(self._resource.notes)
+        outline = OutlineReader(self._document, self._links, indexes, self._resource.url).read(self._source)
+        self._resource.notes.outline = orjson.dumps(outline)
+
+    def _address_of(self, href: str) -> str:
+        _, hash_sign, fragment = href.strip().partition("#")
+        return self._links.target(href).partition("#")[0] + hash_sign + fragment
+
+    def _read_elements(self) -> dict[Element, int]:
+        """Return the element of each page link, and the index of its target."""
+        # A map that we published earlier must not feed the next one.
+        self._document.remove("[data-sitemapper]")
+        elements, hrefs = [], []
+        for element, attribute, href in self._document.links():
+            # Nearly every link is an <a href>, so that is settled first.
+            if (attribute == "href" and element.tag == "a") or (
+                kind := role(element, attribute)
+            ) is Kind.PAGE:
+                elements.append(element)
+                hrefs.append(href)
+            elif kind is Kind.ASSET:
+                self._read_asset(element, href)
+        for style in self._document.iter_elements("style"):
+            for href, line in inline_sheet_urls(style.text):
+                self._add_asset(href, "", "style", (style.source_line or 0) + line - 1)
+        if self._policy.restrict_css or self._policy.restrict_xpaths:
+            regions = hrefs_in_regions(self._source, self._policy.restrict_css, self._policy.restrict_xpaths)
+            inside = [href in regions for href in hrefs]
+            self._has_links_outside_regions = not all(inside)
+            elements, hrefs = [*compress(elements, inside)], [*compress(hrefs, inside)]
+        return dict(zip(elements, self._add_pages(elements, hrefs), strict=True))
+
+    def _add_pages(self, elements: list[Element], hrefs: list[str]) -> list[int]:
+        # Spaces are tidied when a link is unpacked, as few ever are.
+        texts = [
+            text
+            if 0 < len(text := each.text) <= _MAX_TEXT_LENGTH and not text.isspace()
+            else _short_text(each)
+            for each in elements
+        ]
+        marked = set(self._document.select("[rel~=nofollow i]"))
+        nofollow = [place for place, each in enumerate(elements) if each in marked] if marked else []
+        tags, lines = map(attrgetter("tag"), elements), map(attrgetter("source_line"), elements)
+        return self._links.add_pages(hrefs, texts, tags, lines, nofollow)
+
+    def _read_asset(self, element: Element, href: str) -> None:
+        text = " ".join((element.attr("alt") or "").split())[:_MAX_TEXT_LENGTH]
+        if element.tag == "link" and "canonical" in relations(element):
+            url = self._links.target(href)
+            if self._resource.canonical is None and (url.startswith(WEB) or url in self._policy.scope):
+                self._resource.canonical = url
+        self._add_asset(href, text, element.tag, element.source_line or 0)
+
+    def _add_asset(self, href: str, text: str, element: str, line: int) -> None:
+        self._links.add_asset(href, text, element, line)
+
+    def _read_refresh(self, header: str | None) -> None:
+        values = [(header, "header", 0)] if header else []
+        for content, meta in meta_contents(self._metas, "http-equiv", "refresh"):
+            values.append((content, "meta", meta.source_line or 0))
+        for content, element, line in values:
+            # A browser obeys only the first that it understands.
+            if (href := refresh_target(content)) is not None:
+                self._add_refresh(href.strip(), element, line)
+                return
+
+    def _add_refresh(self, href: str, element: str, line: int) -> None:
+        resource, url = self._resource, self._links.target(href)
+        if not href or url == resource.url:
+            return
+        # The usual "click here if nothing happens" is no other link.
+        is_stub = self._links.leads_only_to(url) and not self._has_links_outside_regions
+        if is_stub and (url.startswith(WEB) or url in self._policy.scope):
+            resource.verdict, resource.reason, resource.redirect_to = Verdict.REDIRECT, Reason.REFRESH, url
+            resource.notes.redirect_fragment = fragment_of(href) if "#" in href else None
+        self._links.add_page(href, element, line, may_cut=not resource.redirect_to)
+
+
+def _short_text(link: Element) -> str:
+    return (" ".join(link.text.split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
+
+
+def _digest(document: Document) -> str:
+    """Of text and URLs rather than bytes, as nonces and tokens differ in every answer."""
+    parts = [*document.stripped_strings, *(link.url for link in document.links())]
+    return blake2b("\n".join(parts).encode(), digest_size=12).hexdigest()

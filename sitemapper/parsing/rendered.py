@@ -1,0 +1,63 @@
+"""Adding to a page's item what its scripts made."""
+
+from itertools import compress
+from typing import NamedTuple
+
+import turbohtml
+from turbohtml import Element
+
+from sitemapper.parsing.page import PageReader
+from sitemapper.urls import C0_OR_SPACE
+
+
+class Rendering(NamedTuple):
+    html: str
+    base: str
+    # Links that the HTML does not show: those in shadow trees, and where scripts tried to go.
+    unwritten: list[str]
+
+
+class RenderedPageReader(PageReader):
+    """Reads the source as usual, and then turns to the browser's document."""
+
+    # None until then.
+    _written: set[str] | None = None
+
+    def read_rendering(self, rendering: Rendering, follows_links: bool) -> None:
+        resource = self._resource
+        title, anchors = resource.title, resource.anchors
+        # The lines of this text are nobody's to edit.
+        document = turbohtml.parse(rendering.html, positions=False, allow_declarative_shadow_roots=False)
+        self._turn_to(rendering.html, document.remove("template"))
+        self.read_facts()
+        resource.title = resource.title or title
+        resource.anchors = [*dict.fromkeys(anchors + resource.anchors)]
+        if follows_links:
+            self._read_new_links(rendering)
+
+    def _read_new_links(self, rendering: Rendering) -> None:
+        notes = self._resource.notes
+        in_source = len(notes.targets.pages)
+        self._written = self._links.hrefs()
+        self._links.move_to(rendering.base)
+        indexes = self._read_elements()
+        if not (self._policy.restrict_css or self._policy.restrict_xpaths):
+            for url in dict.fromkeys(rendering.unwritten):
+                self._links.add_page(url, "script", 0)
+        self._pack(indexes)
+        notes.targets.scripted = len(notes.targets.pages) - in_source
+        notes.has_scripts = False
+
+    def _is_new(self, href: str) -> bool:
+        return self._written is None or href.strip(C0_OR_SPACE) not in self._written
+
+    def _add_pages(self, elements: list[Element], hrefs: list[str]) -> list[int]:
+        if self._written is None:
+            return super()._add_pages(elements, hrefs)
+        new = [*map(self._is_new, hrefs)]
+        super()._add_pages([*compress(elements, new)], [*compress(hrefs, new)])
+        return [self._links.index_of(self._policy.cut(self._links.target(href))) for href in hrefs]
+
+    def _add_asset(self, href: str, text: str, element: str, line: int) -> None:
+        if self._is_new(href):
+            super()._add_asset(href, text, element, line if self._written is None else 0)

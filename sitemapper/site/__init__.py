@@ -1,1 +1,0 @@
-"""The crawl database, and the questions that are asked of it."""

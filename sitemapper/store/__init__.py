@@ -1,0 +1,1 @@
+"""The crawl database and its migrations."""

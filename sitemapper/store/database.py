@@ -1,0 +1,168 @@
+"""One crawl in its SQLite file."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import orjson
+
+from sitemapper.errors import SitemapperError, UsageError
+from sitemapper.items import Resource, Targets
+from sitemapper.parsing.outline import Outline
+from sitemapper.store import schema
+from sitemapper.store.schema import CrawlFacts, Record
+from sitemapper.store.storage import holds_crawls, opening, translated
+from sitemapper.verdicts import Kind
+
+_INSERT = f"INSERT OR REPLACE INTO resources VALUES (?{', ?' * len(schema.COLUMNS)})"
+
+JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links"]
+
+
+class CrawlDatabase:
+    """One crawl in a database. The file also holds the crawl before it, until this one finishes."""
+
+    def __init__(self, connection: sqlite3.Connection, name: str, number: int, facts: CrawlFacts) -> None:
+        self.name = name
+        self.facts = facts
+        self.is_resumed = False
+        # The URLs that were stored before an interruption, and that the crawl has not come to again.
+        self.unclaimed: set[str] = set()
+        self._connection = connection
+        self._number = number
+
+    @classmethod
+    def begin(cls, path: Path | None, facts: CrawlFacts) -> Self:
+        """Start a crawl, or take up the unfinished one."""
+        name = str(path or "the temporary database")
+        with opening(path, name) as connection:
+            if not holds_crawls(connection, name):
+                connection.executescript(schema.SCHEMA)
+            connection.execute("BEGIN EXCLUSIVE")
+            if unfinished := _find_crawl(connection, finished=False):
+                database = cls(connection, name, unfinished[0], facts)
+                database._resume(unfinished[1])
+            else:
+                added = connection.execute("INSERT INTO crawls VALUES (NULL, 0, ?)", [orjson.dumps(facts)])
+                database = cls(connection, name, added.lastrowid or 0, facts)
+            connection.commit()
+        return database
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Read the finished crawl in a file."""
+        name = str(path)
+        if not path.is_file():
+            raise UsageError(f"there is no crawl database at {name}")
+        with opening(path, name) as connection:
+            if not holds_crawls(connection, name):
+                raise UsageError(f"{name} is not a Sitemapper crawl database")
+            if not (finished := _find_crawl(connection, finished=True)):
+                raise SitemapperError(f"{name} holds no finished crawl; run the crawl again to finish it")
+        return cls(connection, name, *finished)
+
+    def earlier(self) -> Self | None:
+        """The finished crawl before this one, if it read its pages just as this one would."""
+        finished = _find_crawl(self._connection, finished=True)
+        if not finished or finished[1].release != self.facts.release or self.facts.difference(finished[1]):
+            return None
+        return type(self)(self._connection, self.name, *finished)
+
+    def add(self, resource: Resource) -> None:
+        self.unclaimed.discard(resource.url)
+        if not resource.notes.is_stored:
+            with translated(self.name):
+                self._connection.execute(_INSERT, (self._number, *schema.to_row(resource)))
+
+    def commit(self) -> None:
+        with translated(self.name):
+            self._connection.commit()
+
+    def drop_unclaimed(self) -> None:
+        """No link leads to them any more, as the site changed during the interruption."""
+        with translated(self.name), self._connection as connection:
+            rows = ((self._number, url) for url in self.unclaimed)
+            connection.executemany("DELETE FROM resources WHERE crawl = ? AND url = ?", rows)
+
+    def finish(self) -> None:
+        """Mark the crawl as having run to its end; only then does the earlier one go."""
+        with translated(self.name), self._connection as connection:
+            update = "UPDATE crawls SET finished = 1, facts = ? WHERE id = ?"
+            connection.execute(update, [orjson.dumps(self.facts), self._number])
+            _delete_crawls(connection, f"id != {self._number}")
+
+    def discard(self) -> None:
+        with translated(self.name), self._connection as connection:
+            _delete_crawls(connection, f"id = {self._number}")
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def records(self) -> Iterator[Record]:
+        return map(schema.to_record, self._select(", ".join(Record._fields)))
+
+    def resources(self) -> Iterator[Resource]:
+        return map(schema.to_resource, self._select(", ".join(schema.COLUMNS)))
+
+    def resource(self, url: str) -> Resource | None:
+        row = self._select_one(", ".join(schema.COLUMNS), url)
+        return row and schema.to_resource(row)
+
+    def validators(self, url: str, kind: Kind) -> tuple[str | None, str | None]:
+        """The ETag and Last-Modified of a URL that was read as this kind."""
+        row = self._select_one("kind, etag, last_modified", url)
+        return row[1:] if row and row[0] == kind else (None, None)
+
+    def targets(self) -> Iterator[tuple[str, Targets]]:
+        """Each URL that uses others, and those that it uses."""
+        for url, packed in self._select(
+            "url, targets", "is_html OR length(asset_links) + length(page_links) > 4"
+        ):
+            yield url, schema.to_targets(packed)
+
+    def fragments(self) -> dict[str, set[str]]:
+        """By URL, every fragment that a link asks of it."""
+        asked: defaultdict[str, set[str]] = defaultdict(set)
+        for (packed,) in self._select("fragments"):
+            for url, names in orjson.loads(packed).items():
+                asked[url].update(names)
+        return asked
+
+    def outlines(self) -> Iterator[tuple[str, Outline]]:
+        for url, packed in self._select("url, outline", "is_html"):
+            yield url, Outline(**orjson.loads(packed))
+
+    def packed(self, column: JsonColumn, url: str) -> bytes:
+        packed: bytes = self._select_one(column, url)[0]
+        return packed
+
+    def _resume(self, begun_with: CrawlFacts) -> None:
+        if difference := self.facts.difference(begun_with):
+            raise UsageError(
+                f"{self.name} holds an unfinished crawl that was begun with {difference}; "
+                "finish that one, or name another `db`"
+            )
+        self.is_resumed = True
+        urls = self._connection.execute("SELECT url FROM resources WHERE crawl = ?", [self._number])
+        self.unclaimed = {url for (url,) in urls}
+
+    def _select(self, columns: str, condition: str = "1") -> sqlite3.Cursor:
+        # The + keeps SQLite off the index: rows are read in the order they lie in the file.
+        query = f"SELECT {columns} FROM resources WHERE +crawl = ? AND ({condition})"
+        return self._connection.execute(query, [self._number])
+
+    def _select_one(self, columns: str, url: str) -> Any:
+        query = f"SELECT {columns} FROM resources WHERE crawl = ? AND url = ?"
+        return self._connection.execute(query, [self._number, url]).fetchone()
+
+
+def _find_crawl(connection: sqlite3.Connection, finished: bool) -> tuple[int, CrawlFacts] | None:
+    row = connection.execute("SELECT id, facts FROM crawls WHERE finished = ?", [finished]).fetchone()
+    return (row[0], CrawlFacts(**orjson.loads(row[1]))) if row else None
+
+
+def _delete_crawls(connection: sqlite3.Connection, condition: str) -> None:
+    connection.execute(f"DELETE FROM resources WHERE crawl IN (SELECT id FROM crawls WHERE {condition})")
+    connection.execute(f"DELETE FROM crawls WHERE {condition}")

@@ -1,0 +1,53 @@
+"""Opening a crawl database's file, and telling what is wrong with it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sitemapper.errors import SitemapperError, UsageError
+from sitemapper.store import schema
+
+
+@contextmanager
+def opening(path: Path | None, name: str) -> Iterator[sqlite3.Connection]:
+    """A connection that stays open unless the block fails. Without a path, the file dies with the process."""
+    with translated(name):
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        # Never read-only: after a crash, SQLite must be able to roll its journal back.
+        connection = sqlite3.connect(path.absolute() if path else "", timeout=0)
+        try:
+            # The lock is then held until the connection closes, and the system frees it if the process dies.
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            yield connection
+        except BaseException:
+            connection.close()
+            raise
+
+
+def holds_crawls(connection: sqlite3.Connection, name: str) -> bool:
+    """False for an empty file; anything else that is not a crawl database of a known format is refused."""
+    application, version, tables = connection.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if (application, version, tables) == (0, 0, 0):
+        return False
+    if application != schema.APPLICATION_ID:
+        raise UsageError(f"{name} is not a Sitemapper crawl database")
+    if version > schema.FORMAT_VERSION:
+        raise UsageError(f"{name} has format {version}, from a newer Sitemapper; upgrade to open it")
+    return True
+
+
+@contextmanager
+def translated(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        code = getattr(error, "sqlite_errorcode", None)
+        if code == sqlite3.SQLITE_NOTADB:
+            raise UsageError(f"{name} is not a Sitemapper crawl database") from None
+        if code == sqlite3.SQLITE_BUSY:
+            raise SitemapperError(f"{name} is in use by another process") from None
+        raise SitemapperError(f"cannot use {name}: {error}") from None
