@@ -11,6 +11,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers():
+    """More than the cores, as many tests mostly wait: for a slow site, a lease or a timeout."""
+    return min((os.cpu_count() or 1) + 2, 12)
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
@@ -35,12 +40,11 @@ def serve():
 def crawl(tmp_path, serve):
     """Crawl a Site, or a dict of routes. `also` names formats beside the usual ones."""
 
-    def go(site, start=None, also=(), status=0, env=None, **arguments):
+    def go(site, start=None, also=(), status=0, env=None, fresh=False, **arguments):
         site = serve(site) if isinstance(site, dict) else site
         formats = ["report", "pages", "tree", "jsonl", *also]
-        done = run(
-            "scrapy", *crawl_arguments(start or site / "", formats, **arguments), cwd=tmp_path, env=env
-        )
+        words = crawl_arguments(start or site / "", formats, **arguments)
+        done = run("scrapy", *words, cwd=tmp_path, env=env, fresh=fresh)
         assert done.returncode == status, done.stderr
         return Crawl(done, tmp_path, site.origin if isinstance(site, Site) else site)
 

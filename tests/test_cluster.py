@@ -2,7 +2,6 @@
 
 import pickle
 import signal
-import subprocess
 import time
 from collections import Counter
 from pathlib import Path
@@ -11,7 +10,7 @@ import pytest
 from redis import Redis
 
 from tests.support.long_crawls import FORMATS, results, tangled_site
-from tests.support.product import BIN, ENVIRONMENT, Crawl, crawl_arguments, need
+from tests.support.product import Crawl, crawl_arguments, need, spawn
 from tests.support.services import service, wait_for
 from tests.support.web import Answer, page, redirect, unused_port
 
@@ -28,13 +27,13 @@ def redis(tmp_path):
 class Worker:
     """A process in a folder of its own, whose name the site sees as its user agent."""
 
-    def __init__(self, folder, site, formats, arguments):
+    def __init__(self, folder, site, formats, arguments, fresh):
         folder.mkdir()
         self.folder, self.site = folder, site
         settings = {"USER_AGENT": folder.name, "SITEMAPPER_REDIS_LEASE": 2}
-        command = [BIN / "scrapy", *crawl_arguments(site / "", formats, settings, **arguments)]
+        command = ["scrapy", *crawl_arguments(site / "", formats, settings, **arguments)]
         with (folder / "log").open("w") as log:
-            self.process = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log)
+            self.process = spawn(*command, cwd=folder, fresh=fresh, stdout=log, stderr=log)
 
     @property
     def log(self):
@@ -59,9 +58,9 @@ class Worker:
 def worker(tmp_path, redis):
     workers = []
 
-    def start(site, formats=(*FORMATS, "jsonl"), **arguments):
+    def start(site, formats=(*FORMATS, "jsonl"), fresh=False, **arguments):
         arguments = {"redis": redis.url, "connections": 2} | arguments
-        workers.append(Worker(tmp_path / f"worker-{len(workers)}", site, formats, arguments))
+        workers.append(Worker(tmp_path / f"worker-{len(workers)}", site, formats, arguments, fresh))
         return workers[-1]
 
     yield start
@@ -168,7 +167,7 @@ def test_nothing_from_redis_is_unpickled_and_losing_redis_loses_no_page(tmp_path
 
 def test_ctrl_c_stops_an_owner_and_a_helper(serve, worker):
     site = serve(tangled_site(2000, delay=0.1))
-    workers = [worker(site).says("owns the crawl"), worker(site)]
+    workers = [worker(site, fresh=True).says("owns the crawl"), worker(site, fresh=True)]
     wait_for(lambda: len(workers[1].hits) > 5, "help")
     for each in reversed(workers):
         each.process.send_signal(signal.SIGINT)

@@ -149,7 +149,8 @@ def test_a_large_site_gives_the_same_bytes_twice(serve, crawl):
     first = crawl(site, also=formats[:3])
     texts = [first.raw(name) for name in formats]
     assert len(first.pages) == 301
-    second = crawl(site, also=formats[:3], connections=3)
+    # A fresh interpreter has another hash seed, and so another order in its sets.
+    second = crawl(site, also=formats[:3], connections=3, fresh=True)
     assert [second.raw(name) for name in formats] == texts
 
 

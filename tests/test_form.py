@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from sitemapper.settings import FEED_EXPORTERS
 from sitemapper.web.jobs import DOWNLOADS
 from tests.support.long_crawls import tangled_site
-from tests.support.product import BIN, ENVIRONMENT
+from tests.support.product import spawn
 from tests.support.services import wait_for
 from tests.support.web import page, unused_port
 
@@ -63,11 +63,9 @@ def form(tmp_path):
     (tmp_path / "temp").mkdir()
 
     def start(*flags, **environment):
-        environment = ENVIRONMENT | environment | {"TMPDIR": str(tmp_path / "temp")}
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        processes.append(
-            subprocess.Popen([BIN / "sitemapper", "serve", *flags], cwd=tmp_path, env=environment, **options)
-        )
+        environment |= {"TMPDIR": str(tmp_path / "temp")}
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        processes.append(spawn("sitemapper", "serve", *flags, cwd=tmp_path, env=environment, **options))
         return Form(processes[-1])
 
     yield start

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from tests.support.long_crawls import FORMATS, results, tangled_site
-from tests.support.product import BIN, ENVIRONMENT, crawl_arguments
+from tests.support.product import crawl_arguments, spawn
 from tests.support.services import wait_for
 from tests.support.web import Answer, page, redirect
 
@@ -18,10 +18,10 @@ from tests.support.web import Answer, page, redirect
 def launch(tmp_path):
     processes = []
 
-    def go(site, popen=None, **arguments):
-        command = [BIN / "scrapy", *crawl_arguments(site / "", [*FORMATS, "jsonl"], **arguments)]
-        options = {"cwd": tmp_path, "env": ENVIRONMENT, "stderr": subprocess.PIPE, "text": True}
-        processes.append(subprocess.Popen(command, **options, **(popen or {})))
+    def go(site, popen=None, fresh=True, **arguments):
+        command = ["scrapy", *crawl_arguments(site / "", [*FORMATS, "jsonl"], **arguments)]
+        options = {"cwd": tmp_path, "fresh": fresh, "stderr": subprocess.PIPE}
+        processes.append(spawn(*command, **options, **(popen or {})))
         return processes[-1]
 
     yield go
@@ -45,10 +45,11 @@ def test_a_crawl_killed_twenty_times_gives_what_an_unbroken_one_does(serve, craw
     # At most 50 answers a second.
     site.routes = tangled_site(700, delay=0.04)
     for _ in range(20):
-        process = launch(site, db="site.db", connections=2)
+        # SIGKILL runs no handler, so a fork dies just as a fresh process does.
+        process = launch(site, fresh=False, db="site.db", connections=2)
         if chance.random() < 0.2:
             # Starting up is a moment too.
-            time.sleep(chance.random())
+            time.sleep(chance.random() / 10)
         interrupt(process, site, chance.randrange(45), signal.SIGKILL)
         assert process.returncode == -signal.SIGKILL
     site.routes = tangled_site(700)

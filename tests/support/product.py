@@ -5,10 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
+
+from tests.support.forking import Forked, ForkServer
 
 PROJECT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -16,19 +19,37 @@ ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith("SITEMAPPER_")},
     "SCRAPY_SETTINGS_MODULE": "sitemapper.settings",
     "no_proxy": "*",
+    # NumPy would start threads on import, and the fork server must have none.
+    "OPENBLAS_NUM_THREADS": "1",
 }
+# Neither Python's start nor any import reads these, so a fork can still take them.
+READ_LATE = {"PATH", "TMPDIR", "SITEMAPPER_AUTH"}
 
 
-def run(program, *arguments, cwd, env=None, stdin=None):
-    done = subprocess.run(
-        [BIN / program, *map(str, arguments)],
-        cwd=cwd,
-        env=ENVIRONMENT | (env or {}),
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=120,
-    )
+@cache
+def fork_server():
+    return ForkServer(ENVIRONMENT)
+
+
+def spawn(program, *arguments, env=None, fresh=False, **options):
+    """Like Popen. `scrapy` and `sitemapper` are forked with their imports done, unless `fresh` is true.
+
+    Forked commands share one hash seed. A variable in `env` implies `fresh` unless it is in READ_LATE.
+    """
+    command, env = [BIN / program, *map(str, arguments)], env or {}
+    if fresh or env.keys() - READ_LATE or program not in ("scrapy", "sitemapper"):
+        return subprocess.Popen(command, env=ENVIRONMENT | env, encoding="utf-8", **options)
+    return Forked(fork_server(), command, env, encoding="utf-8", **options)
+
+
+def run(program, *arguments, cwd, env=None, stdin=None, fresh=False):
+    pipes = {"stdin": None if stdin is None else PIPE, "stdout": PIPE, "stderr": PIPE}
+    with spawn(program, *arguments, cwd=cwd, env=env, fresh=fresh, **pipes) as process:
+        try:
+            output = process.communicate(stdin, timeout=120)
+        finally:
+            process.kill()
+    done = subprocess.CompletedProcess(process.args, process.returncode, *output)
     assert "Traceback" not in done.stderr, done.stderr
     return done
 
