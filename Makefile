@@ -14,6 +14,8 @@ endif
 
 install: .venv/installed
 
+# Without bytecode, each worker rewrites the assertions and each launch compiles what was edited.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist worksteal -ra
 
