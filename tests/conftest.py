@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from tests.support.product import Crawl, crawl_arguments, need, run
+from tests.support.product import CHROMIUM, ENVIRONMENT, Crawl, crawl_arguments, need, run
 from tests.support.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -98,8 +98,9 @@ def without(tmp_path):
 
 @pytest.fixture
 def tab():
+    need("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=need("chromium"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, env=ENVIRONMENT)
         tab, trouble = browser.new_page(), []
         tab.on("pageerror", lambda error: trouble.append(error))
         tab.on("dialog", lambda dialog: trouble.append(dialog.message) or dialog.dismiss())

@@ -37,7 +37,9 @@ class ForkServer:
 class Forked(subprocess.Popen):
     """Popen's pipes and signals, for a process that the server starts."""
 
-    def __init__(self, server, command, env, *, cwd=None, stdin=None, stdout=None, stderr=None, encoding=None):
+    def __init__(
+        self, server, command, env, *, cwd=None, stdin=None, stdout=None, stderr=None, encoding=None
+    ):
         self._server, self._cwd, self._env = server, cwd, env
         super().__init__(command, stdin=stdin, stdout=stdout, stderr=stderr, encoding=encoding)
 

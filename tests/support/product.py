@@ -15,10 +15,13 @@ from tests.support.forking import Forked, ForkServer
 
 PROJECT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
+CHROMIUM = PROJECT / "tests/support/bin/chromium"
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith("SITEMAPPER_")},
     "SCRAPY_SETTINGS_MODULE": "sitemapper.settings",
     "no_proxy": "*",
+    "PATH": f"{CHROMIUM.parent}{os.pathsep}{os.environ['PATH']}",
+    "REAL_CHROMIUM": shutil.which("chromium") or "",
     # NumPy would start threads on import, and the fork server must have none.
     "OPENBLAS_NUM_THREADS": "1",
 }
