@@ -22,3 +22,9 @@ def test_a_killed_fork_reports_its_signal(tmp_path):
         assert process.poll() is None
         process.kill()
     assert process.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("command", ["check", "export", "diff", "suggest"])
+def test_commands_that_other_tests_only_fork_can_be_imported_first(sitemapper, command):
+    """The fork server imports in an order of its own, which could hide a cycle."""
+    assert command in sitemapper(command, "--help", fresh=True).stdout
