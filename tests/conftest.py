@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -14,6 +15,11 @@ settings.load_profile("seeded")
 def pytest_xdist_auto_num_workers():
     """More than the cores, as many tests mostly wait: for a slow site, a lease or a timeout."""
     return min((os.cpu_count() or 1) + 2, 12)
+
+
+def pytest_collection_finish():
+    # What was imported stays to the end, so the collector need not keep walking it.
+    gc.freeze()
 
 
 def pytest_sessionfinish(session):
