@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import orjson
 
+from sitemapper.model.traits import Traits
 from sitemapper.text import one_line
 from sitemapper.urls import C0_OR_SPACE
 from sitemapper.verdicts import Kind, Reason, Verdict
@@ -56,6 +57,9 @@ class Targets:
     sitemaps: list[str] = field(default_factory=list)
     # How many of `pages`, from the end, only scripts link to.
     scripted: int = 0
+    # Those of `pages` whose links are marked as doing something, and as leading to an unwritten page.
+    actions: list[str] = field(default_factory=list)
+    unwritten: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -118,6 +122,8 @@ class Notes:
     outline: bytes = b"{}"
     # By page, the fragments that links ask of it.
     fragments: bytes = b"{}"
+    # None unless it is an HTML page.
+    traits: Traits | None = None
     redirect_fragment: str | None = None
     # Only for folders and their index pages, to tell whether the two are the same.
     digest: str | None = None

@@ -38,13 +38,16 @@ class SiteLinkExtractor:
             self._plan.follows(response.url),
             pending.is_sitemap,
             response.meta.get("rendering"),
+            pending.needs_words,
         )
         return await self._readers.describe(answer, self._plan.policy)
 
     def extract_links(self, response: Response) -> list[Link]:
+        if response.meta.get("is_probe"):
+            return []
         resource: Resource = response.meta["resource"]
         targets, policy = resource.notes.targets, self._plan.policy
-        # Most links pending to known URLs; dropping them here saves building a Request for each.
+        # Most links lead to known URLs; dropping them here saves building a Request for each.
         urls = [url for url in targets.pages if url not in self._known]
         # `allow` has already seen these whole.
         cut = set(map(cut_arguments, targets.uncut))

@@ -34,7 +34,7 @@ _STEERING = {
     *("scope", "allow", "deny", "restrict_css", "restrict_xpaths", "skip_cgi", "ignore_args"),
     *("max_pages", "max_depth", "check_assets", "check_external", "accept", "read_sitemaps", "lists"),
     *("base_url", "clean_urls", "obey_robots", "verify_certificates", "allow_private"),
-    *("render", "render_allow"),
+    *("render", "render_allow", "drop_params", "keep_params", "allow_actions"),
 }
 _PLAINER = {
     "bool_parsing": "should be true or false",
@@ -74,8 +74,13 @@ class Options(BaseModel):
     skip_cgi: bool = switch(False, "Do not request CGI URLs.")
     ignore_args: bool | None = switch(
         None,
-        "Treat all calls of one program as one page. On unless the result is relied on: "
-        "off for check and when shtml or sitemap is written.",
+        "Cut the arguments off every link, or request every link as it is written. "
+        "By default the crawl learns which arguments matter.",
+    )
+    drop_params: Texts = option([], "NAME", "Take this argument out of links. A * stands for any text.")
+    keep_params: Texts = option([], "NAME", "Take every value of this argument for a page of its own.")
+    allow_actions: Regexes = option(
+        [], "REGEX", "Request a URL that matches even if it looks like an action, such as deleting."
     )
     max_pages: int = option(1_000_000, "N", "Request at most this many pages.", ge=1)
     max_depth: int | None = option(None, "N", "Go at most this many clicks from the start.", ge=0)
@@ -94,7 +99,7 @@ class Options(BaseModel):
     render: bool = switch(False, "Run each page's scripts in Chromium, and follow the links that they make.")
     render_allow: Regexes = option([], "REGEX", "Let scripts load these URLs from other sites.")
     base_url: BaseUrl | None = option(
-        None, "URL", "The public URL of a local folder. Links to it resolve locally."
+        None, "URL", "The public URL of a local folder or a preview server, which then answers for it."
     )
     root: Path | None = option(
         None, "FOLDER", "The folder that / stands for when the start is a file or a pattern."
@@ -118,6 +123,7 @@ class Options(BaseModel):
         "How the map chooses a page's parent: as the authors meant, by the shortest click path, "
         "or by URL folders.",
     )
+    map_all: bool = switch(False, "Also show noindex pages, later pages of listings and views in the map.")
     output: Texts = option([], "URI:FORMAT", "Write this output. The format may follow from the name.")
     template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")
     sitemap_base: BaseUrl | None = option(

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 from urllib.parse import unquote
 
 from ada_url import check_url
 
+from sitemapper.model.preview import Preview
 from sitemapper.urls import WEB, Mount, Scope, cut_arguments, locate
 from sitemapper.verdicts import Reason
 
@@ -35,6 +37,17 @@ def repeats_itself(url: str) -> bool:
     return max(parts.values()) > MAX_REPEATS
 
 
+class Actions(Protocol):
+    """The rules for links that do something."""
+
+    @property
+    def has_credentials(self) -> bool: ...
+    def is_allowed(self, url: str) -> bool: ...
+    def acts(self, url: str, is_internal: bool = True) -> bool: ...
+    def logs_out(self, text: str) -> bool: ...
+    def text_acts(self, text: str, url: str) -> bool: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Policy:
     """The options that decide on a URL from its text alone, and how a page is read. Readers get a copy."""
@@ -52,9 +65,14 @@ class Policy:
     check_external: bool = False
     lists: bool = False
     mount: Mount | None = None
+    preview: Preview | None = None
+    actions: Actions | None = None
+    # Files do nothing when they are read, and answer alike whatever the arguments.
+    is_folder: bool = False
 
     def locate(self, href: str, base: str, encoding: str) -> str | None:
-        return self.mount.locate(href, base, encoding) if self.mount else locate(href, base, encoding)
+        url = self.mount.locate(href, base, encoding) if self.mount else locate(href, base, encoding)
+        return self.preview.to_public(url) if url and self.preview else url
 
     def refuse_link(self, url: str) -> Reason | None:
         """Why the target of a page link is not requested, if it is not."""
@@ -80,6 +98,8 @@ class Policy:
             return Reason.DENY
         if matches(url, self.cgi) and not is_start:
             return Reason.SKIP_CGI
+        if self.actions and not (is_start or self.is_folder) and self.actions.acts(url):
+            return Reason.ACTION
         return Reason.TRAP if repeats_itself(url) else None
 
     def _refuse_external(self, url: str) -> Reason | None:
@@ -90,7 +110,9 @@ class Policy:
             return Reason.DENY
         if matches(url, self.ignore):
             return Reason.IGNORED
-        return None if self.check_external else Reason.EXTERNAL
+        if not self.check_external:
+            return Reason.EXTERNAL
+        return Reason.ACTION if self.actions and self.actions.acts(url, is_internal=False) else None
 
     def cut(self, url: str) -> str:
         """The page that a link stands for once `ignore_args` has had its say."""

@@ -21,3 +21,8 @@ def spreadsheet_text(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def natural_order(text: str) -> list[tuple[int, str]]:
+    """A key by which page 2 comes before page 10."""
+    return [(len(part) if part.isdecimal() else 0, part) for part in re.split(r"(\d+)", text)]

@@ -37,6 +37,7 @@ class Reason(StrEnum):
     ALIAS = "alias", Verdict.REDIRECT, "another spelling of a local file"
 
     NOT_FOUND = "not-found", Verdict.BROKEN, "not found"
+    SOFT_404 = "soft-404", Verdict.BROKEN, "the site's error page, sent as a success"
     CLIENT_ERROR = "client-error", Verdict.BROKEN, "request rejected"
     SERVER_ERROR = "server-error", Verdict.BROKEN, "server error"
     NO_LOCATION = "no-location", Verdict.BROKEN, "redirect without a location"
@@ -55,6 +56,8 @@ class Reason(StrEnum):
     TOO_LARGE = "too-large", Verdict.UNVERIFIED, "too large to read"
     UNREADABLE = "unreadable", Verdict.UNVERIFIED, "unreadable answer"
     ARGUMENTS_CUT = "arguments-cut", Verdict.UNVERIFIED, "fails without its arguments"
+    CATCH_ALL = "catch-all", Verdict.UNVERIFIED, "answers just as a made-up address does"
+    LOGIN_LOST = "login-lost", Verdict.UNVERIFIED, "the login was lost during the crawl"
 
     EXTERNAL = "external", Verdict.SKIPPED, "on another site"
     SCHEME = "scheme", Verdict.SKIPPED, "not a web address"
@@ -65,6 +68,8 @@ class Reason(StrEnum):
     RULES = "rules", Verdict.SKIPPED, "dropped by the spider's rules"
     IGNORED = "ignore", Verdict.SKIPPED, "matched by `ignore`"
     ASSET = "asset", Verdict.SKIPPED, "an image, script, style or media file"
+    ACTION = "action", Verdict.SKIPPED, "an action, like logging out or deleting"
+    VARIANT = "variant", Verdict.SKIPPED, "a variant of another page"
     SKIP_CGI = "skip-cgi", Verdict.SKIPPED, "left out by `skip_cgi`"
     IGNORE_ARGS = "ignore-args", Verdict.SKIPPED, "cut short by `ignore_args`"
     MAX_PAGES = "max-pages", Verdict.SKIPPED, "beyond `max_pages`"

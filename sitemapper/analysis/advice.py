@@ -60,7 +60,11 @@ def permanent_redirects(site: Site) -> list[Redirect]:
 
 def findable_pages(site: Site) -> list[Record]:
     """The pages to offer a visitor, with their labels for titles."""
-    return [page._replace(title=site.label(page)) for page in site.pages if not page.noindex]
+    return [
+        page._replace(title=site.label(page))
+        for page in site.pages
+        if not (page.noindex or page.url in site.clutter)
+    ]
 
 
 def former_addresses(site: Site) -> dict[str, str]:
@@ -68,7 +72,7 @@ def former_addresses(site: Site) -> dict[str, str]:
     redirects = (
         url
         for url, record in site.outcomes.items()
-        if record.redirect_to and record.reason is not Reason.ALIAS
+        if record.redirect_to and record.reason not in (Reason.ALIAS, Reason.VARIANT)
     )
     return {url: site.entries[url] for url in sorted(redirects) if site.entries.get(url, url) != url}
 

@@ -12,6 +12,9 @@ from sitemapper.verdicts import Kind, Reason, Verdict, explain
 CURES = {
     Reason.SKIP_CGI: "`skip_cgi=false` brings them in",
     Reason.IGNORE_ARGS: "`ignore_args=false` brings them in",
+    Reason.ACTION: "`allow_actions=REGEX` requests them anyway",
+    Reason.VARIANT: "`keep_params=NAME` or `ignore_args=false` brings them in",
+    Reason.LOGIN_LOST: "log in again, and keep the crawl from what ended the session with `deny`",
     Reason.MAX_PAGES: "a higher `max_pages` brings them in",
     Reason.MAX_DEPTH: "a higher `max_depth` brings them in",
     Reason.TRAP: "mend the links, or exclude them with `deny`",
@@ -28,7 +31,7 @@ _INCOMPLETE = {
     *(Reason.SKIP_CGI, Reason.IGNORE_ARGS, Reason.MAX_PAGES, Reason.MAX_DEPTH),
     *(Reason.TRAP, Reason.URL_TOO_LONG, Reason.ROBOTS_UNAVAILABLE),
     *(Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED, Reason.BAD_CERTIFICATE),
-    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR),
+    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR, Reason.LOGIN_LOST),
 }
 
 
@@ -41,6 +44,8 @@ class Gap(NamedTuple):
 
     @property
     def cause(self) -> str:
+        if self.reason is Reason.LOGIN_LOST:
+            return f"{self.reason.phrase}: {printable(self.example.url[:200])} no longer lets it in"
         what = explain(self.reason, self.example.status, self.example.detail)
         return f"{counted(self.number, 'URL')}: {what}, such as {printable(self.example.url[:200])}"
 

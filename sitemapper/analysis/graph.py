@@ -1,10 +1,12 @@
 """The map's entries and the links between them."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Container, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from sitemapper.analysis.clutter import MapEntries
 from sitemapper.analysis.rows import Rows
 from sitemapper.analysis.survey import Survey
 
@@ -31,11 +33,14 @@ class Graph:
         self.entry_of = entry_of
         # By entry, the others that it links to, each once and in the page's order.
         self.links = links
+        # By a hidden page, the entry nearest to the root that leads to it.
+        self.leads_to_hidden: dict[str, int] = {}
         # Bad links, which can be nobody's parent.
         self.leaves = leaves
 
     @classmethod
-    def build(cls, root: str, entries: dict[str, str], survey: Survey, bad: Container[str]) -> Self:
+    def build(cls, root: str, map_entries: MapEntries, survey: Survey, bad: Container[str]) -> Self:
+        entries = map_entries.shown
         urls = [root, *sorted(set(entries.values()) - {root})]
         numbers = {url: number for number, url in enumerate(urls)}
         entry_of = [numbers[entries[url]] if url in entries else -1 for url in survey.urls]
@@ -50,7 +55,10 @@ class Graph:
         leaves = {number for number, url in enumerate(urls) if url in bad and number != ROOT}
         for leaf in leaves:
             links[leaf] = ()
-        return cls(urls, links, leaves, entry_of)
+        graph = cls(urls, links, leaves, entry_of)
+        if map_entries.hidden:
+            graph._bridge(map_entries, survey)
+        return graph
 
     @cached_property
     def walk(self) -> Walk:
@@ -66,6 +74,36 @@ class Graph:
                 walk.depths[page] = 1
                 self._spread(page, walk, unseen)
         return walk
+
+    def _bridge(self, entries: MapEntries, survey: Survey) -> None:
+        """An entry that only hidden pages link to is linked from the entry that leads to those."""
+        to_hidden: defaultdict[str, list[str]] = defaultdict(list)
+        to_entries: defaultdict[str, list[int]] = defaultdict(list)
+        hidden = {survey.numbers[url]: page for url, page in entries.hidden.items()}
+        for url in sorted(survey.pages):
+            targets = survey.pages[url]
+            if page := entries.shown.get(url) or entries.hidden.get(url):
+                to_hidden[page] += (hidden[number] for number in targets if number in hidden)
+            if page := entries.hidden.get(url):
+                to_entries[page] += (self.entry_of[number] for number in targets)
+        walk, unseen = (
+            Walk([], [ROOT] * len(self.urls), [0] * len(self.urls), set()),
+            set(range(len(self.urls))),
+        )
+        self._spread(ROOT, walk, unseen)
+        for entry in walk.order:
+            passed, found = [self.urls[entry]], list[int]()
+            for page in passed:
+                for target in to_hidden[page]:
+                    if target not in self.leads_to_hidden:
+                        self.leads_to_hidden[target] = entry
+                        passed.append(target)
+                found += (target for target in to_entries[page] if target in unseen)
+            if found:
+                self.links[entry] = dict.fromkeys([*self.links[entry], *found])
+            for page_number in found:
+                if page_number in unseen:
+                    self._spread(page_number, walk, unseen)
 
     def _spread(self, start: int, walk: Walk, unseen: set[int]) -> None:
         unseen.remove(start)

@@ -80,7 +80,8 @@ def _without_hops(
 def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
     end = outcomes.destination(url)
     assert end.reason
-    detail = ", ".join(filter(None, [end.detail, f"redirected to {end.url}" if end.url != url else ""]))
+    relation = "the same as" if outcomes[url].reason is Reason.VARIANT else "redirected to"
+    detail = ", ".join(filter(None, [end.detail, f"{relation} {end.url}" if end.url != url else ""]))
     return Problem(url, end.reason, end.status, sorted(set(referrers)), detail)
 
 

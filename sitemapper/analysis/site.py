@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -9,25 +10,31 @@ from typing import Self
 import orjson
 
 from sitemapper.analysis.anchors import missing_anchors
+from sitemapper.analysis.clutter import Clutter, MapEntries, merge_variants, sort_entries
 from sitemapper.analysis.completeness import Gap, cut_short, group_gaps, spoils_completeness
-from sitemapper.analysis.graph import Graph
+from sitemapper.analysis.graph import ROOT, Graph
 from sitemapper.analysis.hierarchies.evidence import Evidence, PageOutline
 from sitemapper.analysis.hierarchies.links import by_links
 from sitemapper.analysis.hierarchies.outline import by_outline
 from sitemapper.analysis.hierarchies.paths import by_paths
+from sitemapper.analysis.hierarchies.placement import Why
 from sitemapper.analysis.labels import shared_suffix
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import find_entries, find_twins
 from sitemapper.analysis.problems import Problem, find_problems
 from sitemapper.analysis.scripted import reached_only_by_scripts
 from sitemapper.analysis.survey import Survey
+from sitemapper.analysis.traps import Trap, find_traps
 from sitemapper.analysis.tree import Node, assemble
+from sitemapper.analysis.variants import find_forms, find_variants
 from sitemapper.errors import SitemapperError
 from sitemapper.items import Link, unpack_links
+from sitemapper.model.lessons import Variant
 from sitemapper.options import Options
+from sitemapper.parsing.outline import Outline
 from sitemapper.store.database import CrawlDatabase, JsonColumn
 from sitemapper.store.schema import Record
-from sitemapper.text import counted
+from sitemapper.text import counted, natural_order
 from sitemapper.urls import cut_arguments
 from sitemapper.verdicts import Kind, Reason, Verdict
 
@@ -59,7 +66,10 @@ class Site:
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return Outcomes((record.url, record) for record in self.database.records())
+        outcomes = Outcomes((record.url, record) for record in self.database.records())
+        for url in outcomes.keys() & self.facts.lessons.error_pages:
+            outcomes[url] = Record(url, Kind.PAGE, Verdict.BROKEN, Reason.SOFT_404, outcomes[url].status)
+        return outcomes
 
     @cached_property
     def survey(self) -> Survey:
@@ -115,22 +125,33 @@ class Site:
     @cached_property
     def entries(self) -> dict[str, str]:
         """For each URL that the map shows in some way, the URL that it is shown as."""
-        return find_entries(self.outcomes, self._twins, self.problems)
+        entries = find_entries(self.outcomes, self._twins, self.problems)
+        return merge_variants(entries, self._variants, entries.get(self.facts.landing, ""))
+
+    @property
+    def clutter(self) -> dict[str, Clutter]:
+        """The working URLs that the map leaves out, and what each is."""
+        return self._map_entries.clutter
+
+    @cached_property
+    def traps(self) -> list[Trap]:
+        return find_traps(self.outcomes.values())
 
     @cached_property
     def pages(self) -> list[Record]:
         """The working pages, sorted."""
-        return [self.outcomes[url] for url in sorted(set(self.entries.values()) - self.problems.keys())]
+        views = {url for url, kind in self.clutter.items() if kind is Clutter.VIEW}
+        urls = set(self.entries.values()) - self.problems.keys() - views
+        return [self.outcomes[url] for url in sorted(urls)]
 
     @cached_property
     def graph(self) -> Graph:
-        root = self.entries.get(self.facts.landing, self.facts.landing)
-        return Graph.build(root, self.entries, self.survey, self.problems)
+        return Graph.build(self._root, self._map_entries, self.survey, self.problems)
 
     @cached_property
     def tree(self) -> Node:
         if self.options.hierarchy == "outline":
-            placement = by_outline(self.graph, Evidence(self.graph, self._outlines()))
+            placement = by_outline(self.graph, Evidence(self.graph, self._outlines(), self._later_outlines()))
         else:
             placement = (by_links if self.options.hierarchy == "links" else by_paths)(self.graph)
         nodes = [self._node(url) for url in self.graph.urls]
@@ -138,7 +159,10 @@ class Site:
             nodes[page].orphan = True
         for page in self._scripted:
             nodes[page].scripted = True
-        return assemble(nodes, placement)
+        tree = assemble(nodes, placement)
+        if self.options.map_all:
+            self._add_clutter(tree)
+        return tree
 
     @cached_property
     def left_out(self) -> list[Gap]:
@@ -201,26 +225,58 @@ class Site:
     def _scripted(self) -> set[int]:
         return reached_only_by_scripts(self.graph, self.survey)
 
+    @property
+    def _root(self) -> str:
+        return self.entries.get(self.facts.landing, self.facts.landing)
+
+    @cached_property
+    def _variants(self) -> dict[str, Variant]:
+        has_learned = self.options.ignore_args is None and self.facts.folder is None
+        forms = find_forms(self.outcomes, self.facts.landing, self.database.asks_text)
+        return forms | find_variants(self.outcomes, self.survey, self.facts.lessons.variants, not has_learned)
+
+    @cached_property
+    def _map_entries(self) -> MapEntries:
+        return sort_entries(
+            self.entries, self._variants, self._root, self.outcomes, self.survey, self.problems
+        )
+
     @cached_property
     def _twins(self) -> dict[str, str]:
         return find_twins(self.outcomes)
 
     def _outlines(self) -> Iterator[PageOutline]:
-        numbers, entry_of = self.survey.numbers, self.graph.entry_of
         for url, outline in self.database.outlines():
-            if self.entries.get(url) == url and url in self.survey.pages:
-                crumbs = (numbers.get(each, numbers.get(cut_arguments(each))) for each in outline.trail)
-                trail = [entry_of[number] for number in crumbs if number is not None]
-                yield PageOutline(
-                    entry_of[numbers[url]],
-                    [entry_of[each] for each in self.survey.pages[url]],
-                    trail,
-                    outline,
-                )
+            if self._map_entries.shown.get(url) == url and url in self.survey.pages:
+                yield self._page_outline(url, outline)
+
+    def _later_outlines(self) -> Iterator[PageOutline]:
+        later = (url for url, kind in self.clutter.items() if kind is Clutter.LATER_PAGE)
+        for url in sorted(self._map_entries.shown.keys() & later, key=natural_order):
+            yield self._page_outline(url, Outline(**orjson.loads(self.database.packed("outline", url))))
+
+    def _page_outline(self, url: str, outline: Outline) -> PageOutline:
+        numbers, entry_of = self.survey.numbers, self.graph.entry_of
+        crumbs = (numbers.get(each, numbers.get(cut_arguments(each))) for each in outline.trail)
+        trail = [entry_of[number] for number in crumbs if number is not None]
+        return PageOutline(
+            entry_of[numbers[url]], [entry_of[each] for each in self.survey.pages[url]], trail, outline
+        )
 
     def _all_records(self) -> Iterator[Record]:
         yield from self.outcomes.values()
         yield from cut_short(self.survey.uncut - self.outcomes.keys())
+        if url := self.facts.lessons.login_lost_at:
+            yield Record(url, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)
+
+    def _add_clutter(self, tree: Node) -> None:
+        """Each goes last under its page, or under the entry that leads to it, and is nobody's parent."""
+        nodes, graph = {node.url: node for node, _ in tree.walk()}, self.graph
+        for url in sorted(self.clutter, key=natural_order):
+            page = self._map_entries.shown.get(url)
+            entry = graph.leads_to_hidden.get(self._map_entries.hidden.get(url, url), ROOT)
+            node = replace(self._node(url), why=Why.FOLDER if page else Why.LINK, is_clutter=True)
+            nodes[page or graph.urls[entry]].children.append(node)
 
     def _node(self, url: str) -> Node:
         if url == self.facts.landing and (url not in self.entries or url in self.problems):

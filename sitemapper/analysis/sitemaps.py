@@ -10,6 +10,8 @@ def indexable_pages(site: Site) -> dict[str, Record]:
     """The working, canonical pages that search engines may index, by the URL to list, sorted."""
     found = {}
     for page in site.pages:
+        if page.url in site.clutter:
+            continue
         if (page.status or 200) // 100 == 2 and not page.noindex and (chosen := _canonical(site, page)):
             found[chosen[0]] = chosen[1]
     return dict(sorted(found.items()))

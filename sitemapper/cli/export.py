@@ -10,6 +10,7 @@ from sitemapper.console.messages import as_flag
 _OPTIONS = (
     "output",
     "hierarchy",
+    "map_all",
     "template",
     "sitemap_base",
     "allow_partial",

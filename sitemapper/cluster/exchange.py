@@ -28,12 +28,12 @@ class RequestSerializer:
     def dumps(request: dict[str, Any]) -> bytes:
         conditions = [b"".join(request["headers"].get(name.encode(), ())).decode() for name in _CONDITIONS]
         meta = request["meta"]
-        return orjson.dumps([request["url"], meta["kind"], meta["ignore_args"], conditions])
+        return orjson.dumps([request["url"], meta["kind"], meta["needs_words"], conditions])
 
     @staticmethod
     def loads(message: bytes) -> dict[str, Any]:
-        url, kind, ignore_args, conditions = orjson.loads(message)
-        meta = {"kind": Kind(kind), "ignore_args": bool(ignore_args), "verbatim_url": True}
+        url, kind, needs_words, conditions = orjson.loads(message)
+        meta = {"kind": Kind(kind), "needs_words": bool(needs_words), "verbatim_url": True}
         headers = {name: value for name, value in zip(_CONDITIONS, conditions, strict=True) if value}
         return {"url": url, "headers": headers, "meta": meta}
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import replace
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -44,7 +43,6 @@ class Helper:
         for errand in self._errands:
             errand.cancel()
         self._plan.move_to(self._plan.start)
-        self._set_ignore_args(bool(self._plan.options.ignore_args))
 
     async def _land(self) -> None:
         """Follow the start's redirects as the owner did, for the same scope and a session of our own."""
@@ -67,7 +65,6 @@ class Helper:
 
     async def _run_errand(self, request: Request) -> Resource | None:
         if request.url in self._plan.policy.scope:
-            self._set_ignore_args(request.meta["ignore_args"])
             # The owner will meet the same failure and name it, unless this machine is the cause.
             with suppress(Exception):
                 resource = await self._fetch(request)
@@ -77,11 +74,10 @@ class Helper:
     async def _fetch(self, request: Request) -> Resource:
         request.meta["allow_offsite"] = True
         response = await self._crawler.engine.download_async(request)
-        return await self._reader.read(response, PendingUrl(request.url, request.meta["kind"]))
-
-    def _set_ignore_args(self, ignore_args: bool) -> None:
-        if self._plan.policy.ignore_args != ignore_args:
-            self._plan.policy = replace(self._plan.policy, ignore_args=ignore_args)
+        pending = PendingUrl(
+            request.url, request.meta["kind"], needs_words=bool(request.meta.get("needs_words"))
+        )
+        return await self._reader.read(response, pending)
 
 
 def _is_same_for_all(resource: Resource) -> bool:

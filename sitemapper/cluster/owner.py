@@ -14,7 +14,7 @@ from scrapy.http import HtmlResponse, Response
 from sitemapper.cluster import role_changed
 from sitemapper.cluster.worker import TICK, Worker
 from sitemapper.crawling.frontier import Frontier
-from sitemapper.fetching.context import Fetching, kind_of
+from sitemapper.fetching.context import kind_of
 from sitemapper.items import Resource
 from sitemapper.verdicts import Kind
 
@@ -34,7 +34,6 @@ class SharingMiddleware:
         self._crawler = crawler
         self._worker: Worker = crawler.spider.worker  # type: ignore[union-attr]
         self._frontier: Frontier = crawler.spider.frontier  # type: ignore[union-attr]
-        self._plan = Fetching.of(crawler).plan
         # In the queue's order.
         self._offers: dict[str, Offer] = {}
         self._kept: set[str] = set()
@@ -50,7 +49,7 @@ class SharingMiddleware:
         if not self._worker.exchange or self._is_alone or not self._is_for_sharing(request):
             return None
         # Its retries stay here.
-        request.meta["ignore_args"] = self._plan.policy.ignore_args
+        request.meta["needs_words"] = self._frontier.active[request.meta["link"]].needs_words
         try:
             self._worker.exchange.offer(request)
         except RedisError as error:
@@ -67,9 +66,9 @@ class SharingMiddleware:
     def _is_for_sharing(self, request: Request) -> bool:
         """Not a redirect chain, which may need one cookie jar, nor another site, which one pace protects."""
         pending = self._frontier.active.get(request.meta.get("link", ""))
-        if not pending or "ignore_args" in request.meta or kind_of(request) in (None, Kind.EXTERNAL):
+        if not pending or "needs_words" in request.meta or kind_of(request) in (None, Kind.EXTERNAL):
             return False
-        return not (pending.is_start or pending.hops or pending.has_cookie)
+        return not (pending.is_start or pending.hops or pending.has_cookie or pending.is_probe)
 
     async def _tend(self) -> None:
         try:
@@ -96,7 +95,7 @@ class SharingMiddleware:
             offer.due = offer.due or now + self._worker.lease
             if offer.due < now:
                 self._settle(url, None)
-        self._frontier.lent = taken
+        self._frontier.queue.lent = taken
 
     def _settle(self, url: str, resource: Resource | None) -> None:
         if (offer := self._offers.pop(url, None)) and not offer.outcome.done():
@@ -110,6 +109,6 @@ class SharingMiddleware:
 
     def _stop_sharing(self) -> None:
         self._is_alone = True
-        self._frontier.lent = 0
+        self._frontier.queue.lent = 0
         for url in [*self._offers]:
             self._settle(url, None)

@@ -55,8 +55,6 @@ class Seat:
 def _name_of(plan: Plan) -> str:
     """The same for just those workers that would fetch and read a page alike."""
     options = plan.options
-    # `ignore_args` follows from the outputs, which only the owner needs, so it travels with each request.
-    steering = options.steering() | {"ignore_args": None}
     logins = [bool(each) for each in (plan.credentials, options.headers, options.cookies)]
-    facts = orjson.dumps([__version__, plan.start, steering, logins], option=orjson.OPT_SORT_KEYS)
+    facts = orjson.dumps([__version__, plan.start, options.steering(), logins], option=orjson.OPT_SORT_KEYS)
     return blake2b(facts, digest_size=12).hexdigest()

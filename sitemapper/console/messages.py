@@ -13,6 +13,10 @@ Spelling = Callable[[str, str | None], str]
 _OPTION = re.compile(r"`([\w-]+)(?:=([^`]*))?`")
 
 
+class Verbatim(str):
+    """A message that names no option, whatever it has in backticks."""
+
+
 def as_argument(name: str, value: str | None) -> str:
     return name if value is None else f"-a {name}={value}"
 
@@ -27,6 +31,8 @@ def as_flag(name: str, value: str | None) -> str:
 
 
 def spell(message: str, spelling: Spelling) -> str:
+    if isinstance(message, Verbatim):
+        return printable(message)
     return printable(_OPTION.sub(lambda option: spelling(option[1], option[2]), message))
 
 

@@ -1,14 +1,24 @@
 """The few lines after a crawl: what it found, what it left out, and how to bring that in."""
 
+import shlex
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from sitemapper.analysis.clutter import Clutter
 from sitemapper.analysis.completeness import group_gaps
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
+from sitemapper.analysis.traps import pattern_for_all
+from sitemapper.console.messages import Verbatim
 from sitemapper.crawling.memory import Memory
+from sitemapper.model.lessons import ArgumentLesson, Effect
 from sitemapper.store.schema import Record
 from sitemapper.text import counted
 from sitemapper.verdicts import Kind, Reason, Verdict
+
+_SHOWN = 5
+_MAX_PATTERN_LENGTH = 200
+_CLUTTER_NOUNS = {Clutter.NOINDEX: "noindex page", Clutter.LATER_PAGE: "later page", Clutter.VIEW: "view"}
 
 
 def summary(site: Site, seconds: float) -> Iterator[str]:
@@ -24,6 +34,9 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     for gap in site.gaps:
         if gap.reason.verdict is not Verdict.SKIPPED:
             yield f"Incomplete: {gap}."
+    yield from _argument_lessons(site)
+    yield from _traps(site)
+    yield from _not_in_map(site)
     if site.options.read_sitemaps:
         found = compare_sitemaps(site)
         yield (
@@ -38,6 +51,36 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
         )
     if site.options.render:
         yield f"{counted(len(site.scripted), 'page')} only reachable through scripts."
+
+
+def _argument_lessons(site: Site) -> Iterator[str]:
+    lessons = site.facts.lessons.arguments
+    choosers = [each for each in lessons if each.effect is Effect.CHOOSES and not each.skipped]
+    others = [each for each in lessons if each not in choosers]
+    if names := [name for each in choosers for name in each.names][: 2 * _SHOWN]:
+        yield Verbatim(f"{ArgumentLesson(names, Effect.CHOOSES)}.")
+    yield from (Verbatim(f"{lesson}.") for lesson in others[:_SHOWN])
+    if rest := others[_SHOWN:]:
+        yield f"The report has {counted(len(rest), 'more argument')}."
+
+
+def _traps(site: Site) -> Iterator[str]:
+    for trap in site.traps[:_SHOWN]:
+        yield f"A trap has no end at {trap.example[:200]}; `deny={shlex.quote(trap.deny)}` excludes it."
+    if alike := [url for url, record in site.outcomes.items() if record.reason is Reason.CATCH_ALL]:
+        links = f"{counted(len(alike), 'link')}, such as {min(alike)[:200]}"
+        pattern = shlex.quote(pattern_for_all(alike))
+        cure = f"; if that is a trap, `deny={pattern}` excludes them" * (len(pattern) < _MAX_PATTERN_LENGTH)
+        yield f"Made-up addresses get the same answer as {links}{cure}."
+
+
+def _not_in_map(site: Site) -> Iterator[str]:
+    counts = Counter(site.clutter.values())
+    if counts and not site.options.map_all:
+        kinds = ", ".join(
+            counted(counts[kind], noun) for kind, noun in _CLUTTER_NOUNS.items() if counts[kind]
+        )
+        yield f"Not in the map: {kinds}; `map_all=true` shows them."
 
 
 def kept_from_browser(refused: Mapping[str, Reason]) -> Iterator[str]:

@@ -31,6 +31,8 @@ class Memory:
 
     def recall(self, pending: PendingUrl) -> Resource | None:
         """The URL's outcome, if no request is needed."""
+        if pending.is_probe:
+            return None
         if pending.url in self._database.unclaimed:
             stored = self._database.resource(pending.url)
             if stored and _still_holds(stored, pending):
@@ -49,6 +51,7 @@ class Memory:
         if (
             not self._earlier
             or pending.kind is Kind.EXTERNAL
+            or pending.is_probe
             # A page that has not changed may run scripts that have.
             or (pending.kind is Kind.PAGE and self._plan.options.render)
             or self._earlier.facts.landing != self._plan.landing
@@ -76,6 +79,9 @@ class Memory:
 def _still_holds(stored: Resource, pending: PendingUrl) -> bool:
     # Cookies are not kept, so the answers that began a session must come again.
     if stored.notes.needed_cookie or (stored.notes.sets_cookie and (pending.is_start or stored.redirect_to)):
+        return False
+    # Format 1 did not keep what pages are compared by.
+    if stored.notes.is_html and not stored.notes.traits:
         return False
     return (
         stored.kind is pending.kind

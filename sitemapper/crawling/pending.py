@@ -1,11 +1,21 @@
-"""URLs that have no outcome yet."""
+"""A URL that has no outcome yet."""
 
-from collections import Counter, deque
 from dataclasses import dataclass
+from enum import IntEnum
 
 from sitemapper.items import Resource
-from sitemapper.urls import host_of
 from sitemapper.verdicts import Kind, Reason
+
+
+class Doubt(IntEnum):
+    """What speaks against following a link, from the least. A URL has the least doubt of all its links."""
+
+    NONE = 0
+    # It leads to the next page of a series, which may have no end.
+    STEP = 1
+    # It leads deeper from a page that is the same at every depth.
+    LOOP = 2
+    ACTION = 3
 
 
 @dataclass(slots=True)
@@ -19,6 +29,12 @@ class PendingUrl:
     is_start: bool = False
     has_cookie: bool = False
     is_sitemap: bool = False
+    # The crawl asks for it to learn how the site answers. It yields no item.
+    is_probe: bool = False
+    # Its answer will be compared with an error page.
+    needs_words: bool = False
+    # None until a page links to it.
+    doubt: Doubt | None = None
     # The second try that its redirect earned by setting a cookie; queued once this one is finished.
     retry: "PendingUrl | None" = None
     # Why it was passed over, when its URL alone does not say.
@@ -27,40 +43,3 @@ class PendingUrl:
     @property
     def finds_pages(self) -> bool:
         return self.kind is Kind.PAGE or self.is_sitemap
-
-
-class HostQueues:
-    """URLs by host, handed out so that a slow host holds up no other."""
-
-    def __init__(self, per_host: int, in_all: int) -> None:
-        self._per_host = per_host
-        self._room = in_all
-        self._waiting: dict[str, deque[PendingUrl]] = {}
-        self._busy: Counter[str] = Counter()
-        self._ready: dict[str, None] = {}
-
-    def push(self, pending: PendingUrl) -> None:
-        host = host_of(pending.url)
-        self._waiting.setdefault(host, deque()).append(pending)
-        self._review(host)
-
-    def pop(self) -> PendingUrl | None:
-        if not self._ready or not self._room:
-            return None
-        host = next(iter(self._ready))
-        del self._ready[host]
-        pending = self._waiting[host].popleft()
-        self._busy[host] += 1
-        self._room -= 1
-        self._review(host)
-        return pending
-
-    def finish(self, pending: PendingUrl) -> None:
-        host = host_of(pending.url)
-        self._busy[host] -= 1
-        self._room += 1
-        self._review(host)
-
-    def _review(self, host: str) -> None:
-        if self._waiting[host] and self._busy[host] < self._per_host:
-            self._ready[host] = None

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sitemapper.crawling.actions import ActionRules
 from sitemapper.crawling.folder import LocalFolder, file_url
 from sitemapper.errors import SitemapperError, UsageError
+from sitemapper.model.preview import Preview
 from sitemapper.options import Options
 from sitemapper.policy import CGI_PATTERNS, Policy
 from sitemapper.starts import LocalStart, WebStart, parse_start, site_name
-from sitemapper.urls import Mount, Scope, origin_of
+from sitemapper.urls import Mount, Scope, host_of, origin_of
 
 FOREIGN_MAX_PAGES = 500
 
@@ -36,12 +38,15 @@ class Plan:
     def __init__(self, options: Options, house: HouseRules) -> None:
         if not options.start:
             raise UsageError("no site to crawl: give `start=URL`")
+        if options.ignore_args and options.keep_params:
+            raise UsageError("`keep_params` has no effect with `ignore_args=true`, which cuts every argument")
         self.options = options
         self._house = house
         self.folder: LocalFolder | None = None
         # The files whose links are checked, when the start names some.
         self.chosen: dict[str, None] | None = None
         self.credentials: str | None = None
+        self.preview: Preview | None = None
         start = parse_start(options.starts)
         if isinstance(start, WebStart):
             self._plan_site(start)
@@ -58,13 +63,26 @@ class Plan:
     def move_to(self, url: str) -> None:
         """Follow a redirect of the start, which takes the scope with it."""
         self.landing = url
-        self.policy = replace(self.policy, scope=Scope.around(url, self.options.scope))
+        self.policy = replace(self.policy, scope=self._scope_around(url))
         self.own = self.own or self._house.is_home(url)
 
     @property
     def root(self) -> str:
         """The URL that / stands for."""
+        if self.preview and self.landing.startswith(self.preview.public):
+            return self.preview.public
         return self.folder.url if self.folder else f"{origin_of(self.landing)}/"
+
+    @property
+    def has_credentials(self) -> bool:
+        return bool(self.credentials or self.options.cookies or self.options.headers)
+
+    def public_url(self, url: str) -> str:
+        return self.preview.to_public(url) if self.preview else url
+
+    def served_url(self, url: str) -> str:
+        """Where a request for the URL is sent."""
+        return self.preview.to_preview(url) if self.preview else url
 
     def is_on_host(self, url: str) -> bool:
         return url in self.policy.scope or (not self.folder and url.startswith(self.root))
@@ -72,11 +90,21 @@ class Plan:
     def follows(self, url: str) -> bool:
         return self.chosen is None or url in self.chosen
 
+    def _scope_around(self, url: str) -> Scope:
+        # A preview answers for its own folder and for nothing around it.
+        if self.preview and url.startswith(self.preview.public) and self.options.scope != "folder":
+            return Scope.around(self.preview.public, "folder")
+        return Scope.around(url, self.options.scope)
+
     def _plan_site(self, start: WebStart) -> None:
         options = self.options
         self.start, self.credentials = start.url, start.credentials or options.auth
-        self.policy = _policy(options, Scope.around(start.url, options.scope), self._house)
-        self.own = self._house.is_home(start.url)
+        if options.base_url and host_of(options.base_url) != host_of(start.url):
+            self.preview = Preview.between(start.url, options.base_url)
+            self.start = self.preview.to_public(start.url)
+        policy = _policy(options, self._scope_around(self.start), self._house, self.has_credentials)
+        self.policy = replace(policy, preview=self.preview)
+        self.own = self._house.is_home(self.start)
         if not self.own and not options.obey_robots:
             raise UsageError("`obey_robots=false` is for your own site only, which SITEMAPPER_HOME names")
 
@@ -103,10 +131,11 @@ class Plan:
             None if options.base_url else Mount(folder.url, is_certain=files is None or bool(options.root))
         )
         # A static host ignores arguments by itself.
-        self.policy = replace(_policy(options, folder.scope, self._house), mount=mount, ignore_args=False)
+        policy = _policy(options, folder.scope, self._house)
+        self.policy = replace(policy, mount=mount, ignore_args=False, is_folder=True)
 
 
-def _policy(options: Options, scope: Scope, house: HouseRules) -> Policy:
+def _policy(options: Options, scope: Scope, house: HouseRules, has_credentials: bool = False) -> Policy:
     try:
         cgi = [re.compile(pattern, re.IGNORECASE) for pattern in house.cgi_patterns]
     except re.error as error:
@@ -124,4 +153,5 @@ def _policy(options: Options, scope: Scope, house: HouseRules) -> Policy:
         check_assets=options.check_assets,
         check_external=options.check_external,
         lists=options.lists,
+        actions=ActionRules(has_credentials, [*map(re.compile, options.allow_actions)]),
     )

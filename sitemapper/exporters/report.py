@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from sitemapper.analysis.advice import permanent_redirects, suggestions
+from sitemapper.analysis.clutter import Clutter
 from sitemapper.analysis.problems import Problem, Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
@@ -25,6 +26,9 @@ class ReportExporter(SiteExporter):
             "complete": not site.gaps,
             "left_out": {gap.reason.value: gap.number for gap in site.left_out},
             "counts": _counts(site),
+            "arguments": site.facts.lessons.arguments,
+            "traps": [trap._asdict() for trap in site.traps],
+            "not_in_map": {kind.value: [*site.clutter.values()].count(kind) for kind in Clutter},
             "problems": [_problem(problem, meant.get(url)) for url, problem in site.problems.items()],
             "redirects": [
                 {"url": each.url, "final": each.final, "referrers": _referrers(each.referrers)}

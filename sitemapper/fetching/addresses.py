@@ -44,7 +44,7 @@ class AddressGuard(AbstractResolver):
             return False
         if plan.landing not in self._public_starts:
             try:
-                public = any(map(is_public, await self._look_up(hostname_of(plan.landing))))
+                public = any(map(is_public, await self._look_up(hostname_of(plan.served_url(plan.landing)))))
             except socket.gaierror:
                 # Only a proxy can find it, so it is not on our network.
                 public = True

@@ -12,7 +12,7 @@ class Credentials:
     """Secrets join a request only as it is sent, so that no log, cache or queue ever holds them."""
 
     def __init__(self, plan: Plan) -> None:
-        options, origin = plan.options, origin_of(plan.start)
+        options, origin = plan.options, origin_of(plan.served_url(plan.start))
         # An upgrade to https on the same host is no other party.
         self._prefixes = () if plan.folder else (f"{origin}/", f"{origin.replace('http:', 'https:', 1)}/")
         self._headers = {

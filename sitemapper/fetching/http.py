@@ -17,7 +17,7 @@ from sitemapper.fetching.context import Fetching, kind_of
 from sitemapper.fetching.failures import diagnose, too_large
 from sitemapper.parsing.answers import needs_body
 from sitemapper.parsing.media import HTML_TYPES, SNIFF_LENGTH, VAGUE_TYPES, media_type
-from sitemapper.urls import hostname_of
+from sitemapper.urls import hostname_of, resolve
 from sitemapper.verdicts import Kind
 
 # An unwanted body up to this size is read anyway, which costs less than a new connection.
@@ -60,19 +60,21 @@ class HttpHandler(BaseDownloadHandler):
 
     async def _exchange(self, request: Request) -> Response:
         guard, credentials = self._fetching.guard, self._fetching.credentials
-        await guard.vet(request.url)
-        if proxy := request.meta.get("proxy"):
+        url = self._fetching.plan.served_url(request.url)
+        await guard.vet(url)
+        # The proxy was chosen for the public address, and seldom reaches a preview.
+        if proxy := request.meta.get("proxy") if url == request.url else None:
             guard.proxies.add(hostname_of(proxy))
-        headers = dict(request.headers.to_tuple_list()) | credentials.headers_for(request.url)
+        headers = dict(request.headers.to_tuple_list()) | credentials.headers_for(url)
         proxy_login = headers.pop("Proxy-Authorization", None)
         began = monotonic()
         async with self._session.request(
             request.method,
-            URL(request.url, encoded=True),
+            URL(url, encoded=True),
             headers=headers,
             data=request.body or None,
             allow_redirects=False,
-            ssl=credentials.tls_for(request.url),
+            ssl=credentials.tls_for(url),
             proxy=proxy,
             proxy_headers={"Proxy-Authorization": proxy_login} if proxy_login else None,
         ) as reply:
@@ -80,7 +82,12 @@ class HttpHandler(BaseDownloadHandler):
             body, media = await self._read(reply, kind_of(request))
         # Rules look only at HTML responses, and a 304 may stand for one.
         response_class = HtmlResponse if media in HTML_TYPES or reply.status == NOT_MODIFIED else Response
-        return response_class(request.url, status=reply.status, headers=_headers(reply), body=body)
+        response = response_class(request.url, status=reply.status, headers=_headers(reply), body=body)
+        if url != request.url and (location := response.headers.get("Location")):
+            response.headers["Location"] = self._fetching.plan.public_url(
+                resolve(location.decode(), url) or location.decode()
+            )
+        return response
 
     async def _read(self, reply: aiohttp.ClientResponse, kind: Kind | None) -> tuple[bytes, str]:
         content_type = reply.headers.getall("Content-Type", [""])[-1]

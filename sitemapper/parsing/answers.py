@@ -36,6 +36,8 @@ class Answer:
     # It should be a sitemap, or the robots.txt that names them.
     is_sitemap: bool = False
     rendering: Rendering | None = None
+    # It will be compared with an error page.
+    needs_words: bool = False
 
 
 def needs_body(kind: Kind, media: str) -> bool:
@@ -104,6 +106,7 @@ def _describe_page(resource: Resource, answer: Answer, content_type: str, policy
         reader.read_links(answer.headers.get("refresh"))
     if answer.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
         reader.read_rendering(answer.rendering, answer.follows_links)
+    reader.read_traits(answer.needs_words)
     if policy.lists:
         reader.read_main_list()
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 import orjson
 
 from sitemapper.items import LinkTable, Notes, Targets, fragment_of
+from sitemapper.model.preview import Preview
 from sitemapper.policy import Policy
 from sitemapper.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_credentials
 
@@ -17,7 +18,7 @@ NOWHERE = -1
 
 
 @lru_cache(maxsize=32)
-def _known_in(folder: str, encoding: str, mount: Mount | None) -> dict[str, str]:
+def _known_in(folder: str, encoding: str, mapping: Mount | Preview | None) -> dict[str, str]:
     """Addresses that resolve alike from every page of a folder, and their targets."""
     return {}
 
@@ -40,7 +41,7 @@ class LinkCollector:
         """Resolve the links from here on against *base*."""
         self._base = base
         self._folder = folder_of(base)
-        self._known = _known_in(self._folder, self._encoding, self._policy.mount)
+        self._known = _known_in(self._folder, self._encoding, self._policy.mount or self._policy.preview)
         if len(self._known) > _MAX_KNOWN:
             self._known.clear()
 

@@ -12,14 +12,17 @@ from w3lib.encoding import html_to_unicode
 from sitemapper.items import Resource, fragment_of
 from sitemapper.lists.records import find_records
 from sitemapper.lists.stream import MAX_TAGS
+from sitemapper.model.queries import has_arguments
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.css import inline_sheet_urls
 from sitemapper.parsing.document import anchors_of, base_url, parse_document, text_alternative, title_of
+from sitemapper.parsing.marks import MarkReader
 from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
 from sitemapper.parsing.outline import OutlineReader
 from sitemapper.parsing.refresh import refresh_target
 from sitemapper.parsing.regions import hrefs_in_regions
 from sitemapper.parsing.roles import relations, role
+from sitemapper.parsing.traits import read_traits
 from sitemapper.policy import Policy
 from sitemapper.urls import WEB
 from sitemapper.verdicts import Kind, Reason, Verdict
@@ -38,7 +41,7 @@ class PageReader:
         self._turn_to(source, parse_document(source, resource.content_type))
         base = base_url(self._document, resource.url, encoding, policy.locate)
         self._links = LinkCollector(base, encoding, policy)
-        self._has_links_outside_regions = False
+        self._has_links_outside_regions = self._offers_logout = False
 
     def read_facts(self) -> None:
         resource, document = self._resource, self._document
@@ -64,10 +67,20 @@ class PageReader:
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
 
+    def read_traits(self, with_words: bool) -> None:
+        """This comes after the links, as it takes the document apart."""
+        resource = self._resource
+        with_phrases = self._may_have_variants()
+        has_credentials = bool(self._policy.actions and self._policy.actions.has_credentials)
+        asks_text = "<textarea" in self._source and self._document.select_one("form textarea") is not None
+        traits = read_traits(self._document, resource.title, with_phrases or has_credentials, with_words)
+        traits.offers_logout, traits.asks_text = self._offers_logout, asks_text
+        resource.notes.traits = traits
+
     def read_main_list(self) -> None:
-        """This comes last, as it takes the document apart."""
         if self._source.count("<") <= MAX_TAGS:
-            lists = find_records(self._document, self._address_of)
+            document = parse_document(self._source, self._resource.content_type)
+            lists = find_records(document.remove("[data-sitemapper]"), self._address_of)
             self._resource.records = next((found.records for found in lists), [])
 
     def _turn_to(self, source: str, document: Document) -> None:
@@ -77,8 +90,23 @@ class PageReader:
 
     def _pack(self, indexes: dict[Element, int]) -> None:
         self._links.pack(self._resource.notes)
+        self._read_marks(indexes)
         outline = OutlineReader(self._document, self._links, indexes, self._resource.url).read(self._source)
         self._resource.notes.outline = orjson.dumps(outline)
+
+    def _read_marks(self, indexes: dict[Element, int]) -> None:
+        targets = self._resource.notes.targets
+        marks = MarkReader(self._document, self._source, indexes, targets.pages)
+        targets.actions = marks.actions(self._policy)
+        self._offers_logout = marks.offers_logout(self._policy)
+        if self._may_have_variants():
+            targets.unwritten = marks.unwritten()
+
+    def _may_have_variants(self) -> bool:
+        urls = [self._resource.url, *self._resource.notes.targets.pages]
+        if self._policy.is_folder or not ("?" in (joined := "".join(urls)) or ";" in joined):
+            return False
+        return any(has_arguments(url) and url in self._policy.scope for url in urls)
 
     def _address_of(self, href: str) -> str:
         _, hash_sign, fragment = href.strip().partition("#")

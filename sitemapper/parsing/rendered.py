@@ -1,5 +1,6 @@
 """Adding to a page's item what its scripts made."""
 
+from collections.abc import Collection
 from itertools import compress
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ class Rendering(NamedTuple):
     base: str
     # Links that the HTML does not show: those in shadow trees, and where scripts tried to go.
     unwritten: list[str]
+    # Those of them that are marked as doing something.
+    actions: Collection[str] = ()
 
 
 class RenderedPageReader(PageReader):
@@ -37,7 +40,7 @@ class RenderedPageReader(PageReader):
 
     def _read_new_links(self, rendering: Rendering) -> None:
         notes = self._resource.notes
-        in_source = len(notes.targets.pages)
+        in_source, marked_in_source = len(notes.targets.pages), notes.targets.actions
         self._written = self._links.hrefs()
         self._links.move_to(rendering.base)
         indexes = self._read_elements()
@@ -45,6 +48,9 @@ class RenderedPageReader(PageReader):
             for url in dict.fromkeys(rendering.unwritten):
                 self._links.add_page(url, "script", 0)
         self._pack(indexes)
+        rules, shadowed = self._policy.actions, map(self._links.target, rendering.actions)
+        marked = [*marked_in_source, *(url for url in shadowed if rules and not rules.is_allowed(url))]
+        notes.targets.actions = [*dict.fromkeys(notes.targets.actions + marked)]
         notes.targets.scripted = len(notes.targets.pages) - in_source
         notes.has_scripts = False
 

@@ -12,17 +12,10 @@ from sitemapper.policy import CGI_PATTERNS
 from sitemapper.values import as_list
 from sitemapper.wiring import hand_over_limits, install_browser, install_sharing
 
-_PUBLISHED_FORMATS = {"shtml", "sitemap"}
-
 
 def prepare(crawler: Crawler, options: Options) -> Plan:
     settings = crawler.settings
     feeds = gather_feeds(settings, options.output)
-    if options.ignore_args is None:
-        relied_on = settings.getbool("SITEMAPPER_CHECKING") or any(
-            feed["format"] in _PUBLISHED_FORMATS for feed in feeds.values()
-        )
-        options = options.model_copy(update={"ignore_args": not relied_on})
     plan = Plan(options, _house_rules(settings))
     if options.render:
         install_browser(settings)

@@ -129,6 +129,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
 
     def closed(self, reason: str) -> None:
         is_lost = reason == "finished" and not (self.frontier.is_spent or self.run.is_helping)
+        self.run.database.facts.lessons = self.frontier.screening.lessons
         self.run.end(self.plan, "lost" if is_lost else reason)
 
     async def _comes_to_own(self, worker: "Worker") -> bool:
@@ -155,6 +156,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             "kind": None if pending.is_sitemap else pending.kind,
             "verbatim_url": True,
             "allow_offsite": external,
+            "is_probe": pending.is_probe,
         }
         if known := self.memory.recall(pending):
             meta["resource"] = known

@@ -12,6 +12,7 @@ from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.items import Resource, Targets
 from sitemapper.parsing.outline import Outline
 from sitemapper.store import schema
+from sitemapper.store.migrations import is_outdated, migrate, migrated_copy
 from sitemapper.store.schema import CrawlFacts, Record
 from sitemapper.store.storage import holds_crawls, opening, translated
 from sitemapper.verdicts import Kind
@@ -41,6 +42,7 @@ class CrawlDatabase:
             if not holds_crawls(connection, name):
                 connection.executescript(schema.SCHEMA)
             connection.execute("BEGIN EXCLUSIVE")
+            migrate(connection)
             if unfinished := _find_crawl(connection, finished=False):
                 database = cls(connection, name, unfinished[0], facts)
                 database._resume(unfinished[1])
@@ -59,7 +61,10 @@ class CrawlDatabase:
         with opening(path, name) as connection:
             if not holds_crawls(connection, name):
                 raise UsageError(f"{name} is not a Sitemapper crawl database")
+            if is_outdated(connection):
+                connection = migrated_copy(connection)
             if not (finished := _find_crawl(connection, finished=True)):
+                connection.close()
                 raise SitemapperError(f"{name} holds no finished crawl; run the crawl again to finish it")
         return cls(connection, name, *finished)
 
@@ -134,6 +139,10 @@ class CrawlDatabase:
         for url, packed in self._select("url, outline", "is_html"):
             yield url, Outline(**orjson.loads(packed))
 
+    def asks_text(self, url: str) -> bool:
+        traits = orjson.loads(self._select_one("traits", url)[0])
+        return bool(traits and traits["asks_text"])
+
     def packed(self, column: JsonColumn, url: str) -> bytes:
         packed: bytes = self._select_one(column, url)[0]
         return packed
@@ -160,7 +169,7 @@ class CrawlDatabase:
 
 def _find_crawl(connection: sqlite3.Connection, finished: bool) -> tuple[int, CrawlFacts] | None:
     row = connection.execute("SELECT id, facts FROM crawls WHERE finished = ?", [finished]).fetchone()
-    return (row[0], CrawlFacts(**orjson.loads(row[1]))) if row else None
+    return (row[0], CrawlFacts.unpack(row[1])) if row else None
 
 
 def _delete_crawls(connection: sqlite3.Connection, condition: str) -> None:

@@ -3,18 +3,21 @@
 from dataclasses import dataclass, field
 from operator import attrgetter
 from sys import intern
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import orjson
 
 from sitemapper import __version__, items
 from sitemapper.items import Notes, Resource, Targets
+from sitemapper.model.lessons import Lessons
+from sitemapper.model.traits import Traits
 from sitemapper.options import Options
 from sitemapper.verdicts import Kind, Reason, Verdict
 
 APPLICATION_ID = int.from_bytes(b"SMap")
 # A change of format needs a new number, a migration, and a sample in tests/samples.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_FIRST_RELEASE = "0.1.0"
 
 # The long JSON columns come last, so that reading the short ones never touches their pages.
 SCHEMA = f"""
@@ -29,7 +32,7 @@ CREATE TABLE resources (
     noindex INTEGER, modified TEXT, redirect_fragment TEXT, digest TEXT, is_html INTEGER,
     has_scripts INTEGER, sets_cookie INTEGER, needed_cookie INTEGER, etag TEXT, last_modified TEXT,
     fetched REAL, targets BLOB, fragments BLOB, outline BLOB, asset_links BLOB, anchors BLOB,
-    page_links BLOB, records BLOB,
+    page_links BLOB, records BLOB, traits BLOB,
     PRIMARY KEY (crawl, url)
 );
 COMMIT;
@@ -51,6 +54,12 @@ class CrawlFacts:
     # False when only some files of a folder were read.
     is_whole: bool = True
     release: str = __version__
+    lessons: Lessons = field(default_factory=Lessons)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        values = orjson.loads(packed)
+        return cls(**values | {"lessons": Lessons.from_json(values["lessons"])})
 
     def difference(self, other: "CrawlFacts") -> str | None:
         """In words, the first thing about *other* that would make it fetch or read differently."""
@@ -59,6 +68,9 @@ class CrawlFacts:
         if other.folder != self.folder or other.is_whole != self.is_whole:
             return "other files"
         ours, theirs = (Options.parse(facts.options).steering() for facts in (self, other))
+        if other.release == _FIRST_RELEASE and ours["ignore_args"] is None:
+            # It chose a value by itself, and none of its pages is reused.
+            theirs["ignore_args"] = None
         return next(
             (f"another `{name}` ({theirs[name]})" for name in ours if ours[name] != theirs[name]), None
         )
@@ -87,7 +99,7 @@ class Record(NamedTuple):
 COLUMNS = (
     *Record._fields,
     *("has_scripts", "sets_cookie", "needed_cookie", "etag", "last_modified", "fetched"),
-    *("targets", "fragments", "outline", "asset_links", "anchors", "page_links", "records"),
+    *("targets", "fragments", "outline", "asset_links", "anchors", "page_links", "records", "traits"),
 )
 _ITEM_COLUMNS = Record._fields[:12]
 _NOTE_COLUMNS = COLUMNS[12 : COLUMNS.index("targets")]
@@ -104,6 +116,7 @@ def to_row(resource: Resource) -> tuple[Any, ...]:
         *_note_values(notes),
         *(orjson.dumps(notes.targets), notes.fragments, notes.outline, notes.asset_links),
         *(orjson.dumps(resource.anchors), notes.page_links, orjson.dumps(resource.records)),
+        orjson.dumps(notes.traits),
     )
 
 
@@ -125,4 +138,6 @@ def to_resource(row: tuple[Any, ...]) -> Resource:
         for record in orjson.loads(values.pop("records"))
     ]
     values["targets"] = to_targets(values["targets"])
+    traits = orjson.loads(values["traits"])
+    values["traits"] = traits and Traits(**traits)
     return Resource(**item, kept=Notes(**values))

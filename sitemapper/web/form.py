@@ -70,7 +70,7 @@ class House:
 
 def blank() -> dict[str, str]:
     on = [name for name in _SWITCHES if Options.model_fields[name].default]
-    return dict.fromkeys([*on, "ignore_args"], "on") | {"result": "map"}
+    return dict.fromkeys(on, "on") | {"result": "map"}
 
 
 @dataclass
@@ -112,7 +112,9 @@ class Order:
     def _read_option(self, name: str) -> None:
         text = self.answers.get(name, "").strip()
         if name in _SWITCHES:
-            self.arguments[name] = name in self.answers
+            # Unticked, a switch that has no default leaves the choice to the crawl.
+            if name in self.answers or Options.model_fields[name].default is not None:
+                self.arguments[name] = name in self.answers
         elif text:
             lines = [line.strip() for line in text.splitlines() if line.strip()]
             self.arguments[name] = lines if is_list(Options.model_fields[name]) else text

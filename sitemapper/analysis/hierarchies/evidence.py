@@ -1,18 +1,14 @@
 """What all the pages together say of the site's structure."""
 
-import re
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
 from sitemapper.analysis.graph import Graph
-from sitemapper.analysis.hierarchies.paths import place_of
 from sitemapper.analysis.rows import Rows
 from sitemapper.parsing.outline import SELF, TOP, Outline
-
-_LATER_PAGE = re.compile(r"(?:/page/?|[?&](?:page|paged)=)(\d{1,6})$")
 
 # Trust from this much upwards means that a page presents another, rather than mentions it.
 LISTED = 0.35
@@ -51,18 +47,13 @@ class Offers:
     def __setitem__(self, page: int, trusts: dict[int, float]) -> None:
         self.children[page], self._trusts[page], self._was_read[page] = trusts, trusts.values(), True
 
-    def merge(self, page: int, into: int) -> None:
-        trusts = dict(self[into])
-        self[into] = trusts | {
-            child: trust for child, trust in self[page] if child not in trusts and child != into
-        }
-        self[page], self._was_read[page] = {}, False
-
 
 class Evidence:
-    """Pairs are (child, parent). Nothing here depends on the order in which pages are added."""
+    """Pairs are (child, parent). Nothing here depends on the order of *pages*."""
 
-    def __init__(self, graph: Graph, pages: Iterable[PageOutline]) -> None:
+    def __init__(
+        self, graph: Graph, pages: Iterable[PageOutline], later_pages: Iterable[PageOutline]
+    ) -> None:
         self.up: dict[int, int] = {}
         self.crumb: dict[int, int] = {}
         self.next: dict[int, int] = {}
@@ -77,8 +68,9 @@ class Evidence:
         for page in pages:
             self._add_declarations(page)
             self._add_links(page)
-        self.later_pages = _later_pages(graph)
-        self._join_later_pages()
+        # What page 2 of a listing presents belongs to the listing.
+        for page in later_pages:
+            self._add_links(page)
 
     def _add_declarations(self, page: PageOutline) -> None:
         entry, targets, outline = page.entry, page.targets, page.outline
@@ -117,28 +109,9 @@ class Evidence:
             listed.setdefault(targets[index], trust)
         listed.pop(entry, None)
         listed.pop(-1, None)
-        self.offers[entry] = listed
-
-    def _join_later_pages(self) -> None:
-        """What page 2 of a listing presents belongs to the listing."""
-        for later, (first, _) in sorted(self.later_pages.items(), key=lambda each: each[::-1]):
-            if later in self.offers and first in self.offers:
-                self.offers.merge(later, into=first)
-
-
-def _later_pages(graph: Graph) -> dict[int, tuple[int, int]]:
-    """By each later page of a listing, its first page and its own number."""
-    numbered = defaultdict(list)
-    for page, url in enumerate(graph.urls):
-        if "page" in url and (match := _LATER_PAGE.search(place := place_of(url))):
-            numbered[place[: match.start()]].append((page, int(match[1])))
-    firsts = (
-        {place_of(url): page for page, url in enumerate(graph.urls) if page not in graph.leaves}
-        if numbered
-        else {}
-    )
-    return {
-        page: (firsts[place], number)
-        for place in numbered.keys() & firsts
-        for page, number in numbered[place]
-    }
+        earlier = dict(self.offers[entry])
+        self.offers[entry] = (
+            earlier | {child: max(trust, earlier.get(child, 0)) for child, trust in listed.items()}
+            if earlier
+            else listed
+        )

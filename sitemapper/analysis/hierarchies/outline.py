@@ -30,7 +30,6 @@ def _claims(graph: Graph, evidence: Evidence) -> Iterator[tuple[int, int, Why]]:
         yield from ((child, declared[child], why) for child in reversed(walk.order) if child in declared)
     for (child, parent), _ in sorted(evidence.trails.items(), key=lambda each: (-each[1], each[0])):
         yield child, parent, Why.BREADCRUMB
-    yield from ((page, first, Why.FOLDER) for page, (first, _) in sorted(evidence.later_pages.items()))
     yield from Scales(graph, evidence).claims()
     yield from ((page, walk.parents[page], Why.LINK) for page in walk.order)
 
@@ -64,6 +63,4 @@ def _authors_order(graph: Graph, evidence: Evidence, parents: list[int]) -> list
     for (child, parent), place in evidence.positions.items():
         if parents[child] == parent and keys[child][0]:
             keys[child] = (1, *place)
-    for page, (_, number) in evidence.later_pages.items():
-        keys[page] = (4, number)
     return sorted(range(len(parents)), key=keys.__getitem__)

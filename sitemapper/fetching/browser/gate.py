@@ -50,6 +50,7 @@ class Gate:
         return None
 
     async def _download(self, url: str, headers: tuple[tuple[str, str], ...]) -> Response | None:
+        url = self._fetching.plan.public_url(url)
         is_own = url in self._fetching.plan.policy.scope
         meta = {"verbatim_url": True, "allow_offsite": True, "obey_robots": is_own}
         try:

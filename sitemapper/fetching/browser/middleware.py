@@ -57,7 +57,7 @@ class RenderMiddleware:
         run = self._crawler.spider.run  # type: ignore[union-attr]
         if run.failures or not self._crawler.crawling:
             raise Interrupted
-        tab = Tab(response, self._gate, self._fetching.plan.policy.mount)
+        tab = Tab(response, self._gate, self._fetching.plan.policy)
         request = self._request_for(tab)
         try:
             return await self._run_scripts(tab, request)

@@ -10,8 +10,10 @@ from scrapy import Request
 from scrapy.http import HtmlResponse
 
 from sitemapper.fetching.browser.gate import Gate
+from sitemapper.parsing.marks import action_selector
 from sitemapper.parsing.rendered import Rendering
-from sitemapper.urls import Mount, identity
+from sitemapper.policy import Policy
+from sitemapper.urls import identity
 
 # Nothing else that a page loads can make a link.
 _WANTED = {"script", "stylesheet", "xhr", "fetch"}
@@ -20,11 +22,16 @@ _QUIET = 0.5
 # A page that polls or animates is never quiet.
 _MAX_ROUNDS = 10
 _STATE = "[document.readyState, document.getElementsByTagName('*').length]"
-_SHADOWED = "links => links.filter(link => link.getRootNode() !== document).map(link => link.href + '')"
+_SHADOWED = (
+    "(links, marks) => links.filter(link => link.getRootNode() !== document)"
+    ".map(link => [link.href + '', link.matches(marks)])"
+)
 
 
 class Tab:
-    def __init__(self, response: HtmlResponse, gate: Gate, mount: Mount | None) -> None:
+    def __init__(self, response: HtmlResponse, gate: Gate, policy: Policy) -> None:
+        mount = policy.mount
+        self._marks = action_selector(policy)
         self._response = response
         self._gate = gate
         # A browser would read a file: URL by itself, so a local folder goes under its stand-in host.
@@ -51,11 +58,11 @@ class Tab:
 
     async def read(self, page: Page) -> Rendering:
         # Playwright's selectors see into shadow trees, which the page's HTML leaves out.
-        unwritten = [*self._destinations, *await page.locator("a[href]").evaluate_all(_SHADOWED)]
+        shadowed = await page.locator("a[href]").evaluate_all(_SHADOWED, self._marks)
+        unwritten = [self._inward(str(url)) for url in (*self._destinations, *(url for url, _ in shadowed))]
+        actions = [self._inward(str(url)) for url, is_marked in shadowed if is_marked]
         html, base = await page.content(), await page.evaluate("document.baseURI")
-        return Rendering(
-            self._inward(html), self._inward(str(base)), [self._inward(str(url)) for url in unwritten]
-        )
+        return Rendering(self._inward(html), self._inward(str(base)), unwritten, actions)
 
     async def _answer(self, route: Route) -> None:
         self.requests += 1

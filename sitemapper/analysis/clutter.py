@@ -1,0 +1,70 @@
+"""What is crawled and checked, but left out of the map."""
+
+from collections.abc import Container
+from enum import StrEnum
+from typing import NamedTuple
+
+from sitemapper.analysis.outcomes import Outcomes
+from sitemapper.analysis.survey import Survey
+from sitemapper.model.lessons import Effect, Variant
+
+
+class Clutter(StrEnum):
+    NOINDEX = "noindex"
+    LATER_PAGE = "later-page"
+    VIEW = "view"
+
+
+class MapEntries(NamedTuple):
+    # For each URL that counts in the map, the entry that it counts as.
+    shown: dict[str, str]
+    # The same for URLs that count as no entry, and pass on only the way to other pages.
+    hidden: dict[str, str]
+    clutter: dict[str, Clutter]
+
+
+def merge_variants(entries: dict[str, str], variants: dict[str, Variant], root: str) -> dict[str, str]:
+    """Views and repeats give way to their page. A later page is still a page."""
+    merged = {url: _page_of(url, entries, variants, root, False) for url in variants if url in entries}
+    return {url: merged.get(entry, entry) for url, entry in entries.items()} if merged else entries
+
+
+def sort_entries(
+    entries: dict[str, str],
+    variants: dict[str, Variant],
+    root: str,
+    outcomes: Outcomes,
+    survey: Survey,
+    bad: Container[str],
+) -> MapEntries:
+    pages = {entry for entry in entries.values() if entry not in bad}
+    noindex = {url for url in pages if outcomes[url].noindex}
+    # A staging site hides from search engines as a whole, and its owner still wants the map.
+    is_staging = root in noindex and len(noindex) > len(pages) / 2
+    clutter = dict.fromkeys(() if is_staging else noindex, Clutter.NOINDEX)
+    for url, variant in variants.items():
+        if variant.effect is not Effect.NOTHING:
+            clutter[url] = Clutter.LATER_PAGE if variant.effect is Effect.TURNS else Clutter.VIEW
+    clutter.pop(root, None)
+    if not clutter:
+        return MapEntries(entries, {}, {})
+    firsts = {url: _page_of(url, entries, variants, root, True) for url in clutter if url in entries}
+    counted = {url: firsts.get(entry, entry) for url, entry in entries.items()}
+    hidden = {url: entry for url, entry in counted.items() if entry in clutter}
+    if hidden:
+        in_sight = set(
+            survey.targets({url: links for url, links in survey.pages.items() if url not in hidden})
+        )
+        hidden |= {url: url for url in counted if url in bad and url not in in_sight and url != root}
+    return MapEntries({url: entry for url, entry in counted.items() if url not in hidden}, hidden, clutter)
+
+
+def _page_of(url: str, entries: dict[str, str], variants: dict[str, Variant], root: str, turns: bool) -> str:
+    """Follow variants to their page; with *turns*, later pages to their first as well."""
+    passed = {url}
+    while url != root and (variant := variants.get(url)) and (turns or variant.effect is not Effect.TURNS):
+        page = entries.get(variant.page or "")
+        if not page or page in passed:
+            break
+        passed.add(url := page)
+    return url

@@ -1,0 +1,1 @@
+"""Learning from a few samples what each argument of a URL does."""

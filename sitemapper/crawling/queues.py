@@ -1,0 +1,129 @@
+"""Handing out queued URLs a few at a time, and within the page limit."""
+
+from collections import Counter, deque
+from collections.abc import Callable
+
+from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.plan import Plan
+from sitemapper.urls import host_of
+from sitemapper.verdicts import Kind
+
+# Requests handed to Scrapy for each connection: enough to keep it busy while answers are being read.
+_REQUESTS_PER_CONNECTION = 4
+
+
+class RequestQueue:
+    """Only a few requests exist at once: a million waiting URLs cost far less than a million Requests."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.active: dict[str, PendingUrl] = {}
+        # Active URLs that other workers are fetching, and that take no room here.
+        self.lent = 0
+        self.over_limit: deque[PendingUrl] = deque()
+        self._plan = plan
+        self._internal: deque[PendingUrl] = deque()
+        self._external = HostQueues(per_host=4, in_all=64)
+        self._capacity = plan.options.connections * _REQUESTS_PER_CONNECTION
+        self._unfinished = self._active_internal = self._active_pages = self._page_requests = 0
+
+    def __len__(self) -> int:
+        """How many URLs are queued or being fetched."""
+        return self._unfinished
+
+    @property
+    def has_internal(self) -> bool:
+        return bool(self._internal)
+
+    @property
+    def is_site_idle(self) -> bool:
+        return not (self._internal or self._active_internal)
+
+    def push(self, pending: PendingUrl) -> None:
+        self._unfinished += 1
+        if pending.kind is Kind.EXTERNAL:
+            self._external.push(pending)
+        elif pending.hops:
+            self._internal.appendleft(pending)
+        else:
+            self._internal.append(pending)
+
+    def release(self, refill: Callable[[], None]) -> list[PendingUrl]:
+        """The URLs that may be requested now. *refill* is called whenever no page is queued or active."""
+        released = []
+        while self._active_internal < self._capacity + self.lent and (pending := self._next_internal(refill)):
+            self._active_internal += 1
+            self._active_pages += pending.finds_pages
+            released.append(pending)
+        while pending := self._external.pop():
+            released.append(pending)
+        self.active.update((pending.url, pending) for pending in released)
+        return released
+
+    def finish(self, url: str) -> None:
+        pending = self.active.pop(url)
+        self._unfinished -= 1
+        if pending.kind is Kind.EXTERNAL:
+            self._external.finish(pending)
+        else:
+            self._active_internal -= 1
+            self._active_pages -= pending.finds_pages
+        if pending.retry:
+            self.push(pending.retry)
+
+    def refund_page_request(self) -> None:
+        """A page that robots.txt forbids was never requested."""
+        self._page_requests -= 1
+        if self.over_limit:
+            self.push(self.over_limit.popleft())
+
+    def _next_internal(self, refill: Callable[[], None]) -> PendingUrl | None:
+        while True:
+            if not (self._internal or self._active_pages):
+                refill()
+            if not self._internal:
+                return None
+            pending = self._internal.popleft()
+            if pending.kind is not Kind.PAGE or pending.is_probe:
+                return pending
+            if self._page_requests < self._plan.max_pages or pending.is_start:
+                self._page_requests += 1
+                return pending
+            self._unfinished -= 1
+            self.over_limit.append(pending)
+
+
+class HostQueues:
+    """URLs by host, handed out so that a slow host holds up no other."""
+
+    def __init__(self, per_host: int, in_all: int) -> None:
+        self._per_host = per_host
+        self._room = in_all
+        self._waiting: dict[str, deque[PendingUrl]] = {}
+        self._busy: Counter[str] = Counter()
+        self._ready: dict[str, None] = {}
+
+    def push(self, pending: PendingUrl) -> None:
+        host = host_of(pending.url)
+        self._waiting.setdefault(host, deque()).append(pending)
+        self._review(host)
+
+    def pop(self) -> PendingUrl | None:
+        if not self._ready or not self._room:
+            return None
+        host = next(iter(self._ready))
+        del self._ready[host]
+        pending = self._waiting[host].popleft()
+        self._busy[host] += 1
+        self._room -= 1
+        self._review(host)
+        return pending
+
+    def finish(self, pending: PendingUrl) -> None:
+        host = host_of(pending.url)
+        self._busy[host] -= 1
+        self._room += 1
+        self._review(host)
+
+    def _review(self, host: str) -> None:
+        if self._waiting[host] and self._busy[host] < self._per_host:
+            self._ready[host] = None

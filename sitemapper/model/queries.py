@@ -1,0 +1,79 @@
+"""The arguments of a URL: the pairs of its query, and those after a `;` in its path."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+_PATH_ARGUMENT = re.compile(r";([^/;=]+=[^/;]*)")
+_QUERY_ARGUMENT = re.compile(r"([&;]?)([^&;]+)")
+_DIGITS = re.compile(r"\d+")
+_HEX_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-f])[\da-f]{8,}(?:\.\w+)?", re.IGNORECASE)
+_LONG_TOKEN = re.compile(r"[\w.,%-]{16,}", re.ASCII)
+_LETTER_BESIDE_DIGIT = re.compile(r"[a-z](?=\d)|\d(?=[a-z])", re.IGNORECASE)
+_ESCAPE = re.compile("%..")
+
+
+class Argument(NamedTuple):
+    # As written, with its value.
+    text: str
+
+    @property
+    def name(self) -> str:
+        """`filter[0]` and `filter[1]` have one name, and so have `?article1` and `?article2`."""
+        name = self.text.partition("=")[0].replace("%5B", "[").replace("%5D", "]")
+        return _DIGITS.sub("N", name) if "[" in name or "=" not in self.text else name
+
+    @property
+    def value(self) -> str:
+        return self.text.partition("=")[2]
+
+
+def has_arguments(url: str) -> bool:
+    if "?" not in url and ";" not in url:
+        return False
+    return bool(arguments_of(url))
+
+
+def arguments_of(url: str) -> list[Argument]:
+    path, _, query = url.partition("?")
+    texts = _PATH_ARGUMENT.findall(path) if ";" in path else []
+    return [*map(Argument, texts), *(Argument(text) for _, text in _QUERY_ARGUMENT.findall(query))]
+
+
+def names_of(url: str) -> frozenset[str]:
+    return frozenset(argument.name for argument in arguments_of(url))
+
+
+def path_of(url: str) -> str:
+    """The URL without any argument."""
+    path = url.partition("?")[0]
+    return _PATH_ARGUMENT.sub("", path) if ";" in path else path
+
+
+def without(url: str, is_unwanted: Callable[[Argument], bool]) -> str:
+    """The URL without some arguments. The others keep their order and spelling."""
+    if not any(map(is_unwanted, arguments_of(url))):
+        return url
+    path, _, query = url.partition("?")
+    path = _PATH_ARGUMENT.sub(lambda found: "" if is_unwanted(Argument(found[1])) else found[0], path)
+    kept = (found[0] for found in _QUERY_ARGUMENT.finditer(query) if not is_unwanted(Argument(found[2])))
+    query = "".join(kept).lstrip("&;")
+    return f"{path}?{query}" if query else path
+
+
+def without_names(url: str, names: Collection[str]) -> str:
+    return without(url, lambda argument: argument.name in names)
+
+
+def with_value(url: str, argument: Argument, value: str) -> str:
+    pattern = rf"(?<=[?&;]){re.escape(argument.text)}(?![^&;/?])"
+    return re.sub(pattern, f"{argument.text.partition('=')[0]}={value}", url, count=1)
+
+
+def is_token(text: str) -> bool:
+    """Whether it looks drawn at random, as session ids and one-time tokens are and words are not."""
+    if _HEX_TOKEN.fullmatch(text):
+        return True
+    if not _LONG_TOKEN.fullmatch(text):
+        return False
+    return len(_LETTER_BESIDE_DIGIT.findall(_ESCAPE.sub("-", text))) >= 4
