@@ -1,5 +1,6 @@
 """Fragments that are used and never defined."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from urllib.parse import quote, unquote
 
@@ -10,6 +11,7 @@ AnchorsOf = Callable[[str], list[str]]
 
 # All of ASCII but the URL standard's fragment percent-encode set.
 _FRAGMENT_SAFE = "!#$%&'()*+,/:;=?@[\\]^{|}"
+_FOR_SCRIPTS = re.compile(r"[/!]|\w+=")
 
 
 def serialise(fragment: str) -> str:
@@ -18,9 +20,9 @@ def serialise(fragment: str) -> str:
 
 
 def is_found(fragment: str, anchors: set[str]) -> bool:
-    """HTML standard, "select the indicated part". Routes of script-driven pages are not judged."""
+    """HTML standard, "select the indicated part". Routes and settings for a page's scripts are not judged."""
     name = serialise(fragment)
-    if not name or name.startswith(("/", "!")) or name in anchors:
+    if not name or _FOR_SCRIPTS.match(name) or name in anchors:
         return True
     return unquote(name) in anchors or unquote(name).lower() == "top"
 

@@ -1,6 +1,7 @@
 """Which URL to request next, and which never."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from sitemapper.crawling.pending import Doubt, PendingUrl
 from sitemapper.crawling.plan import Plan
@@ -9,6 +10,7 @@ from sitemapper.crawling.queues import RequestQueue
 from sitemapper.crawling.screening import Screening
 from sitemapper.crawling.sitemaps import SitemapFinder
 from sitemapper.items import Resource
+from sitemapper.model.queries import has_arguments, path_of
 from sitemapper.urls import MAX_HOPS, is_web_url
 from sitemapper.verdicts import Kind, Reason, Verdict
 
@@ -193,14 +195,20 @@ class Frontier:
         elif source.kind is Kind.EXTERNAL and url in policy.scope:
             # Back on the site: it waits among the assets, in case a link makes it a page.
             self._mention(url, Kind.ASSET)
-        elif not (known and known.doubt is Doubt.ACTION):
-            kind = self._mention(url, Kind.PAGE).kind if source.kind is Kind.PAGE else source.kind
-            kind = Kind.PAGE if known and known.kind is Kind.PAGE else kind
-            self._take(
-                PendingUrl(url, kind, source.growth, chain, source.is_start, source.has_cookie, is_sitemap)
-            )
+        elif not (known and known.doubt is Doubt.ACTION) and not self._holds_hop(source, chain, url):
+            kind = Kind.PAGE if known and known.kind is Kind.PAGE else source.kind
+            self._mention(url, kind)
+            self._take(replace(source, url=url, kind=kind, hops=chain, is_sitemap=is_sitemap))
             return []
         return list(chain)
+
+    def _holds_hop(self, source: PendingUrl, chain: tuple[Resource, ...], url: str) -> bool:
+        """A plain link that redirects to another path with arguments is as good as a link to those."""
+        is_plain_link = source.kind is Kind.PAGE and len(chain) == 1 and not has_arguments(source.url)
+        if not is_plain_link or source.is_start or chain[0].notes.sets_cookie:
+            return False
+        leads_elsewhere = has_arguments(url) and path_of(url) != source.url and url in self._plan.policy.scope
+        return leads_elsewhere and self.screening.holds(self._mention(url, Kind.PAGE))
 
     def _open_next_stage(self) -> None:
         """Queue the first of these that has any URL: what screening lets through, the next click, assets."""

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from sitemapper.crawling.wording import MADE_UP_NAME
+
 
 @dataclass
 class Answer:
@@ -68,7 +70,8 @@ class Site(ThreadingHTTPServer):
 
     @property
     def asked(self):
-        return [hit.path for hit in self.hits if hit.path != "/robots.txt"]
+        """Without robots.txt and the made-up addresses that every crawl asks for."""
+        return [hit.path for hit in self.hits if hit.path != "/robots.txt" and MADE_UP_NAME not in hit.path]
 
     def stop(self):
         self.shutdown()

@@ -108,6 +108,7 @@ class ArgumentLearner:
         unwritten, self._unwritten = sorted(filter(self._groups.holds, self._unwritten)), set()
         for url in unwritten:
             if (yield from self._error_pages.probe_unwritten(url)):
+                self._groups.of(url).note_sample(self._pages.address_of(url))
                 urls.append(url)
         return self._let_through(urls)
 

@@ -18,9 +18,9 @@ def choose_samples(
 ) -> list[str]:
     """*prominent* has the links of the map's pages, which deserve more samples than the links of views."""
     held = group.held
-    wanted = _SAMPLES if any(url in prominent for url in held) else 0 if extends_view else 1
+    wanted = _SAMPLES if group.idle or any(url in prominent for url in held) else 0 if extends_view else 1
     by_path = Counter(address.stem for address in held.values())
-    page_name = _most_varied_name(group)
+    page_names = _page_names(group)
 
     def is_worth_asking(url: str) -> bool:
         path, *words = facets_of(address := held[url])
@@ -35,7 +35,7 @@ def choose_samples(
         if is_new_path and by_path[address.stem] > 1 and group.path_samples < _MAX_PATH_SAMPLES:
             group.path_samples += 1
             return True
-        has_new_word = any(word not in group.sampled and word[0] != page_name for word in words)
+        has_new_word = any(word not in group.sampled and word[0] not in page_names for word in words)
         return has_new_word and group.samples < _MAX_WORD_SAMPLES
 
     chosen = []
@@ -58,9 +58,10 @@ def _has_familiar_idle_values(group: Group, address: Address) -> bool:
     )
 
 
-def _most_varied_name(group: Group) -> str | None:
-    """Among several arguments it names the page, and the others say what to do with it."""
+def _page_names(group: Group) -> set[str]:
+    """Among several arguments, those with many values name the page; the others say what to do with it."""
     if len(set(group.names)) < 2:
-        return None
+        return set()
     values = Counter(name for name, _ in {part for address in group.held.values() for part in address.parts})
-    return max(sorted(values), key=values.__getitem__)
+    enough = min(max(values.values()), _MAX_WORD_SAMPLES + 1)
+    return {name for name, count in values.items() if count >= enough}
