@@ -119,7 +119,8 @@ def test_a_helper_has_its_own_session_and_gets_no_secret_from_redis(serve, worke
         is_known = hit.headers["Cookie"] == "session=1" and hit.headers["X-Key"] == "hunter2"
         return page(*map(str, range(40)), title=hit.path) if is_known else Answer(status=403)
 
-    site = serve({"/": redirect("/0", 302, **{"Set-Cookie": "session=1"}), "/robots.txt": "", "*": private})
+    pages = {f"/{number}": private for number in range(40)}
+    site = serve({"/": redirect("/0", 302, **{"Set-Cookie": "session=1"}), **pages})
     with redis.monitor() as monitor:
         helper = worker(site, formats=[], headers="X-Key: hunter2").says("Waiting")
         owner = worker(site, headers="X-Key: hunter2").ends()

@@ -16,7 +16,7 @@ from tests.support.web import page, unused_port
 
 def test_the_map_goes_to_stdout_and_a_short_summary_to_stderr(serve, sitemapper):
     site = serve({"/": page("a?x", "https://elsewhere.test/", title="Home"), "/a": "A"})
-    done = sitemapper("map", site / "")
+    done = sitemapper("map", site / "", "--ignore-args")
     assert done.stdout == f"Home  {site / ''}\n  {site / 'a'}\n"
     assert re.sub(r"[\d.]+ s\b", "T", done.stderr).splitlines() == [
         "2 pages, 0 broken links in T.",

@@ -74,7 +74,10 @@ def test_a_database_of_every_format_opens_whole(tmp_path, sitemapper, version):
     """Each sample was written, and exported, by the release that brought its format. Never remake one."""
     sample = SAMPLES / f"format-{version}.db"
     shutil.copy(sample, tmp_path / "kept.db")
-    sitemapper("export", "kept.db", "-O", "out.jsonl", "-O", "out.txt", "-O", "out.report:report")
+    sitemapper(
+        "export", "kept.db", "--map-all", "-O", "out.jsonl", "-O", "out.txt", "-O", "out.report:report"
+    )
+    assert (tmp_path / "kept.db").read_bytes() == sample.read_bytes()
     assert (tmp_path / "out.txt").read_bytes() == sample.with_suffix(".txt").read_bytes()
     report = json.loads(sample.with_suffix(".report").read_bytes())
     assert json.loads((tmp_path / "out.report").read_bytes()).items() >= report.items()

@@ -90,7 +90,7 @@ def test_from_an_address_through_errors_and_a_cancel_to_a_downloaded_map(tmp_pat
         tab.get_by_role("button", name="Scan").click()
 
     tab.goto(form().url)
-    expect(tab.get_by_label("Ignore CGI arguments")).to_be_checked()
+    expect(tab.get_by_label("Ignore CGI arguments")).not_to_be_checked()
     expect(tab.get_by_label("Scan this website")).to_have_count(0)
     expect(tab.get_by_label("Most pages")).to_be_hidden()
     tab.screenshot(path=tmp_path / "1-form.png", full_page=True)

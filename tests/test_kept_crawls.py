@@ -22,7 +22,7 @@ def test_export_writes_what_the_crawl_wrote_and_asks_no_server(tmp_path, serve, 
 
 
 def test_export_keeps_the_safeguards(crawl, sitemapper):
-    crawl({"/": page("a?x"), "/a": "."}, db="site.db")
+    crawl({"/": page("a?x"), "/a": "."}, db="site.db", ignore_args=True)
     assert "--no-ignore-args" in sitemapper("export", "site.db", "-O", "sitemap.xml", status=3).stderr
     assert "no crawl database" in sitemapper("export", "absent.db", status=2).stderr
 

@@ -11,9 +11,9 @@ SHOP = {"/": page(*PROGRAMS, "/x.sh.html"), "*": lambda hit: None if "robots" in
 ROW = {"/": page("1"), **{f"/{n}": page(n + 1) for n in range(1, 30)}}
 
 
-def test_arguments_are_cut_by_default(serve, crawl):
+def test_ignore_args_cuts_every_argument(serve, crawl):
     site = serve(SHOP)
-    result = crawl(site)
+    result = crawl(site, ignore_args=True)
     assert (
         result.pages == sorted(site.asked) == ["/", "/bag", "/cgi-bin/x", "/find", "/run.CGI", "/x.sh.html"]
     )
@@ -21,9 +21,8 @@ def test_arguments_are_cut_by_default(serve, crawl):
     assert "-a ignore_args=false" in result.stderr
 
 
-@pytest.mark.parametrize("how", [{"ignore_args": "OFF"}, {"also": ["shtml"]}])
-def test_arguments_are_kept_on_request_or_for_publishing(crawl, how):
-    result = crawl(SHOP, **how)
+def test_arguments_are_all_kept_on_request(crawl):
+    result = crawl(SHOP, ignore_args="OFF")
     assert result.pages == sorted(["/", *PROGRAMS, "/x.sh.html"])
     assert result.report["complete"]
 
@@ -41,7 +40,9 @@ def test_a_setting_replaces_the_cgi_patterns(crawl):
 
 
 def test_cutting_never_makes_a_link_broken(crawl):
-    result = crawl({"/": page("file?n=1", "gone?n=1", "gone", "doc?n=1#nowhere"), "/doc": "Doc"})
+    result = crawl(
+        {"/": page("file?n=1", "gone?n=1", "gone", "doc?n=1#nowhere"), "/doc": "Doc"}, ignore_args=True
+    )
     assert result.problems == {"/gone": "not-found", "/file": "arguments-cut"}
     assert result.problem("/file")["verdict"] == "unverified"
     assert [referrer["line"] for referrer in result.problem("/gone")["referrers"]] == [3]
@@ -57,7 +58,7 @@ def test_allow_and_deny_see_whole_urls(serve, crawl):
     site = serve(
         {"/": page(*links, head="<img src=logo>"), "*": lambda hit: None if "robots" in hit.path else "."}
     )
-    result = crawl(site, allow="in/", deny=["secret", "quit$"])
+    result = crawl(site, allow="in/", deny=["secret", "quit$"], ignore_args=True)
     assert sorted(site.asked) == ["/", "/in/a", "/list", "/logo"]
     assert result.report["left_out"] == {"allow": 1, "deny": 3, "ignore-args": 2}
 

@@ -129,7 +129,8 @@ def test_posts_belong_to_their_blog_and_not_to_tags_neighbours_or_the_home_page(
     for post in posts:
         pages[post] = ul(*chance.sample(posts, 3)) + cards(*(each for each in topics if post in topics[each]))
     found = parents({path: frame + html for path, html in pages.items()})
-    assert {found[post] for post in [*posts, "/blog/page/2/"]} == {"/blog/"}
+    assert {found[post] for post in posts} == {"/blog/"}
+    assert "/blog/page/2/" not in found
     assert {found[topic] for topic in topics} == {"/topic/"}
 
 
@@ -161,7 +162,8 @@ def test_any_links_give_one_tree_with_every_page_once(hierarchy, bodies, chance)
     site = site_of(dict(pages), hierarchy=hierarchy)
     urls = [node.url for node, _ in site.tree.walk()]
     assert len(urls) == len(set(urls))
-    assert {node.url for node, _ in site.tree.walk() if not node.bad} == {page.url for page in site.pages}
+    working = {node.url for node, _ in site.tree.walk() if not node.bad}
+    assert working == {page.url for page in site.pages} - site.clutter.keys()
     chance.shuffle(pages)
     assert site_of(dict(pages), hierarchy=hierarchy).tree == site.tree
 

@@ -62,8 +62,8 @@ def test_the_include_is_a_styled_fragment_without_noindex_pages(crawl):
         '<ul class="sitemap" data-sitemapper>\n'
         '<li class="sitemap-page"><a href="/">Home</a>\n'
         '<ul class="sitemap-children">\n'
-        '<li class="sitemap-page"><a href="/post">/post</a></li>\n'
         '<li class="sitemap-bad sitemap-broken">!/gone</li>\n'
+        '<li class="sitemap-page"><a href="/post">/post</a></li>\n'
         "</ul></li>\n"
         "</ul>\n"
     )

@@ -31,8 +31,8 @@ def launch(tmp_path):
 
 
 def interrupt(process, site, requests, how=signal.SIGINT):
-    goal = len(site.hits) + requests
-    wait_for(lambda: len(site.hits) >= goal or process.poll() is not None, "requests")
+    goal = len(site.asked) + requests
+    wait_for(lambda: len(site.asked) >= goal or process.poll() is not None, "requests")
     process.send_signal(how)
     return process.communicate()[1]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -12,13 +11,13 @@ import orjson
 from sitemapper.analysis.anchors import missing_anchors
 from sitemapper.analysis.clutter import Clutter, MapEntries, merge_variants, sort_entries
 from sitemapper.analysis.completeness import Gap, cut_short, group_gaps, spoils_completeness
-from sitemapper.analysis.graph import ROOT, Graph
+from sitemapper.analysis.graph import Graph
 from sitemapper.analysis.hierarchies.evidence import Evidence, PageOutline
 from sitemapper.analysis.hierarchies.links import by_links
 from sitemapper.analysis.hierarchies.outline import by_outline
 from sitemapper.analysis.hierarchies.paths import by_paths
-from sitemapper.analysis.hierarchies.placement import Why
 from sitemapper.analysis.labels import shared_suffix
+from sitemapper.analysis.map_all import add_clutter
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import find_entries, find_twins
 from sitemapper.analysis.problems import Problem, find_problems
@@ -161,7 +160,7 @@ class Site:
             nodes[page].scripted = True
         tree = assemble(nodes, placement)
         if self.options.map_all:
-            self._add_clutter(tree)
+            add_clutter(tree, [*map(self._node, self.clutter)], self._map_entries, self.graph, self.survey)
         return tree
 
     @cached_property
@@ -268,15 +267,6 @@ class Site:
         yield from cut_short(self.survey.uncut - self.outcomes.keys())
         if url := self.facts.lessons.login_lost_at:
             yield Record(url, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)
-
-    def _add_clutter(self, tree: Node) -> None:
-        """Each goes last under its page, or under the entry that leads to it, and is nobody's parent."""
-        nodes, graph = {node.url: node for node, _ in tree.walk()}, self.graph
-        for url in sorted(self.clutter, key=natural_order):
-            page = self._map_entries.shown.get(url)
-            entry = graph.leads_to_hidden.get(self._map_entries.hidden.get(url, url), ROOT)
-            node = replace(self._node(url), why=Why.FOLDER if page else Why.LINK, is_clutter=True)
-            nodes[page or graph.urls[entry]].children.append(node)
 
     def _node(self, url: str) -> Node:
         if url == self.facts.landing and (url not in self.entries or url in self.problems):

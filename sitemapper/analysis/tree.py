@@ -20,8 +20,6 @@ class Node:
     orphan: bool = False
     noindex: bool = False
     scripted: bool = False
-    # It is shown only with `map_all`.
-    is_clutter: bool = False
     children: list["Node"] = field(default_factory=list)
 
     @property

@@ -15,7 +15,7 @@ from sitemapper.urls import origin_of
 
 def _any_of(words: str) -> str:
     """A hyphen in a word stands for any separator, or none."""
-    return f"(?:{'|'.join(words.replace('-', '[ _.-]?').split())})"
+    return f"(?:{'|'.join(words.split()).replace('-', '[ _.-]?')})"
 
 
 _LOGOUT = _any_of(
@@ -41,7 +41,7 @@ _BASKET = _any_of(
     "carrinho winkelwagen winkelmand koszyka?"
 )
 _ACCOUNT = _any_of(
-    "my-?account accounts? auth users? members? customers? sessions? profile konto compte cuenta"
+    "my-account accounts? auth users? members? customers? sessions? profile konto compte cuenta"
 )
 
 _IS_LOGOUT = re.compile(rf"(?:(?:user|member|do|special|spezial)[ _.:-]?)*{_LOGOUT}")

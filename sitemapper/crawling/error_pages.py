@@ -56,7 +56,8 @@ class ErrorPages:
         self._start_title = ""
         self._by_folder: dict[str, ErrorPage | None] = {}
         self._by_arguments: dict[tuple[str, frozenset[str]], ErrorPage | None] = {}
-        self._held: defaultdict[str, set[str]] = defaultdict(set)
+        # URLs and their folders, in the order of their links.
+        self._held: dict[str, str] = {}
         self.has_any = False
 
     def holds(self, url: str) -> bool:
@@ -64,13 +65,16 @@ class ErrorPages:
             return False
         if (folder := self._main_folder(url)) in self._by_folder:
             return False
-        self._held[folder].add(url)
+        self._held[url] = folder
         return True
 
     def release(self) -> Probing[list[str]]:
-        held, self._held = self._held, defaultdict(set)
-        if not held:
+        urls, self._held = self._held, {}
+        if not urls:
             return []
+        held: defaultdict[str, set[str]] = defaultdict(set)
+        for url, folder in urls.items():
+            held[folder].add(url)
         fullest = sorted(held, key=lambda folder: (-len(held[folder]), folder))
         folders = [each for each in dict.fromkeys([self._root, *fullest]) if each not in self._by_folder]
         folders = folders[: MAX_FOLDERS + 1 - len(self._by_folder)]
@@ -79,7 +83,7 @@ class ErrorPages:
         for folder, url in made_up.items():
             self._by_folder[folder] = found = yield from self._understand(folder, chains.get(url))
             self.has_any |= bool(found)
-        return sorted(url for urls in held.values() for url in urls)
+        return [*urls]
 
     def probe_argument(self, samples: list[Wording], is_page: Callable[[str], bool]) -> Probing[None]:
         """Make up a value for the argument that chooses among these pages."""

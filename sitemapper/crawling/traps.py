@@ -31,6 +31,7 @@ class Length(Enum):
 
 class Step(NamedTuple):
     url: str
+    title: str
     digest: int
     links: list[str]
 
@@ -87,7 +88,9 @@ class Traps:
 
     def observe(self, page: Resource) -> None:
         if page.url in self._released and page.notes.traits:
-            self._arrived.append(Step(page.url, page.notes.traits.digest, page.notes.targets.pages))
+            self._arrived.append(
+                Step(page.url, page.title, page.notes.traits.digest, page.notes.targets.pages)
+            )
 
     def judge(self, new: Container[str]) -> None:
         """Count the steps of the last round, given the URLs that it found."""
@@ -134,8 +137,7 @@ class Traps:
     def _test(self, shape: str, series: Series) -> Probing[None]:
         series.length = Length.FINITE
         if TOKEN_MARK in shape:
-            # No token can be made up, but fresh ones keep leading to the same page.
-            if len(series.digests) <= len(series.steps) // 4:
+            if (yield from _has_fresh_tokens(series.steps)):
                 series.length = Length.ENDLESS
             return
         far, further = _far_members([step.url for step in series.steps])
@@ -163,6 +165,18 @@ class Traps:
             folder = folder_of(folder[:-1])
             repeats += hash((folder, content)) in self._contents
         return repeats >= 2
+
+
+def _has_fresh_tokens(steps: list[Step]) -> Probing[bool]:
+    """No token can be made up. But fresh ones lead to the same page, and differ each time it is asked for."""
+    few = len(steps) // 4
+    if len({step.title for step in steps}) > few:
+        return False
+    if len({step.digest for step in steps}) <= few:
+        return True
+    again, family = (yield from ask(steps[0].url)), family_of(steps[0].url)
+    links = {url for url in again.notes.targets.pages if family_of(url) == family} if again else set()
+    return bool(links) and links.isdisjoint(steps[0].links)
 
 
 def _far_members(urls: list[str]) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 from urllib.parse import unquote
 
 from sitemapper.items import Resource
-from sitemapper.model.series import from_root
+from sitemapper.model.series import NUMBER, from_root
 from sitemapper.parsing.traits import words_of
 from sitemapper.verdicts import Verdict
 
@@ -38,9 +38,16 @@ class Wording(NamedTuple):
         """Whether *other* is this answer to a made-up address."""
         if other is None:
             return False
-        echoed = words_of(unquote(f"{from_root(self.url)} {from_root(other.url)}"))
+        addresses = unquote(f"{from_root(self.url)} {from_root(other.url)}")
+        # Numbers in the text may be a clock's, but those in a title tell pages apart.
+        if not {*NUMBER.findall(other.title)} <= {*NUMBER.findall(self.title + self._echo(addresses))}:
+            return False
+        echoed = words_of(addresses)
         if not self.words ^ other.words <= (echoed if MADE_UP_NAME in self.words else set()):
             return False
         # An error page may suggest other pages each time, if something else marks it as one.
         is_marked = (has_own_title and self.title == other.title) or (self.noindex and other.noindex)
         return is_marked or self.link_words ^ other.link_words <= echoed
+
+    def _echo(self, addresses: str) -> str:
+        return f" {addresses}" if MADE_UP_NAME in self.title.lower() else ""

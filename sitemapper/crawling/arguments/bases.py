@@ -33,7 +33,7 @@ class BaseComparer:
         if not page.is_html:
             return self._variant_of_file(page, bases)
         has_stem = any(base.url == address.stem for base in bases)
-        if may_ask and not has_stem and self._pages.works(address.stem):
+        if not has_stem and self._pages.works(address.stem):
             bases += filter(None, [(yield from self._control(address.stem))])
         likenesses = [(compare(page, base, self._listings.phrases_after(base.url)), base) for base in bases]
         same = [base for likeness, base in likenesses if likeness is Likeness.SAME]

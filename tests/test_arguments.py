@@ -1,0 +1,220 @@
+"""Learning what each argument does."""
+
+import random
+import time
+from secrets import token_hex
+from urllib.parse import urlencode
+
+import pytest
+
+from sitemapper.model.queries import names_of, without_names
+from tests.support.long_crawls import FORMATS, results
+from tests.support.programs import NOINDEX, TREES, article, lessons, mapped, program, prose
+from tests.support.web import Answer, page, redirect
+
+POSTS = sorted(f"/?artikel={n}" for n in range(12))
+GOODS = sorted(f"/{name}" for name in TREES)
+
+
+def blog(path, query):
+    if path != "/" or int(query.get("artikel", 0)) > 11:
+        return None
+    if "artikel" not in query:
+        return article("blog", *POSTS, "/?artikel=3&antwort=1#nowhere", "/?artikel=77")
+    number = int(query["artikel"])
+    return article(TREES[number], "/", *(f"/?artikel={number}&antwort={number * 10 + n}" for n in range(10)))
+
+
+def shop(path, query):
+    if path != "/":
+        return article(path[1:], "/") if path[1:] in TREES else None
+    number = int(query.pop("seite", 1))
+    goods = [name for at, name in enumerate(TREES) if all(str(at % 4) != query.get(key) for key in "abc")]
+    goods.sort(reverse="folge" in query)
+    choices = [query | {key: value} for key in "abc" for value in range(4)] + [query | {"folge": "ab"}]
+    # The pager never ends.
+    choices.append(query | {"seite": number + 1})
+    cards = "".join(
+        f"<div><a href=/{name}>{name}</a>{prose(name)}</div>" for name in goods[number * 4 - 4 :][:4]
+    )
+    return page(*(f"/?{urlencode(sorted(each.items()))}" for each in choices), title="Shop", head=cards)
+
+
+def test_an_argument_that_chooses_is_followed_and_an_idle_one_dropped(serve, crawl):
+    site = serve(program(blog))
+    result = crawl(site, also=["html"])
+    assert result.pages == ["/", *POSTS]
+    assert result.problems == {"/?artikel=77": "not-found", "/?artikel=3&antwort=1#nowhere": "missing-anchor"}
+    assert lessons(result) == {"artikel": ("chooses-page", 0), "antwort": ("changes-nothing", 118)}
+    assert "`antwort` changes nothing: 118 URLs skipped." in result.stderr
+    assert "antwort changes nothing: 118 URLs skipped." in result.raw("html")
+    assert (result.report["complete"], len(site.asked) < 25) == (True, True)
+
+
+def test_later_pages_are_followed_until_they_run_dry_and_views_are_sampled(serve, crawl):
+    site = serve(program(shop))
+    result = crawl(site, also=["sitemap"])
+    assert result.parents == dict.fromkeys(GOODS, "/")
+    assert result.raw("sitemap").count("<loc>") == 13
+    effects = {name: effect for name, (effect, _) in lessons(result).items()}
+    assert effects == {"seite": "turns-pages", **dict.fromkeys(["a", "b", "c", "folge"], "gives-view")}
+    assert (result.report["complete"], len(site.asked) < 45) == (True, True)
+
+
+@pytest.mark.parametrize("address", ["/{}?sitzung={}", "/{};jsessionid={}"])
+def test_fresh_session_ids_are_dropped(serve, crawl, address):
+    def answer(path, _):
+        name = path[1:].partition(";")[0]
+        links = (address.format(each, token_hex(16)) for each in TREES)
+        return article(name or "home", *links) if name in ("", *TREES) else None
+
+    site = serve(program(answer))
+    assert crawl(site).pages == ["/", *GOODS]
+    assert len(site.asked) < 45
+
+
+def test_a_session_id_beside_the_argument_that_chooses(crawl):
+    def answer(path, query):
+        number, session = int(query.get("id", -1)), query.get("s") or token_hex(16)
+        links = (f"/show?id={n}&s={session}" for n in range(12) if n // 3 - 1 == number)
+        return (
+            article(TREES[number] if query else "home", *links)
+            if path in ("/", "/show") and number < 12
+            else None
+        )
+
+    assert crawl(program(answer)).pages == sorted(["/", *(f"/show?id={n}" for n in range(12))])
+
+
+@pytest.mark.parametrize("frame", ["", "".join(prose(f"frame{n}") for n in range(6))])
+def test_pages_that_share_a_title_are_told_apart_by_their_text(crawl, frame):
+    def answer(path, query):
+        number = int(query.get("id", -1))
+        name = TREES[number] if 0 <= number < 12 else "welcome"
+        return (
+            article(name, *(f"/?id={n}" for n in range(12)), title="Club", head=frame)
+            if path == "/"
+            else None
+        )
+
+    assert mapped(crawl(program(answer))) == sorted(["/", *(f"/?id={n}" for n in range(12))])
+
+
+def test_a_view_that_brings_a_new_page_clears_its_argument(crawl):
+    def answer(path, query):
+        if path != "/":
+            return article(path[1:]) if path[1:] in TREES else None
+        shown = [TREES[int(query["regal"])]] if "regal" in query else []
+        return article("store", *(f"/?regal={n}" for n in range(12)), *shown)
+
+    assert mapped(crawl(program(answer))) == ["/", *GOODS]
+
+
+def test_one_argument_may_choose_on_one_path_and_do_nothing_on_others(crawl):
+    def answer(path, query):
+        if path == "/":
+            return page(
+                "/item", *(f"{each}?id=1" for each in GOODS), *(f"/item?id={n}" for n in range(5)), *GOODS
+            )
+        if path == "/item":
+            return article(f"item{'abcdef'[int(query.get('id', 5)) % 6]}")
+        return article(path[1:]) if path in GOODS else None
+
+    assert mapped(crawl(program(answer))) == sorted(
+        ["/", "/item", *GOODS, *(f"/item?id={n}" for n in range(5))]
+    )
+
+
+def test_one_word_may_choose_pages_while_others_give_views(serve, crawl):
+    names = [a + b for a in TREES for b in TREES[:5]]
+
+    def answer(path, query):
+        if path == "/":
+            return page(*(f"/w?tun=zeigen&name={name}" for name in names))
+        if path != "/w" or query.get("name") not in names:
+            return None
+        tools = (f"/w?tun={tool}&name={query['name']}" for tool in ("quelle", "verlauf", "drucken"))
+        tool = query.get("tun")
+        return article(query["name"], *tools) if tool == "zeigen" else article(f"{tool}", head=NOINDEX)
+
+    site = serve(program(answer))
+    assert len(crawl(site).nodes) == 61
+    assert len(site.asked) < 250
+
+
+def test_a_path_that_only_tracked_links_lead_to_is_found_and_checked(crawl):
+    routes = {"/": page(*(f"{each}?utm=mail" for each in [*GOODS, "/gone"]))}
+    result = crawl(routes | program(lambda path, _: article(path[1:]) if path in GOODS else None))
+    assert result.pages == ["/", *GOODS]
+    assert result.problems == {"/gone?utm=mail": "not-found"}
+
+
+def test_a_link_is_asked_for_as_written_if_it_fails_without_an_idle_argument(crawl):
+    def answer(path, query):
+        if path == "/":
+            return page(*(f"{each}?v=1" for each in GOODS), "/more")
+        if path == "/more":
+            return page("/later?x=1&y=2")
+        if path == "/later":
+            return article("later", "/needy?v=1")
+        return article(path[1:]) if path in GOODS or (path == "/needy" and query) else None
+
+    result = crawl(program(answer))
+    assert "/needy?v=1" in result.pages
+    assert result.problems == {}
+
+
+def test_downloads_are_pages_and_other_formats_are_views(crawl):
+    def answer(path, query):
+        if query:
+            return Answer(b"%PDF", type="application/pdf")
+        if path == "/":
+            return page(*GOODS, *(f"/?file={n}" for n in range(8)))
+        return article(path[1:], "?format=pdf") if path in GOODS else None
+
+    assert mapped(crawl(program(answer))) == ["/", *(f"/?file={n}" for n in range(8)), *GOODS]
+
+
+def test_short_links_that_redirect_are_all_followed(crawl):
+    routes = {f"/go?to={n}": redirect(url) for n, url in enumerate(GOODS)}
+    assert crawl({"/": page(*routes), **routes, **{url: article(url) for url in GOODS}}).pages == [
+        "/",
+        *GOODS,
+    ]
+
+
+def test_the_user_overrules_what_is_learned(serve, crawl):
+    site = serve(program(blog))
+    result = crawl(site, drop_params="ant*")
+    assert not [path for path in site.asked if "antwort" in path]
+    assert lessons(result)["antwort"] == ("changes-nothing", 121)
+    assert len(crawl(site, keep_params="antwort").pages) == 1 + 12 + 120 + 1
+    assert "no effect" in crawl(site, keep_params="antwort", ignore_args=True, status=2).stderr
+
+
+@pytest.mark.parametrize("answer", [blog, shop])
+def test_neither_the_order_of_answers_nor_the_outputs_change_the_crawl(serve, crawl, answer):
+    chance = random.Random(3)
+    site = serve(program(answer))
+    in_order, asked = results(crawl(site, also=FORMATS, connections=1)), sorted(site.asked)
+    site.routes = program(lambda *request: time.sleep(chance.random() / 30) or answer(*request))
+    assert results(crawl(site, also=FORMATS)) == in_order
+    site.hits.clear()
+    crawl(site)
+    assert sorted(site.asked) == asked
+
+
+def test_at_the_page_limit_no_link_is_called_a_variant(crawl):
+    assert set(crawl(program(blog), max_pages=3).report["left_out"]) == {"max-pages"}
+
+
+@pytest.mark.parametrize(
+    ("url", "names", "shorter"),
+    [
+        ("http://a/x;s=1?b=2&s=3", {"s", "b"}, "http://a/x?b=2"),
+        ("http://a/?s=1;b=%20", {"s", "b"}, "http://a/?b=%20"),
+        ("http://a/?f[0]=1&f%5B1%5D=2&s", {"f[N]", "s"}, "http://a/?f[0]=1&f%5B1%5D=2"),
+    ],
+)
+def test_an_argument_is_taken_out_and_the_rest_stays_as_written(url, names, shorter):
+    assert (names_of(url), without_names(url, ["s"])) == (names, shorter)

@@ -1,0 +1,83 @@
+"""Error pages that are sent as a success."""
+
+import pytest
+
+from tests.support.programs import NOINDEX, TREES, article, program
+from tests.support.web import page, redirect
+
+REAL = {"/robots.txt": "", "/oak": article("oak"), "/blog/": article("blog"), "/blog/elm": article("elm")}
+HOME = article("home", "oak", "blog/", "blog/elm", "gone", "blog/gone-2", head="<img src=gone.png>")
+DEAD = ["/gone", "/blog/gone-2", "/gone.png"]
+
+
+def sorry(hit):
+    suggested = TREES[len(hit.path) % 12]
+    return page(
+        "/never", f"/{suggested}", title="Tut uns leid", head=f"<p>{hit.path} gibt es nicht. Anfrage {hit.at}"
+    )
+
+
+def test_a_link_to_the_error_page_is_broken_and_its_links_are_not_followed(serve, crawl):
+    site = serve({"/": HOME, **REAL, "*": sorry})
+    result = crawl(site)
+    assert result.problems == dict.fromkeys(DEAD, "soft-404")
+    assert result.pages == ["/", "/blog/", "/blog/elm", "/oak"]
+    assert "/never" not in site.asked
+
+
+def test_a_folder_may_have_an_error_page_of_its_own(crawl):
+    result = crawl(
+        {"/": HOME, **REAL, "*": lambda hit: sorry(hit) if hit.path.startswith("/blog/") else None}
+    )
+    assert result.problems == {"/gone": "not-found", "/gone.png": "not-found", "/blog/gone-2": "soft-404"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [(redirect("/sorry", 302), "soft-404"), (redirect("/", 302), "catch-all"), (HOME, "catch-all")],
+)
+def test_unknown_addresses_may_lead_to_an_error_page_or_home(crawl, answer, reason):
+    result = crawl({"/": HOME, **REAL, "/sorry": sorry, "*": answer})
+    assert result.problems == dict.fromkeys(DEAD, reason)
+    assert result.pages == ["/", "/blog/", "/blog/elm", "/oak"]
+
+
+def test_real_redirects_and_the_index_page_are_no_catch_all(crawl):
+    routes = {"/": article("home", "old", "index.html"), "/old": redirect("/", 301), "/robots.txt": ""}
+    assert crawl(routes | {"*": redirect("/", 302)}).problems == {}
+
+
+def test_pages_that_differ_from_the_fallback_only_in_a_number_are_real(crawl):
+    routes = {f"/{n}": page(n + 1, title=f"Chapter {n}") for n in range(2, 5)}
+    result = crawl({"/robots.txt": "", "*": page(2, title="Chapter 1"), **routes})
+    assert result.problems == {"/5": "catch-all"}
+
+
+def test_an_unknown_value_of_an_argument_that_chooses_pages(crawl):
+    def wiki(path, query):
+        name = query.get("id", "start")
+        if path == "/" and name in ("start", *TREES[:9]):
+            return article(name, *(f"/?id={each}" for each in TREES))
+        return page("/", title=name, head=f"<p>Nobody has written {name} yet.") if path == "/" else None
+
+    result = crawl(program(wiki))
+    assert result.problems == {f"/?id={name}": "soft-404" for name in TREES[9:]}
+    assert len(result.pages) == 10
+
+
+def test_a_wiki_marks_its_links_to_unwritten_pages(crawl):
+    def wiki(path, query):
+        if path == "/w":
+            verb = "Changing" if query["title"] == "oak" else "Nobody has written"
+            return page(title=query["title"], head=f"{NOINDEX}<p>{verb} {query['title']}")
+        red = "".join(f"<a class=new href='/w?title={name}&open=1'>x</a>" for name in TREES)
+        return article("home") + red if path == "/" else None
+
+    result = crawl(program(wiki))
+    assert result.problems == {f"/w?title={name}&open=1": "soft-404" for name in TREES if name != "oak"}
+
+
+def test_made_up_addresses_obey_the_users_rules(serve, crawl):
+    site = serve({"/": HOME, **REAL, "/robots.txt": "User-agent: *\nDisallow: /blog/"})
+    crawl(site, deny="probe$")
+    assert [hit.path for hit in site.hits if "probe" in hit.path] == []
