@@ -69,7 +69,7 @@ MARKED = """
 def test_marked_links_are_skipped_and_more_so_with_credentials(serve, crawl, options, also):
     site = serve({"/": MARKED, "/out": redirect("/logout"), "/note": ".", "/d": ".", "/e": "."})
     result = crawl(site, **options)
-    assert sorted(site.asked) == ["/", *also, "/note", "/out"]
+    assert sorted(set(site.asked)) == ["/", *also, "/note", "/out"]
     assert (result.report["left_out"], result.report["complete"]) == ({"action": 6 - len(also)}, True)
 
 

@@ -11,6 +11,7 @@ from redis import Redis
 
 from tests.support.long_crawls import FORMATS, results, tangled_site
 from tests.support.product import Crawl, crawl_arguments, need, spawn
+from tests.support.programs import article, program
 from tests.support.services import service, wait_for
 from tests.support.web import Answer, page, redirect, unused_port
 
@@ -189,3 +190,23 @@ def test_a_bad_server_gets_one_line(crawl, url, status, cause):
 def test_a_missing_extra_gets_one_line(crawl, without):
     (line,) = crawl({"/": ""}, redis="redis://", env=without("scrapy_redis"), status=2).stderr.splitlines()
     assert "pip install '.[cluster]'" in line
+
+
+def test_workers_learn_and_hold_back_as_one_process_does(serve, crawl, worker):
+    def answer(path, query):
+        time.sleep(0.03)
+        if path != "/" or int(query.get("p", 0)) >= 40:
+            return page("/never", title="Sorry", head="There is no such page.")
+        links = (
+            [f"/?p={query['p']}&r={n}" for n in range(3)] if "p" in query else [f"/?p={n}" for n in range(42)]
+        )
+        return article(
+            "x" * int(query.get("p", 50)), *links, "/logout", head="<a href=/4 data-method=put>x</a>"
+        )
+
+    site = serve(program(answer))
+    helper = worker(site, formats=[]).says("Waiting")
+    owner = worker(site).ends()
+    assert len(helper.hits) > 5
+    assert not {"/logout", "/4", "/never"} & set(site.asked)
+    assert results(owner) == results(crawl(site, also=FORMATS))

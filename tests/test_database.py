@@ -86,3 +86,19 @@ def test_a_database_of_every_format_opens_whole(tmp_path, sitemapper, version):
     ]
     for now, then in zip(*items, strict=True):
         assert json.loads(now).items() >= json.loads(then).items()
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_a_crawl_goes_on_in_a_database_of_format_1(tmp_path, serve, crawl, is_finished):
+    site = serve({"/": page("a?x=1"), "/a?x=1": "A"})
+    shutil.copy(SAMPLES / "format-1.db", tmp_path / "site.db")
+    with closing(sqlite3.connect(tmp_path / "site.db")) as connection, connection:
+        facts = json.loads(connection.execute("SELECT facts FROM crawls").fetchone()[0])
+        facts |= {"start": site / "", "options": {"ignore_args": True}}
+        connection.execute(
+            "UPDATE crawls SET finished = ?, facts = ?", [is_finished, json.dumps(facts).encode()]
+        )
+        connection.execute("UPDATE resources SET url = ? WHERE title = 'Café'", [site / ""])
+    assert crawl(site, db="site.db").pages == ["/", "/a?x=1"]
+    with closing(sqlite3.connect(tmp_path / "site.db")) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,)

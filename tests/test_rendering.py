@@ -115,3 +115,13 @@ def test_a_missing_extra_gets_one_line(crawl, without):
     result = crawl({"/": ""}, render=True, env=without("scrapy_playwright"), status=2)
     assert len(result.stderr.splitlines()) == 1
     assert "pip install '.[render]'" in result.stderr
+
+
+def test_no_script_and_no_link_that_it_makes_triggers_an_action(serve, render):
+    links = "<a href=/note/4 data-method=delete>x</a><a href=/basket/add/7>x</a><a href=/tea>x</a>"
+    code = f"""fetch("/logout"); document.body.innerHTML = "{links}<p></p>";
+        const shadow = document.querySelector("p").attachShadow({{mode: "open"}});
+        shadow.innerHTML = "<a href=/x data-confirm=?>x</a>";"""
+    site = serve({"/": f"<body><script>{code}</script>", "/tea": "."})
+    assert render(site).report["left_out"] == {"action": 3}
+    assert site.asked == ["/", "/tea"]

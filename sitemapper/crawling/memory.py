@@ -28,11 +28,13 @@ class Memory:
         self._plan = plan
         self._database = database
         self._earlier = database.earlier()
+        self._probes = database.probes()
 
     def recall(self, pending: PendingUrl) -> Resource | None:
         """The URL's outcome, if no request is needed."""
         if pending.is_probe:
-            return None
+            stored = self._probes.pop(pending.url, None)
+            return stored if stored and _still_holds(stored, pending) else None
         if pending.url in self._database.unclaimed:
             stored = self._database.resource(pending.url)
             if stored and _still_holds(stored, pending):

@@ -64,6 +64,12 @@ class Run:
         if message not in self.failures:
             self.failures.append(message)
 
+    def keep_probe(self, resource: Resource) -> None:
+        try:
+            self.database.add_probe(resource)
+        except SitemapperError as error:
+            self.fail(str(error))
+
     def land(self, plan: Plan, last: Resource) -> None:
         """Judge the end of the start's redirects."""
         reason = last.reason

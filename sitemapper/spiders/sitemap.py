@@ -164,9 +164,12 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         return Request(link.url, self._callback, method, headers, errback=self._errback, meta=meta)
 
     def _settle(self, resource: Resource) -> list[Resource]:
-        is_start = self.frontier.active[resource.url].is_start
+        pending = self.frontier.active[resource.url]
+        # A page is asked for a second time to see what has changed, so that answer is not kept.
+        if pending.is_probe and pending.url not in self.frontier.taken:
+            self.run.keep_probe(resource)
         items = self.frontier.settle(resource)
-        if is_start:
+        if pending.is_start:
             self.allowed_domains = [self.plan.policy.scope.hostname]
             if items:
                 self.run.land(self.plan, resource)

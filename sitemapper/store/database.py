@@ -81,6 +81,15 @@ class CrawlDatabase:
             with translated(self.name):
                 self._connection.execute(_INSERT, (self._number, *schema.to_row(resource)))
 
+    def add_probe(self, resource: Resource) -> None:
+        with translated(self.name):
+            self._connection.execute(_INSERT, (-self._number, *schema.to_row(resource)))
+
+    def probes(self) -> dict[str, Resource]:
+        query = f"SELECT {', '.join(schema.COLUMNS)} FROM resources WHERE crawl = ?"
+        found = map(schema.to_resource, self._connection.execute(query, [-self._number]))
+        return {resource.url: resource for resource in found}
+
     def commit(self) -> None:
         with translated(self.name):
             self._connection.commit()
@@ -97,10 +106,12 @@ class CrawlDatabase:
             update = "UPDATE crawls SET finished = 1, facts = ? WHERE id = ?"
             connection.execute(update, [orjson.dumps(self.facts), self._number])
             _delete_crawls(connection, f"id != {self._number}")
+            connection.execute("DELETE FROM resources WHERE crawl < 0")
 
     def discard(self) -> None:
         with translated(self.name), self._connection as connection:
             _delete_crawls(connection, f"id = {self._number}")
+            connection.execute("DELETE FROM resources WHERE crawl < 0")
 
     def close(self) -> None:
         self._connection.close()

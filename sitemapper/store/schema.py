@@ -20,6 +20,7 @@ FORMAT_VERSION = 2
 _FIRST_RELEASE = "0.1.0"
 
 # The long JSON columns come last, so that reading the short ones never touches their pages.
+# Until a crawl is finished, its probes are rows too, under the negative of its number.
 SCHEMA = f"""
 PRAGMA page_size = 16384;
 BEGIN;
