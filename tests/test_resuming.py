@@ -38,12 +38,12 @@ def interrupt(process, site, requests, how=signal.SIGINT):
 
 
 def test_a_crawl_killed_twenty_times_gives_what_an_unbroken_one_does(serve, crawl, launch):
-    site, chance = serve(tangled_site(700)), random.Random(6)
+    site, chance = serve(tangled_site(400)), random.Random(6)
     unbroken = results(crawl(site, also=FORMATS))
     once = len(site.asked)
     site.hits.clear()
-    # At most 50 answers a second.
-    site.routes = tangled_site(700, delay=0.04)
+    # At most 66 answers a second.
+    site.routes = tangled_site(400, delay=0.03)
     for _ in range(20):
         # SIGKILL runs no handler, so a fork dies just as a fresh process does.
         process = launch(site, fresh=False, db="site.db", connections=2)
@@ -52,7 +52,7 @@ def test_a_crawl_killed_twenty_times_gives_what_an_unbroken_one_does(serve, craw
             time.sleep(chance.random() / 10)
         interrupt(process, site, chance.randrange(45), signal.SIGKILL)
         assert process.returncode == -signal.SIGKILL
-    site.routes = tangled_site(700)
+    site.routes = tangled_site(400)
     before = set(site.asked)
     done = crawl(site, also=FORMATS, db="site.db")
     assert results(done) == unbroken

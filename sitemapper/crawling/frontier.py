@@ -119,7 +119,7 @@ class Frontier:
             yield Resource.because(Reason.MAX_PAGES, pending.url, pending.kind)
         yield from map(self._skipped, self._mentioned.values())
         # The map is drawn next, and can use the memory.
-        self.screening.conclude()
+        self.screening.conclude(is_cut_off=bool(self.queue.over_limit))
         self.taken.clear()
         self._mentioned.clear()
         self.queue.over_limit.clear()

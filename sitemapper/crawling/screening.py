@@ -109,9 +109,10 @@ class Screening:
             return Resource.because(Reason.TRAP, url, Kind.PAGE)
         return self._arguments.outcome_of_held(url)
 
-    def conclude(self) -> None:
+    def conclude(self, is_cut_off: bool) -> None:
         """Complete the lessons, and forget the pages that they came from."""
-        self._arguments.conclude()
-        self._traps.conclude()
+        self._arguments.conclude(is_cut_off)
+        if not is_cut_off:
+            self._traps.conclude()
         self.lessons.variants = dict(sorted(self.lessons.variants.items()))
         self._begin()

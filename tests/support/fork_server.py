@@ -17,6 +17,7 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from multiprocessing.connection import Connection
 
@@ -38,6 +39,10 @@ def preload():
         # A command that needs a broken module imports it again, and fails in its own test.
         with suppress(Exception):
             import_module(name)
+    # Reading every installed package's metadata would take a tenth of a small crawl's time.
+    cmdline = import_module("scrapy.cmdline")
+    cmdline.entry_points = cache(cmdline.entry_points)
+    cmdline.entry_points(group="scrapy.commands")
     assert "twisted.internet.reactor" not in sys.modules, "the commands would share one event loop"
     # Otherwise each command's collector would touch, and so copy, all of this memory.
     gc.freeze()

@@ -125,8 +125,9 @@ class ArgumentLearner:
         outcome.redirect_to = self.stand_ins.get(url)
         return outcome
 
-    def conclude(self) -> None:
-        skipped = Counter({group.names: len(group.held) for group in self._groups.with_held()})
+    def conclude(self, is_cut_off: bool) -> None:
+        groups = () if is_cut_off else self._groups.with_held()
+        skipped = Counter({group.names: len(group.held) for group in groups})
         skipped.update(self._groups.of(url).names for url in self.stand_ins.learned - self._taken)
         self._lessons.arguments = [*lessons_of(self._groups, skipped), *self.stand_ins.lessons()]
 
