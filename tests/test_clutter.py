@@ -61,6 +61,13 @@ def test_pages_that_are_only_numbered_or_alike_stay_in_the_map(crawl):
     assert mapped(crawl(routes)) == sorted(routes)
 
 
+@pytest.mark.parametrize(("url", "title"), [("/tool2.html", "Tool2"), ("/tool/2/", "Tool 2")])
+def test_a_number_in_a_name_counts_no_pages(crawl, url, title):
+    first = url.replace("2/", "").replace("2", "")
+    routes = {"/": page(first), first: page(url, "/ash", title="Tool"), url: page(first, "/oak", title=title)}
+    assert url in crawl(routes | POSTS).nodes
+
+
 def test_a_page_again_with_a_form_to_write_in_is_a_view(crawl):
     form = "<form method=post><textarea></textarea></form>"
     routes = {

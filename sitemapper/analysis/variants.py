@@ -54,8 +54,13 @@ def _later_pages(listing: Listing, urls: dict[int, str], outcomes: Outcomes, sur
 
     first = page_at(listing.first)
     # A number alone says little: then the title must count the pages, or they must list different things.
-    is_bare = listing.counter in (FILE_NAME, "/") or not listing.counter.startswith("/")
-    if first and turns_pages(first, urls, page_at, is_bare and _share_title(first, urls, outcomes)):
+    is_bare = listing.counter == "/" or not listing.counter.startswith("/")
+    if first and turns_pages(
+        first,
+        urls,
+        page_at,
+        listing.counter == FILE_NAME or (is_bare and _share_title(first, urls, outcomes)),
+    ):
         yield from (url for url in urls.values() if is_working_page(outcomes[url]))
 
 

@@ -12,6 +12,8 @@ _IN_SEGMENT = re.compile(r"(.*?://.+?)/(?:([^\W\d]+)[/_-]?)?(\d{1,6})(?:/|\.html
 _IN_FILE_NAME = re.compile(r"(.*/[^/]*[^/\d_-])[_-]?(\d{1,6})(\.html?)")
 _LAST_NUMBER = re.compile(r"\d(?:/|\.html?|/index\.html?)?$")
 _WORD = re.compile(r"\d+|[^\W\d]+")
+# "Python 2" and "Manager2" are names, where "Python, page 2" and "Python (2)" count pages.
+_BEFORE_TWO = re.compile(r"([^\W\d]+) ?2(?![\d/])")
 _SMALLEST_OFFSET = 5
 FILE_NAME = "file name"
 
@@ -92,7 +94,8 @@ def turns_pages(
         return False
     ours, theirs = (set(_WORD.findall(page.title.lower())) for page in (second, first))
     # Whatever the URL counts, a title calls the second page 2.
-    return ours == theirs or ("2" in ours - theirs and (lists_more or theirs <= ours))
+    counts = "2" in ours - theirs and theirs.isdisjoint(_BEFORE_TWO.findall(second.title.lower()))
+    return ours == theirs or (counts and (lists_more or theirs <= ours))
 
 
 def _repeats(page: ListingPage, first: ListingPage) -> bool:
