@@ -8,7 +8,8 @@ MAX_PHRASES = 128
 
 @dataclass(slots=True)
 class Traits:
-    # A hash of all its text but the digits, which clocks and counters change.
+    # A hash of all its text but the digits, which clocks and counters change. Only for a URL with a number,
+    # which may be one of a series.
     digest: int = 0
     # Sorted hashes of its runs of three words, outside links and the site's frame. Only for a page that has
     # arguments or links to any, as no other can be a variant.

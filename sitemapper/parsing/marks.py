@@ -42,7 +42,7 @@ class MarkReader:
         if not rules or policy.is_folder:
             return []
         # Searching the text is far quicker than searching the tree.
-        has_methods = "-method" in source or "hx-" in source
+        has_methods = "-method=" in source or "hx-" in source
         doubtful = set(self._document.select(_METHOD_LINKS) if has_methods else ())
         certain = self._select(_CONFIRMED_LINKS) if "onfirm" in source else []
         if rules.has_credentials:

@@ -13,6 +13,8 @@ from sitemapper.items import Resource, fragment_of
 from sitemapper.lists.records import find_records
 from sitemapper.lists.stream import MAX_TAGS
 from sitemapper.model.queries import has_arguments
+from sitemapper.model.series import NUMBER, from_root
+from sitemapper.model.traits import Traits
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.css import inline_sheet_urls
 from sitemapper.parsing.document import anchors_of, base_url, parse_document, text_alternative, title_of
@@ -22,7 +24,7 @@ from sitemapper.parsing.outline import OutlineReader
 from sitemapper.parsing.refresh import refresh_target
 from sitemapper.parsing.regions import hrefs_in_regions
 from sitemapper.parsing.roles import relations, role
-from sitemapper.parsing.traits import read_traits
+from sitemapper.parsing.traits import read_content, text_digest
 from sitemapper.policy import Policy
 from sitemapper.urls import WEB
 from sitemapper.verdicts import Kind, Reason, Verdict
@@ -41,7 +43,7 @@ class PageReader:
         self._turn_to(source, parse_document(source, resource.content_type))
         base = base_url(self._document, resource.url, encoding, policy.locate)
         self._links = LinkCollector(base, encoding, policy)
-        self._has_links_outside_regions = self._offers_logout = False
+        self._has_links_outside_regions = self._offers_logout = self._may_have_variants = False
 
     def read_facts(self) -> None:
         resource, document = self._resource, self._document
@@ -70,12 +72,13 @@ class PageReader:
     def read_traits(self, with_words: bool) -> None:
         """This comes after the links, as it takes the document apart."""
         resource = self._resource
-        with_phrases = self._may_have_variants()
-        has_credentials = bool(self._policy.actions and self._policy.actions.has_credentials)
-        asks_text = "<textarea" in self._source and self._document.select_one("form textarea") is not None
-        traits = read_traits(self._document, resource.title, with_phrases or has_credentials, with_words)
-        traits.offers_logout, traits.asks_text = self._offers_logout, asks_text
-        resource.notes.traits = traits
+        traits = resource.notes.traits = Traits(offers_logout=self._offers_logout)
+        traits.asks_text = "<textarea" in self._source and bool(self._document.select("form textarea"))
+        if not self._policy.is_folder and NUMBER.search(from_root(resource.url)):
+            traits.digest = text_digest(self._document)
+        has_credentials = self._policy.actions and self._policy.actions.has_credentials
+        if self._may_have_variants or has_credentials or with_words:
+            read_content(traits, self._document, resource.title, with_words)
 
     def read_main_list(self) -> None:
         if self._source.count("<") <= MAX_TAGS:
@@ -99,14 +102,11 @@ class PageReader:
         marks = MarkReader(self._document, self._source, indexes, targets.pages)
         targets.actions = marks.actions(self._policy)
         self._offers_logout = marks.offers_logout(self._policy)
-        if self._may_have_variants():
+        if not self._policy.is_folder:
+            urls = (url for url in (self._resource.url, *targets.pages) if "?" in url or ";" in url)
+            self._may_have_variants = any(url in self._policy.scope and has_arguments(url) for url in urls)
+        if self._may_have_variants:
             targets.unwritten = marks.unwritten()
-
-    def _may_have_variants(self) -> bool:
-        urls = [self._resource.url, *self._resource.notes.targets.pages]
-        if self._policy.is_folder or not ("?" in (joined := "".join(urls)) or ";" in joined):
-            return False
-        return any(has_arguments(url) and url in self._policy.scope for url in urls)
 
     def _address_of(self, href: str) -> str:
         _, hash_sign, fragment = href.strip().partition("#")

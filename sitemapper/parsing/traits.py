@@ -28,13 +28,13 @@ def words_of(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))
 
 
-def read_traits(document: Document, title: str, with_phrases: bool, with_words: bool) -> Traits:
-    text = document.remove(_UNSEEN).text
-    traits = Traits(crc32(text.encode(errors="replace").translate(None, b"0123456789")))
-    if not (with_phrases or with_words):
-        return traits
+def text_digest(document: Document) -> int:
+    return crc32(document.remove(_UNSEEN).text.encode(errors="replace").translate(None, b"0123456789"))
+
+
+def read_content(traits: Traits, document: Document, title: str, with_words: bool) -> None:
     traits.asks_password = document.select_one("input[type=password i]") is not None
-    content = document.remove(_FRAME)
+    content = document.remove(_UNSEEN).remove(_FRAME)
     traits.heading = one_line(" ".join(each.text for each in content.select("h1")))[:_MAX_HEADING_LENGTH]
     # In a gallery, the picture is all that differs.
     pictures = [(image.attr("src") or "")[-200:] for image in content.iter_elements("img")]
@@ -45,7 +45,6 @@ def read_traits(document: Document, title: str, with_phrases: bool, with_words: 
     )
     if with_words and len(words := words_of(" ".join([title, *blocks]))) + len(link_words) <= _MAX_WORDS:
         traits.words, traits.link_words = sorted(words), sorted(link_words | words_of(" ".join(pictures)))
-    return traits
 
 
 def _phrases(blocks: Iterable[str]) -> Iterator[str]:
