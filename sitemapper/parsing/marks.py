@@ -12,6 +12,7 @@ _QUESTIONS = ("data-confirm", "data-turbo-confirm", "data-ajax-confirm", "up-con
 # A script sends these by another method than GET, so a plain link may share the URL.
 _METHOD_LINKS = ", ".join([*(f'[{name}]:not([{name}="get" i])' for name in _METHODS), *_VERBS])
 _CONFIRMED_LINKS = ", ".join([*(f"[{name}]" for name in _QUESTIONS), '[onclick*="confirm" i]'])
+_MARKED_LINKS = f"a:is({_METHOD_LINKS}, {_CONFIRMED_LINKS})"
 _NOFOLLOW_LINKS = "[rel~=nofollow i]"
 # How wikis mark a link to a page that nobody has written. It is only a reason to ask.
 _UNWRITTEN_LINKS = "a.new, a.missing, a.nonexistent, a.createlink, a.wikilink2"
@@ -28,23 +29,20 @@ def action_selector(policy: Policy) -> str:
 class MarkReader:
     """*indexes* gives the place in *urls* of each link's target."""
 
-    def __init__(
-        self, document: Document, source: str, indexes: Mapping[Element, int], urls: Sequence[str]
-    ) -> None:
+    def __init__(self, document: Document, indexes: Mapping[Element, int], urls: Sequence[str]) -> None:
         self._document = document
-        self._source = source
         self._indexes = indexes
         self._urls = urls
 
     def actions(self, policy: Policy) -> list[str]:
         """The targets that this page offers as something to do, and not to read."""
-        rules, source = policy.actions, self._source
+        rules = policy.actions
         if not rules or policy.is_folder:
             return []
-        # Searching the text is far quicker than searching the tree.
-        has_methods = "-method=" in source or "hx-" in source
-        doubtful = set(self._document.select(_METHOD_LINKS) if has_methods else ())
-        certain = self._select(_CONFIRMED_LINKS) if "onfirm" in source else []
+        # Few pages have any, so one search comes first.
+        has_marks = self._document.select_one(_MARKED_LINKS) is not None
+        doubtful = set(self._select(_METHOD_LINKS) if has_marks else ())
+        certain = self._select(_CONFIRMED_LINKS) if has_marks else []
         if rules.has_credentials:
             doubtful.update(
                 link

@@ -73,7 +73,7 @@ class PageReader:
         """This comes after the links, as it takes the document apart."""
         resource = self._resource
         traits = resource.notes.traits = Traits(offers_logout=self._offers_logout)
-        traits.asks_text = "<textarea" in self._source and bool(self._document.select("form textarea"))
+        traits.asks_text = bool(self._document.select("form textarea"))
         if not self._policy.is_folder and NUMBER.search(from_root(resource.url)):
             traits.digest = text_digest(self._document)
         has_credentials = self._policy.actions and self._policy.actions.has_credentials
@@ -99,7 +99,7 @@ class PageReader:
 
     def _read_marks(self, indexes: dict[Element, int]) -> None:
         targets = self._resource.notes.targets
-        marks = MarkReader(self._document, self._source, indexes, targets.pages)
+        marks = MarkReader(self._document, indexes, targets.pages)
         targets.actions = marks.actions(self._policy)
         self._offers_logout = marks.offers_logout(self._policy)
         if not self._policy.is_folder:
