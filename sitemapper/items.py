@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Self
 
 import orjson
 
+from sitemapper.model.text import one_line
 from sitemapper.model.traits import Traits
-from sitemapper.text import one_line
-from sitemapper.urls import C0_OR_SPACE
-from sitemapper.verdicts import Kind, Reason, Verdict
+from sitemapper.model.urls import C0_OR_SPACE
+from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 __all__ = ["Kind", "Link", "Reason", "Record", "RecordLink", "Resource", "Verdict"]
 
@@ -112,7 +112,7 @@ def fragment_of(href: str) -> str:
 
 
 @dataclass(slots=True)
-class Notes:
+class FetchDetails:
     """What the crawl keeps of a fetch for its own use. None of it reaches a feed."""
 
     targets: Targets = field(default_factory=Targets)
@@ -158,10 +158,10 @@ class Resource:
     anchors: list[str] = field(default_factory=list)
     links: list[Link] = field(init=False, repr=False)
     records: list[Record] = field(default_factory=list, repr=False)
-    kept: InitVar[Notes | None] = None
+    kept: InitVar[FetchDetails | None] = None
 
-    def __post_init__(self, kept: Notes | None) -> None:
-        self.notes = kept or Notes()
+    def __post_init__(self, kept: FetchDetails | None) -> None:
+        self.notes = kept or FetchDetails()
 
     @classmethod
     def because(

@@ -7,10 +7,10 @@ from scrapy.link import Link
 
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.fetching.readers import Readers
 from sitemapper.items import Resource
-from sitemapper.parsing.answers import Answer
-from sitemapper.urls import cut_arguments
+from sitemapper.model.urls import cut_arguments
+from sitemapper.parsing.pool import ParserPool
+from sitemapper.parsing.responses import RawResponse
 
 
 class SiteLinkExtractor:
@@ -22,14 +22,14 @@ class SiteLinkExtractor:
     def __init__(self, plan: Plan, known: Container[str]) -> None:
         self._plan = plan
         self._known = known
-        self._readers = Readers()
+        self._readers = ParserPool()
 
     async def read(self, response: Response, pending: PendingUrl) -> Resource:
         headers = {
             name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
             for name, values in response.headers.items()
         }
-        answer = Answer(
+        answer = RawResponse(
             response.url,
             pending.kind,
             response.status,
@@ -40,7 +40,7 @@ class SiteLinkExtractor:
             response.meta.get("rendering"),
             pending.needs_words,
         )
-        return await self._readers.describe(answer, self._plan.policy)
+        return await self._readers.parse_response(answer, self._plan.policy)
 
     def extract_links(self, response: Response) -> list[Link]:
         if response.meta.get("is_probe"):

@@ -9,8 +9,8 @@ from scrapy.utils.asyncio import create_looping_call
 
 from sitemapper.analysis.site import Site
 from sitemapper.crawling.run import Run
-from sitemapper.errors import SitemapperError
 from sitemapper.items import Resource
+from sitemapper.model.errors import SitemapperError
 
 # At most this many seconds of work are lost when the process is killed.
 _COMMIT_INTERVAL = 0.5

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sitemapper.errors import SitemapperError
+from sitemapper.model.errors import SitemapperError
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import FORMAT_VERSION, CrawlFacts
 from tests.support.reading import read

@@ -8,9 +8,9 @@ from base64 import b64encode
 import pytest
 import trustme
 
-from sitemapper.crawling.plan import HouseRules, Plan
-from sitemapper.fetching.addresses import AddressGuard, is_public
-from sitemapper.fetching.failures import FetchError, diagnose
+from sitemapper.crawling.plan import OperatorLimits, Plan
+from sitemapper.handlers.failures import FetchError, diagnose
+from sitemapper.middlewares.addresses import AddressGuard, is_public
 from sitemapper.options import Options
 from tests.support.product import need
 from tests.support.web import Answer, page, redirect
@@ -106,7 +106,7 @@ def vet(monkeypatch):
         return [(0, 0, 0, "", (address, 0)) for address in names.get(host, [host])]
 
     async def ask(start, url, **options):
-        guard = AddressGuard(Plan(Options(start=start, **options), HouseRules()))
+        guard = AddressGuard(Plan(Options(start=start, **options), OperatorLimits()))
         try:
             await guard.vet(url)
         except FetchError as error:
@@ -131,7 +131,7 @@ def as_if_public(tmp_path):
     """An environment that makes 127.0.0.1 pass for public and names 127.0.0.2, so nothing leaves loopback."""
     (tmp_path / "sitecustomize.py").write_text(
         "import socket\n"
-        "from sitemapper.fetching import addresses\n"
+        "from sitemapper.middlewares import addresses\n"
         "real = socket.getaddrinfo\n"
         "socket.getaddrinfo = lambda host, *a, **k: real(host.replace('inner.test', '127.0.0.2'), *a, **k)\n"
         "addresses.is_public = lambda address: address == '127.0.0.1'\n"

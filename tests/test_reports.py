@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 import pytest
 
 from sitemapper.analysis.guesses import NEAR_MISS, Guesser
-from sitemapper.config import gather_options
-from sitemapper.errors import UsageError
-from sitemapper.store.schema import Record
-from sitemapper.verdicts import Reason
+from sitemapper.model.errors import UsageError
+from sitemapper.model.verdicts import Reason
+from sitemapper.options.config import gather_options
+from sitemapper.store.schema import UrlRow
 from tests.support.product import PROJECT
 from tests.support.web import Answer, page, redirect
 
@@ -98,7 +98,7 @@ def test_formats_for_ci(tmp_path, files, sitemapper):
 )
 def test_near_misses(wanted, meant):
     paths = ["/", "/docs/installation.html", "/docs/getting-started/", "/news/2020.html"]
-    guesser = Guesser(Record(path, "page", "ok") for path in paths)
+    guesser = Guesser(UrlRow(path, "page", "ok") for path in paths)
     assert [record.url for record in guesser.guess(wanted, NEAR_MISS)] == ([meant] if meant else [])
 
 

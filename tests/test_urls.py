@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from sitemapper.errors import UsageError
+from sitemapper.model.errors import UsageError
+from sitemapper.model.policy import CGI_PATTERNS, Policy, matches, repeats_itself
+from sitemapper.model.urls import Scope
+from sitemapper.options.starts import parse_start
 from sitemapper.parsing.collector import LinkCollector
-from sitemapper.policy import CGI_PATTERNS, Policy, matches, repeats_itself
-from sitemapper.starts import parse_start
-from sitemapper.urls import Scope
 
 BASE = "http://site.test/a/b.html?q=1"
 

@@ -6,8 +6,8 @@ from sitemapper.analysis.anchors import serialise
 from sitemapper.analysis.guesses import NEAR_MISS, PLAUSIBLE, Guesser, nearest_anchor
 from sitemapper.analysis.problems import Problem, Referrer
 from sitemapper.analysis.site import Site
-from sitemapper.store.schema import Record
-from sitemapper.verdicts import BAD, Kind, Reason, Verdict
+from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
+from sitemapper.store.schema import UrlRow
 
 # Each guess looks at every URL, so a site with thousands of dead links gets them for the first ones only.
 _MAX_COMPARISONS = 50_000_000
@@ -58,7 +58,7 @@ def permanent_redirects(site: Site) -> list[Redirect]:
     ]
 
 
-def findable_pages(site: Site) -> list[Record]:
+def findable_pages(site: Site) -> list[UrlRow]:
     """The pages to offer a visitor, with their labels for titles."""
     return [
         page._replace(title=site.label(page))
@@ -77,7 +77,7 @@ def former_addresses(site: Site) -> dict[str, str]:
     return {url: site.entries[url] for url in sorted(redirects) if site.entries.get(url, url) != url}
 
 
-def pages_meant(site: Site, address: str, limit: int = 5) -> list[Record]:
+def pages_meant(site: Site, address: str, limit: int = 5) -> list[UrlRow]:
     """The pages that a URL, or a path from the root, most likely stands for."""
     pages = findable_pages(site)
     guesses = Guesser(pages, site.facts.root).guess(address, PLAUSIBLE, limit)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from urllib.parse import quote, unquote
 
 from sitemapper.analysis.outcomes import Outcomes
-from sitemapper.store.schema import Record
+from sitemapper.store.schema import UrlRow
 
 AnchorsOf = Callable[[str], list[str]]
 
@@ -39,7 +39,7 @@ def missing_anchors(
     return missing
 
 
-def _lacking(used: Iterable[str], chain: list[Record], anchors_of: AnchorsOf) -> set[str]:
+def _lacking(used: Iterable[str], chain: list[UrlRow], anchors_of: AnchorsOf) -> set[str]:
     # A page that refreshes to another may well define the anchor itself.
     anchors = {name for record in chain if record.is_html for name in anchors_of(record.url)}
     imposed = [record.redirect_fragment for record in chain if record.redirect_fragment is not None]

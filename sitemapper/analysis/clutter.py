@@ -4,8 +4,8 @@ from collections.abc import Container
 from enum import StrEnum
 from typing import NamedTuple
 
+from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.outcomes import Outcomes
-from sitemapper.analysis.survey import Survey
 from sitemapper.model.lessons import Effect, Variant
 
 
@@ -34,7 +34,7 @@ def sort_entries(
     variants: dict[str, Variant],
     root: str,
     outcomes: Outcomes,
-    survey: Survey,
+    link_index: LinkIndex,
     bad: Container[str],
 ) -> MapEntries:
     pages = {entry for entry in entries.values() if entry not in bad}
@@ -53,7 +53,7 @@ def sort_entries(
     hidden = {url: entry for url, entry in counted.items() if entry in clutter}
     if hidden:
         in_sight = set(
-            survey.targets({url: links for url, links in survey.pages.items() if url not in hidden})
+            link_index.targets({url: links for url, links in link_index.pages.items() if url not in hidden})
         )
         hidden |= {url: url for url in counted if url in bad and url not in in_sight and url != root}
     return MapEntries({url: entry for url, entry in counted.items() if url not in hidden}, hidden, clutter)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sitemapper.store.schema import Record
-from sitemapper.text import counted, printable
-from sitemapper.verdicts import Kind, Reason, Verdict, explain
+from sitemapper.model.text import counted, printable
+from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
+from sitemapper.store.schema import UrlRow
 
 # How to bring in what each reason left out.
-CURES = {
+HINTS = {
     Reason.SKIP_CGI: "`skip_cgi=false` brings them in",
     Reason.IGNORE_ARGS: "`ignore_args=false` brings them in",
     Reason.ACTION: "`allow_actions=REGEX` requests them anyway",
@@ -35,12 +35,12 @@ _INCOMPLETE = {
 }
 
 
-class Gap(NamedTuple):
+class Omission(NamedTuple):
     """The URLs that one reason kept out of a crawl."""
 
     reason: Reason
     number: int
-    example: Record
+    example: UrlRow
 
     @property
     def cause(self) -> str:
@@ -50,20 +50,22 @@ class Gap(NamedTuple):
         return f"{counted(self.number, 'URL')}: {what}, such as {printable(self.example.url[:200])}"
 
     def __str__(self) -> str:
-        return f"{self.cause}; {CURES[self.reason]}" if self.reason in CURES else self.cause
+        return f"{self.cause}; {HINTS[self.reason]}" if self.reason in HINTS else self.cause
 
 
-def group_gaps(records: Iterable[Record]) -> list[Gap]:
-    groups: defaultdict[Reason, list[Record]] = defaultdict(list)
+def group_omissions(records: Iterable[UrlRow]) -> list[Omission]:
+    groups: defaultdict[Reason, list[UrlRow]] = defaultdict(list)
     for record in records:
         assert record.reason
         groups[record.reason].append(record)
-    return [Gap(reason, len(groups[reason]), min(groups[reason])) for reason in Reason if reason in groups]
+    return [
+        Omission(reason, len(groups[reason]), min(groups[reason])) for reason in Reason if reason in groups
+    ]
 
 
-def cut_short(urls: Iterable[str]) -> Iterable[Record]:
-    return (Record(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS) for url in urls)
+def cut_short(urls: Iterable[str]) -> Iterable[UrlRow]:
+    return (UrlRow(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS) for url in urls)
 
 
-def spoils_completeness(record: Record) -> bool:
+def spoils_completeness(record: UrlRow) -> bool:
     return record.kind is Kind.PAGE and record.reason in _INCOMPLETE

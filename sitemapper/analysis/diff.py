@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sitemapper.analysis.site import Site
-from sitemapper.verdicts import Verdict
+from sitemapper.model.verdicts import Verdict
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from sitemapper.analysis.clutter import MapEntries
+from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.rows import Rows
-from sitemapper.analysis.survey import Survey
 
 ROOT = 0
 
@@ -29,7 +29,7 @@ class Graph:
         self, urls: list[str], links: Rows[int], leaves: set[int], entry_of: Sequence[int] = ()
     ) -> None:
         self.urls = urls
-        # By a URL's number in the survey, the entry that it is shown as, or -1.
+        # By a URL's number in the link index, the entry that it is shown as, or -1.
         self.entry_of = entry_of
         # By entry, the others that it links to, each once and in the page's order.
         self.links = links
@@ -39,16 +39,18 @@ class Graph:
         self.leaves = leaves
 
     @classmethod
-    def build(cls, root: str, map_entries: MapEntries, survey: Survey, bad: Container[str]) -> Self:
+    def build(cls, root: str, map_entries: MapEntries, link_index: LinkIndex, bad: Container[str]) -> Self:
         entries = map_entries.shown
         urls = [root, *sorted(set(entries.values()) - {root})]
         numbers = {url: number for number, url in enumerate(urls)}
-        entry_of = [numbers[entries[url]] if url in entries else -1 for url in survey.urls]
+        entry_of = [numbers[entries[url]] if url in entries else -1 for url in link_index.urls]
         links = Rows(array("I"), len(urls))
         # An entry's own links come first, then those of the pages that gave way to it.
-        for url in sorted(survey.pages.keys() & entries.keys(), key=lambda url: (url not in numbers, url)):
+        for url in sorted(
+            link_index.pages.keys() & entries.keys(), key=lambda url: (url not in numbers, url)
+        ):
             page = numbers[entries[url]]
-            targets = dict.fromkeys([*links[page], *map(entry_of.__getitem__, survey.pages[url])])
+            targets = dict.fromkeys([*links[page], *map(entry_of.__getitem__, link_index.pages[url])])
             targets.pop(-1, None)
             targets.pop(page, None)
             links[page] = targets
@@ -57,7 +59,7 @@ class Graph:
             links[leaf] = ()
         graph = cls(urls, links, leaves, entry_of)
         if map_entries.hidden:
-            graph._bridge(map_entries, survey)
+            graph._bridge(map_entries, link_index)
         return graph
 
     @cached_property
@@ -75,13 +77,13 @@ class Graph:
                 self._spread(page, walk, unseen)
         return walk
 
-    def _bridge(self, entries: MapEntries, survey: Survey) -> None:
+    def _bridge(self, entries: MapEntries, link_index: LinkIndex) -> None:
         """An entry that only hidden pages link to is linked from the entry that leads to those."""
         to_hidden: defaultdict[str, list[str]] = defaultdict(list)
         to_entries: defaultdict[str, list[int]] = defaultdict(list)
-        hidden = {survey.numbers[url]: page for url, page in entries.hidden.items()}
-        for url in sorted(survey.pages):
-            targets = survey.pages[url]
+        hidden = {link_index.numbers[url]: page for url, page in entries.hidden.items()}
+        for url in sorted(link_index.pages):
+            targets = link_index.pages[url]
             if page := entries.shown.get(url) or entries.hidden.get(url):
                 to_hidden[page] += (hidden[number] for number in targets if number in hidden)
             if page := entries.hidden.get(url):

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from sitemapper.store.schema import Record
+from sitemapper.store.schema import UrlRow
 
 # A report guesses unasked, so it must be surer than a search that somebody asked for.
 NEAR_MISS = 0.7
@@ -58,7 +58,7 @@ def _alike(one: str, other: str) -> float:
 
 
 class Guesser:
-    def __init__(self, records: Iterable[Record], root: str = "") -> None:
+    def __init__(self, records: Iterable[UrlRow], root: str = "") -> None:
         self._records = sorted(records)
         self._root = root
         self._addresses = [self._address(record.url) for record in self._records]
@@ -66,7 +66,7 @@ class Guesser:
         self._paths = ["-".join(address) for address in self._addresses]
         self._titles = [words(record.title) for record in self._records]
 
-    def guess(self, url: str, at_least: float, limit: int = 1) -> list[Record]:
+    def guess(self, url: str, at_least: float, limit: int = 1) -> list[UrlRow]:
         wanted = self._address(url)
         searches = ((wanted.name, self._names), ("-".join(wanted), self._paths), (wanted.name, self._titles))
         shortlist = {

@@ -4,8 +4,8 @@ import posixpath
 from urllib.parse import unquote
 
 from sitemapper.analysis.problems import Referrer
+from sitemapper.model.text import printable
 from sitemapper.store.schema import CrawlFacts
-from sitemapper.text import printable
 
 
 def source_of(facts: CrawlFacts, url: str) -> str:

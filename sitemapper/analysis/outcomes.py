@@ -1,12 +1,12 @@
 """What became of each URL, once its redirects are followed."""
 
-from sitemapper.store.schema import Record
-from sitemapper.urls import MAX_HOPS
-from sitemapper.verdicts import Reason
+from sitemapper.model.urls import MAX_HOPS
+from sitemapper.model.verdicts import Reason
+from sitemapper.store.schema import UrlRow
 
 
-class Outcomes(dict[str, Record]):
-    def chain(self, url: str) -> list[Record]:
+class Outcomes(dict[str, UrlRow]):
+    def chain(self, url: str) -> list[UrlRow]:
         """The URL's record and those of its redirects. The last one is never a redirect."""
         records = [self[url]]
         while target := records[-1].redirect_to:
@@ -17,9 +17,9 @@ class Outcomes(dict[str, Record]):
             records.append(self[target])
         return records
 
-    def destination(self, url: str) -> Record:
+    def destination(self, url: str) -> UrlRow:
         record = self[url]
         return self.chain(url)[-1] if record.redirect_to else record
 
-    def _failure(self, url: str, reason: Reason) -> Record:
-        return Record(url, self[url].kind, reason.verdict, reason, self[url].status)
+    def _failure(self, url: str, reason: Reason) -> UrlRow:
+        return UrlRow(url, self[url].kind, reason.verdict, reason, self[url].status)

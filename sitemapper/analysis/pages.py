@@ -3,13 +3,13 @@
 from collections.abc import Container
 
 from sitemapper.analysis.outcomes import Outcomes
+from sitemapper.model.verdicts import Kind, Verdict
 from sitemapper.parsing.media import is_document
 from sitemapper.parsing.page import INDEX_PAGE
-from sitemapper.store.schema import Record
-from sitemapper.verdicts import Kind, Verdict
+from sitemapper.store.schema import UrlRow
 
 
-def is_working_page(record: Record) -> bool:
+def is_working_page(record: UrlRow) -> bool:
     return record.kind is Kind.PAGE and record.verdict is Verdict.OK and is_document(record.content_type)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitemapper.analysis.anchors import serialise
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.items import Link
-from sitemapper.verdicts import BAD, Reason, Verdict, explain
+from sitemapper.model.verdicts import BAD, Reason, Verdict, explain
 
 # A report for people names this many uses of a target and counts the rest.
 SHOWN_REFERRERS = 5

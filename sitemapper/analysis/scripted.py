@@ -3,16 +3,16 @@
 from collections import defaultdict
 
 from sitemapper.analysis.graph import ROOT, Graph
-from sitemapper.analysis.survey import Survey
+from sitemapper.analysis.link_index import LinkIndex
 
 
-def reached_only_by_scripts(graph: Graph, survey: Survey) -> set[int]:
-    if not survey.scripted:
+def reached_only_by_scripts(graph: Graph, link_index: LinkIndex) -> set[int]:
+    if not link_index.scripted:
         return set()
     written: defaultdict[int, list[int]] = defaultdict(list)
-    for url, targets in survey.pages.items():
-        in_source = targets[: len(targets) - survey.scripted.get(url, 0)]
-        written[graph.entry_of[survey.numbers[url]]] += map(graph.entry_of.__getitem__, in_source)
+    for url, targets in link_index.pages.items():
+        in_source = targets[: len(targets) - link_index.scripted.get(url, 0)]
+        written[graph.entry_of[link_index.numbers[url]]] += map(graph.entry_of.__getitem__, in_source)
     # No link at all leads to an orphan, which is another finding.
     queue = [ROOT, *graph.walk.orphans]
     unreached = set(range(len(graph.urls))) - set(queue)

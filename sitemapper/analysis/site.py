@@ -10,32 +10,32 @@ import orjson
 
 from sitemapper.analysis.anchors import missing_anchors
 from sitemapper.analysis.clutter import Clutter, MapEntries, merge_variants, sort_entries
-from sitemapper.analysis.completeness import Gap, cut_short, group_gaps, spoils_completeness
+from sitemapper.analysis.completeness import Omission, cut_short, group_omissions, spoils_completeness
 from sitemapper.analysis.graph import Graph
-from sitemapper.analysis.hierarchies.evidence import Evidence, PageOutline
-from sitemapper.analysis.hierarchies.links import by_links
-from sitemapper.analysis.hierarchies.outline import by_outline
-from sitemapper.analysis.hierarchies.paths import by_paths
+from sitemapper.analysis.hierarchy.evidence import Evidence, PageOutline
+from sitemapper.analysis.hierarchy.links import by_links
+from sitemapper.analysis.hierarchy.outline import by_outline
+from sitemapper.analysis.hierarchy.paths import by_paths
 from sitemapper.analysis.labels import shared_suffix
+from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.map_all import add_clutter
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import find_entries, find_twins
 from sitemapper.analysis.problems import Problem, find_problems
 from sitemapper.analysis.scripted import reached_only_by_scripts
-from sitemapper.analysis.survey import Survey
 from sitemapper.analysis.traps import Trap, find_traps
 from sitemapper.analysis.tree import Node, assemble
 from sitemapper.analysis.variants import find_forms, find_variants
-from sitemapper.errors import SitemapperError
 from sitemapper.items import Link, unpack_links
+from sitemapper.model.errors import SitemapperError
 from sitemapper.model.lessons import Variant
+from sitemapper.model.text import counted, natural_order
+from sitemapper.model.urls import cut_arguments
+from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
 from sitemapper.parsing.outline import Outline
 from sitemapper.store.database import CrawlDatabase, JsonColumn
-from sitemapper.store.schema import Record
-from sitemapper.text import counted, natural_order
-from sitemapper.urls import cut_arguments
-from sitemapper.verdicts import Kind, Reason, Verdict
+from sitemapper.store.schema import UrlRow
 
 
 class Site:
@@ -60,19 +60,19 @@ class Site:
         root = self.facts.root
         return url[len(root) - 1 :] if url.startswith(root) else url
 
-    def label(self, page: Record) -> str:
+    def label(self, page: UrlRow) -> str:
         return page.title.removesuffix(self._suffix)
 
     @cached_property
     def outcomes(self) -> Outcomes:
         outcomes = Outcomes((record.url, record) for record in self.database.records())
         for url in outcomes.keys() & self.facts.lessons.error_pages:
-            outcomes[url] = Record(url, Kind.PAGE, Verdict.BROKEN, Reason.SOFT_404, outcomes[url].status)
+            outcomes[url] = UrlRow(url, Kind.PAGE, Verdict.BROKEN, Reason.SOFT_404, outcomes[url].status)
         return outcomes
 
     @cached_property
-    def survey(self) -> Survey:
-        return Survey(self.outcomes, self.database.targets())
+    def link_index(self) -> LinkIndex:
+        return LinkIndex(self.outcomes, self.database.targets())
 
     @cached_property
     def problems(self) -> dict[str, Problem]:
@@ -137,7 +137,7 @@ class Site:
         return find_traps(self.outcomes.values())
 
     @cached_property
-    def pages(self) -> list[Record]:
+    def pages(self) -> list[UrlRow]:
         """The working pages, sorted."""
         views = {url for url, kind in self.clutter.items() if kind is Clutter.VIEW}
         urls = set(self.entries.values()) - self.problems.keys() - views
@@ -145,7 +145,7 @@ class Site:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph.build(self._root, self._map_entries, self.survey, self.problems)
+        return Graph.build(self._root, self._map_entries, self.link_index, self.problems)
 
     @cached_property
     def tree(self) -> Node:
@@ -160,17 +160,19 @@ class Site:
             nodes[page].scripted = True
         tree = assemble(nodes, placement)
         if self.options.map_all:
-            add_clutter(tree, [*map(self._node, self.clutter)], self._map_entries, self.graph, self.survey)
+            add_clutter(
+                tree, [*map(self._node, self.clutter)], self._map_entries, self.graph, self.link_index
+            )
         return tree
 
     @cached_property
-    def left_out(self) -> list[Gap]:
-        return group_gaps(record for record in self._all_records() if record.verdict is Verdict.SKIPPED)
+    def left_out(self) -> list[Omission]:
+        return group_omissions(record for record in self._all_records() if record.verdict is Verdict.SKIPPED)
 
     @cached_property
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[Omission]:
         """Why the crawl is incomplete; empty if it is complete."""
-        return group_gaps(
+        return group_omissions(
             each
             for each in self._all_records()
             if spoils_completeness(each) and not self.is_ignored(each.url)
@@ -189,8 +191,8 @@ class Site:
     def links_to(self, urls: set[str]) -> Iterator[tuple[str, Link]]:
         """Every link to one of *urls*, and the page that holds it."""
         columns: list[JsonColumn] = ["page_links", "asset_links"]
-        for column, links in zip(columns, (self.survey.pages, self.survey.assets), strict=True):
-            for page, targets in self.survey.users(links, urls):
+        for column, links in zip(columns, (self.link_index.pages, self.link_index.assets), strict=True):
+            for page, targets in self.link_index.users(links, urls):
                 for link in unpack_links(self.database.packed(column, page), targets, only=urls):
                     yield page, link
 
@@ -222,7 +224,7 @@ class Site:
 
     @cached_property
     def _scripted(self) -> set[int]:
-        return reached_only_by_scripts(self.graph, self.survey)
+        return reached_only_by_scripts(self.graph, self.link_index)
 
     @property
     def _root(self) -> str:
@@ -232,12 +234,14 @@ class Site:
     def _variants(self) -> dict[str, Variant]:
         has_learned = self.options.ignore_args is None and self.facts.folder is None
         forms = find_forms(self.outcomes, self.facts.landing, self.database.asks_text)
-        return forms | find_variants(self.outcomes, self.survey, self.facts.lessons.variants, not has_learned)
+        return forms | find_variants(
+            self.outcomes, self.link_index, self.facts.lessons.variants, not has_learned
+        )
 
     @cached_property
     def _map_entries(self) -> MapEntries:
         return sort_entries(
-            self.entries, self._variants, self._root, self.outcomes, self.survey, self.problems
+            self.entries, self._variants, self._root, self.outcomes, self.link_index, self.problems
         )
 
     @cached_property
@@ -246,7 +250,7 @@ class Site:
 
     def _outlines(self) -> Iterator[PageOutline]:
         for url, outline in self.database.outlines():
-            if self._map_entries.shown.get(url) == url and url in self.survey.pages:
+            if self._map_entries.shown.get(url) == url and url in self.link_index.pages:
                 yield self._page_outline(url, outline)
 
     def _later_outlines(self) -> Iterator[PageOutline]:
@@ -255,18 +259,18 @@ class Site:
             yield self._page_outline(url, Outline(**orjson.loads(self.database.packed("outline", url))))
 
     def _page_outline(self, url: str, outline: Outline) -> PageOutline:
-        numbers, entry_of = self.survey.numbers, self.graph.entry_of
+        numbers, entry_of = self.link_index.numbers, self.graph.entry_of
         crumbs = (numbers.get(each, numbers.get(cut_arguments(each))) for each in outline.trail)
         trail = [entry_of[number] for number in crumbs if number is not None]
         return PageOutline(
-            entry_of[numbers[url]], [entry_of[each] for each in self.survey.pages[url]], trail, outline
+            entry_of[numbers[url]], [entry_of[each] for each in self.link_index.pages[url]], trail, outline
         )
 
-    def _all_records(self) -> Iterator[Record]:
+    def _all_records(self) -> Iterator[UrlRow]:
         yield from self.outcomes.values()
-        yield from cut_short(self.survey.uncut - self.outcomes.keys())
+        yield from cut_short(self.link_index.uncut - self.outcomes.keys())
         if url := self.facts.lessons.login_lost_at:
-            yield Record(url, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)
+            yield UrlRow(url, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)
 
     def _node(self, url: str) -> Node:
         if url == self.facts.landing and (url not in self.entries or url in self.problems):

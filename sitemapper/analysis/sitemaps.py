@@ -1,12 +1,12 @@
 """Which pages belong in a sitemap, and how the site's own sitemaps compare."""
 
 from sitemapper.analysis.site import Site
+from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.media import HTML_TYPES
-from sitemapper.store.schema import Record
-from sitemapper.verdicts import Kind, Reason, Verdict
+from sitemapper.store.schema import UrlRow
 
 
-def indexable_pages(site: Site) -> dict[str, Record]:
+def indexable_pages(site: Site) -> dict[str, UrlRow]:
     """The working, canonical pages that search engines may index, by the URL to list, sorted."""
     found = {}
     for page in site.pages:
@@ -17,7 +17,7 @@ def indexable_pages(site: Site) -> dict[str, Record]:
     return dict(sorted(found.items()))
 
 
-def _canonical(site: Site, page: Record) -> tuple[str, Record] | None:
+def _canonical(site: Site, page: UrlRow) -> tuple[str, UrlRow] | None:
     if not page.canonical or page.canonical not in site.outcomes:
         return page.url, page
     chain = site.outcomes.chain(page.canonical)
@@ -35,9 +35,11 @@ def _canonical(site: Site, page: Record) -> tuple[str, Record] | None:
 
 def compare_sitemaps(site: Site) -> dict[str, list[str]]:
     """The sitemaps that were read, their entries that are bad, and the pages that they lack."""
-    survey = site.survey
-    files = sorted(url for url in survey.pages if site.outcomes[url].kind is Kind.ASSET and survey.pages[url])
-    listed = survey.targets({url: survey.pages[url] for url in files})
+    link_index = site.link_index
+    files = sorted(
+        url for url in link_index.pages if site.outcomes[url].kind is Kind.ASSET and link_index.pages[url]
+    )
+    listed = link_index.targets({url: link_index.pages[url] for url in files})
     covered = {site.entries.get(url, url) for url in listed}
     return {
         "read": files,

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sitemapper.model.series import TOKEN_MARK, from_root, shape_of
-from sitemapper.store.schema import Record
-from sitemapper.verdicts import Reason
+from sitemapper.model.verdicts import Reason
+from sitemapper.store.schema import UrlRow
 
 # A path segment or an argument that comes twice.
 _REPEATING = r"[/?&;]([^/?&;]+)[/?&;](?:.*[/?&;])?\1(?:[/?&;]|$)"
@@ -23,7 +23,7 @@ class Trap(NamedTuple):
     urls: int
 
 
-def find_traps(records: Iterable[Record]) -> list[Trap]:
+def find_traps(records: Iterable[UrlRow]) -> list[Trap]:
     """From the largest."""
     by_pattern: defaultdict[str, list[str]] = defaultdict(list)
     for record in records:

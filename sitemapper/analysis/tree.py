@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from sitemapper.analysis.graph import ROOT
-from sitemapper.analysis.hierarchies.placement import Placement, Why
-from sitemapper.verdicts import BAD, Verdict
+from sitemapper.analysis.hierarchy.placement import Placement, Why
+from sitemapper.model.verdicts import BAD, Verdict
 
 # JSON parsers and browsers give up on deep nesting, and no reader could follow it.
 MAX_LEVELS = 100

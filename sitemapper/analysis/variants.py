@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import is_working_page
-from sitemapper.analysis.survey import Survey
 from sitemapper.model.lessons import Effect, Variant
 from sitemapper.model.pagination import (
     FILE_NAME,
@@ -22,34 +22,36 @@ _MAX_SAME_TITLE = 4
 
 
 def find_variants(
-    outcomes: Outcomes, survey: Survey, learned: dict[str, Variant], by_arguments: bool
+    outcomes: Outcomes, link_index: LinkIndex, learned: dict[str, Variant], by_arguments: bool
 ) -> dict[str, Variant]:
     """What the crawl *learned*, and the later pages that it followed without asking what they were."""
     variants = {
         url: each for url, each in learned.items() if url in outcomes and is_working_page(outcomes[url])
     }
     listings: defaultdict[Listing, dict[int, str]] = defaultdict(dict)
-    for url in survey.urls:
-        if url in survey.pages and url not in variants:
+    for url in link_index.urls:
+        if url in link_index.pages and url not in variants:
             for listing, number in chain(
                 numbered_by_path(url), numbered_by_argument(url) if by_arguments else ()
             ):
-                if listing.first in survey.pages:
+                if listing.first in link_index.pages:
                     listings[listing].setdefault(number, url)
     for listing, urls in sorted(listings.items()):
         if listing.first not in variants:
-            for url in _later_pages(listing, urls, outcomes, survey):
+            for url in _later_pages(listing, urls, outcomes, link_index):
                 variants.setdefault(url, Variant(Effect.TURNS, listing.first))
     return variants
 
 
-def _later_pages(listing: Listing, urls: dict[int, str], outcomes: Outcomes, survey: Survey) -> Iterator[str]:
+def _later_pages(
+    listing: Listing, urls: dict[int, str], outcomes: Outcomes, link_index: LinkIndex
+) -> Iterator[str]:
     members = {listing.first, *urls.values()}
 
     def page_at(url: str) -> ListingPage | None:
         if not is_working_page(record := outcomes[url]):
             return None
-        links = [outcomes.destination(survey.urls[number]).url for number in survey.pages[url]]
+        links = [outcomes.destination(link_index.urls[number]).url for number in link_index.pages[url]]
         return ListingPage(url, record.title, [each for each in links if each not in members], links)
 
     first = page_at(listing.first)

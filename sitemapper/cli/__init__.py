@@ -6,9 +6,9 @@ from importlib import import_module
 from typing import NoReturn
 
 from sitemapper import __version__
+from sitemapper.cli.console.messages import complain
 from sitemapper.cli.parser import Parser
-from sitemapper.console.messages import complain
-from sitemapper.errors import SitemapperError
+from sitemapper.model.errors import SitemapperError
 
 # Each is a module here with `add_arguments` and `run`. Only the one in use is imported, for a quick start.
 COMMANDS = {

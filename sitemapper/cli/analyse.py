@@ -3,9 +3,9 @@
 import argparse
 import sys
 
+from sitemapper.cli.console.messages import show, show_json
+from sitemapper.cli.console.pages import describe_parts
 from sitemapper.cli.one_page import add_page_arguments
-from sitemapper.console.messages import show, show_json
-from sitemapper.console.pages import describe_parts
 from sitemapper.page import analyse, load
 
 

@@ -2,8 +2,8 @@
 
 import argparse
 
+from sitemapper.cli.console.messages import as_flag
 from sitemapper.cli.crawling import add_crawl_arguments, make_process, spider_arguments
-from sitemapper.console.messages import as_flag
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.console.checker import Checker
+    from sitemapper.cli.console.checker import Checker
 
     process = make_process(given, SITEMAPPER_CHECKING=True)
     return Checker(process, process.create_crawler("sitemap"), as_flag).run(spider_arguments(given))

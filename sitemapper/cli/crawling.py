@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from sitemapper.cli.flags import add_flags, given_options
-from sitemapper.errors import UsageError
+from sitemapper.model.errors import UsageError
 from sitemapper.options import Options
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def make_process(given: argparse.Namespace, **defaults: Any) -> "AsyncCrawlerPro
     # Imported late, so that --help and mistakes in flags answer at once.
     from scrapy.crawler import AsyncCrawlerProcess
 
-    from sitemapper.console.runner import own_settings, quieten
+    from sitemapper.cli.console.runner import own_settings, quieten
 
     settings = own_settings(**defaults)
     for setting in given.set:

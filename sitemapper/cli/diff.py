@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sitemapper.analysis.diff import Changes, compare
 from sitemapper.analysis.site import Site
-from sitemapper.console.messages import say, show, show_json
+from sitemapper.cli.console.messages import say, show, show_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

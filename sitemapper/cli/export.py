@@ -2,9 +2,9 @@
 
 import argparse
 
+from sitemapper.cli.console.messages import as_flag
 from sitemapper.cli.crawling import add_scrapy_arguments, make_process
 from sitemapper.cli.flags import add_flags, given_options
-from sitemapper.console.messages import as_flag
 
 # The options that ask questions of a crawl rather than steer it.
 _OPTIONS = (
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.console.runner import Runner
+    from sitemapper.cli.console.runner import Runner
     from sitemapper.spiders._export import ExportSpider
 
     process = make_process(given, SITEMAPPER_PRINT="txt")

@@ -5,9 +5,9 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 
+from sitemapper.cli.console.messages import show, show_json
+from sitemapper.cli.console.pages import describe_links
 from sitemapper.cli.one_page import add_page_arguments
-from sitemapper.console.messages import show, show_json
-from sitemapper.console.pages import describe_links
 from sitemapper.page import find_links, load
 
 _FILTERS = {

@@ -5,11 +5,11 @@ import csv
 import io
 import sys
 
+from sitemapper.cli.console.messages import say, show, show_json
+from sitemapper.cli.console.pages import describe_lists
 from sitemapper.cli.one_page import add_page_arguments
-from sitemapper.console.messages import say, show, show_json
-from sitemapper.console.pages import describe_lists
+from sitemapper.model.text import spreadsheet_text
 from sitemapper.page import RecordList, find_lists, load
-from sitemapper.text import spreadsheet_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

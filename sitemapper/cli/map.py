@@ -2,8 +2,8 @@
 
 import argparse
 
+from sitemapper.cli.console.messages import as_flag
 from sitemapper.cli.crawling import add_crawl_arguments, make_process, spider_arguments
-from sitemapper.console.messages import as_flag
 from sitemapper.options import CHECK_ONLY
 
 
@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.console.runner import Runner
+    from sitemapper.cli.console.runner import Runner
 
     arguments = spider_arguments(given)
     process = make_process(given, SITEMAPPER_PRINT="txt")

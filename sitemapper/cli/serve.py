@@ -4,7 +4,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from sitemapper.errors import UsageError
+from sitemapper.model.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,12 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.web.form import House
+    from sitemapper.web.form import ServerConfig
     from sitemapper.web.server import serve
 
     if given.max_crawls < 1:
         raise UsageError("`max_crawls` should be at least 1")
     if not 0 <= given.port <= 65535:
         raise UsageError("`port` should be from 0 to 65535")
-    asyncio.run(serve(House.check(given.include, given.template), given.port, given.max_crawls))
+    asyncio.run(serve(ServerConfig.check(given.include, given.template), given.port, given.max_crawls))
     return 0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sitemapper.analysis.advice import pages_meant
 from sitemapper.analysis.site import Site
-from sitemapper.console.messages import say, show, show_json
+from sitemapper.cli.console.messages import say, show, show_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,8 +10,8 @@ from scrapy import Request, Spider
 from scrapy_redis.queue import FifoQueue
 
 from sitemapper.items import Resource
+from sitemapper.model.verdicts import Kind
 from sitemapper.store.schema import COLUMNS, to_resource, to_row
-from sitemapper.verdicts import Kind
 
 # Seconds until the keys of a crawl whose workers all died go by themselves.
 _LIFETIME = 3600

@@ -7,15 +7,15 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from sitemapper.cluster.exchange import Exchange
-from sitemapper.crawling.memory import NOT_MODIFIED
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.errors import SitemapperError
-from sitemapper.fetching.failures import diagnose
+from sitemapper.crawling.stored import NOT_MODIFIED
+from sitemapper.handlers.failures import diagnose
 from sitemapper.items import Resource
 from sitemapper.linkextractors import SiteLinkExtractor
-from sitemapper.urls import MAX_HOPS, is_web_url
-from sitemapper.verdicts import Kind, Reason, Verdict, explain
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.urls import MAX_HOPS, is_web_url
+from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
 
 
 class Helper:
@@ -24,27 +24,27 @@ class Helper:
         self._crawler = crawler
         self._plan = plan
         self._reader = reader
-        self._errands: dict[asyncio.Task[Resource | None], tuple[Exchange, str]] = {}
-        self._has_landed = False
+        self._tasks: dict[asyncio.Task[Resource | None], tuple[Exchange, str]] = {}
+        self._has_started = False
 
-    async def work(self, exchange: Exchange, appetite: int) -> None:
+    async def work(self, exchange: Exchange, prefetch: int) -> None:
         """Hand in what is ready, and take more."""
-        if not self._has_landed:
-            await self._land()
-        for errand in [each for each in self._errands if each.done()]:
-            source, url = self._errands.pop(errand)
-            source.answer(url, errand.result())
-            self.answered += errand.result() is not None
-        while len(self._errands) < appetite and (request := exchange.take()):
-            self._errands[asyncio.create_task(self._run_errand(request))] = exchange, request.url
+        if not self._has_started:
+            await self._follow_start()
+        for task in [each for each in self._tasks if each.done()]:
+            source, url = self._tasks.pop(task)
+            source.answer(url, task.result())
+            self.answered += task.result() is not None
+        while len(self._tasks) < prefetch and (request := exchange.take()):
+            self._tasks[asyncio.create_task(self._answer(request))] = exchange, request.url
 
     def stop(self) -> None:
         """Leave the plan as it was found."""
-        for errand in self._errands:
-            errand.cancel()
+        for task in self._tasks:
+            task.cancel()
         self._plan.move_to(self._plan.start)
 
-    async def _land(self) -> None:
+    async def _follow_start(self) -> None:
         """Follow the start's redirects as the owner did, for the same scope and a session of our own."""
         for _ in range(MAX_HOPS + 1):
             try:
@@ -61,9 +61,9 @@ class Helper:
         if resource.reason:
             cause = explain(resource.reason, resource.status, resource.detail)
             raise SitemapperError(f"this worker cannot crawl {self._plan.start}: {cause}")
-        self._has_landed = True
+        self._has_started = True
 
-    async def _run_errand(self, request: Request) -> Resource | None:
+    async def _answer(self, request: Request) -> Resource | None:
         if request.url in self._plan.policy.scope:
             # The owner will meet the same failure and name it, unless this machine is the cause.
             with suppress(Exception):

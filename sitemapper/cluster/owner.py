@@ -11,12 +11,12 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
+from sitemapper.addons import kind_of
 from sitemapper.cluster import role_changed
 from sitemapper.cluster.worker import TICK, Worker
 from sitemapper.crawling.frontier import Frontier
-from sitemapper.fetching.context import kind_of
 from sitemapper.items import Resource
-from sitemapper.verdicts import Kind
+from sitemapper.model.verdicts import Kind
 
 
 @dataclass(slots=True)
@@ -86,7 +86,7 @@ class SharingMiddleware:
         for url, resource in exchange.answers():
             self._settle(url, resource if resource and resource.url == url else None)
         self._kept &= self._frontier.active.keys()
-        for _ in range(self._worker.appetite - len(self._kept)):
+        for _ in range(self._worker.prefetch - len(self._kept)):
             if not (request := exchange.take()):
                 break
             self._settle(request.url, None)

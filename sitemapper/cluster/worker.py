@@ -7,14 +7,14 @@ from time import monotonic
 from redis import Redis, RedisError
 from scrapy.crawler import Crawler
 
+from sitemapper.addons import Fetching
 from sitemapper.cluster import role_changed
 from sitemapper.cluster.exchange import Exchange
 from sitemapper.cluster.helper import Helper
-from sitemapper.cluster.seat import Seat
+from sitemapper.cluster.lock import OwnerLock
 from sitemapper.crawling.plan import Plan
-from sitemapper.errors import SitemapperError, UsageError
-from sitemapper.fetching.context import Fetching
 from sitemapper.linkextractors import SiteLinkExtractor
+from sitemapper.model.errors import SitemapperError, UsageError
 
 TICK = 0.01
 _LEASES_WITHOUT_OWNER = 6
@@ -28,10 +28,10 @@ class Worker:
         self.lease = _lease(crawler)
         self._crawler = crawler
         self._may_own = may_own
-        self._seat = Seat(_connect(plan.options.redis or ""), plan, self.lease)
+        self._lock = OwnerLock(_connect(plan.options.redis or ""), plan, self.lease)
 
     @property
-    def appetite(self) -> int:
+    def prefetch(self) -> int:
         """How many requests to hold: enough to keep busy, and few enough to answer well within the lease."""
         fetching = Fetching.of(self._crawler)
         busy, delay = 2 * fetching.plan.options.connections, fetching.paces.site.delay
@@ -54,17 +54,17 @@ class Worker:
                 try:
                     self.exchange.close(is_done)
                 finally:
-                    self._seat.leave()
+                    self._lock.leave()
 
     async def _help(self, helper: Helper) -> None:
         spider = self._crawler.spider
         assert spider
         owner, exchange, last_seen = None, None, monotonic()
-        if not self._may_own and not self._seat.holder():
+        if not self._may_own and not self._lock.holder():
             self._announce("Waiting for a worker with `db` or an output to own this crawl.")
         while self._crawler.crawling:
             # In this order: an owner says that it is done before it leaves.
-            holder = self._seat.holder()
+            holder = self._lock.holder()
             if exchange and holder != owner and exchange.is_done():
                 self._announce(
                     f"Done: this worker fetched {helper.answered:,} URLs; the owner has the results."
@@ -72,12 +72,12 @@ class Worker:
                 return
             if holder:
                 if holder != owner or not exchange:
-                    owner, exchange = holder, self._seat.exchange_of(holder, spider)
+                    owner, exchange = holder, self._lock.exchange_of(holder, spider)
                     self._announce("Helping the worker that owns this crawl.")
-                await helper.work(exchange, self.appetite)
+                await helper.work(exchange, self.prefetch)
                 last_seen = monotonic()
-            elif self._may_own and (holder := self._seat.claim()):
-                self.exchange = self._seat.exchange_of(holder, spider)
+            elif self._may_own and (holder := self._lock.claim()):
+                self.exchange = self._lock.exchange_of(holder, spider)
                 self._announce(f"This worker {'takes over' if owner else 'owns'} the crawl.")
                 return
             elif monotonic() - last_seen > _LEASES_WITHOUT_OWNER * self.lease:

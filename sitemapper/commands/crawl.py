@@ -6,10 +6,10 @@ import sys
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
-from sitemapper.console.messages import as_argument, complain
-from sitemapper.console.runner import Runner, quieten
-from sitemapper.errors import UsageError
+from sitemapper.cli.console.messages import as_argument, complain
+from sitemapper.cli.console.runner import Runner, quieten
 from sitemapper.feeds.outputs import known_formats, parse_outputs
+from sitemapper.model.errors import UsageError
 
 _SPIDER = ["sitemap"]
 

@@ -8,9 +8,9 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote_plus
 
+from sitemapper.model.policy import Patterns, matches
 from sitemapper.model.queries import Argument, arguments_of, is_token, path_of
-from sitemapper.policy import Patterns, matches
-from sitemapper.urls import origin_of
+from sitemapper.model.urls import origin_of
 
 
 def _any_of(words: str) -> str:

@@ -10,13 +10,13 @@ from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import Probing, ask, ask_through_redirects
 from sitemapper.crawling.wording import MADE_UP_NAME, Wording
-from sitemapper.items import Notes, Resource
+from sitemapper.items import FetchDetails, Resource
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.queries import arguments_of, has_arguments, names_of, path_of, with_value
+from sitemapper.model.urls import folder_of
+from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.media import HTML_TYPES
 from sitemapper.parsing.page import INDEX_PAGE
-from sitemapper.urls import folder_of
-from sitemapper.verdicts import Kind, Reason, Verdict
 
 _MADE_UP_NUMBER = "987654321"
 MAX_FOLDERS = 16
@@ -120,7 +120,7 @@ class ErrorPages:
             resource.verdict, resource.reason, resource.detail = found.reason.verdict, found.reason, detail
             # Its links are the error page's, and are not followed.
             resource.redirect_to, resource.canonical, resource.anchors = None, None, []
-            resource.notes = Notes(fetched=resource.notes.fetched)
+            resource.notes = FetchDetails(fetched=resource.notes.fetched)
 
     @property
     def _root(self) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
+from sitemapper.model.urls import Scope
 from sitemapper.parsing.media import HTML_SUFFIXES
-from sitemapper.urls import Scope
 
 _INDEX = "index.html"
 # What the URL standard leaves unescaped in a path.

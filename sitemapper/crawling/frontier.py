@@ -11,8 +11,8 @@ from sitemapper.crawling.screening import Screening
 from sitemapper.crawling.sitemaps import SitemapFinder
 from sitemapper.items import Resource
 from sitemapper.model.queries import has_arguments, path_of
-from sitemapper.urls import MAX_HOPS, is_web_url
-from sitemapper.verdicts import Kind, Reason, Verdict
+from sitemapper.model.urls import MAX_HOPS, is_web_url
+from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 MAX_GROWTH = 32
 _REFUSALS = {Doubt.ACTION: Reason.ACTION, Doubt.LOOP: Reason.TRAP}

@@ -6,7 +6,7 @@ from sitemapper.crawling.probes import Probing, ask_through_redirects
 from sitemapper.items import Resource
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.series import from_root
-from sitemapper.verdicts import Reason, Verdict
+from sitemapper.model.verdicts import Reason, Verdict
 
 _PAGES_PER_FOLDER = 2
 _MAX_FOLDERS = 5

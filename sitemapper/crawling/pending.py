@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from sitemapper.items import Resource
-from sitemapper.verdicts import Kind, Reason
+from sitemapper.model.verdicts import Kind, Reason
 
 
 class Doubt(IntEnum):

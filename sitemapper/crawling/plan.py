@@ -7,18 +7,18 @@ from pathlib import Path
 
 from sitemapper.crawling.actions import ActionRules
 from sitemapper.crawling.folder import LocalFolder, file_url
-from sitemapper.errors import SitemapperError, UsageError
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.policy import CGI_PATTERNS, Policy
 from sitemapper.model.preview import Preview
+from sitemapper.model.urls import Mount, Scope, host_of, origin_of
 from sitemapper.options import Options
-from sitemapper.policy import CGI_PATTERNS, Policy
-from sitemapper.starts import LocalStart, WebStart, parse_start, site_name
-from sitemapper.urls import Mount, Scope, host_of, origin_of
+from sitemapper.options.starts import LocalStart, WebStart, parse_start, site_name
 
 FOREIGN_MAX_PAGES = 500
 
 
 @dataclass(frozen=True, slots=True)
-class HouseRules:
+class OperatorLimits:
     """What the person who installed the crawler has settled, as opposed to the one who runs it."""
 
     home: str | None = None
@@ -35,13 +35,13 @@ class Plan:
     policy: Policy
     own: bool
 
-    def __init__(self, options: Options, house: HouseRules) -> None:
+    def __init__(self, options: Options, limits: OperatorLimits) -> None:
         if not options.start:
             raise UsageError("no site to crawl: give `start=URL`")
         if options.ignore_args and options.keep_params:
             raise UsageError("`keep_params` has no effect with `ignore_args=true`, which cuts every argument")
         self.options = options
-        self._house = house
+        self._limits = limits
         self.folder: LocalFolder | None = None
         # The files whose links are checked, when the start names some.
         self.chosen: dict[str, None] | None = None
@@ -58,13 +58,13 @@ class Plan:
     @property
     def max_pages(self) -> int:
         limit = self.options.max_pages
-        return limit if self.own else min(limit, self._house.foreign_max_pages)
+        return limit if self.own else min(limit, self._limits.foreign_max_pages)
 
     def move_to(self, url: str) -> None:
         """Follow a redirect of the start, which takes the scope with it."""
         self.landing = url
         self.policy = replace(self.policy, scope=self._scope_around(url))
-        self.own = self.own or self._house.is_home(url)
+        self.own = self.own or self._limits.is_home(url)
 
     @property
     def root(self) -> str:
@@ -102,9 +102,9 @@ class Plan:
         if options.base_url and host_of(options.base_url) != host_of(start.url):
             self.preview = Preview.between(start.url, options.base_url)
             self.start = self.preview.to_public(start.url)
-        policy = _policy(options, self._scope_around(self.start), self._house, self.has_credentials)
+        policy = _policy(options, self._scope_around(self.start), self._limits, self.has_credentials)
         self.policy = replace(policy, preview=self.preview)
-        self.own = self._house.is_home(self.start)
+        self.own = self._limits.is_home(self.start)
         if not self.own and not options.obey_robots:
             raise UsageError("`obey_robots=false` is for your own site only, which SITEMAPPER_HOME names")
 
@@ -131,13 +131,13 @@ class Plan:
             None if options.base_url else Mount(folder.url, is_certain=files is None or bool(options.root))
         )
         # A static host ignores arguments by itself.
-        policy = _policy(options, folder.scope, self._house)
+        policy = _policy(options, folder.scope, self._limits)
         self.policy = replace(policy, mount=mount, ignore_args=False, is_folder=True)
 
 
-def _policy(options: Options, scope: Scope, house: HouseRules, has_credentials: bool = False) -> Policy:
+def _policy(options: Options, scope: Scope, limits: OperatorLimits, has_credentials: bool = False) -> Policy:
     try:
-        cgi = [re.compile(pattern, re.IGNORECASE) for pattern in house.cgi_patterns]
+        cgi = [re.compile(pattern, re.IGNORECASE) for pattern in limits.cgi_patterns]
     except re.error as error:
         raise UsageError(f"SITEMAPPER_CGI_PATTERNS: {error.pattern!r} is not a regular expression") from None
     return Policy(

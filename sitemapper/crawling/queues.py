@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.urls import host_of
-from sitemapper.verdicts import Kind
+from sitemapper.model.urls import host_of
+from sitemapper.model.verdicts import Kind
 
 # Requests handed to Scrapy for each connection: enough to keep it busy while answers are being read.
 _REQUESTS_PER_CONNECTION = 4

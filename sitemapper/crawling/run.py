@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from sitemapper.analysis.completeness import CURES
+from sitemapper.analysis.completeness import HINTS
 from sitemapper.analysis.diff import read_baseline
 from sitemapper.crawling.plan import Plan
-from sitemapper.errors import SitemapperError
 from sitemapper.items import Resource
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.text import printable
+from sitemapper.model.verdicts import Reason, Verdict, explain
 from sitemapper.options import Options
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import CrawlFacts
-from sitemapper.text import printable
-from sitemapper.verdicts import Reason, Verdict, explain
 
 _START_CURES = {
     Reason.ACCESS_DENIED: "; `auth`, `headers` or `cookies` may let it in",
@@ -79,7 +79,7 @@ class Run:
             self._start_failed = True
             where = "" if last.url == plan.start else f" at {last.url}"
             cure = (
-                f"; {CURES[reason]}".replace("brings them in", "crawls it anyway") if reason in CURES else ""
+                f"; {HINTS[reason]}".replace("brings them in", "crawls it anyway") if reason in HINTS else ""
             )
             cure = _START_CURES.get(reason, cure)
             self.fail(f"cannot crawl {plan.start}: {explain(reason, last.status, last.detail)}{where}{cure}")

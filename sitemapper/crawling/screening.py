@@ -11,7 +11,7 @@ from sitemapper.crawling.probes import Probing
 from sitemapper.crawling.traps import Traps
 from sitemapper.items import Resource
 from sitemapper.model.lessons import Lessons
-from sitemapper.verdicts import Kind, Reason
+from sitemapper.model.verdicts import Kind, Reason
 
 
 class Screening:

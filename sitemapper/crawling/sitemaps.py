@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
-from sitemapper.verdicts import Kind
+from sitemapper.model.verdicts import Kind
 
 # As many as one index may name.
 MAX_SITEMAPS = 50_000

@@ -11,7 +11,7 @@ from sitemapper.crawling.probes import Probing, ask
 from sitemapper.items import Resource
 from sitemapper.model.lessons import Effect, Lessons, Variant
 from sitemapper.model.series import NUMBER, TOKEN_MARK, YEAR, family_of, from_root, shape_of
-from sitemapper.urls import folder_of, origin_of
+from sitemapper.model.urls import folder_of, origin_of
 
 # A series is tested once this many of its pages have been reached only from each other.
 _TESTED_AFTER = 8

@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from sitemapper.items import Resource
 from sitemapper.model.series import NUMBER, from_root
+from sitemapper.model.verdicts import Verdict
 from sitemapper.parsing.traits import words_of
-from sitemapper.verdicts import Verdict
 
 # One word, so that a page which repeats it is easy to compare, and one that explains itself in a log.
 MADE_UP_NAME = "sitemapperprobe"

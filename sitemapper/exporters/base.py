@@ -8,8 +8,8 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
 from sitemapper.analysis.site import Site
-from sitemapper.errors import SitemapperError
 from sitemapper.feeds.drafts import Draft
+from sitemapper.model.errors import SitemapperError
 from sitemapper.options import Options
 from sitemapper.pipelines import CrawlPipeline
 

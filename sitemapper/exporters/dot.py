@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.text import printable
+from sitemapper.model.text import printable
 
 
 class DotExporter(SiteExporter):

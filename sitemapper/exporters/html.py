@@ -11,9 +11,9 @@ from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.analysis.tree import Node
 from sitemapper.exporters.base import SiteExporter
 from sitemapper.exporters.diagram import diagram
-from sitemapper.text import printable
-from sitemapper.urls import host_of
-from sitemapper.verdicts import Verdict
+from sitemapper.model.text import printable
+from sitemapper.model.urls import host_of
+from sitemapper.model.verdicts import Verdict
 
 _SHOWN_REFERRERS = 50
 

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
-from sitemapper.text import printable, spreadsheet_text
+from sitemapper.model.text import printable, spreadsheet_text
 
 
 class CsvExporter(CsvItemExporter):

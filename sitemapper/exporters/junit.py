@@ -7,7 +7,7 @@ from sitemapper.analysis.advice import suggestions
 from sitemapper.analysis.locations import describe_use
 from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.text import printable
+from sitemapper.model.text import printable
 
 
 class JunitExporter(SiteExporter):

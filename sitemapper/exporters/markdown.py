@@ -8,8 +8,8 @@ from sitemapper.analysis.locations import describe_use, source_of
 from sitemapper.analysis.problems import SHOWN_REFERRERS, Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.text import counted, printable
-from sitemapper.verdicts import Verdict
+from sitemapper.model.text import counted, printable
+from sitemapper.model.verdicts import Verdict
 
 
 class MarkdownExporter(SiteExporter):

@@ -12,7 +12,7 @@ from sitemapper.analysis.problems import Problem, Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.verdicts import Kind, Verdict
+from sitemapper.model.verdicts import Kind, Verdict
 
 _FORMAT = 1
 

@@ -13,7 +13,7 @@ from sitemapper.analysis.locations import source_of
 from sitemapper.analysis.problems import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.urls import as_uri
+from sitemapper.model.urls import as_uri
 
 
 class SarifExporter(SiteExporter):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sitemapper.analysis.site import Site
-from sitemapper.errors import SitemapperError
 from sitemapper.exporters.base import SiteExporter
+from sitemapper.model.errors import SitemapperError
 from sitemapper.options import Options
 
 

@@ -11,13 +11,13 @@ from urllib.parse import quote
 
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import indexable_pages
-from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.exporters.base import SiteExporter
 from sitemapper.feeds.drafts import Draft
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.urls import as_uri
 from sitemapper.options import Options
+from sitemapper.options.starts import LocalStart, parse_start
 from sitemapper.parsing.sitemaps import MAX_SITEMAP_BYTES
-from sitemapper.starts import LocalStart, parse_start
-from sitemapper.urls import as_uri
 
 MAX_URLS = 50_000
 # The schema's bounds for a location.

@@ -6,8 +6,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Te
 from jinja2.exceptions import TemplateSyntaxError
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.errors import UsageError
-from sitemapper.text import printable
+from sitemapper.model.errors import UsageError
+from sitemapper.model.text import printable
 
 
 def environment(*packages: str) -> Environment:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.tree import Node
 from sitemapper.exporters.base import SiteExporter
-from sitemapper.text import printable
+from sitemapper.model.text import printable
 
 
 class TxtExporter(SiteExporter):

@@ -8,8 +8,8 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from sitemapper.errors import UsageError
-from sitemapper.urls import without_credentials
+from sitemapper.model.errors import UsageError
+from sitemapper.model.urls import without_credentials
 
 Feeds = dict[str, dict[str, Any]]
 

@@ -10,12 +10,12 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.feeds.files import AtomicFileStorage
 from sitemapper.feeds.outputs import FORCED, Feeds, check_format, format_of, known_formats, parse_outputs
 from sitemapper.feeds.storage import GuardedStorage, is_unexplained, real_storage
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.urls import without_credentials
 from sitemapper.options import Options
-from sitemapper.urls import without_credentials
 
 _SAFER_STORAGES = {
     "scrapy.extensions.feedexport.FileFeedStorage": "sitemapper.feeds.files.AtomicFileStorage",

@@ -13,10 +13,10 @@ from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import build_from_crawler, load_object
 
 from sitemapper.crawling.run import Run
-from sitemapper.errors import SitemapperError
 from sitemapper.feeds.drafts import Draft
-from sitemapper.text import one_line
-from sitemapper.urls import without_credentials
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.text import one_line
+from sitemapper.model.urls import without_credentials
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, Self
 from urllib.parse import unquote
 
-from sitemapper.text import counted, printable
+from sitemapper.model.text import counted, printable
 
 
 class Effect(StrEnum):

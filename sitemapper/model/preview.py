@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from sitemapper.urls import folder_of, host_of, origin_of
+from sitemapper.model.urls import folder_of, host_of, origin_of
 
 
 @dataclass(frozen=True, slots=True)

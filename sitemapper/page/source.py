@@ -8,9 +8,9 @@ from typing import BinaryIO
 
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.errors import UsageError
+from sitemapper.model.errors import UsageError
+from sitemapper.model.urls import WEB
 from sitemapper.settings import DOWNLOAD_MAXSIZE
-from sitemapper.urls import WEB
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,8 @@ def load(location: str | os.PathLike[str]) -> Page:
     text = os.fspath(location)
     if text.lower().startswith(WEB):
         # Imported here, so that reading a file starts quickly.
-        from sitemapper.fetching.single import fetch
-        from sitemapper.starts import parse_web_start
+        from sitemapper.options.starts import parse_web_start
+        from sitemapper.page.fetch import fetch
 
         return _decode(*fetch(parse_web_start(text, "the page")))
     if text == "-":

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import orjson
 
-from sitemapper.items import LinkTable, Notes, Targets, fragment_of
+from sitemapper.items import FetchDetails, LinkTable, Targets, fragment_of
+from sitemapper.model.policy import Policy
 from sitemapper.model.preview import Preview
-from sitemapper.policy import Policy
-from sitemapper.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_credentials
+from sitemapper.model.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_credentials
 
 # These hold their content or name no resource, so there is nothing to check or list.
 _NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")
@@ -101,7 +101,7 @@ class LinkCollector:
                 index = self._assets.setdefault(url, len(self._assets))
                 self._asset_links.extend([index], [without_credentials(href)], [text], [element], [line])
 
-    def pack(self, notes: Notes) -> None:
+    def pack(self, notes: FetchDetails) -> None:
         notes.targets = Targets([*self._pages], [*self._assets], [*self._uncut])
         notes.fragments = orjson.dumps(self._fragments)
         notes.page_links = self._page_links.pack()

@@ -7,7 +7,7 @@ from contextlib import suppress
 import turbohtml
 from turbohtml import Document, Element, Namespace
 
-from sitemapper.text import one_line
+from sitemapper.model.text import one_line
 
 _MAX_TITLE_LENGTH = 500
 _SELF_CLOSED_TEXT_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")

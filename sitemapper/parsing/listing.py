@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from turbohtml import Document, Element
 
-from sitemapper.text import one_line
-from sitemapper.urls import resolve
+from sitemapper.model.text import one_line
+from sitemapper.model.urls import resolve
 
 Filter = Callable[[str, Mapping[str, str]], bool]
 

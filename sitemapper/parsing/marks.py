@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from turbohtml import Document, Element
 
-from sitemapper.policy import Policy
+from sitemapper.model.policy import Policy
 
 _METHODS = ("data-method", "data-turbo-method", "data-ajax-method", "up-method")
 _VERBS = [f"[{prefix}hx-{verb}]" for prefix in ("", "data-") for verb in ("post", "put", "patch", "delete")]

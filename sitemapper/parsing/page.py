@@ -10,14 +10,17 @@ from turbohtml import Document, Element
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.items import Resource, fragment_of
-from sitemapper.lists.records import find_records
-from sitemapper.lists.stream import MAX_TAGS
+from sitemapper.model.policy import Policy
 from sitemapper.model.queries import has_arguments
 from sitemapper.model.series import NUMBER, from_root
 from sitemapper.model.traits import Traits
+from sitemapper.model.urls import WEB
+from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.css import inline_sheet_urls
 from sitemapper.parsing.document import anchors_of, base_url, parse_document, text_alternative, title_of
+from sitemapper.parsing.lists.records import find_records
+from sitemapper.parsing.lists.stream import MAX_TAGS
 from sitemapper.parsing.marks import MarkReader
 from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
 from sitemapper.parsing.outline import OutlineReader
@@ -25,9 +28,6 @@ from sitemapper.parsing.refresh import refresh_target
 from sitemapper.parsing.regions import hrefs_in_regions
 from sitemapper.parsing.roles import relations, role
 from sitemapper.parsing.traits import read_content, text_digest
-from sitemapper.policy import Policy
-from sitemapper.urls import WEB
-from sitemapper.verdicts import Kind, Reason, Verdict
 
 INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
 _MAX_TEXT_LENGTH = 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sitemapper.urls import C0_OR_SPACE
+from sitemapper.model.urls import C0_OR_SPACE
 
 _LINK_ATTRIBUTES = "descendant-or-self::*/@*[name() = 'href' or name() = 'src' or name() = 'xlink:href']"
 

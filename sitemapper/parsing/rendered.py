@@ -7,8 +7,8 @@ from typing import NamedTuple
 import turbohtml
 from turbohtml import Element
 
+from sitemapper.model.urls import C0_OR_SPACE
 from sitemapper.parsing.page import PageReader
-from sitemapper.urls import C0_OR_SPACE
 
 
 class Rendering(NamedTuple):

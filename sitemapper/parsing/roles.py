@@ -2,8 +2,8 @@
 
 from turbohtml import Element
 
+from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.media import HTML_TYPES, media_type
-from sitemapper.verdicts import Kind
 
 _PAGE_ATTRIBUTES = {"a href", "a xlink:href", "area href", "frame src", "iframe src"}
 _ASSET_ATTRIBUTES = {

@@ -7,8 +7,8 @@ from zlib import crc32
 
 from turbohtml import Document
 
+from sitemapper.model.text import one_line
 from sitemapper.model.traits import MAX_PHRASES, Traits
-from sitemapper.text import one_line
 
 _UNSEEN = "script, style, title"
 # A header or footer inside the content belongs to the content.

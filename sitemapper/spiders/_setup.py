@@ -3,20 +3,20 @@
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from sitemapper.config import job_database
-from sitemapper.crawling.plan import FOREIGN_MAX_PAGES, HouseRules, Plan
-from sitemapper.errors import UsageError
+from sitemapper.crawling.plan import FOREIGN_MAX_PAGES, OperatorLimits, Plan
 from sitemapper.feeds.setup import gather_feeds, install_feeds
+from sitemapper.model.errors import UsageError
+from sitemapper.model.policy import CGI_PATTERNS
 from sitemapper.options import Options
-from sitemapper.policy import CGI_PATTERNS
-from sitemapper.values import as_list
-from sitemapper.wiring import hand_over_limits, install_browser, install_sharing
+from sitemapper.options.config import job_database
+from sitemapper.options.values import as_list
+from sitemapper.spiders.wiring import hand_over_limits, install_browser, install_sharing
 
 
 def prepare(crawler: Crawler, options: Options) -> Plan:
     settings = crawler.settings
     feeds = gather_feeds(settings, options.output)
-    plan = Plan(options, _house_rules(settings))
+    plan = Plan(options, _operator_limits(settings))
     if options.render:
         install_browser(settings)
     if options.redis:
@@ -37,10 +37,10 @@ def wants_results(settings: BaseSettings, options: Options, is_scrapyd_job: bool
     return bool(options.output or options.db or settings.getdict("FEEDS") or is_checking)
 
 
-def _house_rules(settings: BaseSettings) -> HouseRules:
+def _operator_limits(settings: BaseSettings) -> OperatorLimits:
     try:
         foreign_max_pages = settings.getint("SITEMAPPER_FOREIGN_MAX_PAGES", FOREIGN_MAX_PAGES)
     except ValueError:
         raise UsageError("SITEMAPPER_FOREIGN_MAX_PAGES should be a whole number") from None
     patterns = as_list(settings.get("SITEMAPPER_CGI_PATTERNS", CGI_PATTERNS))
-    return HouseRules(settings["SITEMAPPER_HOME"], foreign_max_pages, patterns)
+    return OperatorLimits(settings["SITEMAPPER_HOME"], foreign_max_pages, patterns)

@@ -13,20 +13,20 @@ from scrapy.spiders import CrawlSpider, Rule
 from scrapy_spider_metadata import Args
 from twisted.python.failure import Failure
 
-from sitemapper.config import gather_options
+from sitemapper.addons import Fetching
 from sitemapper.crawling.frontier import Frontier
-from sitemapper.crawling.memory import Memory
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.run import Run
-from sitemapper.errors import SitemapperError
-from sitemapper.fetching.context import Fetching
-from sitemapper.fetching.failures import FetchError, Interrupted, diagnose
+from sitemapper.crawling.stored import StoredResults
+from sitemapper.handlers.failures import FetchError, Interrupted, diagnose
 from sitemapper.items import Resource
 from sitemapper.linkextractors import SiteLinkExtractor
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.verdicts import Kind, Reason
 from sitemapper.options import Options
+from sitemapper.options.config import gather_options
 from sitemapper.spiders._setup import prepare, wants_results
-from sitemapper.verdicts import Kind, Reason
-from sitemapper.wiring import install_defaults
+from sitemapper.spiders.wiring import install_defaults
 
 if TYPE_CHECKING:
     from sitemapper.cluster.worker import Worker
@@ -49,7 +49,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         self.plan = plan
         self.run = run
         self.frontier = Frontier(plan)
-        self.memory = Memory(plan, run.database)
+        self.memory = StoredResults(plan, run.database)
         self.link_extractor = SiteLinkExtractor(plan, known=self.frontier.taken)
         self.allowed_domains = [plan.policy.scope.hostname]
         self.rules = self.make_rules()
@@ -136,7 +136,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         try:
             if await worker.wait_for_turn(self.link_extractor):
                 self.run.take_over(self.plan)
-                self.memory = Memory(self.plan, self.run.database)
+                self.memory = StoredResults(self.plan, self.run.database)
         except SitemapperError as error:
             self.run.fail(str(error))
         return not self.run.is_helping

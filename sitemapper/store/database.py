@@ -8,14 +8,14 @@ from typing import Any, Literal, Self
 
 import orjson
 
-from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.items import Resource, Targets
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.outline import Outline
 from sitemapper.store import schema
 from sitemapper.store.migrations import is_outdated, migrate, migrated_copy
-from sitemapper.store.schema import CrawlFacts, Record
+from sitemapper.store.schema import CrawlFacts, UrlRow
 from sitemapper.store.storage import holds_crawls, opening, translated
-from sitemapper.verdicts import Kind
 
 _INSERT = f"INSERT OR REPLACE INTO resources VALUES (?{', ?' * len(schema.COLUMNS)})"
 
@@ -116,8 +116,8 @@ class CrawlDatabase:
     def close(self) -> None:
         self._connection.close()
 
-    def records(self) -> Iterator[Record]:
-        return map(schema.to_record, self._select(", ".join(Record._fields)))
+    def records(self) -> Iterator[UrlRow]:
+        return map(schema.to_url_row, self._select(", ".join(UrlRow._fields)))
 
     def resources(self) -> Iterator[Resource]:
         return map(schema.to_resource, self._select(", ".join(schema.COLUMNS)))

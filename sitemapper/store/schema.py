@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, Self
 import orjson
 
 from sitemapper import __version__, items
-from sitemapper.items import Notes, Resource, Targets
+from sitemapper.items import FetchDetails, Resource, Targets
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.traits import Traits
+from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
-from sitemapper.verdicts import Kind, Reason, Verdict
 
 APPLICATION_ID = int.from_bytes(b"SMap")
 # A change of format needs a new number, a migration, and a sample in tests/samples.
@@ -68,7 +68,7 @@ class CrawlFacts:
             return f"the start {other.start}"
         if other.folder != self.folder or other.is_whole != self.is_whole:
             return "other files"
-        ours, theirs = (Options.parse(facts.options).steering() for facts in (self, other))
+        ours, theirs = (Options.parse(facts.options).crawl_options() for facts in (self, other))
         if other.release == _FIRST_RELEASE and ours["ignore_args"] is None:
             # It chose a value by itself, and none of its pages is reused.
             theirs["ignore_args"] = None
@@ -77,7 +77,7 @@ class CrawlFacts:
         )
 
 
-class Record(NamedTuple):
+class UrlRow(NamedTuple):
     """The short columns of one URL, light enough to hold for a whole site."""
 
     url: str
@@ -98,11 +98,11 @@ class Record(NamedTuple):
 
 
 COLUMNS = (
-    *Record._fields,
+    *UrlRow._fields,
     *("has_scripts", "sets_cookie", "needed_cookie", "etag", "last_modified", "fetched"),
     *("targets", "fragments", "outline", "asset_links", "anchors", "page_links", "records", "traits"),
 )
-_ITEM_COLUMNS = Record._fields[:12]
+_ITEM_COLUMNS = UrlRow._fields[:12]
 _NOTE_COLUMNS = COLUMNS[12 : COLUMNS.index("targets")]
 _item_values, _note_values = attrgetter(*_ITEM_COLUMNS), attrgetter(*_NOTE_COLUMNS)
 # Quicker than calling the enums.
@@ -121,9 +121,9 @@ def to_row(resource: Resource) -> tuple[Any, ...]:
     )
 
 
-def to_record(row: tuple[Any, ...]) -> Record:
+def to_url_row(row: tuple[Any, ...]) -> UrlRow:
     outcome = _KINDS[row[1]], _VERDICTS[row[2]], row[3] and Reason(row[3])
-    return Record._make((row[0], *outcome, *row[4:7], intern(row[7]), *row[8:]))
+    return UrlRow._make((row[0], *outcome, *row[4:7], intern(row[7]), *row[8:]))
 
 
 def to_targets(packed: bytes) -> Targets:
@@ -131,7 +131,7 @@ def to_targets(packed: bytes) -> Targets:
 
 
 def to_resource(row: tuple[Any, ...]) -> Resource:
-    values = dict(zip(COLUMNS, row, strict=True)) | to_record(row[: len(Record._fields)])._asdict()
+    values = dict(zip(COLUMNS, row, strict=True)) | to_url_row(row[: len(UrlRow._fields)])._asdict()
     item = {name: values.pop(name) for name in _ITEM_COLUMNS}
     item |= {"anchors": orjson.loads(values.pop("anchors")), "noindex": bool(item["noindex"])}
     item["records"] = [
@@ -141,4 +141,4 @@ def to_resource(row: tuple[Any, ...]) -> Resource:
     values["targets"] = to_targets(values["targets"])
     traits = orjson.loads(values["traits"])
     values["traits"] = traits and Traits(**traits)
-    return Resource(**item, kept=Notes(**values))
+    return Resource(**item, kept=FetchDetails(**values))

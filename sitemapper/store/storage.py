@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sitemapper.errors import SitemapperError, UsageError
+from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.store import schema
 
 

@@ -7,10 +7,10 @@ import sys
 
 from scrapy.crawler import AsyncCrawlerProcess
 
-from sitemapper.console.messages import as_flag
-from sitemapper.console.runner import Runner, own_settings, quieten
-from sitemapper.console.tally import Tally
-from sitemapper.errors import SitemapperError
+from sitemapper.cli.console.counter import ProgressCounter
+from sitemapper.cli.console.messages import as_flag
+from sitemapper.cli.console.runner import Runner, own_settings, quieten
+from sitemapper.model.errors import SitemapperError
 from sitemapper.spiders._export import ExportSpider
 from sitemapper.web.views import VIEWS
 
@@ -38,7 +38,7 @@ def main(task: str) -> int:
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler("sitemap" if task == "crawl" else ExportSpider)
     # Signals hold their receivers weakly.
-    _tally = Tally(crawler, lambda counts: send(counts=counts._asdict()))
+    _counter = ProgressCounter(crawler, lambda counts: send(counts=counts._asdict()))
     return Reporter(process, crawler, as_flag).run(json.load(sys.stdin))
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from sitemapper.console.messages import spell
-from sitemapper.errors import UsageError
+from sitemapper.cli.console.messages import spell
 from sitemapper.exporters.templating import users_template
+from sitemapper.model.errors import UsageError
 from sitemapper.options import Options, is_list
-from sitemapper.starts import WebStart, as_url, parse_start, parse_web_start
+from sitemapper.options.starts import WebStart, as_url, parse_start, parse_web_start
 
 RESULTS = {
     "map": "The map",
@@ -49,7 +49,7 @@ _SWITCHES = [name for name in LABELS if Options.model_fields[name].json_schema_e
 
 
 @dataclass(frozen=True, slots=True)
-class House:
+class ServerConfig:
     """What the person who started the server has settled, and no form can change."""
 
     home: WebStart | None
@@ -74,7 +74,7 @@ def blank() -> dict[str, str]:
 
 
 @dataclass
-class Order:
+class Submission:
     """A filled-in form. Its arguments count only if it has no errors."""
 
     answers: dict[str, str]
@@ -84,13 +84,13 @@ class Order:
     errors: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, values: Mapping[str, str], house: House) -> Self:
-        order = cls(dict(values))
-        order._read_start(house)
+    def read(cls, values: Mapping[str, str], config: ServerConfig) -> Self:
+        submission = cls(dict(values))
+        submission._read_start(config)
         for name in (*TICKED, *FOLDED):
-            order._read_option(name)
-        order._read_result(house)
-        return order
+            submission._read_option(name)
+        submission._read_result(config)
+        return submission
 
     def blame(self, message: str) -> None:
         """Put a crawl's complaint beside the field that it is about."""
@@ -98,11 +98,11 @@ class Order:
         name = "start" if message.startswith("cannot crawl") else named[1] if named else ""
         self.errors[name if name in LABELS else ""] = in_form_words(message)
 
-    def _read_start(self, house: House) -> None:
+    def _read_start(self, config: ServerConfig) -> None:
         typed = as_url(self.answers.get("start", "").strip())
-        if house.home and "home" in self.answers:
+        if config.home and "home" in self.answers:
             # With no start, a crawl takes SITEMAPPER_HOME and its credentials.
-            self.url = house.home.url
+            self.url = config.home.url
             return
         try:
             self.url, self.arguments["start"] = web_address(typed), typed
@@ -123,14 +123,14 @@ class Order:
             except UsageError as error:
                 self.blame(str(error))
 
-    def _read_result(self, house: House) -> None:
+    def _read_result(self, config: ServerConfig) -> None:
         result = self.answers.get("result")
         if result not in RESULTS:
             self.errors["result"] = "Choose a result."
-        elif result == "include" and not (house.include and house.home):
+        elif result == "include" and not (config.include and config.home):
             self.errors["result"] = "The form was started without a place for the include."
-        elif result == "include" and house.home and self.url != house.home.url:
-            self.errors["result"] = f"Only a scan of {house.home.url} can be saved as the include."
+        elif result == "include" and config.home and self.url != config.home.url:
+            self.errors["result"] = f"Only a scan of {config.home.url} can be saved as the include."
 
 
 def web_address(typed: str) -> str:

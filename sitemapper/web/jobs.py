@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from sitemapper.errors import SitemapperError
-from sitemapper.web.form import House, Order
+from sitemapper.model.errors import SitemapperError
+from sitemapper.web.form import ServerConfig, Submission
 from sitemapper.web.processes import Processes
 
 # By format: the file's name, and what it is.
@@ -33,15 +33,15 @@ DOWNLOADS = {
 
 
 class Job:
-    def __init__(self, order: Order, house: House, folder: Path, crawls: Processes) -> None:
-        self.order = order
+    def __init__(self, submission: Submission, config: ServerConfig, folder: Path, crawls: Processes) -> None:
+        self.submission = submission
         self.folder = folder
         self.view = folder / "view"
         # None while it waits for its turn.
         self.counts: dict[str, float] | None = None
         self.notes: list[str] = []
         self.errors: list[str] = []
-        self._house = house
+        self._config = config
         self._exporting = asyncio.Lock()
         self.task = asyncio.create_task(self._crawl(crawls))
 
@@ -65,18 +65,18 @@ class Job:
             )
 
     async def _crawl(self, crawls: Processes) -> None:
-        result, include = self.order.answers["result"], self._house.include
+        result, include = self.submission.answers["result"], self._config.include
         outputs = [f"{self.view.name}:view_{result}"]
         if result == "include":
             outputs.append(f"{include}:shtml")
-        self.errors = await self._run(crawls, "crawl", self.order.arguments | {"output": outputs})
+        self.errors = await self._run(crawls, "crawl", self.submission.arguments | {"output": outputs})
         if not self.view.exists():
-            self.order.blame(self.errors[0])
+            self.submission.blame(self.errors[0])
 
     async def _run(self, processes: Processes, task: str, arguments: dict[str, Any]) -> list[str]:
         """Return the process's errors."""
         errors = []
-        arguments = arguments | {"db": "crawl.db", "template": self._house.template}
+        arguments = arguments | {"db": "crawl.db", "template": self._config.template}
         async with processes.run("sitemapper.web.child", task, folder=self.folder) as process:
             assert process.stdin
             assert process.stdout

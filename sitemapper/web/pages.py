@@ -10,11 +10,11 @@ from typing import Any
 from aiohttp import web
 
 from sitemapper import options
-from sitemapper.errors import SitemapperError, UsageError
 from sitemapper.exporters.templating import environment
-from sitemapper.starts import as_url
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.options.starts import as_url
 from sitemapper.web import form
-from sitemapper.web.form import House, Order, in_form_words, web_address
+from sitemapper.web.form import ServerConfig, Submission, in_form_words, web_address
 from sitemapper.web.jobs import DOWNLOADS, Job
 from sitemapper.web.processes import Processes
 
@@ -29,9 +29,9 @@ _MAX_TOOL_OUTPUT = 1_000_000
 
 
 class Pages:
-    def __init__(self, root: str, house: House, folder: Path, max_crawls: int) -> None:
+    def __init__(self, root: str, config: ServerConfig, folder: Path, max_crawls: int) -> None:
         self._root = root
-        self._house = house
+        self._config = config
         self._folder = folder
         # Apart, so that a download does not wait for somebody's crawl.
         self._crawls, self._chores = Processes(max_crawls), Processes(max_crawls)
@@ -39,7 +39,7 @@ class Pages:
         self._numbers = count(1)
         self._templates = environment("sitemapper.web")
         self._templates.filters["in_form_words"] = in_form_words
-        self._templates.globals.update(root=root, house=house, jobs=self._jobs, form=form, options=options)
+        self._templates.globals.update(root=root, config=config, jobs=self._jobs, form=form, options=options)
 
     def routes(self) -> list[web.RouteDef]:
         root, job = self._root, self._root + "crawls/{job}"
@@ -58,17 +58,19 @@ class Pages:
         await asyncio.gather(*(job.cancel() for job in self._jobs.values()))
 
     async def show_form(self, request: web.Request) -> web.Response:
-        return self._page("form.html", order=Order(form.blank()))
+        return self._page("form.html", submission=Submission(form.blank()))
 
     async def begin(self, request: web.Request) -> web.Response:
-        order = Order.read(await _fields(request), self._house)
-        if not order.errors and not self._make_room():
-            order.errors[""] = f"{_MAX_JOBS} scans are running or waiting. Cancel one, or try again later."
-        if order.errors:
-            return self._page("form.html", status=400, order=order)
+        submission = Submission.read(await _fields(request), self._config)
+        if not submission.errors and not self._make_room():
+            submission.errors[""] = (
+                f"{_MAX_JOBS} scans are running or waiting. Cancel one, or try again later."
+            )
+        if submission.errors:
+            return self._page("form.html", status=400, submission=submission)
         number = str(next(self._numbers))
         (self._folder / number).mkdir()
-        self._jobs[number] = Job(order, self._house, self._folder / number, self._crawls)
+        self._jobs[number] = Job(submission, self._config, self._folder / number, self._crawls)
         raise web.HTTPSeeOther(f"{self._root}crawls/{number}")
 
     async def show_job(self, request: web.Request) -> web.Response:
@@ -76,7 +78,7 @@ class Pages:
         if not job.task.done():
             return self._page("progress.html", job=job)
         if job.task.cancelled() or not job.view.exists():
-            return self._page("form.html", order=job.order, is_cancelled=job.task.cancelled())
+            return self._page("form.html", submission=job.submission, is_cancelled=job.task.cancelled())
         return self._page("result.html", job=job, view=job.view.read_text("utf-8"), downloads=DOWNLOADS)
 
     async def progress(self, request: web.Request) -> web.Response:
@@ -99,20 +101,22 @@ class Pages:
         return web.FileResponse(path, headers={"Content-Disposition": disposition})
 
     async def show_tools(self, request: web.Request) -> web.Response:
-        return self._page("tools.html", tools=TOOLS, order=Order({"tool": "lists"}), output=None)
+        return self._page("tools.html", tools=TOOLS, submission=Submission({"tool": "lists"}), output=None)
 
     async def run_tool(self, request: web.Request) -> web.Response:
-        order, output = Order(await _fields(request)), None
-        if order.answers.get("tool") not in TOOLS:
-            order.errors["tool"] = "Choose what to look for."
+        submission, output = Submission(await _fields(request)), None
+        if submission.answers.get("tool") not in TOOLS:
+            submission.errors["tool"] = "Choose what to look for."
         else:
             try:
                 output = await self._ask(
-                    order.answers["tool"], as_url(order.answers.get("start", "").strip())
+                    submission.answers["tool"], as_url(submission.answers.get("start", "").strip())
                 )
             except UsageError as error:
-                order.errors["start"] = in_form_words(str(error))
-        return self._page("tools.html", 400 if order.errors else 200, tools=TOOLS, order=order, output=output)
+                submission.errors["start"] = in_form_words(str(error))
+        return self._page(
+            "tools.html", 400 if submission.errors else 200, tools=TOOLS, submission=submission, output=output
+        )
 
     async def _ask(self, tool: str, typed: str) -> str:
         url = web_address(typed)

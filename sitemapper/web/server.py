@@ -11,21 +11,21 @@ from pathlib import Path
 
 from aiohttp import web
 
-from sitemapper.console.messages import say, show
-from sitemapper.errors import SitemapperError
-from sitemapper.web.form import House
+from sitemapper.cli.console.messages import say, show
+from sitemapper.model.errors import SitemapperError
+from sitemapper.web.form import ServerConfig
 from sitemapper.web.guard import add_headers, guard
 from sitemapper.web.pages import Pages
 
 
-async def serve(house: House, port: int, max_crawls: int) -> None:
+async def serve(config: ServerConfig, port: int, max_crawls: int) -> None:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise SitemapperError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     with listener, tempfile.TemporaryDirectory(prefix="sitemapper-") as folder:
-        pages = Pages(f"/{token}/", house, Path(folder), max_crawls)
+        pages = Pages(f"/{token}/", config, Path(folder), max_crawls)
         app = web.Application(middlewares=[guard(token, port)])
         app.on_response_prepare.append(add_headers)
         app.add_routes(pages.routes())

@@ -36,7 +36,7 @@ class LinksView(ListView):
         bad = site.problems
         return [
             row(site, url, bad[url].verdict, bad[url].explanation) if url in bad else row(site, url)
-            for url in site.survey.targets(site.survey.pages)
+            for url in site.link_index.targets(site.link_index.pages)
         ]
 
 

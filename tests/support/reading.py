@@ -3,21 +3,21 @@
 import weakref
 
 from sitemapper.analysis.site import Site
+from sitemapper.model.policy import Policy
+from sitemapper.model.urls import Scope
+from sitemapper.model.verdicts import Kind
 from sitemapper.options import Options
-from sitemapper.parsing.answers import Answer, describe
-from sitemapper.policy import Policy
+from sitemapper.parsing.responses import RawResponse, parse_response
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import CrawlFacts
-from sitemapper.urls import Scope
-from sitemapper.verdicts import Kind
 
 ORIGIN = "http://site.test"
 
 
 def read(body, path="/", content_type="text/html", headers=None, status=200, kind=Kind.PAGE, **policy):
     body = body.encode() if isinstance(body, str) else body
-    answer = Answer(ORIGIN + path, kind, status, {"content-type": content_type, **(headers or {})}, body)
-    return describe(answer, Policy(Scope.around(f"{ORIGIN}/"), **policy))
+    answer = RawResponse(ORIGIN + path, kind, status, {"content-type": content_type, **(headers or {})}, body)
+    return parse_response(answer, Policy(Scope.around(f"{ORIGIN}/"), **policy))
 
 
 def paths(urls):

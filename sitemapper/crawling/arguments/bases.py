@@ -8,7 +8,7 @@ from sitemapper.crawling.arguments.pages import FetchedPages, Page
 from sitemapper.crawling.probes import Probing, ask
 from sitemapper.model.lessons import Effect, Variant
 from sitemapper.model.queries import arguments_of, is_token, without_names
-from sitemapper.verdicts import Verdict
+from sitemapper.model.verdicts import Verdict
 
 # A URL with more arguments is not asked for without each of them.
 _MAX_CONTROLS = 6

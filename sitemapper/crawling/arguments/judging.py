@@ -9,7 +9,7 @@ from sitemapper.crawling.arguments.pages import FetchedPages, Page
 from sitemapper.crawling.probes import Probing
 from sitemapper.model.lessons import Effect, Variant
 from sitemapper.model.queries import names_of, path_of
-from sitemapper.verdicts import Reason, Verdict
+from sitemapper.model.verdicts import Reason, Verdict
 
 
 class GroupJudge:

@@ -18,7 +18,7 @@ from sitemapper.crawling.wording import Wording
 from sitemapper.items import Resource
 from sitemapper.model.lessons import Effect, Lessons, Variant
 from sitemapper.model.queries import has_arguments, without_names
-from sitemapper.verdicts import Kind, Reason
+from sitemapper.model.verdicts import Kind, Reason
 
 # An argument that has turned no listing's pages in this many tries is not taken for a pager again.
 _MAX_PAGER_SAMPLES = 12

@@ -16,7 +16,7 @@ from sitemapper.crawling.wording import Wording
 from sitemapper.items import Resource
 from sitemapper.model.queries import arguments_of, without
 from sitemapper.model.traits import Traits
-from sitemapper.verdicts import Reason, Verdict
+from sitemapper.model.verdicts import Reason, Verdict
 
 _LIST_SEPARATOR = re.compile(r"[,|]|%2C|%7C", re.IGNORECASE)
 # Beyond this, only one argument at a time and all at once are taken away.

@@ -1,0 +1,45 @@
+"""URL folders."""
+
+import re
+
+from sitemapper.analysis.graph import ROOT, Graph
+from sitemapper.analysis.hierarchy.placement import Placement, Why
+from sitemapper.parsing.page import INDEX_PAGE
+
+_PAGE_SUFFIX = re.compile(r"\.(?:html?|xhtml|shtml|php|aspx?|jsp)$", re.IGNORECASE)
+
+
+def place_of(url: str) -> str:
+    """The place in the folder tree that a URL names: x/, x/index.html, x.html and x are one."""
+    address, question_mark, query = url.partition("://")[2].partition("?")
+    return _PAGE_SUFFIX.sub("", INDEX_PAGE.sub("", address)).rstrip("/") + question_mark + query
+
+
+def place_above(place: str) -> str:
+    return place.partition("?")[0] if "?" in place else place.rpartition("/")[0]
+
+
+def folder_parents(graph: Graph) -> list[int | None]:
+    """By entry, the page that stands for the nearest folder around it."""
+    places = [place_of(url) for url in graph.urls]
+    holders: dict[str, int] = {}
+    # Where x.html and x/ both exist, the folder's own page holds what is inside.
+    for page in sorted(range(len(places)), key=lambda page: page != ROOT and not _is_index(graph.urls[page])):
+        if page not in graph.leaves:
+            holders.setdefault(places[page], page)
+    parents: list[int | None] = []
+    for place in places:
+        while (place := place_above(place)) and place not in holders:
+            pass
+        parents.append(holders.get(place) if place else None)
+    return parents
+
+
+def by_paths(graph: Graph) -> Placement:
+    found = folder_parents(graph)
+    whys = [Why.NONE if parent is None else Why.FOLDER for parent in found]
+    return Placement([parent or ROOT for parent in found], whys, list(range(len(found))))
+
+
+def _is_index(url: str) -> bool:
+    return url.endswith("/") or INDEX_PAGE.search(url) is not None

@@ -1,0 +1,42 @@
+"""One pass over every resource's targets."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+
+from sitemapper.items import Targets
+
+
+class LinkIndex:
+    """Who links to whom. URLs are numbered, as a large site has tens of millions of links."""
+
+    def __init__(self, urls: Iterable[str], targets: Iterable[tuple[str, Targets]]) -> None:
+        self.urls = sorted(urls)
+        self.numbers = {url: number for number, url in enumerate(self.urls)}
+        self.pages: dict[str, Sequence[int]] = {}
+        self.assets: dict[str, Sequence[int]] = {}
+        # By page, how many of its last targets only scripts link to.
+        self.scripted: dict[str, int] = {}
+        self.uncut: set[str] = set()
+        number = self.numbers.__getitem__
+        for url, used in targets:
+            url = self.urls[number(url)]
+            self.pages[url] = array("I", [*map(number, used.pages)])
+            if used.assets:
+                self.assets[url] = array("I", [*map(number, used.assets)])
+            if used.scripted:
+                self.scripted[url] = used.scripted
+            self.uncut.update(used.uncut)
+
+    def targets(self, links: dict[str, Sequence[int]]) -> list[str]:
+        """Every URL that one of *links*, which is `pages` or `assets`, leads to; sorted."""
+        linked: set[int] = set()
+        for numbers in links.values():
+            linked.update(numbers)
+        return [self.urls[number] for number in sorted(linked)]
+
+    def users(self, links: dict[str, Sequence[int]], urls: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
+        """Each resource that uses one of *urls*, with all of its targets."""
+        wanted = {self.numbers[url] for url in urls}
+        for user, numbers in links.items() if wanted else ():
+            if not wanted.isdisjoint(numbers):
+                yield user, [self.urls[number] for number in numbers]

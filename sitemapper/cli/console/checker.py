@@ -1,0 +1,34 @@
+"""Running a crawl as a check, which can fail."""
+
+from contextlib import suppress
+
+from sitemapper.analysis.site import Site
+from sitemapper.cli.console.findings import every_verdict, findings
+from sitemapper.cli.console.messages import show
+from sitemapper.cli.console.runner import Runner
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.text import counted
+
+FOUND_BROKEN_LINKS = 1
+
+
+class Checker(Runner):
+    def report(self, site: Site) -> int:
+        problems = [problem for url, problem in site.problems.items() if url not in site.known]
+        if "stdout:" not in self.crawler.settings["FEEDS"]:
+            lines = [*every_verdict(site)] if site.options.all else []
+            lines += findings(site, problems)
+            with suppress(BrokenPipeError):
+                show(lines)
+        super().report(site)
+        if known := len(site.problems) - len(problems):
+            self.tell(f"{counted(known, 'problem')} already in the baseline, not shown.")
+        if site.failing:
+            return FOUND_BROKEN_LINKS
+        if site.gaps:
+            self.complain("nothing broken was found, but the crawl was incomplete")
+        elif not any(record.is_html for record in site.outcomes.values()):
+            self.complain("there was no HTML page to check")
+        else:
+            return 0
+        return SitemapperError.exit_status

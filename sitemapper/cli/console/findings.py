@@ -1,0 +1,61 @@
+"""What `sitemapper check` prints."""
+
+from collections.abc import Iterator
+
+from sitemapper.analysis.advice import permanent_redirects, suggestions
+from sitemapper.analysis.locations import describe_use, source_of
+from sitemapper.analysis.problems import SHOWN_REFERRERS, Problem, Referrer
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.sitemaps import compare_sitemaps
+from sitemapper.model.text import counted
+from sitemapper.model.verdicts import Reason, Verdict, explain
+
+_HEADINGS = {Verdict.BROKEN: "Broken", Verdict.UNVERIFIED: "Unverified (these may well work in a browser)"}
+
+
+def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
+    meant = suggestions(site) if problems else {}
+    for verdict, heading in _HEADINGS.items():
+        if group := [problem for problem in problems if problem.verdict is verdict]:
+            yield f"{heading}:"
+            for problem in group:
+                yield f"  {problem.url}  {problem.explanation}"
+                if problem.url in meant:
+                    yield f"    did you mean {meant[problem.url]}?"
+                yield from _uses(site, problem.referrers)
+            yield ""
+    if redirects := permanent_redirects(site):
+        yield "Permanent redirects:"
+        for redirect in redirects:
+            yield f"  {redirect.url}  is now {redirect.final}"
+            yield from _uses(site, redirect.referrers)
+        yield ""
+    if site.options.read_sitemaps and (lacking := compare_sitemaps(site)["lacking"]):
+        yield "Missing from the site's sitemap:"
+        yield from (f"  {url}" for url in lacking)
+        yield ""
+    if site.orphans:
+        yield "Orphans (no link leads to these):"
+        yield from (f"  {source_of(site.facts, url)}" for url in site.orphans)
+        yield ""
+
+
+def every_verdict(site: Site) -> Iterator[str]:
+    for url in sorted(site.outcomes.keys() | site.problems.keys()):
+        if problem := site.problems.get(url):
+            yield f"{problem.verdict:<10}  {url}  {problem.explanation}"
+            continue
+        record = site.outcomes[url]
+        reason = Reason.IGNORED if site.is_ignored(url) and record.reason else record.reason
+        why = explain(reason, record.status).replace("`", "") if reason else ""
+        target = f" to {record.redirect_to}" if record.redirect_to else ""
+        yield f"{reason.verdict if reason else record.verdict:<10}  {url}  {why}{target}".rstrip()
+    yield ""
+
+
+def _uses(site: Site, referrers: list[Referrer]) -> Iterator[str]:
+    for referrer in referrers[:SHOWN_REFERRERS]:
+        yield f"    in {describe_use(site.facts, referrer)}"
+    if rest := referrers[SHOWN_REFERRERS:]:
+        pages = {referrer.page for referrer in referrers}
+        yield f"    and {len(rest):,} more, on {counted(len(pages), 'page')} in all"

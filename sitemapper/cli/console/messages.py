@@ -1,0 +1,55 @@
+"""Printing results, and messages with options spelt as the person would type them."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable
+
+import orjson
+
+from sitemapper.model.text import printable
+
+Spelling = Callable[[str, str | None], str]
+
+_OPTION = re.compile(r"`([\w-]+)(?:=([^`]*))?`")
+
+
+class Verbatim(str):
+    """A message that names no option, whatever it has in backticks."""
+
+
+def as_argument(name: str, value: str | None) -> str:
+    return name if value is None else f"-a {name}={value}"
+
+
+def as_flag(name: str, value: str | None) -> str:
+    flag = name.replace("_", "-")
+    if name == "start":
+        return "START" if value is None else f"a {value} to start from"
+    if value in (None, "true", "false"):
+        return f"--no-{flag}" if value == "false" else f"--{flag}"
+    return f"--{flag} {value}"
+
+
+def spell(message: str, spelling: Spelling) -> str:
+    if isinstance(message, Verbatim):
+        return printable(message)
+    return printable(_OPTION.sub(lambda option: spelling(option[1], option[2]), message))
+
+
+def say(message: str, spelling: Spelling = as_flag) -> None:
+    print(spell(message, spelling), file=sys.stderr)
+
+
+def complain(message: object, spelling: Spelling = as_flag) -> None:
+    say(f"error: {message}", spelling)
+
+
+def show(lines: Iterable[str]) -> None:
+    """Results go to standard output, in UTF-8 whatever the locale."""
+    sys.stdout.buffer.write("".join(f"{printable(line)}\n" for line in lines).encode())
+    sys.stdout.flush()
+
+
+def show_json(value: object) -> None:
+    layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+    sys.stdout.buffer.write(orjson.dumps(value, lambda named_tuple: named_tuple._asdict(), layout))

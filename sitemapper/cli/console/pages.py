@@ -1,0 +1,45 @@
+"""What the page tools found, as lines for a person."""
+
+from collections.abc import Iterable, Iterator
+
+from sitemapper.model.text import counted, one_line
+from sitemapper.page import Analysis, Instance, PageLinks, RecordList, Tag, TagSequence
+
+_ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
+
+
+def describe_parts(analysis: Analysis) -> Iterator[str]:
+    width = len(str(len(analysis.parts) - 1))
+    for number, part in enumerate(analysis.parts):
+        yield f"{number:>{width}}: {part.translate(_ESCAPES)}" if part else f"{number:>{width}}:"
+
+
+def describe_links(found: PageLinks) -> Iterator[str]:
+    yield f"{counted(len(found.links), 'link')}:"
+    yield from (f"  {link.text}  {link.url}" for link in found.links)
+    yield f"{counted(len(found.images), 'image')}:"
+    yield from (f"  {image.url}" for image in found.images)
+
+
+def describe_tags(stream: Iterable[Tag]) -> Iterator[str]:
+    return ("  ".join(filter(None, [tag.name, tag.link, one_line(tag.text)])) for tag in stream)
+
+
+def describe_sequences(sequences: list[TagSequence]) -> Iterator[str]:
+    for sequence in sequences:
+        yield f"{' '.join(sequence.tags)}  ({counted(len(sequence.instances), 'instance')})"
+        yield from map(_describe_instance, sequence.instances)
+
+
+def _describe_instance(instance: Instance) -> str:
+    match = instance.match if instance.score is None else f"{instance.match} {instance.score}"
+    text = one_line(" ".join(tag.text for tag in instance.tags))
+    return "  ".join([f"  {match:<9}", text, *(tag.link for tag in instance.tags if tag.link)]).rstrip()
+
+
+def describe_lists(lists: list[RecordList]) -> Iterator[str]:
+    for rank, found in enumerate(lists, 1):
+        yield f"{'Main list' if rank == 1 else f'List {rank}'}, {counted(len(found.records), 'record')}:"
+        for number, record in enumerate(found.records, 1):
+            yield f"  {number}. {record.text}"
+            yield from (f"     {url}" for url in dict.fromkeys(link.url for link in record.links))

@@ -1,0 +1,92 @@
+"""What the database already knows, so that it need not be fetched again."""
+
+import time
+
+from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.plan import Plan
+from sitemapper.items import Resource
+from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
+from sitemapper.store.database import CrawlDatabase
+
+NOT_MODIFIED = 304
+
+# These may be the very trouble that made somebody stop the crawl.
+_PASSING = {
+    *(Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED, Reason.NO_SUCH_HOST),
+    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR),
+}
+
+
+class StoredResults:
+    """A resumed crawl walks the site from its start again, with the stored outcomes for answers.
+
+    So what is left to fetch is just what is linked and has no outcome, and no queue is ever saved.
+    """
+
+    def __init__(self, plan: Plan, database: CrawlDatabase) -> None:
+        self.resumed = self.unchanged = self.reused = 0
+        self._plan = plan
+        self._database = database
+        self._earlier = database.earlier()
+        self._probes = database.probes()
+
+    def recall(self, pending: PendingUrl) -> Resource | None:
+        """The URL's outcome, if no request is needed."""
+        if pending.is_probe:
+            stored = self._probes.pop(pending.url, None)
+            return stored if stored and _still_holds(stored, pending) else None
+        if pending.url in self._database.unclaimed:
+            stored = self._database.resource(pending.url)
+            if stored and _still_holds(stored, pending):
+                self.resumed += 1
+                stored.notes.is_stored = True
+                return stored
+        if pending.kind is Kind.EXTERNAL and (earlier := self._earlier_outcome(pending)):
+            hours = (time.time() - earlier.notes.fetched) / 3600
+            if 0 <= hours < self._plan.options.recheck_after and earlier.verdict not in BAD:
+                self.reused += 1
+                return earlier
+        return None
+
+    def conditions(self, pending: PendingUrl) -> dict[str, str]:
+        """Headers that let the server answer 304 if nothing has changed."""
+        if (
+            not self._earlier
+            or pending.kind is Kind.EXTERNAL
+            or pending.is_probe
+            # A page that has not changed may run scripts that have.
+            or (pending.kind is Kind.PAGE and self._plan.options.render)
+            or self._earlier.facts.landing != self._plan.landing
+        ):
+            return {}
+        etag, last_modified = self._earlier.validators(pending.url, pending.kind)
+        headers = {"If-None-Match": etag, "If-Modified-Since": last_modified}
+        return {name: value for name, value in headers.items() if value and value.isprintable()}
+
+    def fill_in(self, resource: Resource, pending: PendingUrl) -> Resource:
+        """The earlier outcome in place of a 304."""
+        if resource.status != NOT_MODIFIED or not self._earlier or not self.conditions(pending):
+            return resource
+        earlier = self._earlier.resource(pending.url)
+        assert earlier
+        self.unchanged += 1
+        earlier.notes.fetched = resource.notes.fetched
+        return earlier
+
+    def _earlier_outcome(self, pending: PendingUrl) -> Resource | None:
+        earlier = self._earlier.resource(pending.url) if self._earlier else None
+        return earlier if earlier and _still_holds(earlier, pending) else None
+
+
+def _still_holds(stored: Resource, pending: PendingUrl) -> bool:
+    # Cookies are not kept, so the answers that began a session must come again.
+    if stored.notes.needed_cookie or (stored.notes.sets_cookie and (pending.is_start or stored.redirect_to)):
+        return False
+    # Format 1 did not keep what pages are compared by.
+    if stored.notes.is_html and not stored.notes.traits:
+        return False
+    return (
+        stored.kind is pending.kind
+        and stored.verdict is not Verdict.SKIPPED
+        and stored.reason not in _PASSING
+    )

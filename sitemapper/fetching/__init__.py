@@ -1,1 +1,0 @@
-"""Scrapy components that get answers from servers."""

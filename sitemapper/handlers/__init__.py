@@ -1,0 +1,1 @@
+"""Download handlers for HTTP and FTP."""

@@ -1,0 +1,60 @@
+"""Why a request got no answer."""
+
+import socket
+import ssl
+
+import aiohttp
+
+from sitemapper.model.text import one_line
+from sitemapper.model.verdicts import Reason
+
+
+class FetchError(Exception):
+    def __init__(self, reason: Reason, detail: str = "", status: int | None = None) -> None:
+        super().__init__(reason, detail, status)
+        self.reason = reason
+        self.detail = detail
+        self.status = status
+
+
+class Interrupted(Exception):
+    """The crawl is stopping, so the request was not sent and its URL has no outcome."""
+
+
+def too_large(limit: int, status: int) -> FetchError:
+    return FetchError(Reason.TOO_LARGE, f"over {limit:,} bytes", status)
+
+
+def diagnose(error: BaseException) -> FetchError:
+    if isinstance(error, FetchError):
+        return error
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return FetchError(Reason.CONNECTION_FAILED, "the proxy cannot be reached")
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        error = error.certificate_error
+    elif isinstance(error, aiohttp.ClientConnectorError):
+        error = error.os_error
+    if isinstance(error, TimeoutError):
+        return FetchError(Reason.TIMEOUT)
+    if isinstance(error, ConnectionRefusedError):
+        return FetchError(Reason.REFUSED)
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return FetchError(Reason.BAD_CERTIFICATE, one_line(error.verify_message))
+    if isinstance(error, socket.gaierror):
+        # Any other code means that the resolver failed, which says nothing of the link.
+        if error.errno in (socket.EAI_NONAME, socket.EAI_NODATA):
+            return FetchError(Reason.NO_SUCH_HOST)
+        return FetchError(Reason.CONNECTION_FAILED, f"name lookup: {error.strerror}")
+    if isinstance(error, aiohttp.InvalidURL | UnicodeError):
+        return FetchError(Reason.INVALID_URL)
+    return FetchError(Reason.CONNECTION_FAILED, _in_words(error))
+
+
+def _in_words(error: BaseException) -> str:
+    if isinstance(error, aiohttp.ClientPayloadError):
+        return "the body was cut short or garbled"
+    if isinstance(error, aiohttp.ClientResponseError):
+        return "the answer is not HTTP"
+    if isinstance(error, ssl.SSLError):
+        return f"TLS: {error.reason}"
+    return one_line(getattr(error, "strerror", None) or str(error) or type(error).__name__)[:200]

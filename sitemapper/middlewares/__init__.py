@@ -1,0 +1,1 @@
+"""Downloader and spider middlewares, one a file. spiders/wiring.py installs them."""

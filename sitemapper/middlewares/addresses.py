@@ -1,0 +1,96 @@
+"""Name lookups, and keeping a public site's links away from private networks."""
+
+import asyncio
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from time import monotonic
+
+from aiohttp.abc import AbstractResolver, ResolveResult
+
+from sitemapper.crawling.plan import Plan
+from sitemapper.handlers.failures import FetchError
+from sitemapper.model.urls import hostname_of
+from sitemapper.model.verdicts import Reason
+
+_NAT64 = IPv6Network("64:ff9b::/96")
+_LOOKUP_LIFETIME = 300
+
+
+def is_public(text: str) -> bool:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        translated = IPv4Address(address.packed[-4:]) if address in _NAT64 else None
+        address = address.ipv4_mapped or address.sixtofour or translated or address
+    return address.is_global and not (address.is_multicast or address.is_reserved)
+
+
+class AddressGuard(AbstractResolver):
+    """Connections go to the very addresses that were vetted, so a name cannot change its answer between."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        # The user chose these, so they may be anywhere.
+        self.proxies: set[str] = set()
+        # A thread for every request at once: waiting for one must not count as a host's time-out.
+        self.threads = ThreadPoolExecutor(128)
+        self._lookups: dict[str, tuple[float, asyncio.Future[list[str]]]] = {}
+        self._public_starts: dict[str, bool] = {}
+
+    async def is_on(self) -> bool:
+        plan = self._plan
+        if plan.options.allow_private or plan.folder:
+            return False
+        if plan.landing not in self._public_starts:
+            try:
+                public = any(map(is_public, await self._look_up(hostname_of(plan.served_url(plan.landing)))))
+            except socket.gaierror:
+                # Only a proxy can find it, so it is not on our network.
+                public = True
+            self._public_starts[plan.landing] = public
+        return any(self._public_starts.values())
+
+    async def addresses(self, hostname: str) -> list[str]:
+        guarded = await self.is_on() and hostname not in self.proxies
+        found = await self._look_up(hostname)
+        if guarded and not all(map(is_public, found)):
+            raise FetchError(Reason.PRIVATE_ADDRESS)
+        return found
+
+    async def vet(self, url: str) -> None:
+        """aiohttp asks no resolver about an IP address, nor about a host behind a proxy."""
+        if await self.is_on():
+            with suppress(socket.gaierror):
+                if not all(map(is_public, await self._look_up(hostname_of(url)))):
+                    raise FetchError(Reason.PRIVATE_ADDRESS)
+
+    async def resolve(self, host: str, port: int = 0, family: int = socket.AF_INET) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address,
+                port=port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=socket.IPPROTO_TCP,
+                flags=socket.AI_NUMERICHOST,
+            )
+            for address in await self.addresses(host)
+        ]
+
+    async def close(self) -> None:
+        self.threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _look_up(self, hostname: str) -> list[str]:
+        expires, lookup = self._lookups.get(hostname, (0, None))
+        if lookup is None or expires < monotonic() or (lookup.done() and lookup.exception()):
+            lookup = asyncio.get_running_loop().run_in_executor(self.threads, _addresses_of, hostname)
+            self._lookups[hostname] = (monotonic() + _LOOKUP_LIFETIME, lookup)
+        # Other requests wait for the same lookup, so one's time-out must not cancel it.
+        return await asyncio.shield(lookup)
+
+
+def _addresses_of(hostname: str) -> list[str]:
+    return list(
+        dict.fromkeys(str(info[4][0]) for info in socket.getaddrinfo(hostname, None, type=socket.SOCK_STREAM))
+    )

@@ -1,0 +1,37 @@
+"""Running pages in Chromium. Only the modules inside need the `render` extra."""
+
+import shutil
+from typing import Any
+
+from scrapy.settings import BaseSettings
+
+from sitemapper.model.errors import UsageError, require_extra
+
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The browser itself can reach nothing: whatever a page gets, it gets from the crawler.
+_WITHOUT_NETWORK = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--block-new-web-contents",
+]
+
+
+def browser_settings(settings: BaseSettings) -> dict[str, Any]:
+    """What scrapy-playwright needs, once it and a browser have been found."""
+    require_extra("render", "render", "scrapy_playwright")
+    launch = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
+    named = settings["SITEMAPPER_CHROMIUM"] or launch.get("executable_path")
+    program = next(filter(None, map(shutil.which, [named] if named else _PROGRAMS)), None)
+    if not program:
+        raise UsageError(
+            f"`render` needs Chromium, and {f'{named} is no program' if named else 'none is on PATH'}; "
+            "install it (apt install chromium), or give its path in the setting SITEMAPPER_CHROMIUM"
+        )
+    launch |= {
+        "executable_path": program,
+        "args": [*launch.get("args", []), *_WITHOUT_NETWORK],
+        # Ctrl-C is for the crawler to handle.
+        "handle_sigint": False,
+    }
+    return {"PLAYWRIGHT_LAUNCH_OPTIONS": launch, "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1}

@@ -1,0 +1,99 @@
+"""One page, from opening it until its scripts have settled."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+
+from playwright.async_api import Error, Page, Route
+from scrapy import Request
+from scrapy.http import HtmlResponse
+
+from sitemapper.middlewares.rendering.requests import BrowserRequests
+from sitemapper.model.policy import Policy
+from sitemapper.model.urls import identity
+from sitemapper.parsing.marks import action_selector
+from sitemapper.parsing.rendered import Rendering
+
+# Nothing else that a page loads can make a link.
+_WANTED = {"script", "stylesheet", "xhr", "fetch"}
+_PASSED_HEADERS = ("Content-Type", "Access-Control-Allow-Origin")
+_QUIET = 0.5
+# A page that polls or animates is never quiet.
+_MAX_ROUNDS = 10
+_STATE = "[document.readyState, document.getElementsByTagName('*').length]"
+_SHADOWED = (
+    "(links, marks) => links.filter(link => link.getRootNode() !== document)"
+    ".map(link => [link.href + '', link.matches(marks)])"
+)
+
+
+class Tab:
+    def __init__(self, response: HtmlResponse, requests: BrowserRequests, policy: Policy) -> None:
+        mount = policy.mount
+        self._marks = action_selector(policy)
+        self._response = response
+        self._requests = requests
+        # A browser would read a file: URL by itself, so a local folder goes under its stand-in host.
+        self._inward: Callable[[str], str] = mount.from_stand_in if mount else str
+        self.url = mount.to_stand_in(response.url) if mount else response.url
+        self.requests = self._unanswered = 0
+        self._has_document = False
+        self._destinations: list[str] = []
+
+    async def prepare(self, page: Page, request: Request) -> None:
+        # The last route wins, so scrapy-playwright's own never lets a request through.
+        await page.route("**", self._answer)
+
+    async def settle(self, page: Page, deadline: Callable[[], float]) -> None:
+        """Wait until half a second has passed with no request and no new element."""
+        rounds, before = 0, None
+        while rounds <= _MAX_ROUNDS and monotonic() < deadline():
+            now = (self.requests, await page.evaluate(_STATE))
+            if not self._unanswered:
+                if now == before:
+                    return
+                rounds, before = rounds + 1, now
+            await asyncio.sleep(0.05 if self._unanswered else _QUIET)
+
+    async def read(self, page: Page) -> Rendering:
+        # Playwright's selectors see into shadow trees, which the page's HTML leaves out.
+        shadowed = await page.locator("a[href]").evaluate_all(_SHADOWED, self._marks)
+        unwritten = [self._inward(str(url)) for url in (*self._destinations, *(url for url, _ in shadowed))]
+        actions = [self._inward(str(url)) for url, is_marked in shadowed if is_marked]
+        html, base = await page.content(), await page.evaluate("document.baseURI")
+        return Rendering(self._inward(html), self._inward(str(base)), unwritten, actions)
+
+    async def _answer(self, route: Route) -> None:
+        self.requests += 1
+        self._unanswered += 1
+        try:
+            # The tab may close before its answer comes.
+            with suppress(Error):
+                await (self._navigate if route.request.is_navigation_request() else self._load)(route)
+        finally:
+            self._unanswered -= 1
+
+    async def _navigate(self, route: Route) -> None:
+        if not self._has_document:
+            self._has_document = True
+            media = b"application/xhtml+xml" in (self._response.headers.get("Content-Type") or b"")
+            content_type = f"{'application/xhtml+xml' if media else 'text/html'}; charset=utf-8"
+            await route.fulfill(content_type=content_type, body=self._response.text)
+            return
+        if route.request.method == "GET" and route.request.frame.parent_frame is None:
+            self._destinations.append(route.request.url)
+        # Wherever it leads is crawled in its turn; 204 leaves this page standing.
+        await route.fulfill(status=204)
+
+    async def _load(self, route: Route) -> None:
+        asked, response = route.request, None
+        if asked.method == "GET" and asked.resource_type in _WANTED:
+            response = await self._requests.get(self._inward(identity(asked.url)), asked.headers)
+        if response is None:
+            await route.abort()
+            return
+        passed = {
+            name: value.decode("latin-1") for name in _PASSED_HEADERS if (value := response.headers.get(name))
+        }
+        await route.fulfill(status=response.status, headers=passed, body=response.body)

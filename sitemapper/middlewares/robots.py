@@ -1,0 +1,92 @@
+"""robots.txt, by RFC 9309."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+from scrapy.robotstxt import RobotParser
+from scrapy.utils.misc import build_from_crawler, load_object
+
+from sitemapper.addons import Fetching, kind_of
+from sitemapper.handlers.failures import FetchError
+from sitemapper.middlewares.pacing import MAX_WAIT
+from sitemapper.model.urls import is_web_url, locate, origin_of
+from sitemapper.model.verdicts import Kind, Reason, explain
+
+_MAX_REDIRECTS = 5
+_MAX_SIZE = 512 * 1024
+# These are true of the whole host, and say more than that its robots.txt failed.
+_HOST_FAILURES = {Reason.NO_SUCH_HOST, Reason.REFUSED, Reason.BAD_CERTIFICATE, Reason.PRIVATE_ADDRESS}
+
+
+@dataclass(frozen=True, slots=True)
+class Robots:
+    """An origin's rules, or why it may not be crawled at all; with neither, everything is allowed."""
+
+    parser: RobotParser | None = None
+    failure: tuple[Reason, str] | None = None
+
+
+class RobotsMiddleware:
+    """Stands in for Scrapy's, which ignores the file's status and Crawl-delay."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._fetching = Fetching.of(crawler)
+        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
+        self._origins: dict[str, asyncio.Task[Robots]] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not Fetching.of(crawler).plan.options.obey_robots:
+            raise NotConfigured
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if kind_of(request) in (None, Kind.EXTERNAL) and not request.meta.get("obey_robots"):
+            return
+        origin = origin_of(request.url)
+        if origin not in self._origins:
+            self._origins[origin] = asyncio.create_task(self._learn(origin))
+        robots = await self._origins[origin]
+        if robots.failure:
+            # Its retries are spent already.
+            request.meta["dont_retry"] = True
+            raise FetchError(*robots.failure)
+        if robots.parser and not robots.parser.allowed(request.url, self._agent):
+            raise FetchError(Reason.ROBOTS)
+
+    async def _learn(self, origin: str) -> Robots:
+        url = f"{origin}/robots.txt"
+        for hops in range(_MAX_REDIRECTS + 1):
+            try:
+                response = await self._download(url)
+            except FetchError as error:
+                if error.reason in _HOST_FAILURES and not hops:
+                    return Robots(failure=(error.reason, error.detail))
+                return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, explain(error.reason, None, error.detail)))
+            location = response.headers.get("Location") if response.status // 100 == 3 else None
+            url = (location and locate(location.decode("latin-1"), url)) or ""
+            if not is_web_url(url):
+                return self._understand(response)
+        return Robots()
+
+    async def _download(self, url: str) -> Response:
+        request = Request(url, NO_CALLBACK, meta={"allow_offsite": True, "verbatim_url": True})
+        return await self._crawler.engine.download_async(request)
+
+    def _understand(self, response: Response) -> Robots:
+        if response.status >= 500 or response.status == 429:
+            return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, f"status {response.status}"))
+        if response.status // 100 != 2:
+            return Robots()
+        parser_class = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])
+        parser: RobotParser = build_from_crawler(parser_class, self._crawler, response.body[:_MAX_SIZE])
+        pace = self._fetching.paces.site
+        pace.delay = max(pace.delay, min(parser.crawl_delay(self._agent) or 0, MAX_WAIT))
+        return Robots(parser)

@@ -1,0 +1,121 @@
+"""Which URLs a crawl may request."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+from urllib.parse import unquote
+
+from ada_url import check_url
+
+from sitemapper.model.preview import Preview
+from sitemapper.model.urls import WEB, Mount, Scope, cut_arguments, locate
+from sitemapper.model.verdicts import Reason
+
+CGI_PATTERNS = (
+    r"/cgi-bin/",
+    r"[&?;]",
+    # The look-behind needs a path, so that a host such as example.pl is no program.
+    r"(?<![:/])/[^/]*\.(?:pl|pm|cgi|asp|php|vb|aspx|exe|bat|cmd|sh|tcl)$",
+)
+MAX_URL_LENGTH = 8192
+MAX_REPEATS = 8
+
+Patterns = Sequence[re.Pattern[str]]
+
+
+def matches(url: str, patterns: Patterns) -> bool:
+    return any(pattern.search(url) for pattern in patterns) if patterns else False
+
+
+def repeats_itself(url: str) -> bool:
+    """Whether one path segment or query pair occurs more often than on any real site."""
+    if url.count("/") + url.count("&") + url.count(";") <= MAX_REPEATS:
+        return False
+    parts = Counter(filter(None, re.split("[/?&;]", unquote(url))))
+    return max(parts.values()) > MAX_REPEATS
+
+
+class Actions(Protocol):
+    """The rules for links that do something."""
+
+    @property
+    def has_credentials(self) -> bool: ...
+    def is_allowed(self, url: str) -> bool: ...
+    def acts(self, url: str, is_internal: bool = True) -> bool: ...
+    def logs_out(self, text: str) -> bool: ...
+    def text_acts(self, text: str, url: str) -> bool: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """The options that decide on a URL from its text alone, and how a page is read."""
+
+    scope: Scope
+    allow: Patterns = ()
+    deny: Patterns = ()
+    cgi: Patterns = ()
+    ignore: Patterns = ()
+    restrict_css: Sequence[str] = ()
+    restrict_xpaths: Sequence[str] = ()
+    accept: frozenset[int] = frozenset()
+    ignore_args: bool = False
+    check_assets: bool = True
+    check_external: bool = False
+    lists: bool = False
+    mount: Mount | None = None
+    preview: Preview | None = None
+    actions: Actions | None = None
+    # Files do nothing when they are read, and answer alike whatever the arguments.
+    is_folder: bool = False
+
+    def locate(self, href: str, base: str, encoding: str) -> str | None:
+        url = self.mount.locate(href, base, encoding) if self.mount else locate(href, base, encoding)
+        return self.preview.to_public(url) if url and self.preview else url
+
+    def refuse_link(self, url: str) -> Reason | None:
+        """Why the target of a page link is not requested, if it is not."""
+        if self.allow and url in self.scope and not matches(url, self.allow):
+            return Reason.ALLOW
+        return self.refuse(url)
+
+    def refuse_asset(self, url: str) -> Reason | None:
+        return self.refuse(url) or (None if self.check_assets else Reason.ASSET)
+
+    def refuse(self, url: str, is_start: bool = False) -> Reason | None:
+        """Why a URL is not requested however it was reached, if it is not."""
+        if url in self.scope:
+            reason = self._refuse_internal(url, is_start)
+        elif not check_url(url):
+            return Reason.INVALID_URL
+        else:
+            reason = self._refuse_external(url)
+        return reason or (Reason.URL_TOO_LONG if len(url) > MAX_URL_LENGTH else None)
+
+    def _refuse_internal(self, url: str, is_start: bool) -> Reason | None:
+        if matches(url, self.deny):
+            return Reason.DENY
+        if matches(url, self.cgi) and not is_start:
+            return Reason.SKIP_CGI
+        if self.actions and not (is_start or self.is_folder) and self.actions.acts(url):
+            return Reason.ACTION
+        return Reason.TRAP if repeats_itself(url) else None
+
+    def _refuse_external(self, url: str) -> Reason | None:
+        if not url.startswith((*WEB, "ftp://")):
+            climbed_out = self.mount and not self.mount.is_certain and url.startswith("file:")
+            return Reason.OUTSIDE_ROOT if climbed_out else Reason.SCHEME
+        if matches(url, self.deny):
+            return Reason.DENY
+        if matches(url, self.ignore):
+            return Reason.IGNORED
+        if not self.check_external:
+            return Reason.EXTERNAL
+        return Reason.ACTION if self.actions and self.actions.acts(url, is_internal=False) else None
+
+    def cut(self, url: str) -> str:
+        """The page that a link stands for once `ignore_args` has had its say."""
+        if not self.ignore_args or not ("?" in url or ";" in url):
+            return url
+        return cut_arguments(url) if url in self.scope and not self.refuse_link(url) else url

@@ -1,0 +1,196 @@
+"""The one model behind spider arguments, command-line flags and the reference page."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_core import ErrorDetails
+
+from sitemapper.model.errors import UsageError
+from sitemapper.model.urls import ScopeName
+from sitemapper.options.values import (
+    BaseUrl,
+    Cookies,
+    Headers,
+    Login,
+    Regexes,
+    Selectors,
+    Statuses,
+    Texts,
+    XPaths,
+    as_list,
+)
+
+Hierarchy = Literal["outline", "links", "paths"]
+SITE_SECRETS = ("auth", "headers", "cookies")
+SECRETS = (*SITE_SECRETS, "redis")
+CHECK_ONLY = ("fail_on", "all", "baseline")
+
+# These decide what is fetched and how it is read, so two runs of one crawl must agree on them.
+_CRAWL_OPTIONS = {
+    *("scope", "allow", "deny", "restrict_css", "restrict_xpaths", "skip_cgi", "ignore_args"),
+    *("max_pages", "max_depth", "check_assets", "check_external", "accept", "read_sitemaps", "lists"),
+    *("base_url", "clean_urls", "obey_robots", "verify_certificates", "allow_private"),
+    *("render", "render_allow", "drop_params", "keep_params", "allow_actions"),
+}
+_PLAINER = {
+    "bool_parsing": "should be true or false",
+    "int_parsing": "should be a whole number",
+    "float_parsing": "should be a number",
+}
+
+
+def option(default: Any, placeholder: str, description: str, **limits: Any) -> Any:
+    return Field(default, description=description, json_schema_extra={"placeholder": placeholder}, **limits)
+
+
+def switch(default: bool | None, description: str) -> Any:
+    return Field(default, description=description)
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
+
+    start: str | None = option(
+        None,
+        "START",
+        "A URL, a host name, a folder, a file or a wildcard pattern. "
+        "The default is the setting SITEMAPPER_HOME.",
+        repr=False,
+    )
+    scope: ScopeName = option(
+        "host",
+        "NAME",
+        "What belongs to the site: the start's host and port, only what is under the start's folder, "
+        "or the domain with its subdomains.",
+    )
+    allow: Regexes = option([], "REGEX", "Follow only links to pages whose URL matches.")
+    deny: Regexes = option([], "REGEX", "Never request a URL that matches.")
+    restrict_css: Selectors = option([], "SELECTOR", "Take page links only from these regions.")
+    restrict_xpaths: XPaths = option([], "XPATH", "Take page links only from these regions.")
+    skip_cgi: bool = switch(False, "Do not request CGI URLs.")
+    ignore_args: bool | None = switch(
+        None,
+        "Cut the arguments off every link, or request every link as it is written. "
+        "By default the crawl learns which arguments matter.",
+    )
+    drop_params: Texts = option([], "NAME", "Take this argument out of links. A * stands for any text.")
+    keep_params: Texts = option([], "NAME", "Take every value of this argument for a page of its own.")
+    allow_actions: Regexes = option(
+        [], "REGEX", "Request a URL that matches even if it looks like an action, such as deleting."
+    )
+    max_pages: int = option(1_000_000, "N", "Request at most this many pages.", ge=1)
+    max_depth: int | None = option(None, "N", "Go at most this many clicks from the start.", ge=0)
+    check_assets: bool = switch(True, "Check the site's own images, scripts, styles and media.")
+    check_anchors: bool = switch(True, "Check that the fragment of each link exists.")
+    check_external: bool = switch(False, "Check links to other sites. They are never crawled.")
+    ignore: Regexes = option([], "REGEX", "Do not report a URL that matches.")
+    accept: Statuses = option([], "STATUS", "Count these statuses as ok, such as 403 or 500-599.")
+    fail_on: Literal["broken", "unverified"] = option(
+        "broken", "VERDICT", "The mildest verdict that fails check."
+    )
+    all: bool = switch(False, "Make check print every link's verdict.")
+    baseline: Path | None = option(None, "DB", "Fail check only on problems that this kept crawl lacks.")
+    read_sitemaps: bool = switch(False, "Also start from the site's own sitemaps, to find orphans.")
+    lists: bool = switch(False, "Add each page's main list to its item, as records.")
+    render: bool = switch(False, "Run each page's scripts in Chromium, and follow the links that they make.")
+    render_allow: Regexes = option([], "REGEX", "Let scripts load these URLs from other sites.")
+    base_url: BaseUrl | None = option(
+        None, "URL", "The public URL of a local folder or a preview server, which then answers for it."
+    )
+    root: Path | None = option(
+        None, "FOLDER", "The folder that / stands for when the start is a file or a pattern."
+    )
+    clean_urls: bool = switch(True, "In a local folder, let /x mean x.html.")
+    connections: int = option(8, "N", "Connections to the site at one time.", ge=1, le=1000)
+    delay: float = option(0, "SECONDS", "Time between two requests to one host.", ge=0)
+    timeout: float = option(30, "SECONDS", "Time allowed for one whole response.", gt=0)
+    obey_robots: bool = switch(True, "Obey robots.txt. It can be turned off for your own site only.")
+    auth: Login | None = option(
+        None, "USER:PASSWORD", "Basic authentication for the start's origin.", repr=False
+    )
+    headers: Headers = option([], "'NAME: VALUE'", "Send this header to the start's origin.", repr=False)
+    cookies: Cookies = option([], "NAME=VALUE", "Send this cookie to the start's origin.", repr=False)
+    ca_file: Path | None = option(None, "FILE", "Also trust these PEM certificates for the start's origin.")
+    verify_certificates: bool = switch(True, "Verify TLS certificates.")
+    allow_private: bool = switch(False, "Let a public site's links lead to loopback and private addresses.")
+    hierarchy: Hierarchy = option(
+        "outline",
+        "NAME",
+        "How the map chooses a page's parent: as the authors meant, by the shortest click path, "
+        "or by URL folders.",
+    )
+    map_all: bool = switch(False, "Also show noindex pages, later pages of listings and views in the map.")
+    output: Texts = option([], "URI:FORMAT", "Write this output. The format may follow from the name.")
+    template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")
+    sitemap_base: BaseUrl | None = option(
+        None, "URL", "Where the parts of a split sitemap are published, if not at the site's root."
+    )
+    allow_partial: bool = switch(False, "Write shtml and sitemap even from an incomplete crawl.")
+    db: Path | None = option(
+        None, "FILE", "Keep the crawl in this SQLite file. Resume it if it is unfinished."
+    )
+    recheck_after: float = option(
+        24, "HOURS", "Trust an earlier crawl's working external links for this long.", ge=0
+    )
+    redis: str | None = option(
+        None, "URL", "Share the crawl with other workers through this Redis server.", repr=False
+    )
+    config: Path | None = option(
+        None, "FILE", "Read options from this file, not sitemapper.toml or pyproject.toml."
+    )
+
+    @property
+    def starts(self) -> list[str]:
+        """A JSON array of files is a start too."""
+        return [str(start) for start in as_list(self.start or "")]
+
+    @classmethod
+    def parse(cls, values: Mapping[str, object]) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise UsageError(_describe(error.errors()[0])) from None
+
+    def crawl_options(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=_CRAWL_OPTIONS)
+
+    def for_keeping(self) -> dict[str, Any]:
+        """The options that a crawl database records: no secrets, and no paths of this run."""
+        return self.model_dump(
+            mode="json",
+            exclude={"start", "output", "template", "db", "config", "ca_file", "root", "baseline", *SECRETS},
+        )
+
+
+def is_list(field: FieldInfo) -> bool:
+    return get_origin(field.annotation) is list
+
+
+def placeholder(field: FieldInfo) -> str:
+    if choices := choices_of(field):
+        return "|".join(choices)
+    return str(field.json_schema_extra["placeholder"]) if isinstance(field.json_schema_extra, dict) else ""
+
+
+def default_of(field: FieldInfo) -> str:
+    return "" if field.default in (None, []) else str(field.default).lower()
+
+
+def choices_of(field: FieldInfo) -> tuple[str, ...]:
+    return get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+
+
+def _describe(error: ErrorDetails) -> str:
+    name = str(error["loc"][0])
+    if error["type"] == "extra_forbidden":
+        nearest = get_close_matches(name.lower(), Options.model_fields, n=1, cutoff=0.5)
+        return f"unknown option `{name}`" + (f"; did you mean `{nearest[0]}`?" if nearest else "")
+    if error["type"] == "value_error":
+        return f"`{name}`: {error['ctx']['error']}"
+    wanted = _PLAINER.get(error["type"], error["msg"])
+    given = "" if name in (*SECRETS, "start") else f", not {error['input']!r}"
+    return f"`{name}` {wanted.removeprefix('Input ')}{given}"

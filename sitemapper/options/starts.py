@@ -1,0 +1,100 @@
+"""Making sense of the `start` argument."""
+
+import glob
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+from ada_url import URL
+
+from sitemapper.model.errors import UsageError
+from sitemapper.model.urls import WEB, host_of, identity, without_credentials
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_WILDCARD = re.compile(r"[*?[]")
+# A dot, a port or localhost makes a host name, unless it reads as the name of a page.
+_HOST_NAME = re.compile(
+    r"(?:[^/]*@)?(?![.~]|[^/]*\.x?html?$)(?:localhost\b|\[[\da-f:]+\]|[^/*?[]+[.:][^/*?[]+(?:[/?]|$))", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class WebStart:
+    url: str
+    credentials: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class LocalStart:
+    folder: Path
+    # None for the whole folder.
+    files: list[Path] | None = None
+
+
+def parse_start(texts: list[str], name: str = "`start`") -> WebStart | LocalStart:
+    """Several texts must all be files, as when a shell has expanded a pattern."""
+    starts = [_parse_one(text.strip(), name) for text in texts]
+    if len(starts) == 1:
+        return starts[0]
+    if not all(isinstance(start, LocalStart) and start.files for start in starts):
+        raise UsageError(f"{name}: give one site or folder, or any number of files")
+    return _of_files(
+        [file for start in starts if isinstance(start, LocalStart) for file in start.files or ()]
+    )
+
+
+def site_name(start: WebStart | LocalStart) -> str | None:
+    """What two starts on one website have in common."""
+    return host_of(start.url).removeprefix("www.") if isinstance(start, WebStart) else None
+
+
+def _parse_one(text: str, name: str) -> WebStart | LocalStart:
+    if text.lower().startswith("file:"):
+        return _parse_local(url2pathname(urlsplit(text).path), name)
+    if _SCHEME.match(text):
+        return parse_web_start(text, name)
+    if _HOST_NAME.match(text) and not os.path.lexists(re.split("[/?]", text)[0]):
+        return parse_web_start(f"https://{text}", name)
+    return _parse_local(text, name)
+
+
+def as_url(text: str) -> str:
+    """For text that may be a bare host name and must never be taken for a file."""
+    return f"https://{text}" if _HOST_NAME.match(text) and not _SCHEME.match(text) else text
+
+
+def parse_web_start(text: str, name: str) -> WebStart:
+    try:
+        url = URL(text)
+    except ValueError:
+        # What stands before an @ may be a password, whatever else is wrong.
+        shown = re.sub(r"(?<=//).*@", "", without_credentials(text))
+        raise UsageError(f"{name}: {shown!r} is not a valid URL") from None
+    if not url.href.startswith(WEB):
+        raise UsageError(f"{name}: only http and https sites can be crawled, not {url.protocol}")
+    credentials = f"{unquote(url.username)}:{unquote(url.password)}" if url.username or url.password else None
+    return WebStart(identity(url.href), credentials)
+
+
+def _parse_local(text: str, name: str) -> LocalStart:
+    text = os.path.expanduser(text)
+    if os.path.isdir(text):
+        return LocalStart(Path(text).resolve())
+    if os.path.isfile(text):
+        return _of_files([Path(text)])
+    wildcard = _WILDCARD.search(text)
+    if not wildcard:
+        raise UsageError(f"{name}: {text!r} is no file or folder, and not a valid URL")
+    files = [Path(match) for match in sorted(glob.glob(text, recursive=True)) if Path(match).is_file()]
+    if not files:
+        raise UsageError(f"{name}: no file matches {text!r}")
+    fixed_part = Path(text[: wildcard.start()] + "_").parent
+    return LocalStart(fixed_part.resolve(), _of_files(files).files)
+
+
+def _of_files(paths: list[Path]) -> LocalStart:
+    files = [path.parent.resolve() / path.name for path in paths]
+    return LocalStart(Path(os.path.commonpath([file.parent for file in files])), files)

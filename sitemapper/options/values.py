@@ -1,0 +1,108 @@
+"""The kinds of value that options take, from text or from TOML."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from sitemapper.model.urls import WEB, locate
+
+
+def as_list(value: Any) -> list[Any]:
+    """One value or a JSON array, since Scrapy keeps only the last of a repeated `-a`."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(ValueError):
+            values = json.loads(value)
+            # A character class such as [0] is JSON too.
+            if all(isinstance(each, str) for each in values):
+                return list(values)
+    if value == "":
+        return []
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _check_regex(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+    return pattern
+
+
+def _check_css(selector: str) -> str:
+    from cssselect import SelectorError
+    from parsel import Selector
+
+    try:
+        Selector(text="<p>").css(selector)
+    except (SelectorError, ValueError) as error:
+        raise ValueError(f"{selector!r} is not a CSS selector: {error}") from None
+    return selector
+
+
+def _check_xpath(expression: str) -> str:
+    from parsel import Selector
+
+    try:
+        Selector(text="<p>").xpath(expression)
+    except ValueError:
+        raise ValueError(f"{expression!r} is not an XPath expression") from None
+    return expression
+
+
+def _as_statuses(value: Any) -> list[int]:
+    statuses: list[int] = []
+    for part in re.split(r"[\s,\[\]]+", " ".join(map(str, as_list(value)))):
+        if match := re.fullmatch(r"([1-9]\d\d)(?:-([1-9]\d\d))?", part):
+            statuses += range(int(match[1]), int(match[2] or match[1]) + 1)
+        elif part:
+            raise ValueError(f"{part!r} is not a status or a range of them")
+    return statuses
+
+
+def _as_base_url(text: str) -> str:
+    url = locate(text, "about:blank") or ""
+    if not url.startswith(WEB):
+        raise ValueError("should be a whole http or https URL")
+    url = url.partition("?")[0]
+    return url if url.endswith("/") else f"{url}/"
+
+
+def _pairs(separator: str, form: str) -> BeforeValidator:
+    """A list of names with values, or a table of them. They are secret, so no error repeats them."""
+
+    def convert(value: Any) -> list[str]:
+        if isinstance(value, str) and value.lstrip().startswith("{"):
+            with suppress(ValueError):
+                value = json.loads(value)
+        if isinstance(value, dict):
+            value = [f"{name}{separator}{each}" for name, each in value.items()]
+        pairs = [str(pair).strip() for pair in as_list(value)]
+        if not all(
+            re.fullmatch(rf"[\w!#$%&'*+.^`|~-]+{separator}[^\x00-\x1f\x7f]*", pair, re.ASCII)
+            for pair in pairs
+        ):
+            raise ValueError(f"each should be {form}, on one line")
+        return pairs
+
+    return BeforeValidator(convert)
+
+
+def _check_login(login: str) -> str:
+    if ":" not in login:
+        raise ValueError("should be USER:PASSWORD")
+    return login
+
+
+Listed = BeforeValidator(as_list)
+Texts = Annotated[list[str], Listed]
+Regexes = Annotated[list[Annotated[str, AfterValidator(_check_regex)]], Listed]
+Selectors = Annotated[list[Annotated[str, AfterValidator(_check_css)]], Listed]
+XPaths = Annotated[list[Annotated[str, AfterValidator(_check_xpath)]], Listed]
+Statuses = Annotated[list[int], BeforeValidator(_as_statuses)]
+BaseUrl = Annotated[str, AfterValidator(_as_base_url)]
+Login = Annotated[str, AfterValidator(_check_login)]
+Headers = Annotated[list[str], _pairs(":", "NAME: VALUE")]
+Cookies = Annotated[list[str], _pairs("=", "NAME=VALUE")]
