@@ -1,42 +1,20 @@
-"""What the fetching components share."""
+"""How components find the parts of a crawl: the spider registers each as an add-on of its crawler."""
 
-from dataclasses import dataclass, field
+from typing import TypeVar
 
-from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 
-from sitemapper.crawling.plan import Plan
-from sitemapper.middlewares.addresses import AddressGuard
-from sitemapper.middlewares.credentials import Credentials
-from sitemapper.middlewares.pacing import HostThrottles
-from sitemapper.model.verdicts import Kind, Reason
+Part = TypeVar("Part")
 
 
-@dataclass(frozen=True, slots=True)
-class Fetching:
-    plan: Plan
-    paces: HostThrottles
-    guard: AddressGuard
-    credentials: Credentials
-    # What scripts asked for and the crawl's rules forbade.
-    kept_from_browser: dict[str, Reason] = field(default_factory=dict)
-
-    @classmethod
-    def prepare(cls, plan: Plan, crawler: Crawler) -> "Fetching":
-        return cls(
-            plan,
-            HostThrottles(plan, is_stopping=lambda: not crawler.crawling),
-            AddressGuard(plan),
-            Credentials(plan),
-        )
-
-    @staticmethod
-    def of(crawler: Crawler) -> "Fetching":
-        fetching: Fetching = crawler.spider.fetching  # type: ignore[union-attr]
-        return fetching
+def register(crawler: Crawler, *parts: object) -> None:
+    crawler.addons.addons.extend(parts)
 
 
-def kind_of(request: Request) -> Kind | None:
-    """None for robots.txt and sitemaps, which are read whatever their type and are meant for crawlers."""
-    kind = request.meta.get("kind")
-    return Kind(kind) if kind else None
+def part_of(crawler: Crawler, cls: type[Part]) -> Part:
+    """Under any other spider there is none, which switches off the component that asks."""
+    part = crawler.get_addon(cls)
+    if part is None:
+        raise NotConfigured
+    return part

@@ -9,45 +9,38 @@ from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
 from sitemapper.model.urls import cut_arguments
+from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.pool import ParserPool
-from sitemapper.parsing.responses import RawResponse
+from sitemapper.parsing.responses import RawResponse, parse_response
 
 
 class SiteLinkExtractor:
     """Gives a rule the page links that `allow`, `deny` and the CGI patterns let through.
 
-    A page is parsed once, by `read`, for its item; `extract_links` answers from that.
+    A crawl parses each page once, by `read`, and takes its links from the item, by `links_of`. So a page that
+    was stored earlier, or read by another worker, gives the same links with no response.
     """
 
-    def __init__(self, plan: Plan, known: Container[str]) -> None:
+    def __init__(self, plan: Plan, known: Container[str] = ()) -> None:
         self._plan = plan
         self._known = known
-        self._readers = ParserPool()
+        self._parsers = ParserPool()
 
-    async def read(self, response: Response, pending: PendingUrl) -> Resource:
-        headers = {
-            name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
-            for name, values in response.headers.items()
-        }
-        answer = RawResponse(
-            response.url,
-            pending.kind,
-            response.status,
-            headers,
-            response.body,
-            self._plan.follows(response.url),
-            pending.is_sitemap,
-            response.meta.get("rendering"),
-            pending.needs_words,
-        )
-        return await self._readers.parse_response(answer, self._plan.policy)
+    def matches(self, url: str) -> bool:
+        return url in self._plan.policy.scope and not self._plan.policy.refuse_link(url)
 
     def extract_links(self, response: Response) -> list[Link]:
-        if response.meta.get("is_probe"):
-            return []
-        resource: Resource = response.meta["resource"]
+        return self.links_of(self.read_here(response, PendingUrl(response.url, Kind.PAGE)))
+
+    def read_here(self, response: Response, pending: PendingUrl) -> Resource:
+        return parse_response(self._raw(response, pending), self._plan.policy)
+
+    async def read(self, response: Response, pending: PendingUrl) -> Resource:
+        return await self._parsers.parse_response(self._raw(response, pending), self._plan.policy)
+
+    def links_of(self, resource: Resource) -> list[Link]:
         targets, policy = resource.notes.targets, self._plan.policy
-        # Most links lead to known URLs; dropping them here saves building a Request for each.
+        # Most links lead to known URLs; dropping them here saves building a Link for each.
         urls = [url for url in targets.pages if url not in self._known]
         # `allow` has already seen these whole.
         cut = set(map(cut_arguments, targets.uncut))
@@ -56,4 +49,21 @@ class SiteLinkExtractor:
         ]
 
     async def close(self) -> None:
-        await self._readers.close()
+        await self._parsers.close()
+
+    def _raw(self, response: Response, pending: PendingUrl) -> RawResponse:
+        headers = {
+            name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
+            for name, values in response.headers.items()
+        }
+        return RawResponse(
+            pending.url,
+            pending.kind,
+            response.status,
+            headers,
+            response.body,
+            self._plan.follows(pending.url),
+            pending.is_sitemap,
+            response.meta.get("rendering"),
+            pending.needs_words,
+        )

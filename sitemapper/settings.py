@@ -1,9 +1,9 @@
-"""The project's Scrapy settings. The components that only the spider can use are in wiring.py."""
+"""The project's Scrapy settings. The components that only the spider can use are in spiders/wiring.py."""
 
 import os
 import sys
 
-from sitemapper import __version__
+from sitemapper import __version__, exporters
 
 BOT_NAME = "sitemapper"
 SPIDER_MODULES = ["sitemapper.spiders"]
@@ -29,6 +29,9 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 # Scrapy would also ask for English, and so see only part of a multilingual site.
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 
+# As browsers do it.
+REFERRER_POLICY = "strict-origin-when-cross-origin"
+
 # The default starts a hundred tasks for each response.
 CONCURRENT_ITEMS = 1
 WARN_ON_GENERATOR_RETURN_VALUE = False
@@ -37,19 +40,7 @@ ITEM_PIPELINES = {"sitemapper.pipelines.CrawlPipeline": 800}
 
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {
-    "txt": "sitemapper.exporters.txt.TxtExporter",
-    "tree": "sitemapper.exporters.tree.TreeExporter",
-    "shtml": "sitemapper.exporters.shtml.IncludeExporter",
-    "pages": "sitemapper.exporters.pages.PagesExporter",
-    "links": "sitemapper.exporters.links.LinksExporter",
-    "report": "sitemapper.exporters.report.ReportExporter",
-    "sitemap": "sitemapper.exporters.sitemap.SitemapExporter",
-    "html": "sitemapper.exporters.html.HtmlExporter",
-    "dot": "sitemapper.exporters.dot.DotExporter",
-    "notfound": "sitemapper.exporters.notfound.NotFoundExporter",
-    "junit": "sitemapper.exporters.junit.JunitExporter",
-    "sarif": "sitemapper.exporters.sarif.SarifExporter",
-    "md": "sitemapper.exporters.markdown.MarkdownExporter",
-    "csv": "sitemapper.exporters.items.CsvExporter",
-    "xml": "sitemapper.exporters.items.XmlExporter",
+    **dict.fromkeys(exporters.FORMATS, "sitemapper.feeds.exporter.SiteExporter"),
+    "csv": "sitemapper.feeds.items.CsvExporter",
+    "xml": "sitemapper.feeds.items.XmlExporter",
 }

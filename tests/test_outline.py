@@ -163,7 +163,7 @@ def test_any_links_give_one_tree_with_every_page_once(hierarchy, bodies, chance)
     urls = [node.url for node, _ in site.tree.walk()]
     assert len(urls) == len(set(urls))
     working = {node.url for node, _ in site.tree.walk() if not node.bad}
-    assert working == {page.url for page in site.pages} - site.clutter.keys()
+    assert working == {page.url for page in site.pages} - site.map.clutter.keys()
     chance.shuffle(pages)
     assert site_of(dict(pages), hierarchy=hierarchy).tree == site.tree
 

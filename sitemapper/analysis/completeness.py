@@ -1,9 +1,12 @@
 """Whether a crawl saw the whole site, and so may be published."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
+from sitemapper.analysis.results import CrawlResults
+from sitemapper.analysis.traps import Trap, find_traps
 from sitemapper.model.text import counted, printable
 from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
 from sitemapper.store.schema import UrlRow
@@ -31,7 +34,7 @@ _INCOMPLETE = {
     *(Reason.SKIP_CGI, Reason.IGNORE_ARGS, Reason.MAX_PAGES, Reason.MAX_DEPTH),
     *(Reason.TRAP, Reason.URL_TOO_LONG, Reason.ROBOTS_UNAVAILABLE),
     *(Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED, Reason.BAD_CERTIFICATE),
-    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR, Reason.LOGIN_LOST),
+    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR, Reason.LOGIN_LOST, Reason.PROXY_LOGIN),
 }
 
 
@@ -63,9 +66,35 @@ def group_omissions(records: Iterable[UrlRow]) -> list[Omission]:
     ]
 
 
-def cut_short(urls: Iterable[str]) -> Iterable[UrlRow]:
-    return (UrlRow(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS) for url in urls)
+class Coverage:
+    def __init__(self, results: CrawlResults) -> None:
+        self._results = results
 
+    @cached_property
+    def left_out(self) -> list[Omission]:
+        return group_omissions(row for row in self._rows() if row.verdict is Verdict.SKIPPED)
 
-def spoils_completeness(record: UrlRow) -> bool:
-    return record.kind is Kind.PAGE and record.reason in _INCOMPLETE
+    @cached_property
+    def omissions(self) -> list[Omission]:
+        """Why the crawl is incomplete; empty if it is complete."""
+        return group_omissions(
+            row
+            for row in self._rows()
+            if row.kind is Kind.PAGE and row.reason in _INCOMPLETE and not self._results.is_ignored(row.url)
+        )
+
+    @property
+    def unchecked_external(self) -> int:
+        return sum(each.number for each in self.left_out if each.reason is Reason.EXTERNAL)
+
+    @cached_property
+    def traps(self) -> list[Trap]:
+        return find_traps(self._results.outcomes.values())
+
+    def _rows(self) -> Iterator[UrlRow]:
+        results = self._results
+        yield from results.outcomes.values()
+        for url in results.link_index.uncut - results.outcomes.keys():
+            yield UrlRow(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS)
+        if lost_at := results.facts.lessons.login_lost_at:
+            yield UrlRow(lost_at, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)

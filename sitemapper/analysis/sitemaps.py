@@ -10,7 +10,7 @@ def indexable_pages(site: Site) -> dict[str, UrlRow]:
     """The working, canonical pages that search engines may index, by the URL to list, sorted."""
     found = {}
     for page in site.pages:
-        if page.url in site.clutter:
+        if page.url in site.map.clutter:
             continue
         if (page.status or 200) // 100 == 2 and not page.noindex and (chosen := _canonical(site, page)):
             found[chosen[0]] = chosen[1]
@@ -40,7 +40,7 @@ def compare_sitemaps(site: Site) -> dict[str, list[str]]:
         url for url in link_index.pages if site.outcomes[url].kind is Kind.ASSET and link_index.pages[url]
     )
     listed = link_index.targets({url: link_index.pages[url] for url in files})
-    covered = {site.entries.get(url, url) for url in listed}
+    covered = {site.map.entries.get(url, url) for url in listed}
     return {
         "read": files,
         "broken": [url for url in listed if url in site.problems],

@@ -38,11 +38,15 @@ def build_parser(command: str | None) -> Parser:
     return parser
 
 
+def run_command(arguments: list[str]) -> int:
+    given = build_parser(arguments[0]).parse_args(arguments)
+    status: int = import_module(f"{__name__}.{given.command}").run(given)
+    return status
+
+
 def main() -> NoReturn:
-    arguments = sys.argv[1:] or ["--help"]
     try:
-        given = build_parser(arguments[0]).parse_args(arguments)
-        status = import_module(f"{__name__}.{given.command}").run(given)
+        status = run_command(sys.argv[1:] or ["--help"])
         sys.stdout.flush()
     except SitemapperError as error:
         complain(error)

@@ -11,6 +11,7 @@ from sitemapper.options import Options
 
 if TYPE_CHECKING:
     from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.settings import Settings
 
 _LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
@@ -36,11 +37,9 @@ def spider_arguments(given: argparse.Namespace) -> dict[str, Any]:
     return given_options(given) | ({"start": start} if start else {})
 
 
-def make_process(given: argparse.Namespace, **defaults: Any) -> "AsyncCrawlerProcess":
+def make_settings(given: argparse.Namespace, **defaults: Any) -> "Settings":
     # Imported late, so that --help and mistakes in flags answer at once.
-    from scrapy.crawler import AsyncCrawlerProcess
-
-    from sitemapper.cli.console.runner import own_settings, quieten
+    from sitemapper.cli.settings import own_settings, quieten
 
     settings = own_settings(**defaults)
     for setting in given.set:
@@ -51,4 +50,10 @@ def make_process(given: argparse.Namespace, **defaults: Any) -> "AsyncCrawlerPro
     if given.loglevel:
         settings.set("LOG_LEVEL", given.loglevel, "cmdline")
     quieten(settings)
-    return AsyncCrawlerProcess(settings)
+    return settings
+
+
+def make_process(given: argparse.Namespace, **defaults: Any) -> "AsyncCrawlerProcess":
+    from scrapy.crawler import AsyncCrawlerProcess
+
+    return AsyncCrawlerProcess(make_settings(given, **defaults))

@@ -21,7 +21,7 @@ def run(given: argparse.Namespace) -> int:
     with closing(old.database), closing(new.database):
         changes = compare(old, new)
         for site in (old, new):
-            if site.gaps:
+            if site.coverage.omissions:
                 say(f"{site.database.name} is incomplete, so some differences may not be the site's.")
     if given.format == "json":
         show_json(changes)

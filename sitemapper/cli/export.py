@@ -1,36 +1,40 @@
 """`sitemapper export`."""
 
 import argparse
+import time
+from contextlib import closing
+from pathlib import Path
 
-from sitemapper.cli.console.messages import as_flag
-from sitemapper.cli.crawling import add_scrapy_arguments, make_process
+from sitemapper.cli.console.messages import complain, say
+from sitemapper.cli.crawling import add_scrapy_arguments, make_settings
 from sitemapper.cli.flags import add_flags, given_options
-
-# The options that ask questions of a crawl rather than steer it.
-_OPTIONS = (
-    "output",
-    "hierarchy",
-    "map_all",
-    "template",
-    "sitemap_base",
-    "allow_partial",
-    "ignore",
-    "check_anchors",
-    "fail_on",
-)
+from sitemapper.model.errors import SitemapperError
+from sitemapper.options import EXPORT_OPTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "db", metavar="DB", help="A crawl that was kept with --db. Its options are the defaults here."
     )
-    add_flags(parser, _OPTIONS)
+    add_flags(parser, EXPORT_OPTIONS)
     add_scrapy_arguments(parser)
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.cli.console.runner import Runner
-    from sitemapper.spiders._export import ExportSpider
+    from scrapy.utils.log import configure_logging
 
-    process = make_process(given, SITEMAPPER_PRINT="txt")
-    return Runner(process, process.create_crawler(ExportSpider), as_flag).run(given_options(given))
+    from sitemapper.analysis.site import Site
+    from sitemapper.cli.console.summary import summary, written
+    from sitemapper.feeds.export import export
+
+    began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT="txt")
+    configure_logging(settings)
+    site = Site.open(Path(given.db), **given_options(given))
+    with closing(site.database):
+        done = export(site, settings)
+        for line in (*summary(site, time.monotonic() - began), *written(done.outputs)):
+            say(line)
+    failures = done.all_failures()
+    for failure in failures:
+        complain(failure)
+    return SitemapperError.exit_status if failures else 0

@@ -9,15 +9,16 @@ from redis import Redis
 from scrapy import Request, Spider
 from scrapy_redis.queue import FifoQueue
 
+from sitemapper.crawling.pending import PendingUrl
 from sitemapper.items import Resource
+from sitemapper.middlewares.requests import crawl_meta
 from sitemapper.model.verdicts import Kind
-from sitemapper.store.schema import COLUMNS, to_resource, to_row
+from sitemapper.store.schema import JSON_COLUMNS, to_resource, to_row
 
 # Seconds until the keys of a crawl whose workers all died go by themselves.
 _LIFETIME = 3600
 _ANSWERS_AT_ONCE = 500
-_CONDITIONS = ("If-None-Match", "If-Modified-Since")
-_FIRST_BLOB = COLUMNS.index("targets")
+_HEADERS = ("If-None-Match", "If-Modified-Since", "Referer")
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
@@ -26,15 +27,15 @@ class RequestSerializer:
 
     @staticmethod
     def dumps(request: dict[str, Any]) -> bytes:
-        conditions = [b"".join(request["headers"].get(name.encode(), ())).decode() for name in _CONDITIONS]
+        values = [b"".join(request["headers"].get(name.encode(), ())).decode() for name in _HEADERS]
         meta = request["meta"]
-        return orjson.dumps([request["url"], meta["kind"], meta["needs_words"], conditions])
+        return orjson.dumps([request["url"], meta["kind"], meta["needs_words"], meta["depth"], values])
 
     @staticmethod
     def loads(message: bytes) -> dict[str, Any]:
-        url, kind, needs_words, conditions = orjson.loads(message)
-        meta = {"kind": Kind(kind), "needs_words": bool(needs_words), "verbatim_url": True}
-        headers = {name: value for name, value in zip(_CONDITIONS, conditions, strict=True) if value}
+        url, kind, needs_words, depth, values = orjson.loads(message)
+        meta = crawl_meta(url, Kind(kind)) | {"needs_words": bool(needs_words), "depth": int(depth)}
+        headers = {name: value for name, value in zip(_HEADERS, values, strict=True) if value}
         return {"url": url, "headers": headers, "meta": meta}
 
 
@@ -45,8 +46,9 @@ class Exchange:
         self._answers = f"{prefix}:answers"
         self._done = f"{prefix}:done"
 
-    def offer(self, request: Request) -> None:
-        self._requests.push(request)
+    def offer(self, request: Request, pending: PendingUrl) -> None:
+        meta = {"kind": pending.kind, "needs_words": pending.needs_words, "depth": pending.depth}
+        self._requests.push(Request(request.url, headers=request.headers, meta=meta | {"verbatim_url": True}))
 
     def take(self) -> Request | None:
         while True:
@@ -70,7 +72,7 @@ class Exchange:
             try:
                 url, row = orjson.loads(message)
                 resource = (
-                    to_resource((*row[:_FIRST_BLOB], *map(str.encode, row[_FIRST_BLOB:]))) if row else None
+                    to_resource(row | {name: row[name].encode() for name in JSON_COLUMNS}) if row else None
                 )
             except _MALFORMED:
                 continue

@@ -10,9 +10,11 @@ from sitemapper.cluster.exchange import Exchange
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.stored import NOT_MODIFIED
-from sitemapper.handlers.failures import diagnose
+from sitemapper.handlers.failures import FetchError
 from sitemapper.items import Resource
 from sitemapper.linkextractors import SiteLinkExtractor
+from sitemapper.middlewares.errors import as_fetch_error
+from sitemapper.middlewares.requests import crawl_meta, kind_of
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.urls import MAX_HOPS, is_web_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
@@ -48,11 +50,11 @@ class Helper:
         """Follow the start's redirects as the owner did, for the same scope and a session of our own."""
         for _ in range(MAX_HOPS + 1):
             try:
-                meta = {"kind": Kind.PAGE, "verbatim_url": True}
-                resource = await self._fetch(Request(self._plan.landing, meta=meta))
+                landing = self._plan.landing
+                resource = await self._fetch(Request(landing, meta=crawl_meta(landing, Kind.PAGE)))
             # Whichever middleware objects, this worker is of no use.
             except Exception as error:
-                failure = diagnose(error)
+                failure = as_fetch_error(error)
                 resource = Resource.because(failure.reason, "", Kind.PAGE, failure.status, failure.detail)
             target = resource.redirect_to
             if not target or not is_web_url(target) or self._plan.policy.refuse(target, is_start=True):
@@ -72,11 +74,11 @@ class Helper:
         return None
 
     async def _fetch(self, request: Request) -> Resource:
-        request.meta["allow_offsite"] = True
         response = await self._crawler.engine.download_async(request)
-        pending = PendingUrl(
-            request.url, request.meta["kind"], needs_words=bool(request.meta.get("needs_words"))
-        )
+        if response.url != request.url:
+            raise FetchError(Reason.REPLACED)
+        kind = kind_of(request) or Kind.PAGE
+        pending = PendingUrl(request.url, kind, needs_words=bool(request.meta.get("needs_words")))
         return await self._reader.read(response, pending)
 
 

@@ -11,11 +11,12 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from sitemapper.addons import kind_of
+from sitemapper.addons import part_of
 from sitemapper.cluster import role_changed
 from sitemapper.cluster.worker import TICK, Worker
 from sitemapper.crawling.frontier import Frontier
 from sitemapper.items import Resource
+from sitemapper.middlewares.requests import UNSHARED_KEY, kind_of
 from sitemapper.model.verdicts import Kind
 
 
@@ -32,8 +33,8 @@ class SharingMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._worker: Worker = crawler.spider.worker  # type: ignore[union-attr]
-        self._frontier: Frontier = crawler.spider.frontier  # type: ignore[union-attr]
+        self._worker = part_of(crawler, Worker)
+        self._frontier = part_of(crawler, Frontier)
         # In the queue's order.
         self._offers: dict[str, Offer] = {}
         self._kept: set[str] = set()
@@ -49,9 +50,10 @@ class SharingMiddleware:
         if not self._worker.exchange or self._is_alone or not self._is_for_sharing(request):
             return None
         # Its retries stay here.
-        request.meta["needs_words"] = self._frontier.active[request.meta["link"]].needs_words
+        request.meta[UNSHARED_KEY] = True
+        pending = self._frontier.active[request.url]
         try:
-            self._worker.exchange.offer(request)
+            self._worker.exchange.offer(request, pending)
         except RedisError as error:
             self._go_on_alone(error)
             return None
@@ -60,13 +62,15 @@ class SharingMiddleware:
         if not (resource := await offer.outcome):
             self._kept.add(request.url)
             return None
-        request.meta["resource"] = resource
+        pending.outcome = resource
+        request.meta["dont_cache"] = True
         return HtmlResponse(request.url)
 
     def _is_for_sharing(self, request: Request) -> bool:
-        """Not a redirect chain, which may need one cookie jar, nor another site, which one pace protects."""
-        pending = self._frontier.active.get(request.meta.get("link", ""))
-        if not pending or "needs_words" in request.meta or kind_of(request) in (None, Kind.EXTERNAL):
+        """Not a redirect chain, which may need one cookie jar; nor another site, which one throttle protects;
+        nor a response that a subclass of the spider will read."""
+        pending = self._frontier.active.get(request.url)
+        if not pending or UNSHARED_KEY in request.meta or kind_of(request) in (None, Kind.EXTERNAL):
             return False
         return not (pending.is_start or pending.hops or pending.has_cookie or pending.is_probe)
 

@@ -7,13 +7,14 @@ from time import monotonic
 from redis import Redis, RedisError
 from scrapy.crawler import Crawler
 
-from sitemapper.addons import Fetching
+from sitemapper.addons import part_of
 from sitemapper.cluster import role_changed
 from sitemapper.cluster.exchange import Exchange
 from sitemapper.cluster.helper import Helper
 from sitemapper.cluster.lock import OwnerLock
 from sitemapper.crawling.plan import Plan
 from sitemapper.linkextractors import SiteLinkExtractor
+from sitemapper.middlewares.pacing import HostThrottles
 from sitemapper.model.errors import SitemapperError, UsageError
 
 TICK = 0.01
@@ -27,19 +28,20 @@ class Worker:
         self.exchange: Exchange | None = None
         self.lease = _lease(crawler)
         self._crawler = crawler
+        self._plan = plan
+        self._throttle = part_of(crawler, HostThrottles).site
         self._may_own = may_own
         self._lock = OwnerLock(_connect(plan.options.redis or ""), plan, self.lease)
 
     @property
     def prefetch(self) -> int:
         """How many requests to hold: enough to keep busy, and few enough to answer well within the lease."""
-        fetching = Fetching.of(self._crawler)
-        busy, delay = 2 * fetching.plan.options.connections, fetching.paces.site.delay
+        busy, delay = 2 * self._plan.options.connections, self._throttle.delay
         return max(1, min(busy, int(self.lease / 2 / delay))) if delay else busy
 
     async def wait_for_turn(self, reader: SiteLinkExtractor) -> bool:
         """Help until the crawl is this worker's to own, which returns True, or is over."""
-        helper = Helper(self._crawler, Fetching.of(self._crawler).plan, reader)
+        helper = Helper(self._crawler, self._plan, reader)
         try:
             await self._help(helper)
         except RedisError as error:

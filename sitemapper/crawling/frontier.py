@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sitemapper.crawling.pending import Doubt, PendingUrl
+from sitemapper.crawling.mentions import REFUSALS, Mentions
+from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import Probing
 from sitemapper.crawling.queues import RequestQueue
@@ -15,28 +16,27 @@ from sitemapper.model.urls import MAX_HOPS, is_web_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 MAX_GROWTH = 32
-_REFUSALS = {Doubt.ACTION: Reason.ACTION, Doubt.LOOP: Reason.TRAP}
 
 
 class Frontier:
     """Gives every URL that the site mentions exactly one outcome, whatever order answers come in.
 
-    A URL is *mentioned* by a page, *taken* once it is queued, and *active* while Scrapy has it. Those never
-    taken get their reason at the end, since a later link may still bring them in. Pages go before assets,
-    because a URL used both ways is a page; with `max_depth` they go one click at a time.
+    A URL is *mentioned* by a page, *taken* once it is queued, and *active* while Scrapy has it. Pages go
+    before assets, because a URL used both ways is a page; with `max_depth` they go one click at a time.
     """
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, more_starts: Iterable[str] = ()) -> None:
         self.taken: set[str] = set()
         self.queue = RequestQueue(plan)
         self.active = self.queue.active
         self.screening = Screening(plan, self.taken)
-        self.is_spent = False
+        self.mentions = Mentions(plan, self.screening, self.taken)
+        # The last items are being given out; all of them have been.
+        self.is_spent = self.is_whole = False
         self._plan = plan
+        self._more_starts = more_starts
         self._sitemaps = SitemapFinder(plan, self.taken)
-        self._mentioned: dict[str, PendingUrl] = {}
         self._next_click: dict[str, PendingUrl] = {}
-        self._assets: list[PendingUrl] = []
         self._review: Probing[list[str]] | None = None
         self._probed: dict[str, Resource] = {}
         self._depth = 0
@@ -51,7 +51,7 @@ class Frontier:
             self._take(PendingUrl(self._plan.start, Kind.PAGE, is_start=True))
             return
         for url in self._plan.seeds:
-            pending = self._mention(url, Kind.PAGE)
+            pending = self.mentions.add(url, Kind.PAGE)
             if url == self._plan.start or not self._plan.policy.refuse_link(url):
                 self._take(pending)
         self._take_all(self._sitemaps.first())
@@ -64,8 +64,8 @@ class Frontier:
         for url in urls:
             if url in self.taken:
                 continue
-            pending = self._mention(url, Kind.PAGE)
-            if pending.doubt in _REFUSALS:
+            pending = self.mentions.add(url, Kind.PAGE)
+            if pending.doubt in REFUSALS:
                 continue
             if url not in self._plan.policy.scope:
                 self._take(pending)
@@ -79,6 +79,7 @@ class Frontier:
     def settle(self, resource: Resource) -> list[Resource]:
         """Take note of what an active URL led to, and return the items that are now final."""
         pending = self.active[resource.url]
+        pending.outcome, pending.is_settled = resource, True
         if pending.is_probe:
             self._probed[resource.url] = resource
             return []
@@ -86,7 +87,7 @@ class Frontier:
             self._plan.move_to(resource.redirect_to)
         resource.notes.needed_cookie = pending.has_cookie
         self.screening.observe(resource, pending)
-        self._mention_targets(resource, pending)
+        self.mentions.add_targets(resource, pending)
         if pending.is_sitemap:
             self._take_all(self._sitemaps.named_by(pending, resource))
             listed = resource.notes.targets.pages
@@ -95,6 +96,8 @@ class Frontier:
             self.queue.refund_page_request()
         if pending.is_start and resource.verdict is Verdict.OK:
             self._take_all(self._sitemaps.first())
+            policy = self._plan.policy
+            self.follow(url for url in self._more_starts if url in policy.scope and not policy.refuse(url))
         chain = (*pending.hops, resource)
         return self._hop(pending, chain, resource.redirect_to) if resource.redirect_to else list(chain)
 
@@ -117,51 +120,17 @@ class Frontier:
         for pending in self.queue.over_limit:
             yield from pending.hops
             yield Resource.because(Reason.MAX_PAGES, pending.url, pending.kind)
-        yield from map(self._skipped, self._mentioned.values())
+        yield from self.mentions.outcomes(is_cut_off=bool(self.queue.over_limit))
         # The map is drawn next, and can use the memory.
         self.screening.conclude(is_cut_off=bool(self.queue.over_limit))
         self.taken.clear()
-        self._mentioned.clear()
+        self.mentions.forget_all_but_actions()
         self.queue.over_limit.clear()
-
-    def _skipped(self, pending: PendingUrl) -> Resource:
-        url, policy = pending.url, self._plan.policy
-        reason = pending.passed_over or (
-            policy.refuse_link(url) if pending.kind is Kind.PAGE else policy.refuse_asset(url)
-        )
-        if not reason and (held := self.screening.outcome_of_held(url)):
-            # At the page limit, the crawl stops before it can tell what a link is worth.
-            is_cut_off = self.queue.over_limit and not held.redirect_to
-            return Resource.because(Reason.MAX_PAGES, url, Kind.PAGE) if is_cut_off else held
-        reason = reason or _REFUSALS.get(pending.doubt or Doubt.NONE, Reason.RULES)
-        is_internal = url in policy.scope or reason is Reason.INVALID_URL
-        return Resource.because(reason, url, pending.kind if is_internal else Kind.EXTERNAL)
-
-    def _mention_targets(self, resource: Resource, source: PendingUrl) -> None:
-        targets, doubt_of = resource.notes.targets, self.screening.doubts_on(resource)
-        for kind, urls in ((Kind.PAGE, targets.pages), (Kind.ASSET, targets.assets)):
-            for url in urls:
-                if url not in self.taken:
-                    pending = self._mention(url, kind, source.growth + 1 if len(url) > len(source.url) else 0)
-                    if kind is Kind.PAGE and pending.doubt is not Doubt.NONE:
-                        pending.doubt = min(doubt_of(url), pending.doubt or Doubt.ACTION)
-
-    def _mention(self, url: str, kind: Kind, growth: int | None = None) -> PendingUrl:
-        pending = self._mentioned.get(url)
-        if pending is None:
-            pending = self._mentioned[url] = PendingUrl(url, kind, growth or 0)
-            self.screening.note_new(url)
-            if kind is Kind.ASSET:
-                self._assets.append(pending)
-        elif kind is Kind.PAGE:
-            pending.kind = kind
-        if growth is not None:
-            pending.growth = min(pending.growth, growth)
-        return pending
+        self.is_whole = True
 
     def _take(self, pending: PendingUrl) -> None:
         self.taken.add(pending.url)
-        self._mentioned.pop(pending.url, None)
+        self.mentions.pop(pending.url, None)
         if pending.url not in self._plan.policy.scope and not pending.is_sitemap:
             pending.kind = Kind.EXTERNAL
         self.queue.push(pending)
@@ -178,6 +147,8 @@ class Frontier:
                 url,
                 returns_to.kind,
                 hops=tuple(hop for hop in chain if hop is not returns_to),
+                referrer=source.referrer,
+                depth=source.depth,
                 is_start=source.is_start,
                 has_cookie=True,
                 is_sitemap=source.is_sitemap,
@@ -185,20 +156,30 @@ class Frontier:
             return []
         if url in self.taken:
             return list(chain)
-        policy, known = self._plan.policy, self._mentioned.get(url)
+        policy, known = self._plan.policy, self.mentions.get(url)
         is_sitemap = source.is_sitemap and self._plan.is_on_host(url)
         reason = None if is_sitemap else policy.refuse(url, is_start=source.is_start)
         if len(chain) > MAX_HOPS:
             reason = Reason.TOO_MANY_REDIRECTS
         if reason:
-            self._mention(url, Kind.PAGE if source.kind is Kind.PAGE else Kind.ASSET).passed_over = reason
+            self.mentions.add(url, Kind.PAGE if source.kind is Kind.PAGE else Kind.ASSET).passed_over = reason
         elif source.kind is Kind.EXTERNAL and url in policy.scope:
             # Back on the site: it waits among the assets, in case a link makes it a page.
-            self._mention(url, Kind.ASSET)
-        elif not (known and known.doubt is Doubt.ACTION) and not self._holds_hop(source, chain, url):
+            self.mentions.add(url, Kind.ASSET)
+        elif not self.mentions.is_action(url) and not self._holds_hop(source, chain, url):
             kind = Kind.PAGE if known and known.kind is Kind.PAGE else source.kind
-            self._mention(url, kind)
-            self._take(replace(source, url=url, kind=kind, hops=chain, is_sitemap=is_sitemap))
+            self.mentions.add(url, kind)
+            self._take(
+                replace(
+                    source,
+                    url=url,
+                    kind=kind,
+                    hops=chain,
+                    is_sitemap=is_sitemap,
+                    outcome=None,
+                    is_settled=False,
+                )
+            )
             return []
         return list(chain)
 
@@ -208,7 +189,7 @@ class Frontier:
         if not is_plain_link or source.is_start or chain[0].notes.sets_cookie:
             return False
         leads_elsewhere = has_arguments(url) and path_of(url) != source.url and url in self._plan.policy.scope
-        return leads_elsewhere and self.screening.holds(self._mention(url, Kind.PAGE))
+        return leads_elsewhere and self.screening.holds(self.mentions.add(url, Kind.PAGE))
 
     def _open_next_stage(self) -> None:
         """Queue the first of these that has any URL: what screening lets through, the next click, assets."""
@@ -218,8 +199,7 @@ class Frontier:
             else:
                 self._click()
         if not (self.queue.has_internal or self._review or self.screening.has_news or self._next_click):
-            assets, self._assets = self._assets, []
-            for pending in assets:
+            for pending in self.mentions.pop_new_assets():
                 self._consider_asset(pending)
 
     def _continue_review(self) -> None:
@@ -239,23 +219,27 @@ class Frontier:
             self.queue.push(PendingUrl(url, Kind.PAGE, is_probe=True))
 
     def _admit(self, url: str) -> None:
-        pending = self._mentioned.get(url)
+        pending = self.mentions.get(url)
         if stand_in := self.screening.stand_in_for(url):
             link = pending or PendingUrl(url, Kind.PAGE)
             if stand_in in self.taken:
                 return
-            pending = self._mention(stand_in, Kind.PAGE, link.growth)
+            is_new = stand_in not in self.mentions
+            pending = self.mentions.add(stand_in, Kind.PAGE)
+            pending.growth = link.growth if is_new else min(pending.growth, link.growth)
+            if pending.referrer is None:
+                pending.referrer, pending.depth = link.referrer, link.depth
             pending.passed_over = self._plan.policy.refuse(stand_in)
             if pending.doubt is None:
                 pending.doubt = link.doubt
         if pending and not (
-            pending.passed_over or pending.doubt in _REFUSALS or self.screening.holds(pending)
+            pending.passed_over or pending.doubt in REFUSALS or self.screening.holds(pending)
         ):
             self._take(pending)
 
     def _may_probe(self, url: str) -> bool:
-        known, policy = self._mentioned.get(url), self._plan.policy
-        if self.queue.over_limit or (known and known.doubt is Doubt.ACTION):
+        policy = self._plan.policy
+        if self.queue.over_limit or self.mentions.is_action(url):
             return False
         return url == self._plan.landing or (url in policy.scope and not policy.refuse_link(url))
 

@@ -24,6 +24,9 @@ class PendingUrl:
     kind: Kind
     # How many links in a row, each to a longer URL than the last, led here.
     growth: int = 0
+    # The page that links to it, and the fewest clicks from the start that are known to reach it.
+    referrer: str | None = None
+    depth: int = 0
     # The redirects that led here. They are held back, since a cookie may yet change their outcome.
     hops: tuple[Resource, ...] = ()
     is_start: bool = False
@@ -39,6 +42,10 @@ class PendingUrl:
     retry: "PendingUrl | None" = None
     # Why it was passed over, when its URL alone does not say.
     passed_over: Reason | None = None
+    # Set once it is known, by a response or by another worker.
+    outcome: Resource | None = None
+    # The frontier has taken note of its outcome.
+    is_settled: bool = False
 
     @property
     def finds_pages(self) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sitemapper.crawling.actions import ActionRules
 from sitemapper.crawling.folder import LocalFolder, file_url
-from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.errors import BadValue, SitemapperError, UsageError
 from sitemapper.model.policy import CGI_PATTERNS, Policy
 from sitemapper.model.preview import Preview
 from sitemapper.model.urls import Mount, Scope, host_of, origin_of
@@ -84,6 +84,11 @@ class Plan:
         """Where a request for the URL is sent."""
         return self.preview.to_preview(url) if self.preview else url
 
+    def is_start_origin(self, served_url: str) -> bool:
+        """Whether it may get the user's secrets. An upgrade to https on the same host is no other party."""
+        origin = origin_of(self.served_url(self.start))
+        return not self.folder and served_url.startswith((f"{origin}/", f"https://{host_of(origin)}/"))
+
     def is_on_host(self, url: str) -> bool:
         return url in self.policy.scope or (not self.folder and url.startswith(self.root))
 
@@ -106,13 +111,16 @@ class Plan:
         self.policy = replace(policy, preview=self.preview)
         self.own = self._limits.is_home(self.start)
         if not self.own and not options.obey_robots:
-            raise UsageError("`obey_robots=false` is for your own site only, which SITEMAPPER_HOME names")
+            raise UsageError(
+                "`obey_robots=false` is for your own site only, which SITEMAPPER_HOME names",
+                option="obey_robots",
+            )
 
     def _plan_folder(self, start: LocalStart) -> None:
         options = self.options
         root = options.root.resolve() if options.root else start.folder
         if not start.folder.is_relative_to(root):
-            raise UsageError(f"`root`: the start is not inside {options.root}")
+            raise BadValue("root", f"the start is not inside {options.root}")
         self.folder = folder = LocalFolder(root, options.base_url or file_url(root), options.clean_urls)
         files: Iterable[str | Path] | None = start.files
         try:

@@ -13,7 +13,7 @@ NOT_MODIFIED = 304
 # These may be the very trouble that made somebody stop the crawl.
 _PASSING = {
     *(Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED, Reason.NO_SUCH_HOST),
-    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR),
+    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR, Reason.PROXY_LOGIN),
 }
 
 
@@ -88,5 +88,6 @@ def _still_holds(stored: Resource, pending: PendingUrl) -> bool:
     return (
         stored.kind is pending.kind
         and stored.verdict is not Verdict.SKIPPED
+        and stored.reason is not Reason.REPLACED
         and stored.reason not in _PASSING
     )

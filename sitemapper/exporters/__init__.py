@@ -1,1 +1,53 @@
-"""Feed formats, one to a module."""
+"""A site as bytes, one format a file. To add a format, write its function and name it in FORMATS."""
+
+from collections.abc import Iterable
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from sitemapper.analysis.site import Site
+    from sitemapper.options import Options
+
+
+class File(NamedTuple):
+    # None for standard output.
+    name: str | None
+    chunks: Iterable[bytes]
+
+
+class Format(NamedTuple):
+    """Functions are given by their import paths, so that only those in use are loaded."""
+
+    # Takes a site, and returns pieces of text.
+    render: str
+    # Takes the options, and raises before a crawl if the format could not be written after it.
+    check: str | None = None
+    # `render` takes the output's name too, and returns Files, as a large site needs several.
+    has_parts: bool = False
+
+    def files(self, site: "Site", name: str | None) -> Iterable[File]:
+        render = resolve_name(self.render)
+        return render(site, name) if self.has_parts else [File(name, map(str.encode, render(site)))]
+
+    def check_options(self, options: "Options") -> None:
+        if self.check:
+            resolve_name(self.check)(options)
+
+
+FORMATS = {
+    "txt": Format("sitemapper.exporters.txt:render"),
+    "tree": Format("sitemapper.exporters.tree:render"),
+    "shtml": Format("sitemapper.exporters.shtml:render", "sitemapper.exporters.shtml:check_options"),
+    "pages": Format("sitemapper.exporters.pages:render"),
+    "links": Format("sitemapper.exporters.links:render"),
+    "report": Format("sitemapper.exporters.report:render"),
+    "sitemap": Format(
+        "sitemapper.exporters.sitemap:render", "sitemapper.exporters.sitemap:check_options", has_parts=True
+    ),
+    "html": Format("sitemapper.exporters.html:render"),
+    "dot": Format("sitemapper.exporters.dot:render"),
+    "notfound": Format("sitemapper.exporters.notfound:render"),
+    "junit": Format("sitemapper.exporters.junit:render"),
+    "sarif": Format("sitemapper.exporters.sarif:render"),
+    "md": Format("sitemapper.exporters.markdown:render"),
+}

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sitemapper.analysis.advice import permanent_redirects, suggestions
 from sitemapper.analysis.locations import place_of
 from sitemapper.analysis.problems import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.analysis.tree import Node
-from sitemapper.exporters.base import SiteExporter
 from sitemapper.exporters.diagram import diagram
+from sitemapper.exporters.templating import environment
 from sitemapper.model.text import printable
 from sitemapper.model.urls import host_of
 from sitemapper.model.verdicts import Verdict
@@ -18,42 +17,36 @@ from sitemapper.model.verdicts import Verdict
 _SHOWN_REFERRERS = 50
 
 
-class HtmlExporter(SiteExporter):
+def render(site: Site, template: str = "report.html") -> Iterator[str]:
     """The lists travel as JSON and become elements only when shown, so that a large site opens at once."""
-
-    template = "report.html"
-
-    def render(self, site: Site) -> Iterator[str]:
-        from sitemapper.exporters.templating import environment
-
-        nodes = [
-            [level, _short(site, node.url), node.title, _state(node), node.why]
-            for node, level in site.tree.walk()
-        ]
-        lacking = compare_sitemaps(site)["lacking"] if site.options.read_sitemaps else []
-        lists = {
-            "problems": problem_rows(site),
-            "redirects": [
-                row(site, each.url, other=each.final, referrers=each.referrers)
-                for each in permanent_redirects(site)
-            ],
-            "orphans": [row(site, url, referrers=referrers) for url, referrers in _orphans(site).items()],
-            "scripted": [row(site, url) for url in site.scripted],
-            "lacking": [row(site, url) for url in lacking],
-        }
-        data = {"root": site.facts.root, "nodes": nodes, "lists": lists}
-        return (
-            environment()
-            .get_template(self.template)
-            .generate(
-                site=site,
-                name=site.tree.title or host_of(site.facts.root) or site.facts.folder,
-                broken=site.count(Verdict.BROKEN),
-                unverified=site.count(Verdict.UNVERIFIED),
-                diagram=diagram(site),
-                data=data,
-            )
+    nodes = [
+        [level, _short(site, node.url), node.title, _state(node), node.why]
+        for node, level in site.tree.walk()
+    ]
+    lacking = compare_sitemaps(site)["lacking"] if site.options.read_sitemaps else []
+    lists = {
+        "problems": problem_rows(site),
+        "redirects": [
+            row(site, each.url, other=each.final, referrers=each.referrers)
+            for each in site.findings.redirects
+        ],
+        "orphans": [row(site, url, referrers=referrers) for url, referrers in _orphans(site).items()],
+        "scripted": [row(site, url) for url in site.map.scripted],
+        "lacking": [row(site, url) for url in lacking],
+    }
+    data = {"root": site.facts.root, "nodes": nodes, "lists": lists}
+    return (
+        environment()
+        .get_template(template)
+        .generate(
+            site=site,
+            name=site.tree.title or host_of(site.facts.root) or site.facts.folder,
+            broken=site.findings.count(Verdict.BROKEN),
+            unverified=site.findings.count(Verdict.UNVERIFIED),
+            diagram=diagram(site),
+            data=data,
         )
+    )
 
 
 def _short(site: Site, url: str) -> str:
@@ -65,7 +58,7 @@ def _state(node: Node) -> str:
 
 
 def problem_rows(site: Site) -> list[dict[str, Any]]:
-    meant = suggestions(site)
+    meant = site.findings.suggestions
     return [
         row(site, url, problem.verdict, problem.explanation, meant.get(url), problem.referrers)
         for url, problem in site.problems.items()
@@ -95,7 +88,7 @@ def row(
 
 def _orphans(site: Site) -> dict[str, list[Referrer]]:
     """What mentions an orphan is a sitemap, or another orphan."""
-    referrers: dict[str, list[Referrer]] = {url: [] for url in site.orphans}
+    referrers: dict[str, list[Referrer]] = {url: [] for url in site.map.orphans}
     for page, link in site.links_to(set(referrers)):
         if page != link.url:
             referrers[link.url].append(Referrer(page, link.line, link.text))

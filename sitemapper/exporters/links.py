@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from sitemapper.analysis.site import Site
-from sitemapper.exporters.base import SiteExporter
 from sitemapper.model.text import printable
 
 
-class LinksExporter(SiteExporter):
-    def render(self, site: Site) -> Iterator[str]:
-        for url in site.link_index.targets(site.link_index.pages):
-            yield f"{'!' if url in site.problems else ''}{printable(url)}\n"
+def render(site: Site) -> Iterator[str]:
+    for url in site.link_index.targets(site.link_index.pages):
+        yield f"{'!' if url in site.problems else ''}{printable(url)}\n"

@@ -3,37 +3,35 @@
 import re
 from collections.abc import Iterator
 
-from sitemapper.analysis.advice import permanent_redirects, suggestions
 from sitemapper.analysis.locations import describe_use, source_of
 from sitemapper.analysis.problems import SHOWN_REFERRERS, Referrer
 from sitemapper.analysis.site import Site
-from sitemapper.exporters.base import SiteExporter
+from sitemapper.model.errors import spell
 from sitemapper.model.text import counted, printable
 from sitemapper.model.verdicts import Verdict
 
 
-class MarkdownExporter(SiteExporter):
-    def render(self, site: Site) -> Iterator[str]:
-        yield f"# Links of {_code(site.facts.start)}\n\n{site.headline}. "
-        yield f"{counted(site.unchecked_external, 'external link')} not checked.\n"
-        for gap in site.gaps:
-            yield f"\n**Incomplete:** {_code(gap.cause.replace('`', ''))}\n"
-        meant = suggestions(site)
-        for verdict in (Verdict.BROKEN, Verdict.UNVERIFIED):
-            problems = [problem for problem in site.problems.values() if problem.verdict is verdict]
-            yield f"\n## {verdict.title()}\n\n" if problems else ""
-            for problem in problems:
-                hint = f"; did you mean {_code(meant[problem.url])}?" if problem.url in meant else ""
-                yield f"- {_code(problem.url)}: {_code(problem.explanation)}{hint}\n"
-                yield from _uses(site, problem.referrers)
-        if redirects := permanent_redirects(site):
-            yield "\n## Permanent redirects\n\n"
-            for redirect in redirects:
-                yield f"- {_code(redirect.url)} is now {_code(redirect.final)}\n"
-                yield from _uses(site, redirect.referrers)
-        if site.orphans:
-            yield "\n## Orphans\n\n"
-            yield from (f"- {_code(source_of(site.facts, url))}\n" for url in site.orphans)
+def render(site: Site) -> Iterator[str]:
+    yield f"# Links of {_code(site.facts.start)}\n\n{site.headline}. "
+    yield f"{counted(site.coverage.unchecked_external, 'external link')} not checked.\n"
+    for omission in site.coverage.omissions:
+        yield f"\n**Incomplete:** {_code(spell(omission.cause))}\n"
+    meant = site.findings.suggestions
+    for verdict in (Verdict.BROKEN, Verdict.UNVERIFIED):
+        problems = [problem for problem in site.problems.values() if problem.verdict is verdict]
+        yield f"\n## {verdict.title()}\n\n" if problems else ""
+        for problem in problems:
+            hint = f"; did you mean {_code(meant[problem.url])}?" if problem.url in meant else ""
+            yield f"- {_code(problem.url)}: {_code(problem.explanation)}{hint}\n"
+            yield from _uses(site, problem.referrers)
+    if redirects := site.findings.redirects:
+        yield "\n## Permanent redirects\n\n"
+        for redirect in redirects:
+            yield f"- {_code(redirect.url)} is now {_code(redirect.final)}\n"
+            yield from _uses(site, redirect.referrers)
+    if site.map.orphans:
+        yield "\n## Orphans\n\n"
+        yield from (f"- {_code(source_of(site.facts, url))}\n" for url in site.map.orphans)
 
 
 def _uses(site: Site, referrers: list[Referrer]) -> Iterator[str]:

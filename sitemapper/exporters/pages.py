@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from sitemapper.analysis.site import Site
-from sitemapper.exporters.base import SiteExporter
 
 
-class PagesExporter(SiteExporter):
-    def render(self, site: Site) -> Iterator[str]:
-        return (f"{page.url}\n" for page in site.pages)
+def render(site: Site) -> Iterator[str]:
+    return (f"{page.url}\n" for page in site.pages)

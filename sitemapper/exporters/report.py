@@ -6,41 +6,38 @@ from typing import Any
 
 import orjson
 
-from sitemapper.analysis.advice import permanent_redirects, suggestions
 from sitemapper.analysis.clutter import Clutter
 from sitemapper.analysis.problems import Problem, Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
-from sitemapper.exporters.base import SiteExporter
 from sitemapper.model.verdicts import Kind, Verdict
 
 _FORMAT = 1
 
 
-class ReportExporter(SiteExporter):
-    def render(self, site: Site) -> Iterator[str]:
-        meant = suggestions(site)
-        report = {
-            "format": _FORMAT,
-            "start": site.facts.start,
-            "complete": not site.gaps,
-            "left_out": {gap.reason.value: gap.number for gap in site.left_out},
-            "counts": _counts(site),
-            "arguments": site.facts.lessons.arguments,
-            "traps": [trap._asdict() for trap in site.traps],
-            "not_in_map": {kind.value: [*site.clutter.values()].count(kind) for kind in Clutter},
-            "problems": [_problem(problem, meant.get(url)) for url, problem in site.problems.items()],
-            "redirects": [
-                {"url": each.url, "final": each.final, "referrers": _referrers(each.referrers)}
-                for each in permanent_redirects(site)
-            ],
-            "orphans": site.orphans,
-        }
-        if site.options.render:
-            report["scripted"] = site.scripted
-        if site.options.read_sitemaps:
-            report["sitemaps"] = compare_sitemaps(site)
-        yield orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
+def render(site: Site) -> Iterator[str]:
+    meant = site.findings.suggestions
+    report = {
+        "format": _FORMAT,
+        "start": site.facts.start,
+        "complete": not site.coverage.omissions,
+        "left_out": {omission.reason.value: omission.number for omission in site.coverage.left_out},
+        "counts": _counts(site),
+        "arguments": site.facts.lessons.arguments,
+        "traps": [trap._asdict() for trap in site.coverage.traps],
+        "not_in_map": {kind.value: [*site.map.clutter.values()].count(kind) for kind in Clutter},
+        "problems": [_problem(problem, meant.get(url)) for url, problem in site.problems.items()],
+        "redirects": [
+            {"url": each.url, "final": each.final, "referrers": _referrers(each.referrers)}
+            for each in site.findings.redirects
+        ],
+        "orphans": site.map.orphans,
+    }
+    if site.options.render:
+        report["scripted"] = site.map.scripted
+    if site.options.read_sitemaps:
+        report["sitemaps"] = compare_sitemaps(site)
+    yield orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
 def _counts(site: Site) -> dict[str, int]:
@@ -51,11 +48,11 @@ def _counts(site: Site) -> dict[str, int]:
         "pages": len(site.pages),
         "assets": kinds[Kind.ASSET],
         "external": kinds[Kind.EXTERNAL],
-        "external_unchecked": site.unchecked_external,
+        "external_unchecked": site.coverage.unchecked_external,
         "redirects": verdicts[Verdict.REDIRECT],
         "skipped": verdicts[Verdict.SKIPPED],
-        "broken": site.count(Verdict.BROKEN),
-        "unverified": site.count(Verdict.UNVERIFIED),
+        "broken": site.findings.count(Verdict.BROKEN),
+        "unverified": site.findings.count(Verdict.UNVERIFIED),
     }
 
 

@@ -8,31 +8,27 @@ from urllib.parse import quote
 import orjson
 
 from sitemapper import __version__
-from sitemapper.analysis.advice import suggestions
 from sitemapper.analysis.locations import source_of
 from sitemapper.analysis.problems import Referrer
 from sitemapper.analysis.site import Site
-from sitemapper.exporters.base import SiteExporter
 from sitemapper.model.urls import as_uri
 
 
-class SarifExporter(SiteExporter):
+def render(site: Site) -> Iterator[str]:
     """A result for each use of a bad target, since viewers mark only a result's first location."""
-
-    def render(self, site: Site) -> Iterator[str]:
-        reasons = sorted({problem.reason for problem in site.problems.values()})
-        rules = [{"id": reason, "shortDescription": {"text": reason.phrase}} for reason in reasons]
-        driver = {"name": "Sitemapper", "version": __version__, "rules": rules}
-        log = {
-            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [{"tool": {"driver": driver}, "results": list(_results(site))}],
-        }
-        yield orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
+    reasons = sorted({problem.reason for problem in site.problems.values()})
+    rules = [{"id": reason, "shortDescription": {"text": reason.phrase}} for reason in reasons]
+    driver = {"name": "Sitemapper", "version": __version__, "rules": rules}
+    log = {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": list(_results(site))}],
+    }
+    yield orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
 def _results(site: Site) -> Iterator[dict[str, Any]]:
-    meant = suggestions(site)
+    meant = site.findings.suggestions
     for url, problem in site.problems.items():
         text = f"{url}: {problem.explanation}" + (f"; did you mean {meant[url]}?" if url in meant else "")
         # Unescaped, brackets would make a link of a message (SARIF 3.11.6).
@@ -40,7 +36,7 @@ def _results(site: Site) -> Iterator[dict[str, Any]]:
         for referrer in problem.referrers:
             yield {
                 "ruleId": problem.reason,
-                "level": "error" if url in site.failing else "warning",
+                "level": "error" if url in site.findings.failing else "warning",
                 "message": {"text": text},
                 "locations": [{"physicalLocation": _location(site, referrer)}],
             }

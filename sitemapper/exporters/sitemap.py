@@ -1,18 +1,16 @@
 """sitemaps.org XML."""
 
 import gzip
-import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import chain
-from typing import IO, cast
 from urllib.parse import quote
 
+from sitemapper.analysis.publishing import check_publishable
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import indexable_pages
-from sitemapper.exporters.base import SiteExporter
-from sitemapper.feeds.drafts import Draft
+from sitemapper.exporters import File
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import as_uri
 from sitemapper.options import Options
@@ -29,48 +27,37 @@ _ENVELOPE = (
 _NEEDS_BASE_URL = "a sitemap of a local folder needs `base_url`"
 
 
-class SitemapExporter(SiteExporter):
-    @classmethod
-    def check_options(cls, options: Options) -> None:
-        if options.start and not options.base_url and isinstance(parse_start(options.starts), LocalStart):
-            raise UsageError(_NEEDS_BASE_URL)
+def check_options(options: Options) -> None:
+    if options.start and not options.base_url and isinstance(parse_start(options.starts), LocalStart):
+        raise UsageError(_NEEDS_BASE_URL)
 
-    def render(self, site: Site) -> Iterator[str]:
-        """The sitemap, or the index of its parts."""
-        if site.facts.root.startswith("file:"):
-            raise SitemapperError(_NEEDS_BASE_URL)
-        site.check_publishable()
-        parts = split(_entries(site))
-        first, second = next(parts, None), next(parts, None)
-        if first is None:
-            raise SitemapperError("every page is marked noindex or names a canonical URL on another site")
-        if second is None:
-            yield _ENVELOPE.format("urlset", first)
-            return
-        base = site.options.sitemap_base or site.facts.root
-        names = [self._add_part(number, part) for number, part in enumerate(chain([first, second], parts), 1)]
-        index = "".join(
-            f"<sitemap><loc>{escape(as_uri(base) + quote(name))}</loc></sitemap>\n" for name in names
-        )
-        yield _ENVELOPE.format("sitemapindex", index)
 
-    def write(self, site: Site) -> None:
-        self._write(self.file, "".join(self.render(site)))
+def render(site: Site, name: str | None) -> Iterator[File]:
+    """The sitemap; or its parts, and then their index under the name that was asked for."""
+    if site.facts.root.startswith("file:"):
+        raise SitemapperError(_NEEDS_BASE_URL)
+    check_publishable(site)
+    parts = split(_entries(site))
+    first, second = next(parts, None), next(parts, None)
+    if first is None:
+        raise SitemapperError("every page is marked noindex or names a canonical URL on another site")
+    if second is None:
+        yield _file(name, "urlset", first)
+        return
+    if name is None:
+        raise SitemapperError("this sitemap must be split into several files, so it needs a file name")
+    base, index = as_uri(site.options.sitemap_base or site.facts.root), ""
+    for number, part in enumerate(chain([first, second], parts), 1):
+        part_name = re.sub(r"(\.xml)?(\.gz)?$", rf"-{number}\g<0>", name, count=1, flags=re.IGNORECASE)
+        index += f"<sitemap><loc>{escape(base + quote(part_name))}</loc></sitemap>\n"
+        yield _file(part_name, "urlset", part)
+    yield _file(name, "sitemapindex", index)
 
-    def _add_part(self, number: int, entries: str) -> str:
-        if self.draft.uri == "stdout:":
-            raise SitemapperError("this sitemap must be split into several files, so it needs a file name")
-        folder, name = posixpath.split(self.draft.uri)
-        name = re.sub(r"(\.xml)?(\.gz)?$", rf"-{number}\g<0>", name, count=1, flags=re.IGNORECASE)
-        part = self.draft.parts[name] = Draft(posixpath.join(folder, name))
-        self._write(cast("IO[bytes]", part), _ENVELOPE.format("urlset", entries))
-        return name
 
-    def _write(self, file: IO[bytes], text: str) -> None:
-        # Without a time stamp, an unchanged site gives the same bytes.
-        file.write(
-            gzip.compress(text.encode(), mtime=0) if self.draft.uri.lower().endswith(".gz") else text.encode()
-        )
+def _file(name: str | None, root: str, entries: str) -> File:
+    content = _ENVELOPE.format(root, entries).encode()
+    # Without a time stamp, an unchanged site gives the same bytes.
+    return File(name, [gzip.compress(content, mtime=0) if name and name.lower().endswith(".gz") else content])
 
 
 def _entries(site: Site) -> Iterator[str]:

@@ -6,7 +6,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Te
 from jinja2.exceptions import TemplateSyntaxError
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.model.errors import UsageError
+from sitemapper.model.errors import BadValue, spell
 from sitemapper.model.text import printable
 
 
@@ -20,7 +20,7 @@ def environment(*packages: str) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    made.filters["printable"] = printable
+    made.filters.update(printable=printable, spell=spell)
     # Tighter than the default, and still with <, > and & escaped for use inside a script element.
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return made
@@ -30,6 +30,6 @@ def users_template(path: Path) -> Template:
     try:
         return environment().from_string(html_to_unicode(None, path.read_bytes())[1])
     except OSError as error:
-        raise UsageError(f"`template`: cannot read {path}: {error.strerror}") from None
+        raise BadValue("template", f"cannot read {path}: {error.strerror}") from None
     except TemplateSyntaxError as error:
-        raise UsageError(f"`template`: {path}, line {error.lineno}: {error.message}") from None
+        raise BadValue("template", f"{path}, line {error.lineno}: {error.message}") from None

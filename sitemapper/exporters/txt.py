@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.tree import Node
-from sitemapper.exporters.base import SiteExporter
 from sitemapper.model.text import printable
 
 
-class TxtExporter(SiteExporter):
-    def render(self, site: Site) -> Iterator[str]:
-        for node, level in site.tree.walk():
-            yield f"{'  ' * level}{_line(node)}\n"
+def render(site: Site) -> Iterator[str]:
+    for node, level in site.tree.walk():
+        yield f"{'  ' * level}{_line(node)}\n"
 
 
 def _line(node: Node) -> str:

@@ -1,6 +1,7 @@
 """An output while it is being written."""
 
 import io
+import posixpath
 import tempfile
 from contextlib import suppress
 from typing import IO, Any, cast
@@ -11,16 +12,25 @@ from scrapy.extensions.postprocessing import PostProcessingManager
 class Draft(io.BufferedIOBase):
     """A temporary file that remembers why it must not be stored, rather than raise in mid-crawl."""
 
-    def __init__(self, uri: str, folder: str | None = None) -> None:
+    def __init__(self, uri: str, format: str = "", folder: str | None = None) -> None:
         self.uri = uri
+        self.format = format
         self.fault: Exception | None = None
-        # Files to store beside this one and before it, by name.
-        self.parts: dict[str, Draft] = {}
+        # Files to store beside this one and before it.
+        self.parts: list[Draft] = []
         self.content: IO[bytes] = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
 
     @staticmethod
     def behind(file: Any) -> "Draft":
         return cast("Draft", file.file if isinstance(file, PostProcessingManager) else file)
+
+    @property
+    def name(self) -> str | None:
+        return None if self.uri == "stdout:" else posixpath.basename(self.uri)
+
+    def add_part(self, name: str) -> "Draft":
+        self.parts.append(Draft(posixpath.join(posixpath.dirname(self.uri), name)))
+        return self.parts[-1]
 
     def writable(self) -> bool:
         return True
@@ -34,7 +44,7 @@ class Draft(io.BufferedIOBase):
         return len(data)
 
     def discard(self) -> None:
-        for part in self.parts.values():
+        for part in self.parts:
             part.discard()
         with suppress(OSError):
             self.content.close()

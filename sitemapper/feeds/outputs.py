@@ -7,7 +7,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
+from sitemapper.exporters import FORMATS
+from sitemapper.feeds.exporter import SiteExporter
 from sitemapper.model.errors import UsageError
 from sitemapper.model.urls import without_credentials
 
@@ -29,6 +32,12 @@ _FORMATS_BY_NAME = {
 
 def known_formats(settings: BaseSettings) -> dict[str, Any]:
     return {name: path for name, path in settings.getwithbase("FEED_EXPORTERS").items() if path}
+
+
+def describes_site(settings: BaseSettings, feed: dict[str, Any]) -> bool:
+    """Whether the format is written from the database at the end, and not item by item."""
+    exporter = load_object(known_formats(settings)[feed["format"]])
+    return feed["format"] in FORMATS and issubclass(exporter, SiteExporter)
 
 
 def parse_outputs(outputs: Iterable[str], formats: Collection[str], overwrite: bool = True) -> Feeds:

@@ -8,10 +8,18 @@ from urllib.parse import urlparse
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
-from scrapy.utils.misc import load_object
 
+from sitemapper.exporters import FORMATS
 from sitemapper.feeds.files import AtomicFileStorage
-from sitemapper.feeds.outputs import FORCED, Feeds, check_format, format_of, known_formats, parse_outputs
+from sitemapper.feeds.outputs import (
+    FORCED,
+    Feeds,
+    check_format,
+    describes_site,
+    format_of,
+    known_formats,
+    parse_outputs,
+)
 from sitemapper.feeds.storage import GuardedStorage, is_unexplained, real_storage
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import without_credentials
@@ -38,15 +46,6 @@ def gather_feeds(settings: BaseSettings, outputs: list[str]) -> Feeds:
     return feeds
 
 
-def describes_site(settings: BaseSettings, feed: dict[str, Any]) -> bool:
-    """Whether the format is written from the database at the end, and not item by item."""
-    return hasattr(_exporter_of(settings, feed), "check_options")
-
-
-def _exporter_of(settings: BaseSettings, feed: dict[str, Any]) -> Any:
-    return load_object(known_formats(settings)[feed["format"]])
-
-
 def install_feeds(crawler: Crawler, feeds: Feeds, options: Options) -> None:
     """Guard every storage, and check each feed: one bad one would make Scrapy drop them all."""
     settings = crawler.settings
@@ -60,7 +59,7 @@ def install_feeds(crawler: Crawler, feeds: Feeds, options: Options) -> None:
         if scheme not in storages and not PureWindowsPath(uri).drive:
             raise UsageError(f"no storage for {scheme}: URIs, as in {without_credentials(uri)}")
         if describes_site(settings, feed):
-            _exporter_of(settings, feed).check_options(options)
+            FORMATS[feed["format"]].check_options(options)
         _check_storage(crawler, uri, feed, options.db)
 
 

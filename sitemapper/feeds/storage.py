@@ -1,4 +1,4 @@
-"""The storage in front of every other."""
+"""Buffer each feed, and store it only on success."""
 
 import errno
 import logging
@@ -12,8 +12,10 @@ from scrapy.extensions.feedexport import FeedStorageProtocol
 from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import build_from_crawler, load_object
 
+from sitemapper.addons import part_of
 from sitemapper.crawling.run import Run
 from sitemapper.feeds.drafts import Draft
+from sitemapper.feeds.outputs import describes_site
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import one_line
 from sitemapper.model.urls import without_credentials
@@ -38,35 +40,42 @@ class GuardedStorage:
         self._uri = uri
         self._options = feed_options
         self._name = "standard output" if uri == "stdout:" else without_credentials(uri)
-        self._run: Run = crawler.spider.run  # type: ignore[union-attr]
+        self._run = part_of(crawler, Run)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> Self:
         return cls(crawler, uri, feed_options)
 
     def open(self, spider: Spider) -> IO[bytes]:
-        self._run.unwritten.add(self._name)
-        return cast("IO[bytes]", Draft(self._uri, self._crawler.settings["FEED_TEMPDIR"]))
+        self._run.outputs.unwritten.add(self._name)
+        return cast(
+            "IO[bytes]", Draft(self._uri, self._options["format"], self._crawler.settings["FEED_TEMPDIR"])
+        )
 
     async def store(self, file: IO[bytes]) -> None:
         draft = Draft.behind(file)
-        self._run.unwritten.discard(self._name)
+        self._run.outputs.unwritten.discard(self._name)
         try:
             if self._run.is_helping:
                 return
-            # A batch is a file of its own, made to be stored while the crawl goes on.
-            if not self._run.ran_to_end and not self._options.get("batch_item_count"):
+            if not self._is_wanted():
                 raise SitemapperError("the crawl did not run to its end")
             await self._store(draft)
         finally:
             draft.discard()
 
+    def _is_wanted(self) -> bool:
+        # A batch is a file of its own, made to be stored while the crawl goes on.
+        if self._run.site or self._options.get("batch_item_count"):
+            return True
+        return self._run.keeps_items and not describes_site(self._crawler.settings, self._options)
+
     async def _store(self, draft: Draft) -> None:
         try:
-            for each in (*draft.parts.values(), draft):
+            for each in (*draft.parts, draft):
                 if each.fault:
                     raise each.fault
-            for each in (*draft.parts.values(), draft):
+            for each in (*draft.parts, draft):
                 await self._pass_on(each)
         except BrokenPipeError:
             # The reader, such as `head`, has all that it wants.
@@ -74,11 +83,11 @@ class GuardedStorage:
         # Each kind of storage has exceptions of its own.
         except Exception as error:
             cause = one_line(getattr(error, "strerror", None) or str(error))
-            self._run.is_disk_full |= getattr(error, "errno", None) in _NO_ROOM
-            self._run.fail(f"{self._name} was not written: {cause}")
+            self._run.outputs.is_disk_full |= getattr(error, "errno", None) in _NO_ROOM
+            self._run.fail(SitemapperError(f"{self._name} was not written: {cause}"))
             raise SitemapperError(cause) from error
         if self._uri != "stdout:":
-            self._run.written.append(self._name)
+            self._run.outputs.written.append(self._name)
 
     async def _pass_on(self, draft: Draft) -> None:
         assert self._crawler.spider

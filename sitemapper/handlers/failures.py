@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+from http import HTTPStatus
 
 import aiohttp
 
@@ -17,10 +18,6 @@ class FetchError(Exception):
         self.status = status
 
 
-class Interrupted(Exception):
-    """The crawl is stopping, so the request was not sent and its URL has no outcome."""
-
-
 def too_large(limit: int, status: int) -> FetchError:
     return FetchError(Reason.TOO_LARGE, f"over {limit:,} bytes", status)
 
@@ -30,6 +27,10 @@ def diagnose(error: BaseException) -> FetchError:
         return error
     if isinstance(error, aiohttp.ClientProxyConnectionError):
         return FetchError(Reason.CONNECTION_FAILED, "the proxy cannot be reached")
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        if error.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+            return FetchError(Reason.PROXY_LOGIN, status=error.status)
+        return FetchError(Reason.CONNECTION_FAILED, f"the proxy answered {error.status}")
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         error = error.certificate_error
     elif isinstance(error, aiohttp.ClientConnectorError):

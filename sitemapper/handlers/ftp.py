@@ -10,8 +10,10 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import Response
 
-from sitemapper.addons import Fetching
+from sitemapper.addons import part_of
+from sitemapper.crawling.plan import Plan
 from sitemapper.handlers.failures import FetchError, diagnose
+from sitemapper.middlewares.addresses import AddressGuard
 from sitemapper.model.text import one_line
 from sitemapper.model.verdicts import Reason
 
@@ -22,30 +24,26 @@ class FtpHandler(BaseDownloadHandler):
     lazy = True
 
     async def download_request(self, request: Request) -> Response:
-        fetching, url = Fetching.of(self.crawler), urlsplit(request.url)
-        timeout = fetching.plan.options.timeout
+        guard, url = part_of(self.crawler, AddressGuard), urlsplit(request.url)
+        timeout = part_of(self.crawler, Plan).options.timeout
         # Latin-1 carries any bytes through unchanged.
         ftp = ftplib.FTP(timeout=timeout, encoding="latin-1")
         path = unquote(url.path.partition(";type=")[0], "latin-1")
-        async with fetching.paces.of(request.url):
-            try:
-                async with asyncio.timeout(timeout):
-                    addresses = await fetching.guard.addresses(url.hostname or "")
-                    loop = asyncio.get_running_loop()
-                    await loop.run_in_executor(
-                        fetching.guard.threads, _probe, ftp, addresses, url.port or 21, path
-                    )
-            except ftplib.Error as error:
-                raise FetchError(
-                    _REASONS.get(str(error)[:3], Reason.UNREADABLE), one_line(str(error))[:200]
-                ) from error
-            except (OSError, EOFError, ValueError) as error:
-                raise diagnose(error) from error
-            finally:
-                # This frees the thread if the server is still talking.
-                if connection := ftp.sock:
-                    with suppress(OSError):
-                        connection.shutdown(socket.SHUT_RDWR)
+        try:
+            async with asyncio.timeout(timeout):
+                addresses = await guard.addresses(url.hostname or "")
+                loop = asyncio.get_running_loop()
+                await loop.run_in_executor(guard.threads, _probe, ftp, addresses, url.port or 21, path)
+        except ftplib.Error as error:
+            reason = _REASONS.get(str(error)[:3], Reason.UNREADABLE)
+            raise FetchError(reason, one_line(str(error))[:200]) from error
+        except (OSError, EOFError, ValueError) as error:
+            raise diagnose(error) from error
+        finally:
+            # This frees the thread if the server is still talking.
+            if connection := ftp.sock:
+                with suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
         return Response(request.url)
 
 

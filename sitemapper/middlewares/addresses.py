@@ -6,11 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from time import monotonic
+from typing import Self
 
 from aiohttp.abc import AbstractResolver, ResolveResult
+from scrapy import Request
+from scrapy.crawler import Crawler
 
+from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
-from sitemapper.handlers.failures import FetchError
+from sitemapper.middlewares.errors import Refused
 from sitemapper.model.urls import hostname_of
 from sitemapper.model.verdicts import Reason
 
@@ -55,15 +59,14 @@ class AddressGuard(AbstractResolver):
         guarded = await self.is_on() and hostname not in self.proxies
         found = await self._look_up(hostname)
         if guarded and not all(map(is_public, found)):
-            raise FetchError(Reason.PRIVATE_ADDRESS)
+            raise Refused(Reason.PRIVATE_ADDRESS)
         return found
 
     async def vet(self, url: str) -> None:
-        """aiohttp asks no resolver about an IP address, nor about a host behind a proxy."""
         if await self.is_on():
             with suppress(socket.gaierror):
                 if not all(map(is_public, await self._look_up(hostname_of(url)))):
-                    raise FetchError(Reason.PRIVATE_ADDRESS)
+                    raise Refused(Reason.PRIVATE_ADDRESS)
 
     async def resolve(self, host: str, port: int = 0, family: int = socket.AF_INET) -> list[ResolveResult]:
         return [
@@ -88,6 +91,23 @@ class AddressGuard(AbstractResolver):
             self._lookups[hostname] = (monotonic() + _LOOKUP_LIFETIME, lookup)
         # Other requests wait for the same lookup, so one's time-out must not cancel it.
         return await asyncio.shield(lookup)
+
+
+class AddressMiddleware:
+    """Vets each request for any download handler. Ours asks the guard again as it connects, except about an
+    IP address or a host behind a proxy."""
+
+    def __init__(self, plan: Plan, guard: AddressGuard) -> None:
+        self._plan = plan
+        self._guard = guard
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(part_of(crawler, Plan), part_of(crawler, AddressGuard))
+
+    async def process_request(self, request: Request) -> None:
+        async with asyncio.timeout(self._plan.options.timeout):
+            await self._guard.vet(self._plan.served_url(request.url))
 
 
 def _addresses_of(hostname: str) -> list[str]:

@@ -3,19 +3,25 @@
 import asyncio
 from collections.abc import Callable
 from time import monotonic
+from typing import Self
 
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
-from sitemapper.handlers.failures import Interrupted
+from sitemapper.middlewares.errors import Interrupted
 from sitemapper.model.urls import host_of
 
 OTHER_HOST_CONNECTIONS = 2
 # The longest that Retry-After or Crawl-delay can make the crawl wait.
 MAX_WAIT = 60.0
-_LOOK_UP_INTERVAL = 0.2
+_STOP_CHECK_INTERVAL = 0.2
 
 
 class HostThrottle:
-    """A turn at one host: `async with pace` waits for a free connection and for any delay."""
+    """The connections to one host, and the time between its requests."""
 
     def __init__(self, connections: int, delay: float, is_stopping: Callable[[], bool]) -> None:
         self.delay = delay
@@ -29,23 +35,24 @@ class HostThrottle:
         self.pauses += monotonic() >= self._paused_until
         self._paused_until = max(self._paused_until, monotonic() + seconds)
 
-    async def __aenter__(self) -> None:
+    async def acquire(self) -> None:
+        """Wait for a free connection and for any delay."""
         await self._connections.acquire()
         while not self._is_stopping():
             wait = max(self._last_start + self.delay, self._paused_until) - monotonic()
             if wait <= 0:
                 self._last_start = monotonic()
                 return
-            await asyncio.sleep(min(wait, _LOOK_UP_INTERVAL))
+            await asyncio.sleep(min(wait, _STOP_CHECK_INTERVAL))
         self._connections.release()
         raise Interrupted
 
-    async def __aexit__(self, *_: object) -> None:
+    def release(self) -> None:
         self._connections.release()
 
 
 class HostThrottles:
-    """One pace for the whole site, and one for each other host.
+    """One throttle for the whole site, and one for each other host.
 
     Scrapy's slots cannot do this: they ignore ports, forget their delay when idle, and cannot be paused.
     """
@@ -64,3 +71,29 @@ class HostThrottles:
             connections = min(OTHER_HOST_CONNECTIONS, self._plan.options.connections)
             self._others[host] = HostThrottle(connections, self._plan.options.delay, self._is_stopping)
         return self._others[host]
+
+
+class PacingMiddleware:
+    def __init__(self, throttles: HostThrottles) -> None:
+        self._throttles = throttles
+        self._acquired: dict[Request, HostThrottle] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(part_of(crawler, HostThrottles))
+
+    async def process_request(self, request: Request) -> None:
+        throttle = self._throttles.of(request.url)
+        await throttle.acquire()
+        self._acquired[request] = throttle
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        self._release(request)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._release(request)
+
+    def _release(self, request: Request) -> None:
+        if throttle := self._acquired.pop(request, None):
+            throttle.release()

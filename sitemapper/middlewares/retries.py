@@ -10,9 +10,11 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.http import Response
 
-from sitemapper.addons import Fetching
-from sitemapper.handlers.failures import FetchError
-from sitemapper.middlewares.pacing import MAX_WAIT
+from sitemapper.addons import part_of
+from sitemapper.crawling.plan import Plan
+from sitemapper.middlewares.errors import as_fetch_error
+from sitemapper.middlewares.pacing import MAX_WAIT, HostThrottles
+from sitemapper.middlewares.requests import is_crawl_request
 from sitemapper.model.verdicts import Reason
 
 _PASSING_FAILURES = {Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED}
@@ -26,11 +28,11 @@ class RetryMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._fetching = Fetching.of(crawler)
+        self._throttles = part_of(crawler, HostThrottles)
         settings = crawler.settings
         self._times = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self._statuses = (
-            set(map(int, settings.getlist("RETRY_HTTP_CODES"))) - self._fetching.plan.policy.accept
+            set(map(int, settings.getlist("RETRY_HTTP_CODES"))) - part_of(crawler, Plan).policy.accept
         )
 
     @classmethod
@@ -38,34 +40,33 @@ class RetryMiddleware:
         return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
-        if "resource" in request.meta:
-            return response
-        pace = self._fetching.paces.of(request.url)
+        throttle = self._throttles.of(request.url)
         wait = retry_after(response) if response.status in self._statuses else None
         # Many servers mishandle HEAD, so only its success is believed.
-        if request.method == "HEAD" and response.status // 100 != 2:
-            if wait is not None and wait <= MAX_WAIT and pace.pauses < _MAX_PAUSES:
-                pace.pause(wait)
+        if _is_link_check(request) and response.status // 100 != 2:
+            if wait is not None and wait <= MAX_WAIT and throttle.pauses < _MAX_PAUSES:
+                throttle.pause(wait)
             return request.replace(method="GET")
         if response.status not in self._statuses:
-            pace.pauses = 0
+            throttle.pauses = 0
             return response
         if wait is None and response.status == 429:
             wait = 2.0 ** request.meta.get("retry_times", 0)
         if wait is None:
             return await self._retry_soon(request, str(response.status)) or response
-        if wait > MAX_WAIT or pace.pauses >= _MAX_PAUSES:
+        if wait > MAX_WAIT or throttle.pauses >= _MAX_PAUSES:
             return response
         retry = self._retry(request, str(response.status))
         if retry:
-            pace.pause(wait)
+            throttle.pause(wait)
         return retry or response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
-        if isinstance(exception, FetchError) and exception.reason in _PASSING_FAILURES:
-            if request.method == "HEAD":
+        reason = as_fetch_error(exception).reason
+        if reason in _PASSING_FAILURES:
+            if _is_link_check(request):
                 return request.replace(method="GET")
-            return await self._retry_soon(request, exception.reason)
+            return await self._retry_soon(request, reason)
         return None
 
     async def _retry_soon(self, request: Request, reason: str) -> Request | None:
@@ -83,9 +84,13 @@ class RetryMiddleware:
             request,
             spider=self._crawler.spider,
             reason=reason,
-            max_retry_times=self._times,
+            max_retry_times=request.meta.get("max_retry_times", self._times),
             give_up_log_level="INFO",
         )
+
+
+def _is_link_check(request: Request) -> bool:
+    return request.method == "HEAD" and is_crawl_request(request)
 
 
 def retry_after(response: Response) -> float | None:

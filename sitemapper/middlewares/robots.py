@@ -12,16 +12,21 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from sitemapper.addons import Fetching, kind_of
-from sitemapper.handlers.failures import FetchError
-from sitemapper.middlewares.pacing import MAX_WAIT
-from sitemapper.model.urls import is_web_url, locate, origin_of
+from sitemapper.addons import part_of
+from sitemapper.crawling.plan import Plan
+from sitemapper.middlewares.errors import Interrupted, Refused, as_fetch_error
+from sitemapper.middlewares.pacing import MAX_WAIT, HostThrottles
+from sitemapper.middlewares.requests import crawl_meta, kind_of
+from sitemapper.model.urls import WEB, is_web_url, locate, origin_of
 from sitemapper.model.verdicts import Kind, Reason, explain
 
 _MAX_REDIRECTS = 5
 _MAX_SIZE = 512 * 1024
 # These are true of the whole host, and say more than that its robots.txt failed.
-_HOST_FAILURES = {Reason.NO_SUCH_HOST, Reason.REFUSED, Reason.BAD_CERTIFICATE, Reason.PRIVATE_ADDRESS}
+_HOST_FAILURES = {
+    *(Reason.NO_SUCH_HOST, Reason.REFUSED, Reason.BAD_CERTIFICATE),
+    *(Reason.PRIVATE_ADDRESS, Reason.PROXY_LOGIN),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +42,25 @@ class RobotsMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._fetching = Fetching.of(crawler)
+        self._throttles = part_of(crawler, HostThrottles)
+        self._folder = part_of(crawler, Plan).folder
         self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
         self._origins: dict[str, asyncio.Task[Robots]] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not Fetching.of(crawler).plan.options.obey_robots:
+        if not part_of(crawler, Plan).options.obey_robots:
             raise NotConfigured
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        if kind_of(request) in (None, Kind.EXTERNAL) and not request.meta.get("obey_robots"):
+        # No middleware can waive it for the site's own pages: that is for `obey_robots` to do.
+        is_waived = request.meta.get("dont_obey_robotstxt") and kind_of(request) in (None, Kind.EXTERNAL)
+        if (
+            is_waived
+            or not request.url.startswith(WEB)
+            or (self._folder and request.url in self._folder.scope)
+        ):
             return
         origin = origin_of(request.url)
         if origin not in self._origins:
@@ -57,36 +69,39 @@ class RobotsMiddleware:
         if robots.failure:
             # Its retries are spent already.
             request.meta["dont_retry"] = True
-            raise FetchError(*robots.failure)
+            raise Refused(*robots.failure)
         if robots.parser and not robots.parser.allowed(request.url, self._agent):
-            raise FetchError(Reason.ROBOTS)
+            raise Refused(Reason.ROBOTS)
 
     async def _learn(self, origin: str) -> Robots:
         url = f"{origin}/robots.txt"
         for hops in range(_MAX_REDIRECTS + 1):
             try:
                 response = await self._download(url)
-            except FetchError as error:
+            except Interrupted:
+                raise
+            except Exception as raised:
+                error = as_fetch_error(raised)
                 if error.reason in _HOST_FAILURES and not hops:
                     return Robots(failure=(error.reason, error.detail))
                 return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, explain(error.reason, None, error.detail)))
             location = response.headers.get("Location") if response.status // 100 == 3 else None
             url = (location and locate(location.decode("latin-1"), url)) or ""
             if not is_web_url(url):
-                return self._understand(response)
+                return self._parse(origin, response)
         return Robots()
 
     async def _download(self, url: str) -> Response:
-        request = Request(url, NO_CALLBACK, meta={"allow_offsite": True, "verbatim_url": True})
+        request = Request(url, NO_CALLBACK, meta=crawl_meta(url) | {"dont_obey_robotstxt": True})
         return await self._crawler.engine.download_async(request)
 
-    def _understand(self, response: Response) -> Robots:
+    def _parse(self, origin: str, response: Response) -> Robots:
         if response.status >= 500 or response.status == 429:
             return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, f"status {response.status}"))
         if response.status // 100 != 2:
             return Robots()
         parser_class = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])
         parser: RobotParser = build_from_crawler(parser_class, self._crawler, response.body[:_MAX_SIZE])
-        pace = self._fetching.paces.site
-        pace.delay = max(pace.delay, min(parser.crawl_delay(self._agent) or 0, MAX_WAIT))
+        throttle = self._throttles.of(f"{origin}/")
+        throttle.delay = max(throttle.delay, min(parser.crawl_delay(self._agent) or 0, MAX_WAIT))
         return Robots(parser)

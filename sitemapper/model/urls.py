@@ -14,6 +14,7 @@ WEB = ("http://", "https://")
 MAX_HOPS = 20
 ScopeName = Literal["host", "folder", "domain"]
 
+PRINTABLE_ASCII = bytes(range(0x20, 0x7F))
 C0_OR_SPACE = "".join(map(chr, range(0x21)))
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _CREDENTIALS = re.compile(r"^((?:[^/?#:]*:)?[/\\]{2,})[^/\\?#]*@")

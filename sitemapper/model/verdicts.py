@@ -34,6 +34,7 @@ class Reason(StrEnum):
     PERMANENT = "permanent", Verdict.REDIRECT, "moved permanently"
     TEMPORARY = "temporary", Verdict.REDIRECT, "moved temporarily"
     REFRESH = "refresh", Verdict.REDIRECT, "meta refresh"
+    REPLACED = "replaced", Verdict.REDIRECT, "replaced by a middleware"
     ALIAS = "alias", Verdict.REDIRECT, "another spelling of a local file"
 
     NOT_FOUND = "not-found", Verdict.BROKEN, "not found"
@@ -50,6 +51,7 @@ class Reason(StrEnum):
     MISSING_ANCHOR = "missing-anchor", Verdict.BROKEN, "missing anchor"
 
     ACCESS_DENIED = "access-denied", Verdict.UNVERIFIED, "access denied"
+    PROXY_LOGIN = "proxy-login", Verdict.UNVERIFIED, "the proxy wants a login, or refuses this one"
     RATE_LIMITED = "rate-limited", Verdict.UNVERIFIED, "too many requests"
     TIMEOUT = "timeout", Verdict.UNVERIFIED, "timed out"
     CONNECTION_FAILED = "connection-failed", Verdict.UNVERIFIED, "connection failed"
@@ -65,7 +67,7 @@ class Reason(StrEnum):
     ROBOTS_UNAVAILABLE = "robots-unavailable", Verdict.SKIPPED, "robots.txt failed, which forbids all"
     DENY = "deny", Verdict.SKIPPED, "matched by `deny`"
     ALLOW = "allow", Verdict.SKIPPED, "not matched by `allow`"
-    RULES = "rules", Verdict.SKIPPED, "dropped by the spider's rules"
+    RULES = "rules", Verdict.SKIPPED, "dropped by the spider"
     IGNORED = "ignore", Verdict.SKIPPED, "matched by `ignore`"
     ASSET = "asset", Verdict.SKIPPED, "an image, script, style or media file"
     ACTION = "action", Verdict.SKIPPED, "an action, like logging out or deleting"
@@ -84,7 +86,7 @@ _STATUS_REASONS = {
     401: Reason.ACCESS_DENIED,
     403: Reason.ACCESS_DENIED,
     404: Reason.NOT_FOUND,
-    407: Reason.ACCESS_DENIED,
+    407: Reason.PROXY_LOGIN,
     408: Reason.TIMEOUT,
     410: Reason.NOT_FOUND,
     429: Reason.RATE_LIMITED,

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
-from sitemapper.model.errors import UsageError
+from sitemapper.model.errors import BadValue, UsageError
 from sitemapper.model.urls import ScopeName
 from sitemapper.options.values import (
     BaseUrl,
@@ -28,6 +28,11 @@ Hierarchy = Literal["outline", "links", "paths"]
 SITE_SECRETS = ("auth", "headers", "cookies")
 SECRETS = (*SITE_SECRETS, "redis")
 CHECK_ONLY = ("fail_on", "all", "baseline")
+# These ask questions of a finished crawl, and do not steer it.
+EXPORT_OPTIONS = (
+    *("output", "hierarchy", "map_all", "template", "sitemap_base", "allow_partial"),
+    *("ignore", "check_anchors", "fail_on"),
+)
 
 # These decide what is fetched and how it is read, so two runs of one crawl must agree on them.
 _CRAWL_OPTIONS = {
@@ -153,7 +158,7 @@ class Options(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise UsageError(_describe(error.errors()[0])) from None
+            raise _as_usage_error(error.errors()[0]) from None
 
     def crawl_options(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=_CRAWL_OPTIONS)
@@ -184,13 +189,13 @@ def choices_of(field: FieldInfo) -> tuple[str, ...]:
     return get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
 
 
-def _describe(error: ErrorDetails) -> str:
+def _as_usage_error(error: ErrorDetails) -> UsageError:
     name = str(error["loc"][0])
     if error["type"] == "extra_forbidden":
         nearest = get_close_matches(name.lower(), Options.model_fields, n=1, cutoff=0.5)
-        return f"unknown option `{name}`" + (f"; did you mean `{nearest[0]}`?" if nearest else "")
+        return UsageError(f"unknown option `{name}`" + (f"; did you mean `{nearest[0]}`?" if nearest else ""))
     if error["type"] == "value_error":
-        return f"`{name}`: {error['ctx']['error']}"
+        return BadValue(name, str(error["ctx"]["error"]))
     wanted = _PLAINER.get(error["type"], error["msg"])
     given = "" if name in (*SECRETS, "start") else f", not {error['input']!r}"
-    return f"`{name}` {wanted.removeprefix('Input ')}{given}"
+    return UsageError(f"`{name}` {wanted.removeprefix('Input ')}{given}", option=name)

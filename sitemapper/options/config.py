@@ -10,7 +10,7 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.model.errors import UsageError
+from sitemapper.model.errors import UsageError, spell
 from sitemapper.options import SECRETS, SITE_SECRETS, Options
 from sitemapper.options.starts import parse_start, site_name
 
@@ -68,7 +68,7 @@ def read_config(path: Path | None) -> dict[str, Any]:
         raise UsageError(f"{path}: not valid TOML: {error}{_culprit(text, error)}") from None
     except UsageError as error:
         # In a file, options are spelt as they are named.
-        raise UsageError(f"{path}: {str(error).replace('`', '')}") from None
+        raise UsageError(f"{path}: {spell(error)}") from None
     return values
 
 

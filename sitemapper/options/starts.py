@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 
 from ada_url import URL
 
-from sitemapper.model.errors import UsageError
+from sitemapper.model.errors import BadValue
 from sitemapper.model.urls import WEB, host_of, identity, without_credentials
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
@@ -34,13 +34,13 @@ class LocalStart:
     files: list[Path] | None = None
 
 
-def parse_start(texts: list[str], name: str = "`start`") -> WebStart | LocalStart:
+def parse_start(texts: list[str], name: str = "start") -> WebStart | LocalStart:
     """Several texts must all be files, as when a shell has expanded a pattern."""
     starts = [_parse_one(text.strip(), name) for text in texts]
     if len(starts) == 1:
         return starts[0]
     if not all(isinstance(start, LocalStart) and start.files for start in starts):
-        raise UsageError(f"{name}: give one site or folder, or any number of files")
+        raise BadValue(name, "give one site or folder, or any number of files")
     return _of_files(
         [file for start in starts if isinstance(start, LocalStart) for file in start.files or ()]
     )
@@ -72,9 +72,9 @@ def parse_web_start(text: str, name: str) -> WebStart:
     except ValueError:
         # What stands before an @ may be a password, whatever else is wrong.
         shown = re.sub(r"(?<=//).*@", "", without_credentials(text))
-        raise UsageError(f"{name}: {shown!r} is not a valid URL") from None
+        raise BadValue(name, f"{shown!r} is not a valid URL") from None
     if not url.href.startswith(WEB):
-        raise UsageError(f"{name}: only http and https sites can be crawled, not {url.protocol}")
+        raise BadValue(name, f"only http and https sites can be crawled, not {url.protocol}")
     credentials = f"{unquote(url.username)}:{unquote(url.password)}" if url.username or url.password else None
     return WebStart(identity(url.href), credentials)
 
@@ -87,10 +87,10 @@ def _parse_local(text: str, name: str) -> LocalStart:
         return _of_files([Path(text)])
     wildcard = _WILDCARD.search(text)
     if not wildcard:
-        raise UsageError(f"{name}: {text!r} is no file or folder, and not a valid URL")
+        raise BadValue(name, f"{text!r} is no file or folder, and not a valid URL")
     files = [Path(match) for match in sorted(glob.glob(text, recursive=True)) if Path(match).is_file()]
     if not files:
-        raise UsageError(f"{name}: no file matches {text!r}")
+        raise BadValue(name, f"no file matches {text!r}")
     fixed_part = Path(text[: wildcard.start()] + "_").parent
     return LocalStart(fixed_part.resolve(), _of_files(files).files)
 

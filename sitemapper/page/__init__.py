@@ -1,11 +1,12 @@
 """Look inside one page. Each function takes a Page or its HTML, and executes nothing."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from turbohtml import Document
 
 from sitemapper.items import Record, RecordLink
-from sitemapper.model.errors import SitemapperError
+from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import locate, resolve
 from sitemapper.page.source import Page, load
 from sitemapper.parsing.document import base_url, parse_document
@@ -39,6 +40,8 @@ __all__ = [
     "needs_no_end_tag",
     "tag_stream",
 ]
+
+_URL = re.compile(r"\s*(?:https?|file)://[^\s<>]*\s*", re.IGNORECASE)
 
 
 def analyse(page: Page | str) -> Analysis:
@@ -92,6 +95,8 @@ def find_lists(page: Page | str) -> list[RecordList]:
 
 
 def _page(page: Page | str) -> Page:
+    if isinstance(page, str) and _URL.fullmatch(page):
+        raise UsageError("that is a URL, not HTML; pass load(URL) to read the page there")
     return Page(page) if isinstance(page, str) else page
 
 

@@ -1,11 +1,11 @@
 """The spider."""
 
-from collections.abc import AsyncIterator, Iterator
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import AsyncIterator, Container, Iterator
+from itertools import chain
+from typing import Any, Self, cast
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import Response
 from scrapy.link import Link
 from scrapy.settings import BaseSettings
@@ -13,49 +13,69 @@ from scrapy.spiders import CrawlSpider, Rule
 from scrapy_spider_metadata import Args
 from twisted.python.failure import Failure
 
-from sitemapper.addons import Fetching
 from sitemapper.crawling.frontier import Frontier
+from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.run import Run
-from sitemapper.crawling.stored import StoredResults
-from sitemapper.handlers.failures import FetchError, Interrupted, diagnose
 from sitemapper.items import Resource
 from sitemapper.linkextractors import SiteLinkExtractor
-from sitemapper.model.errors import SitemapperError
-from sitemapper.model.verdicts import Kind, Reason
+from sitemapper.middlewares.errors import Interrupted, as_fetch_error
+from sitemapper.middlewares.requests import URL_KEY
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.urls import identity
+from sitemapper.model.verdicts import Verdict
 from sitemapper.options import Options
-from sitemapper.options.config import gather_options
-from sitemapper.spiders._setup import prepare, wants_results
+from sitemapper.scrapy_internals import is_inspected
+from sitemapper.spiders.arguments import is_attribute, with_start
+from sitemapper.spiders.dispatcher import Dispatcher
+from sitemapper.spiders.inspection import inspect_page
+from sitemapper.spiders.lifecycle import Lifecycle, log_failure
+from sitemapper.spiders.requests import RequestBuilder
+from sitemapper.spiders.rules import UserRules, bind
+from sitemapper.spiders.setup import install_crawl, make_plan
 from sitemapper.spiders.wiring import install_defaults
 
-if TYPE_CHECKING:
-    from sitemapper.cluster.worker import Worker
-
 __all__ = ["SitemapSpider"]
-
-# scrapyd adds these to every job's arguments.
-_SCRAPYD_ARGUMENTS = ("_job", "_version")
 
 
 class SitemapSpider(CrawlSpider, Args[Options]):
     """Crawls one site and yields a Resource for each URL that it mentions."""
 
     name = "sitemap"
-    fetching: Fetching
-    worker: "Worker | None" = None
+    # One of Scrapy's commands is looking at single pages, and there is no crawl.
+    _is_inspected = False
 
-    def __init__(self, plan: Plan, run: Run, **kwargs: Any) -> None:
-        self.args = plan.options
-        self.plan = plan
-        self.run = run
-        self.frontier = Frontier(plan)
-        self.memory = StoredResults(plan, run.database)
-        self.link_extractor = SiteLinkExtractor(plan, known=self.frontier.taken)
-        self.allowed_domains = [plan.policy.scope.hostname]
-        self.rules = self.make_rules()
-        super().__init__(**kwargs)
+    def __init__(self, name: str | None = None, **kwargs: Any) -> None:
+        # Options stay off the spider, where `start` would hide the method of that name.
+        is_subclass = type(self) is not SitemapSpider
+        attributes = {
+            key: value for key, value in kwargs.items() if is_attribute(key, type(self), is_subclass)
+        }
+        self._arguments = {key: value for key, value in kwargs.items() if key not in attributes}
+        # from_crawler adds what the settings and the config file say.
+        self.args = Options.parse(self._arguments)
+        super().__init__(name, **attributes)
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        install_defaults(settings)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        try:
+            spider = super().from_crawler(crawler, *args, **kwargs)
+            spider._is_inspected = is_inspected(cls, crawler)
+            if spider._is_inspected:
+                spider._set_up_rules(make_plan({"start": "localhost"} | spider._arguments, crawler.settings))
+            else:
+                spider._set_up_crawl()
+        except SitemapperError as error:
+            log_failure(crawler, error)
+            raise
+        return spider
 
     def make_rules(self) -> list[Rule]:
+        """The crawl's own rule, which comes after those in `rules` and follows every link of the site."""
         rule = Rule(
             self.link_extractor,  # type: ignore[arg-type]
             callback=self.parse_resource,
@@ -65,124 +85,124 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         )
         return [rule]
 
-    @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        super().update_settings(settings)
-        install_defaults(settings)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        # Arguments stay off the spider, where `start` would hide the method of that name.
-        job = {name: kwargs.pop(name) for name in _SCRAPYD_ARGUMENTS if name in kwargs}
-        options = gather_options(kwargs, crawler.settings)
-        may_own = wants_results(crawler.settings, options, is_scrapyd_job=bool(job))
-        plan, worker = prepare(crawler, options), None
-        if options.redis:
-            from sitemapper.cluster.worker import Worker
-
-            worker = Worker(crawler, plan, may_own)
-        fetching = Fetching.prepare(plan, crawler)
-        spider = super().from_crawler(crawler, plan, Run.begin(plan), **job)
-        spider.fetching, spider.worker = fetching, worker
-        crawler.signals.connect(spider.link_extractor.close, signals.spider_closed)
-        crawler.signals.connect(spider._close_run, signals.engine_stopped)
-        return spider
-
-    async def start(self) -> AsyncIterator[Request | Resource]:
-        if self.worker and not await self._comes_to_own(self.worker):
-            return
-        self.frontier.open()
-        for result in self._release():
+    async def start(self) -> AsyncIterator[Any]:
+        for url in self._more_starts:
+            if identity(url) not in self.plan.policy.scope:
+                yield Request(url, dont_filter=True)
+        async for result in self._lifecycle.start():
             yield result
 
     async def parse_resource(self, response: Response) -> list[Resource]:
-        pending = self.frontier.active[response.meta["link"]]
-        resource = response.meta.get("resource") or await self.link_extractor.read(response, pending)
-        resource = response.meta["resource"] = self.memory.fill_in(resource, pending)
-        return self._settle(resource)
+        """The items that a response makes final: its own, and those of the redirects that led to it."""
+        if self._is_inspected:
+            return cast(list[Resource], [*self._inspect(response)])
+        pending = self.frontier.active[response.meta[URL_KEY]]
+        return self._dispatcher.settle(await self._dispatcher.read(response, pending))
 
-    def parse_failure(self, failure: Failure) -> Iterator[Request | Resource]:
-        if failure.check(Interrupted):  # type: ignore[no-untyped-call]
-            return
-        pending = self.frontier.active[failure.request.meta["link"]]  # type: ignore[attr-defined]
-        assert failure.value
-        error = (
-            FetchError(Reason.RULES) if isinstance(failure.value, IgnoreRequest) else diagnose(failure.value)
-        )
-        yield from self._settle(
-            Resource.because(error.reason, pending.url, pending.kind, error.status, error.detail)
-        )
-        yield from self._move_on(pending.url)
+    def parse_failure(self, failure: Failure) -> list[Resource]:
+        """The items that a failed or dropped request makes final."""
+        pending = self.frontier.active[cast(Any, failure).request.meta[URL_KEY]]
+        error = as_fetch_error(cast(BaseException, failure.value))
+        outcome = Resource.because(error.reason, pending.url, pending.kind, error.status, error.detail)
+        return self._dispatcher.settle(outcome)
 
     def queue_links(self, links: list[Link]) -> list[Link]:
-        """Hand a page's links to the frontier, and return those whose turn has come."""
-        self.frontier.follow(link.url for link in links)
-        return [Link(pending.url) for pending in self.frontier.release()]
+        """Of a page's new links, those that the crawl may follow."""
+        return links
+
+    def parse(self, response: Response, **kwargs: Any) -> Any:
+        """What `scrapy parse` shows of a page. A crawl does not call it."""
+        return [*self._inspect(response)]
 
     async def parse_with_rules(
         self, response: Response, callback: Any, cb_kwargs: dict[str, Any], follow: bool = True
     ) -> AsyncIterator[Any]:
-        async for result in super().parse_with_rules(response, callback, cb_kwargs, follow):
+        async for result in super().parse_with_rules(response, callback, cb_kwargs, follow=False):
             yield result
-        for result in self._move_on(response.meta["link"]):
-            yield result
+        # Within the site, the rules are applied once to each page that the crawl reads.
+        if follow and not self._is_inspected and identity(response.url) not in self.plan.policy.scope:
+            for request in self._user_rules.apply(response)[0]:
+                yield request
 
     def closed(self, reason: str) -> None:
-        is_lost = reason == "finished" and not (self.frontier.is_spent or self.run.is_helping)
-        self.run.database.facts.lessons = self.frontier.screening.lessons
-        self.run.end(self.plan, "lost" if is_lost else reason)
+        """For subclasses. The crawl's end is recorded whether or not they call it."""
 
-    async def _comes_to_own(self, worker: "Worker") -> bool:
-        try:
-            if await worker.wait_for_turn(self.link_extractor):
-                self.run.take_over(self.plan)
-                self.memory = StoredResults(self.plan, self.run.database)
-        except SitemapperError as error:
-            self.run.fail(str(error))
-        return not self.run.is_helping
+    def _set_up_crawl(self) -> None:
+        crawler, cls = self.crawler, type(self)
+        start_urls = [self.start_urls] if isinstance(self.start_urls, str) else self.start_urls
+        self._more_starts = [] if "start" in self._arguments else [*start_urls[1:]]
+        plan = make_plan(with_start(self._arguments, start_urls), crawler.settings)
+        self.frontier = Frontier(plan, [*map(identity, self._more_starts)])
+        self._set_up_rules(plan, known=self.frontier.taken)
+        worker = install_crawl(crawler, plan, self.frontier, cls is not SitemapSpider, hasattr(self, "_job"))
+        self._own_domains = [*(getattr(self, "allowed_domains", None) or ())]
+        self._allow_site()
+        self._user_rules = UserRules(self, self._others, self._parse_for_rule)
+        reads_pages = (
+            bool(self._others)
+            or getattr(self._rule.callback, "__func__", None) is not SitemapSpider.parse_resource
+            or cls.parse_start_url is not CrawlSpider.parse_start_url
+        )
+        builder = RequestBuilder(crawler.settings, self._on_response, self._on_failure)
+        self._dispatcher = Dispatcher(crawler, self._rule, builder, self._user_rules, reads_pages)
+        self._lifecycle = Lifecycle(crawler, self._dispatcher, self.link_extractor, worker)
 
-    def _close_run(self) -> None:
-        self.run.close()
-        # Only now, as the next owner may want the same database.
-        if self.worker:
-            self.worker.leave(is_done=self.run.ran_to_end)
+    def _set_up_rules(self, plan: Plan, known: Container[str] = ()) -> None:
+        self.plan, self.args = plan, plan.options
+        self.link_extractor = SiteLinkExtractor(plan, known)
+        self.rules = [bind(rule, self) for rule in (*self.rules, *self.make_rules())]
+        self._others = [rule for rule in self.rules if not isinstance(rule.link_extractor, SiteLinkExtractor)]
+        ours = [rule for rule in self.rules if rule not in self._others]
+        if len(ours) != 1:
+            raise UsageError("make_rules should keep the one rule that uses `self.link_extractor`")
+        self._rule = ours[0]
 
-    def _build_request(self, rule_index: int, link: Link) -> Request:
-        pending = self.frontier.active[link.url]
-        external = pending.kind is Kind.EXTERNAL
-        meta: dict[str, Any] = {
-            "rule": rule_index,
-            "link": link.url,
-            "kind": None if pending.is_sitemap else pending.kind,
-            "verbatim_url": True,
-            "allow_offsite": external,
-            "is_probe": pending.is_probe,
-        }
-        if known := self.memory.recall(pending):
-            meta["resource"] = known
-        method, headers = "HEAD" if external else "GET", self.memory.conditions(pending)
-        return Request(link.url, self._callback, method, headers, errback=self._errback, meta=meta)
+    def _allow_site(self) -> None:
+        self.allowed_domains = [*dict.fromkeys([self.plan.policy.scope.hostname, *self._own_domains])]
 
-    def _settle(self, resource: Resource) -> list[Resource]:
-        pending = self.frontier.active[resource.url]
-        # A page is asked for a second time to see what has changed, so that answer is not kept.
-        if pending.is_probe and pending.url not in self.frontier.taken:
-            self.run.keep_probe(resource)
-        items = self.frontier.settle(resource)
+    def _awaited(self, request: Request | None) -> PendingUrl | None:
+        """None for a second copy of a request, which a middleware has made."""
+        return self.frontier.active.get(request.meta[URL_KEY]) if request else None
+
+    async def _on_response(self, response: Response, **_: Any) -> AsyncIterator[Any]:
+        pending, rule = self._awaited(response.request), self._rule
+        if not pending or not response.request:
+            return
+        async for result in self.parse_with_rules(response, rule.callback, rule.cb_kwargs, follow=False):
+            yield result
+        if not pending.is_settled:
+            for item in await SitemapSpider.parse_resource(self, response):
+                yield item
+        is_page = pending.outcome and pending.outcome.notes.is_html and pending.outcome.verdict is Verdict.OK
+        requests, dropped = (
+            self._user_rules.apply(response) if is_page and not pending.is_probe else ([], set())
+        )
+        requests += self._user_rules.deliver(pending, response.request, response)
         if pending.is_start:
-            self.allowed_domains = [self.plan.policy.scope.hostname]
-            if items:
-                self.run.land(self.plan, resource)
-        return items
+            self._allow_site()
+        self._dispatcher.finish(pending, dropped)
+        for result in chain(requests, self._dispatcher.advance(response)):
+            yield result
+        if is_page and not pending.is_probe and (pending.is_start or response.url in self._more_starts):
+            async for result in self.parse_with_rules(response, self.parse_start_url, {}, follow=False):
+                yield result
 
-    def _move_on(self, finished: str) -> Iterator[Request | Resource]:
-        if self.run.failures:
-            raise CloseSpider("failed")
-        self.frontier.finish(finished)
-        yield from self._release()
+    def _on_failure(self, failure: Failure) -> Iterator[Any]:
+        request = cast(Any, failure).request
+        if isinstance(failure.value, Interrupted) or not (pending := self._awaited(request)):
+            return
+        if self._rule.errback:
+            yield from cast(Any, self._rule.errback)(failure) or ()
+        if not pending.is_settled:
+            yield from SitemapSpider.parse_failure(self, failure)
+        yield from self._user_rules.deliver(pending, request, failure)
+        self._dispatcher.finish(pending)
+        self._lifecycle.carry_on()
 
-    def _release(self) -> Iterator[Request | Resource]:
-        for pending in self.frontier.release():
-            yield self._build_request(0, Link(pending.url))
-        if not self.frontier.active:
-            yield from self.frontier.leftovers()
+    def _parse_for_rule(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
+        rule = self._others[response.meta["rule"]]
+        return self.parse_with_rules(response, rule.callback, rule.cb_kwargs | kwargs, rule.follow)
+
+    def _inspect(self, response: Response) -> Iterator[Resource | Request]:
+        plan = make_plan({"start": response.url} | self._arguments, self.settings)
+        return inspect_page(response, plan, self._others, self.parse, self._parse_for_rule)

@@ -1,45 +1,64 @@
-"""Fitting Scrapy to the spider. Other spiders of the project, and `scrapy shell`, keep the stock parts."""
+"""Fitting Scrapy to the spider. Other spiders of the project, and `scrapy shell`, keep the stock parts.
 
+Our components go into the *_BASE settings, so that a user's own are added to them, wherever they come from.
+"""
+
+import os
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
 from sitemapper import settings as project_settings
+from sitemapper.crawling.plan import Plan
 from sitemapper.feeds.outputs import FORCED
 from sitemapper.middlewares.rendering import browser_settings
-from sitemapper.model.errors import require_extra
+from sitemapper.model.errors import BadValue, UsageError, require_extra
 
-_SPIDER_SETTINGS: dict[str, Any] = {
-    "DOWNLOAD_HANDLERS": {
-        "http": "sitemapper.handlers.http.HttpHandler",
-        "https": "sitemapper.handlers.http.HttpHandler",
-        "ftp": "sitemapper.handlers.ftp.FtpHandler",
-        # A web page must not be able to make the crawler read anything else.
-        **dict.fromkeys(["file", "s3", "data"]),
-    },
-    "DOWNLOADER_MIDDLEWARES": {
-        "sitemapper.middlewares.known.KnownMiddleware": 10,
-        "sitemapper.middlewares.folders.FolderMiddleware": 90,
-        "sitemapper.middlewares.robots.RobotsMiddleware": 100,
-        "sitemapper.middlewares.retries.RetryMiddleware": 550,
-    },
+_PIPELINE = "sitemapper.pipelines.CrawlPipeline"
+_HTTP_HANDLER = "sitemapper.handlers.http.HttpHandler"
+_HANDLERS = {
+    "http": _HTTP_HANDLER,
+    "https": _HTTP_HANDLER,
+    "ftp": "sitemapper.handlers.ftp.FtpHandler",
+    # A web page must not be able to make the crawler read anything else.
+    **dict.fromkeys(["file", "s3", "data"]),
+}
+# By middleware: its place, and what a crawl needs it for, if it cannot do without.
+_MIDDLEWARES = {
+    "actions.ActionMiddleware": (60, "keeps requests from links that log out or delete"),
+    "robots.RobotsMiddleware": (100, "obeys robots.txt, which `obey_robots=false` turns off"),
+    "retries.RetryMiddleware": (550, "tells a passing failure from a broken link"),
+    "folders.FolderMiddleware": (890, "answers for a local folder"),
+    # These come after any of a user's, as they must see the request as it is sent.
+    "addresses.AddressMiddleware": (10_000, "guards private addresses, which `allow_private=true` opens"),
+    "pacing.PacingMiddleware": (10_010, "keeps to `connections` and `delay`"),
+    "credentials.CredentialsMiddleware": (10_020, "sends `auth`, `headers` and `cookies`"),
+    "cookies.CookiesMiddleware": (10_030, None),
+    "previews.PreviewMiddleware": (10_040, "sends requests to a preview server"),
+}
+# Scrapy's components by module: those that ours stand in for, and those that only a user's own requests need.
+_REPLACED = {"robotstxt", "retry", "cookies", "depth", "urllength"}
+_FOR_USERS = {"redirect", "httpcompression", "downloadtimeout", "httperror", "metacopy", "referer", "start"}
+_SWITCHED = {"telnet": "TELNETCONSOLE_ENABLED", "remote_control": "REMOTE_CONTROL_ENABLED"}
+# Switching off one of Scrapy's switches off the same in ours.
+_STOCK_SWITCHES = {
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": "RETRY_ENABLED",
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": "COOKIES_ENABLED",
+}
+_COMPONENT_SETTINGS = (
+    *("ADDONS", "DOWNLOAD_HANDLERS", "DOWNLOADER_MIDDLEWARES"),
+    *("EXTENSIONS", "ITEM_PIPELINES", "SPIDER_MIDDLEWARES"),
+)
+_SPIDER_DEFAULTS = {
     "LOG_FORMATTER": "sitemapper.spiders.logformatter.QuietLogFormatter",
-    "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
     "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
+    # No limit: the frontier hands out only a few requests at a time.
+    "CONCURRENT_REQUESTS": 0,
 }
-# Scrapy's components that the spider does without, by module. Setting one to None would still import it.
-_LEFT_OUT = {
-    # Each hop is an item, so the spider follows redirects itself. Our own components do the rest.
-    "DOWNLOADER_MIDDLEWARES_BASE": {
-        *("redirect", "robotstxt", "retry", "cookies", "httpcompression", "downloadtimeout")
-    },
-    # These drop responses or requests in silence, or keep books that the frontier keeps.
-    "SPIDER_MIDDLEWARES_BASE": {"depth", "httperror", "metacopy", "referer", "start", "urllength"},
-}
-_SWITCHED = {"telnet": "TELNETCONSOLE_ENABLED", "remote_control": "REMOTE_CONTROL_ENABLED"}
-# The frontier and the paces hold requests back, so Scrapy's own limits would only apply twice.
-_UNLIMITED = {"CONCURRENT_REQUESTS": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 10_000, "DOWNLOAD_DELAY": 0}
 
 
 def install_defaults(settings: BaseSettings) -> None:
@@ -48,28 +67,92 @@ def install_defaults(settings: BaseSettings) -> None:
     # The event loop is running by now, and spiders and commands have been found.
     for name in ("ASYNCIO_EVENT_LOOP", "SPIDER_MODULES", "COMMANDS_MODULE", "BOT_NAME", "LOG_LEVEL"):
         del ours[name]
-    for name, value in (ours | _SPIDER_SETTINGS).items():
-        if isinstance(value, dict) and name != "DEFAULT_REQUEST_HEADERS":
-            settings.set(name, value | settings.getdict(name), max(settings.getpriority(name) or 0, 15))
-        else:
-            settings.set(name, value, "addon")
-    switched_off = {module for module, switch in _SWITCHED.items() if not settings.getbool(switch)}
-    for name, modules in (_LEFT_OUT | {"EXTENSIONS_BASE": switched_off}).items():
+    for name in ("ITEM_PIPELINES", "FEED_EXPORTERS"):
+        _add_to_base(settings, name, ours.pop(name))
+    settings.setdict(ours | _SPIDER_DEFAULTS, "addon")
+    # Where Scrapy's own cookie middleware runs, it must not download a list of domain suffixes.
+    os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
+
+
+def install_components(settings: BaseSettings, plan: Plan, is_subclass: bool) -> None:
+    """Call once the options have been read from the settings, as it overrides those that they came from."""
+    options = plan.options
+    middlewares = {f"sitemapper.middlewares.{name}": order for name, (order, _) in _MIDDLEWARES.items()}
+    if options.render:
+        settings.setdict(browser_settings(settings), FORCED)
+        middlewares["sitemapper.middlewares.rendering.middleware.RenderMiddleware"] = 95
+    if options.redis:
+        require_extra("redis", "cluster", "scrapy_redis")
+        middlewares["sitemapper.cluster.owner.SharingMiddleware"] = 110
+    if plan.preview:
+        # Its answers must not be taken for the public site's.
+        folder = Path(settings["HTTPCACHE_DIR"], quote(plan.preview.folder, safe=""))
+        settings.set("HTTPCACHE_DIR", str(folder), FORCED)
+    _leave_out_stock(settings, is_extended=is_subclass or _has_own_components(settings))
+    _add_to_base(settings, "DOWNLOADER_MIDDLEWARES", middlewares)
+    _add_to_base(settings, "DOWNLOAD_HANDLERS", _HANDLERS)
+    _check_needed(settings, plan)
+    handed_over = {
+        # The throttles hold requests back, so Scrapy's own limits would only apply twice.
+        "CONCURRENT_REQUESTS_PER_DOMAIN": 10_000,
+        "DOWNLOAD_DELAY": 0,
+        # The crawl database does its job.
+        "JOBDIR": None,
+        # For a download handler of the user's choice.
+        "DOWNLOAD_TIMEOUT": options.timeout,
+        "DOWNLOAD_VERIFY_CERTIFICATES": options.verify_certificates,
+    }
+    settings.setdict(handed_over, FORCED)
+
+
+def _add_to_base(settings: BaseSettings, name: str, components: dict[str, Any]) -> None:
+    settings.set(f"{name}_BASE", settings.getdict(f"{name}_BASE") | components, FORCED)
+
+
+def _has_own_components(settings: BaseSettings) -> bool:
+    return any(settings.getdict(name).keys() - {_PIPELINE} for name in _COMPONENT_SETTINGS)
+
+
+def _leave_out_stock(settings: BaseSettings, is_extended: bool) -> None:
+    """Each costs time at the start and for every request. Setting one to None would still import it."""
+    unused = {module for module, switch in _SWITCHED.items() if not settings.getbool(switch)}
+    unused |= _REPLACED if is_extended else _REPLACED | _FOR_USERS
+    for name in ("DOWNLOADER_MIDDLEWARES_BASE", "SPIDER_MIDDLEWARES_BASE", "EXTENSIONS_BASE"):
         stock = settings.getdict(name).items()
-        kept = {path: order for path, order in stock if str(path).split(".")[-2] not in modules}
+        kept = {path: order for path, order in stock if not _is_stock(path, unused)}
         settings.set(name, kept, FORCED)
+    if is_extended:
+        _add_to_base(settings, "SPIDER_MIDDLEWARES", {"sitemapper.middlewares.depth.DepthMiddleware": 900})
+    for path, switch in _STOCK_SWITCHES.items():
+        if settings.getdict("DOWNLOADER_MIDDLEWARES").get(path, 0) is None:
+            settings.set(switch, False, FORCED)
 
 
-def install_browser(settings: BaseSettings) -> None:
-    settings.setdict(browser_settings(settings), FORCED)
-    settings["DOWNLOADER_MIDDLEWARES"]["sitemapper.middlewares.rendering.middleware.RenderMiddleware"] = 95
+def _is_stock(path: object, modules: set[str]) -> bool:
+    return isinstance(path, str) and path.startswith("scrapy.") and path.split(".")[-2] in modules
 
 
-def install_sharing(settings: BaseSettings) -> None:
-    require_extra("redis", "cluster", "scrapy_redis")
-    settings["DOWNLOADER_MIDDLEWARES"]["sitemapper.cluster.owner.SharingMiddleware"] = 110
+def _check_needed(settings: BaseSettings, plan: Plan) -> None:
+    for name, (_, purpose) in _MIDDLEWARES.items():
+        if purpose:
+            _check_enabled(settings, "DOWNLOADER_MIDDLEWARES", f"sitemapper.middlewares.{name}", purpose)
+    _check_enabled(settings, "ITEM_PIPELINES", _PIPELINE, "records the crawl")
+    if settings.getdict("FEEDS") or plan.options.output:
+        _check_enabled(settings, "EXTENSIONS", "scrapy.extensions.feedexport.FeedExporter", "writes outputs")
+    handlers = settings.getwithbase("DOWNLOAD_HANDLERS")
+    if off := [scheme for scheme in ("http", "https") if not handlers[scheme]]:
+        raise UsageError(
+            f"DOWNLOAD_HANDLERS switches off {off[0]}, which links may need; name a handler for it"
+        )
+    if plan.options.ca_file and not issubclass(load_object(handlers["https"]), load_object(_HTTP_HANDLER)):
+        raise BadValue("ca_file", "only Sitemapper's own download handler can use it")
 
 
-def hand_over_limits(settings: BaseSettings) -> None:
-    """Call once the options have been read from the settings."""
-    settings.setdict({**_UNLIMITED, "JOBDIR": None}, FORCED)
+def _check_enabled(settings: BaseSettings, name: str, path: str, purpose: str) -> None:
+    """A subclass may take a component's place."""
+    if None not in settings.getdict(name).values():
+        return
+    components = settings.get_component_priority_dict_with_base(name)
+    enabled = (load_object(each) for each, order in components.items() if order is not None)
+    if not any(isinstance(each, type) and issubclass(each, load_object(path)) for each in enabled):
+        raise UsageError(f"{name} switches off {path}, which {purpose}")

@@ -3,6 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -17,7 +18,10 @@ from sitemapper.store.migrations import is_outdated, migrate, migrated_copy
 from sitemapper.store.schema import CrawlFacts, UrlRow
 from sitemapper.store.storage import holds_crawls, opening, translated
 
-_INSERT = f"INSERT OR REPLACE INTO resources VALUES (?{', ?' * len(schema.COLUMNS)})"
+_COLUMNS = ", ".join(schema.COLUMNS)
+_INSERT = (
+    f"INSERT OR REPLACE INTO resources (crawl, {_COLUMNS}) VALUES (:crawl, :{', :'.join(schema.COLUMNS)})"
+)
 
 JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links"]
 
@@ -53,15 +57,15 @@ class CrawlDatabase:
         return database
 
     @classmethod
-    def open(cls, path: Path) -> Self:
-        """Read the finished crawl in a file."""
+    def open(cls, path: Path, as_copy: bool = False) -> Self:
+        """Read the finished crawl in a file. With a temporary copy, the file is free for others at once."""
         name = str(path)
         if not path.is_file():
             raise UsageError(f"there is no crawl database at {name}")
         with opening(path, name) as connection:
             if not holds_crawls(connection, name):
                 raise UsageError(f"{name} is not a Sitemapper crawl database")
-            if is_outdated(connection):
+            if as_copy or is_outdated(connection):
                 connection = migrated_copy(connection)
             if not (finished := _find_crawl(connection, finished=True)):
                 connection.close()
@@ -79,15 +83,15 @@ class CrawlDatabase:
         self.unclaimed.discard(resource.url)
         if not resource.notes.is_stored:
             with translated(self.name):
-                self._connection.execute(_INSERT, (self._number, *schema.to_row(resource)))
+                self._connection.execute(_INSERT, schema.to_row(resource) | {"crawl": self._number})
 
     def add_probe(self, resource: Resource) -> None:
         with translated(self.name):
-            self._connection.execute(_INSERT, (-self._number, *schema.to_row(resource)))
+            self._connection.execute(_INSERT, schema.to_row(resource) | {"crawl": -self._number})
 
     def probes(self) -> dict[str, Resource]:
-        query = f"SELECT {', '.join(schema.COLUMNS)} FROM resources WHERE crawl = ?"
-        found = map(schema.to_resource, self._connection.execute(query, [-self._number]))
+        query = f"SELECT {_COLUMNS} FROM resources WHERE crawl = ?"
+        found = map(_to_resource, self._connection.execute(query, [-self._number]))
         return {resource.url: resource for resource in found}
 
     def commit(self) -> None:
@@ -116,20 +120,20 @@ class CrawlDatabase:
     def close(self) -> None:
         self._connection.close()
 
-    def records(self) -> Iterator[UrlRow]:
-        return map(schema.to_url_row, self._select(", ".join(UrlRow._fields)))
+    def url_rows(self) -> Iterator[UrlRow]:
+        return starmap(schema.to_url_row, self._select(", ".join(UrlRow._fields)))
 
     def resources(self) -> Iterator[Resource]:
-        return map(schema.to_resource, self._select(", ".join(schema.COLUMNS)))
+        return map(_to_resource, self._select(_COLUMNS))
 
     def resource(self, url: str) -> Resource | None:
-        row = self._select_one(", ".join(schema.COLUMNS), url)
-        return row and schema.to_resource(row)
+        row = self._select_one(_COLUMNS, url)
+        return row and _to_resource(row)
 
     def validators(self, url: str, kind: Kind) -> tuple[str | None, str | None]:
         """The ETag and Last-Modified of a URL that was read as this kind."""
-        row = self._select_one("kind, etag, last_modified", url)
-        return row[1:] if row and row[0] == kind else (None, None)
+        read_as, etag, last_modified = self._select_one("kind, etag, last_modified", url) or (None,) * 3
+        return (etag, last_modified) if read_as == kind else (None, None)
 
     def targets(self) -> Iterator[tuple[str, Targets]]:
         """Each URL that uses others, and those that it uses."""
@@ -176,6 +180,10 @@ class CrawlDatabase:
     def _select_one(self, columns: str, url: str) -> Any:
         query = f"SELECT {columns} FROM resources WHERE crawl = ? AND url = ?"
         return self._connection.execute(query, [self._number, url]).fetchone()
+
+
+def _to_resource(values: tuple[Any, ...]) -> Resource:
+    return schema.to_resource(dict(zip(schema.COLUMNS, values, strict=True)))
 
 
 def _find_crawl(connection: sqlite3.Connection, finished: bool) -> tuple[int, CrawlFacts] | None:

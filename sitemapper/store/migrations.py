@@ -27,7 +27,7 @@ def migrate(connection: sqlite3.Connection) -> None:
 
 def migrated_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
     """A temporary copy in place of *connection*: reading a crawl must not change its file."""
-    copy = sqlite3.connect("")
+    copy = sqlite3.connect("", check_same_thread=False)
     with closing(connection):
         connection.backup(copy)
     with copy:

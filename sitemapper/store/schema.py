@@ -1,5 +1,6 @@
 """The crawl database's format, and how items become its rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
 from sys import intern
@@ -97,48 +98,81 @@ class UrlRow(NamedTuple):
     is_html: bool = False
 
 
-COLUMNS = (
-    *UrlRow._fields,
-    *("has_scripts", "sets_cookie", "needed_cookie", "etag", "last_modified", "fetched"),
-    *("targets", "fragments", "outline", "asset_links", "anchors", "page_links", "records", "traits"),
+# Each column has the name of a field of Resource or of its FetchDetails.
+_ITEM_COLUMNS = (
+    *("url", "kind", "verdict", "reason", "status", "detail", "redirect_to", "content_type", "title"),
+    *("canonical", "noindex", "modified"),
 )
-_ITEM_COLUMNS = UrlRow._fields[:12]
-_NOTE_COLUMNS = COLUMNS[12 : COLUMNS.index("targets")]
-_item_values, _note_values = attrgetter(*_ITEM_COLUMNS), attrgetter(*_NOTE_COLUMNS)
+_DETAIL_COLUMNS = (
+    *("redirect_fragment", "digest", "is_html", "has_scripts", "sets_cookie", "needed_cookie", "etag"),
+    *("last_modified", "fetched", "fragments", "outline", "asset_links", "page_links"),
+)
+COLUMNS = (*_ITEM_COLUMNS, *_DETAIL_COLUMNS, "targets", "traits", "anchors", "records")
+# These hold JSON, as bytes.
+JSON_COLUMNS = (
+    "fragments",
+    "outline",
+    "asset_links",
+    "page_links",
+    "targets",
+    "traits",
+    "anchors",
+    "records",
+)
+
+_item_values, _detail_values = attrgetter(*_ITEM_COLUMNS), attrgetter(*_DETAIL_COLUMNS)
 # Quicker than calling the enums.
 _KINDS = {kind.value: kind for kind in Kind}
 _VERDICTS = {verdict.value: verdict for verdict in Verdict}
 
 
-def to_row(resource: Resource) -> tuple[Any, ...]:
-    notes = resource.notes
-    return (
-        *_item_values(resource),
-        *_note_values(notes),
-        *(orjson.dumps(notes.targets), notes.fragments, notes.outline, notes.asset_links),
-        *(orjson.dumps(resource.anchors), notes.page_links, orjson.dumps(resource.records)),
-        orjson.dumps(notes.traits),
+def to_row(resource: Resource) -> dict[str, Any]:
+    details = resource.notes
+    return dict(
+        zip(_ITEM_COLUMNS + _DETAIL_COLUMNS, _item_values(resource) + _detail_values(details), strict=True),
+        targets=orjson.dumps(details.targets),
+        traits=orjson.dumps(details.traits),
+        anchors=orjson.dumps(resource.anchors),
+        records=orjson.dumps(resource.records),
     )
 
 
-def to_url_row(row: tuple[Any, ...]) -> UrlRow:
-    outcome = _KINDS[row[1]], _VERDICTS[row[2]], row[3] and Reason(row[3])
-    return UrlRow._make((row[0], *outcome, *row[4:7], intern(row[7]), *row[8:]))
+def to_resource(row: Mapping[str, Any]) -> Resource:
+    traits = orjson.loads(row["traits"])
+    details = FetchDetails(
+        **{name: row[name] for name in _DETAIL_COLUMNS},
+        targets=to_targets(row["targets"]),
+        traits=traits and Traits(**traits),
+    )
+    typed: dict[str, Any] = {
+        "kind": _KINDS[row["kind"]],
+        "verdict": _VERDICTS[row["verdict"]],
+        "reason": row["reason"] and Reason(row["reason"]),
+        "noindex": bool(row["noindex"]),
+        "anchors": orjson.loads(row["anchors"]),
+        "records": [
+            items.Record(record["text"], [items.RecordLink(**link) for link in record["links"]])
+            for record in orjson.loads(row["records"])
+        ],
+    }
+    return Resource(**{name: row[name] for name in _ITEM_COLUMNS} | typed, kept=details)
+
+
+def to_url_row(
+    url: str,
+    kind: str,
+    verdict: str,
+    reason: str | None,
+    status: int | None,
+    detail: str,
+    redirect_to: str | None,
+    content_type: str,
+    *others: Any,
+) -> UrlRow:
+    """From the columns that UrlRow's fields name."""
+    outcome = _KINDS[kind], _VERDICTS[verdict], Reason(reason) if reason else None
+    return UrlRow(url, *outcome, status, detail, redirect_to, intern(content_type), *others)
 
 
 def to_targets(packed: bytes) -> Targets:
     return Targets(**orjson.loads(packed))
-
-
-def to_resource(row: tuple[Any, ...]) -> Resource:
-    values = dict(zip(COLUMNS, row, strict=True)) | to_url_row(row[: len(UrlRow._fields)])._asdict()
-    item = {name: values.pop(name) for name in _ITEM_COLUMNS}
-    item |= {"anchors": orjson.loads(values.pop("anchors")), "noindex": bool(item["noindex"])}
-    item["records"] = [
-        items.Record(record["text"], [items.RecordLink(**link) for link in record["links"]])
-        for record in orjson.loads(values.pop("records"))
-    ]
-    values["targets"] = to_targets(values["targets"])
-    traits = orjson.loads(values["traits"])
-    values["traits"] = traits and Traits(**traits)
-    return Resource(**item, kept=FetchDetails(**values))

@@ -1,15 +1,14 @@
 """What the form asks, and what may be made of its answers."""
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from sitemapper.cli.console.messages import spell
+from sitemapper.cli.console.messages import for_display
 from sitemapper.exporters.templating import users_template
-from sitemapper.model.errors import UsageError
+from sitemapper.model.errors import BadValue, SitemapperError, UsageError
 from sitemapper.options import Options, is_list
 from sitemapper.options.starts import WebStart, as_url, parse_start, parse_web_start
 
@@ -92,11 +91,12 @@ class Submission:
         submission._read_result(config)
         return submission
 
-    def blame(self, message: str) -> None:
-        """Put a crawl's complaint beside the field that it is about."""
-        named = re.match(r"`(\w+)", message)
-        name = "start" if message.startswith("cannot crawl") else named[1] if named else ""
-        self.errors[name if name in LABELS else ""] = in_form_words(message)
+    def add_error(self, error: SitemapperError) -> None:
+        """Put it beside the field that it is about."""
+        if error.option in LABELS:
+            self.errors[error.option] = in_form_words(error.problem)
+        else:
+            self.errors[""] = in_form_words(str(error))
 
     def _read_start(self, config: ServerConfig) -> None:
         typed = as_url(self.answers.get("start", "").strip())
@@ -107,7 +107,7 @@ class Submission:
         try:
             self.url, self.arguments["start"] = web_address(typed), typed
         except UsageError as error:
-            self.blame(str(error))
+            self.add_error(error)
 
     def _read_option(self, name: str) -> None:
         text = self.answers.get(name, "").strip()
@@ -121,7 +121,7 @@ class Submission:
             try:
                 Options.parse({name: self.arguments[name]})
             except UsageError as error:
-                self.blame(str(error))
+                self.add_error(error)
 
     def _read_result(self, config: ServerConfig) -> None:
         result = self.answers.get("result")
@@ -135,12 +135,12 @@ class Submission:
 
 def web_address(typed: str) -> str:
     if not typed:
-        raise UsageError("`start`: type the address of a website")
-    return parse_web_start(typed, "`start`").url
+        raise BadValue("start", "type the address of a website")
+    return parse_web_start(typed, "start").url
 
 
-def in_form_words(message: str) -> str:
-    text = spell(re.sub(r"^`\w+`: ", "", message), _as_label)
+def in_form_words(message: object) -> str:
+    text = for_display(str(message), _as_label)
     return text[:1].upper() + text[1:]
 
 

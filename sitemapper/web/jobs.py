@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from sitemapper.api.messages import decode_error, encode_task, unexpected_end
 from sitemapper.model.errors import SitemapperError
 from sitemapper.web.form import ServerConfig, Submission
 from sitemapper.web.processes import Processes
@@ -40,7 +41,7 @@ class Job:
         # None while it waits for its turn.
         self.counts: dict[str, float] | None = None
         self.notes: list[str] = []
-        self.errors: list[str] = []
+        self.errors: list[SitemapperError] = []
         self._config = config
         self._exporting = asyncio.Lock()
         self.task = asyncio.create_task(self._crawl(crawls))
@@ -54,9 +55,10 @@ class Job:
         target = self.folder / name
         async with self._exporting:
             if not any(target.glob("*")):
-                outputs = [f"{name}/{DOWNLOADS[name][0]}:{name}"]
-                if errors := await self._run(processes, "export", {"output": outputs}):
-                    raise SitemapperError(errors[0])
+                target.mkdir(exist_ok=True)
+                arguments = {"output": [f"{DOWNLOADS[name][0]}:{name}"]}
+                if errors := await self._run(processes, "export", arguments, target):
+                    raise errors[0]
             first, *others = target.iterdir()
             return (
                 Path(await asyncio.to_thread(shutil.make_archive, str(target), "zip", target))
@@ -69,28 +71,32 @@ class Job:
         outputs = [f"{self.view.name}:view_{result}"]
         if result == "include":
             outputs.append(f"{include}:shtml")
-        self.errors = await self._run(crawls, "crawl", self.submission.arguments | {"output": outputs})
+        self.errors = await self._run(
+            crawls, "crawl", self.submission.arguments | {"output": outputs}, self.folder
+        )
         if not self.view.exists():
-            self.submission.blame(self.errors[0])
+            self.submission.add_error(self.errors[0])
 
-    async def _run(self, processes: Processes, task: str, arguments: dict[str, Any]) -> list[str]:
+    async def _run(
+        self, processes: Processes, task: str, arguments: dict[str, Any], folder: Path
+    ) -> list[SitemapperError]:
         """Return the process's errors."""
         errors = []
-        arguments = arguments | {"db": "crawl.db", "template": self._config.template}
-        async with processes.run("sitemapper.web.child", task, folder=self.folder) as process:
+        arguments = arguments | {"db": self.folder / "crawl.db", "template": self._config.template}
+        async with processes.run("sitemapper.web.child", task, folder=folder) as process:
             assert process.stdin
             assert process.stdout
             self.counts = self.counts or {"pages": 0, "queued": 0, "bad": 0}
             # Not on the command line, where other users could read a password.
-            process.stdin.write(json.dumps(arguments, default=str).encode())
+            process.stdin.write(encode_task(arguments))
             process.stdin.close()
             async for line in process.stdout:
                 match json.loads(line):
                     case {"error": error}:
-                        errors.append(error)
+                        errors.append(decode_error(error))
                     case {"counts": counts} if task == "crawl":
                         self.counts = counts
-                    case {"note": note} if task == "crawl" and not note.startswith("Wrote "):
+                    case {"note": note} if task == "crawl":
                         self.notes.append(note)
             status = await process.wait()
-        return errors or ([f"the {task} ended unexpectedly, with status {status}"] if status else [])
+        return errors or ([unexpected_end(task, status)] if status else [])

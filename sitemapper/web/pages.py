@@ -96,7 +96,7 @@ class Pages:
         try:
             path = await job.export(name, self._chores)
         except SitemapperError as error:
-            return self._page("refusal.html", status=409, job=job, cause=str(error).removeprefix(f"{name}/"))
+            return self._page("refusal.html", status=409, job=job, cause=error)
         disposition = f'attachment; filename="{path.name}"'
         return web.FileResponse(path, headers={"Content-Disposition": disposition})
 
@@ -113,17 +113,19 @@ class Pages:
                     submission.answers["tool"], as_url(submission.answers.get("start", "").strip())
                 )
             except UsageError as error:
-                submission.errors["start"] = in_form_words(str(error))
+                submission.errors["start"] = in_form_words(error.problem)
         return self._page(
             "tools.html", 400 if submission.errors else 200, tools=TOOLS, submission=submission, output=output
         )
 
     async def _ask(self, tool: str, typed: str) -> str:
         url = web_address(typed)
-        async with self._chores.run("sitemapper", tool, url, folder=self._folder, errors=PIPE) as process:
+        async with self._chores.run(
+            "sitemapper.web.tool", tool, url, folder=self._folder, errors=PIPE
+        ) as process:
             output, errors = (each.decode(errors="replace") for each in await process.communicate())
         if process.returncode:
-            raise UsageError(errors.strip().removeprefix("error: "))
+            raise UsageError(errors.strip())
         more = f"\n… The command `sitemapper {tool}` gives the rest." * (len(output) > _MAX_TOOL_OUTPUT)
         return output[:_MAX_TOOL_OUTPUT] + more or errors
 

@@ -14,7 +14,7 @@ FOUND_BROKEN_LINKS = 1
 
 class Checker(Runner):
     def report(self, site: Site) -> int:
-        problems = [problem for url, problem in site.problems.items() if url not in site.known]
+        problems = [problem for url, problem in site.problems.items() if url not in site.findings.known]
         if "stdout:" not in self.crawler.settings["FEEDS"]:
             lines = [*every_verdict(site)] if site.options.all else []
             lines += findings(site, problems)
@@ -23,12 +23,12 @@ class Checker(Runner):
         super().report(site)
         if known := len(site.problems) - len(problems):
             self.tell(f"{counted(known, 'problem')} already in the baseline, not shown.")
-        if site.failing:
+        if site.findings.failing:
             return FOUND_BROKEN_LINKS
-        if site.gaps:
-            self.complain("nothing broken was found, but the crawl was incomplete")
+        if site.coverage.omissions:
+            self.complain(SitemapperError("nothing broken was found, but the crawl was incomplete"))
         elif not any(record.is_html for record in site.outcomes.values()):
-            self.complain("there was no HTML page to check")
+            self.complain(SitemapperError("there was no HTML page to check"))
         else:
             return 0
         return SitemapperError.exit_status

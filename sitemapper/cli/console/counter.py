@@ -8,6 +8,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
+from sitemapper.addons import part_of
+from sitemapper.crawling.frontier import Frontier
 from sitemapper.items import Resource
 from sitemapper.model.verdicts import BAD, Kind, Verdict
 
@@ -45,7 +47,7 @@ class ProgressCounter:
             self._bad += item.verdict in BAD
 
     def _report(self) -> None:
-        queued = len(getattr(self._crawler.spider, "frontier", ()))
+        queued = len(part_of(self._crawler, Frontier))
         rate = self._done / max(time.monotonic() - self._began, _INTERVAL)
         self._show(Counts(self._pages, queued, self._bad, rate))
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sitemapper.analysis.advice import permanent_redirects, suggestions
 from sitemapper.analysis.locations import describe_use, source_of
 from sitemapper.analysis.problems import SHOWN_REFERRERS, Problem, Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
+from sitemapper.model.errors import spell
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Reason, Verdict, explain
 
@@ -14,7 +14,7 @@ _HEADINGS = {Verdict.BROKEN: "Broken", Verdict.UNVERIFIED: "Unverified (these ma
 
 
 def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
-    meant = suggestions(site) if problems else {}
+    meant = site.findings.suggestions if problems else {}
     for verdict, heading in _HEADINGS.items():
         if group := [problem for problem in problems if problem.verdict is verdict]:
             yield f"{heading}:"
@@ -24,7 +24,7 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
                     yield f"    did you mean {meant[problem.url]}?"
                 yield from _uses(site, problem.referrers)
             yield ""
-    if redirects := permanent_redirects(site):
+    if redirects := site.findings.redirects:
         yield "Permanent redirects:"
         for redirect in redirects:
             yield f"  {redirect.url}  is now {redirect.final}"
@@ -34,9 +34,9 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
         yield "Missing from the site's sitemap:"
         yield from (f"  {url}" for url in lacking)
         yield ""
-    if site.orphans:
+    if site.map.orphans:
         yield "Orphans (no link leads to these):"
-        yield from (f"  {source_of(site.facts, url)}" for url in site.orphans)
+        yield from (f"  {source_of(site.facts, url)}" for url in site.map.orphans)
         yield ""
 
 
@@ -47,7 +47,7 @@ def every_verdict(site: Site) -> Iterator[str]:
             continue
         record = site.outcomes[url]
         reason = Reason.IGNORED if site.is_ignored(url) and record.reason else record.reason
-        why = explain(reason, record.status).replace("`", "") if reason else ""
+        why = spell(explain(reason, record.status)) if reason else ""
         target = f" to {record.redirect_to}" if record.redirect_to else ""
         yield f"{reason.verdict if reason else record.verdict:<10}  {url}  {why}{target}".rstrip()
     yield ""

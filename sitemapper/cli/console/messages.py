@@ -1,16 +1,12 @@
 """Printing results, and messages with options spelt as the person would type them."""
 
-import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import orjson
 
+from sitemapper.model.errors import Spelling, spell
 from sitemapper.model.text import printable
-
-Spelling = Callable[[str, str | None], str]
-
-_OPTION = re.compile(r"`([\w-]+)(?:=([^`]*))?`")
 
 
 class Verbatim(str):
@@ -30,14 +26,12 @@ def as_flag(name: str, value: str | None) -> str:
     return f"--{flag} {value}"
 
 
-def spell(message: str, spelling: Spelling) -> str:
-    if isinstance(message, Verbatim):
-        return printable(message)
-    return printable(_OPTION.sub(lambda option: spelling(option[1], option[2]), message))
+def for_display(message: str, spelling: Spelling) -> str:
+    return printable(message if isinstance(message, Verbatim) else spell(message, spelling))
 
 
 def say(message: str, spelling: Spelling = as_flag) -> None:
-    print(spell(message, spelling), file=sys.stderr)
+    print(for_display(message, spelling), file=sys.stderr)
 
 
 def complain(message: object, spelling: Spelling = as_flag) -> None:

@@ -10,6 +10,7 @@ from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.analysis.traps import pattern_for_all
 from sitemapper.cli.console.messages import Verbatim
+from sitemapper.crawling.run import OutputLog
 from sitemapper.crawling.stored import StoredResults
 from sitemapper.model.lessons import ArgumentLesson, Effect
 from sitemapper.model.text import counted
@@ -23,24 +24,24 @@ _CLUTTER_NOUNS = {Clutter.NOINDEX: "noindex page", Clutter.LATER_PAGE: "later pa
 
 def summary(site: Site, seconds: float) -> Iterator[str]:
     yield f"{site.headline} in {seconds:.1f} s."
-    cure = "; `check_external=true` checks them" if site.unchecked_external else ""
-    yield f"{counted(site.unchecked_external, 'external link')} not checked{cure}."
-    for gap in site.left_out:
-        if gap.reason is Reason.MAX_PAGES and not site.facts.own:
+    hint = "; `check_external=true` checks them" if site.coverage.unchecked_external else ""
+    yield f"{counted(site.coverage.unchecked_external, 'external link')} not checked{hint}."
+    for omission in site.coverage.left_out:
+        if omission.reason is Reason.MAX_PAGES and not site.facts.own:
             limit = "On another site than SITEMAPPER_HOME, SITEMAPPER_FOREIGN_MAX_PAGES is the limit too"
-            yield f"Left out {gap}. {limit}."
-        elif gap.reason not in (Reason.SCHEME, Reason.EXTERNAL):
-            yield f"Left out {gap}."
-    for gap in site.gaps:
-        if gap.reason.verdict is not Verdict.SKIPPED:
-            yield f"Incomplete: {gap}."
+            yield f"Left out {omission}. {limit}."
+        elif omission.reason not in (Reason.SCHEME, Reason.EXTERNAL):
+            yield f"Left out {omission}."
+    for omission in site.coverage.omissions:
+        if omission.reason.verdict is not Verdict.SKIPPED:
+            yield f"Incomplete: {omission}."
     yield from _argument_lessons(site)
     yield from _traps(site)
     yield from _not_in_map(site)
     if site.options.read_sitemaps:
         found = compare_sitemaps(site)
         yield (
-            f"Read {counted(len(found['read']), 'sitemap')}: {counted(len(site.orphans), 'orphan')}, "
+            f"Read {counted(len(found['read']), 'sitemap')}: {counted(len(site.map.orphans), 'orphan')}, "
             f"{len(found['broken']):,} listed and bad, {counted(len(found['lacking']), 'page')} not listed."
         )
     start = site.database.resource(site.facts.landing)
@@ -50,7 +51,7 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
             "search engines may not see them either; `render=true` finds them."
         )
     if site.options.render:
-        yield f"{counted(len(site.scripted), 'page')} only reachable through scripts."
+        yield f"{counted(len(site.map.scripted), 'page')} only reachable through scripts."
 
 
 def _argument_lessons(site: Site) -> Iterator[str]:
@@ -65,17 +66,17 @@ def _argument_lessons(site: Site) -> Iterator[str]:
 
 
 def _traps(site: Site) -> Iterator[str]:
-    for trap in site.traps[:_SHOWN]:
+    for trap in site.coverage.traps[:_SHOWN]:
         yield f"A trap has no end at {trap.example[:200]}; `deny={shlex.quote(trap.deny)}` excludes it."
     if alike := [url for url, record in site.outcomes.items() if record.reason is Reason.CATCH_ALL]:
         links = f"{counted(len(alike), 'link')}, such as {min(alike)[:200]}"
         pattern = shlex.quote(pattern_for_all(alike))
-        cure = f"; if that is a trap, `deny={pattern}` excludes them" * (len(pattern) < _MAX_PATTERN_LENGTH)
-        yield f"Made-up addresses get the same answer as {links}{cure}."
+        hint = f"; if that is a trap, `deny={pattern}` excludes them" * (len(pattern) < _MAX_PATTERN_LENGTH)
+        yield f"Made-up addresses get the same answer as {links}{hint}."
 
 
 def _not_in_map(site: Site) -> Iterator[str]:
-    counts = Counter(site.clutter.values())
+    counts = Counter(site.map.clutter.values())
     if counts and not site.options.map_all:
         kinds = ", ".join(
             counted(counts[kind], noun) for kind, noun in _CLUTTER_NOUNS.items() if counts[kind]
@@ -85,17 +86,22 @@ def _not_in_map(site: Site) -> Iterator[str]:
 
 def kept_from_browser(refused: Mapping[str, Reason]) -> Iterator[str]:
     skipped = (UrlRow(url, Kind.ASSET, Verdict.SKIPPED, reason) for url, reason in refused.items())
-    for gap in group_omissions(skipped):
-        if gap.reason is Reason.EXTERNAL:
-            others = f"{counted(gap.number, 'URL')} on other sites, such as {gap.example.url[:200]}"
+    for omission in group_omissions(skipped):
+        if omission.reason is Reason.EXTERNAL:
+            others = f"{counted(omission.number, 'URL')} on other sites, such as {omission.example.url[:200]}"
             yield f"Scripts were denied {others}; `render_allow=REGEX` admits them."
         else:
-            yield f"Scripts were denied {gap.cause}."
+            yield f"Scripts were denied {omission.cause}."
 
 
-def savings(memory: StoredResults) -> Iterator[str]:
-    if memory.resumed:
-        yield f"Resumed with {counted(memory.resumed, 'URL')} done."
-    if memory.unchanged or memory.reused:
-        unchanged, reused = counted(memory.unchanged, "URL"), counted(memory.reused, "external link")
+def savings(stored: StoredResults) -> Iterator[str]:
+    if stored.resumed:
+        yield f"Resumed with {counted(stored.resumed, 'URL')} done."
+    if stored.unchanged or stored.reused:
+        unchanged, reused = counted(stored.unchanged, "URL"), counted(stored.reused, "external link")
         yield f"Since the last crawl, {unchanged} unchanged and {reused} not checked again."
+
+
+def written(outputs: OutputLog) -> Iterator[str]:
+    if outputs.written:
+        yield f"Wrote {', '.join(sorted(outputs.written))}."

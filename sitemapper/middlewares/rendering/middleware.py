@@ -14,10 +14,16 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from sitemapper.addons import Fetching, kind_of
-from sitemapper.handlers.failures import FetchError, Interrupted
+from sitemapper.addons import part_of
+from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.run import Run
+from sitemapper.handlers.failures import FetchError
+from sitemapper.middlewares.errors import Interrupted
+from sitemapper.middlewares.pacing import HostThrottles
 from sitemapper.middlewares.rendering.requests import BrowserRequests
 from sitemapper.middlewares.rendering.tab import Tab
+from sitemapper.middlewares.requests import kind_of
+from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import one_line
 from sitemapper.model.verdicts import Kind, Reason
 from sitemapper.parsing.rendered import Rendering
@@ -33,10 +39,11 @@ class RenderMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._fetching = Fetching.of(crawler)
+        self._plan, self._run = part_of(crawler, Plan), part_of(crawler, Run)
+        self._throttle = part_of(crawler, HostThrottles).site
         self._browser = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
         self._requests = BrowserRequests(crawler)
-        self._tabs = asyncio.Semaphore(min(self._fetching.plan.options.connections, _MAX_TABS))
+        self._tabs = asyncio.Semaphore(min(self._plan.options.connections, _MAX_TABS))
         self._numbers = count()
         crawler.signals.connect(self._browser.close, signals.spider_closed)
         # It logs a traceback for each failure that an item reports.
@@ -54,10 +61,9 @@ class RenderMiddleware:
         return response
 
     async def _render(self, response: HtmlResponse) -> Rendering:
-        run = self._crawler.spider.run  # type: ignore[union-attr]
-        if run.failures or not self._crawler.crawling:
+        if self._run.failures or not self._crawler.crawling:
             raise Interrupted
-        tab = Tab(response, self._requests, self._fetching.plan.policy)
+        tab = Tab(response, self._requests, self._plan.policy)
         request = self._request_for(tab)
         try:
             return await self._run_scripts(tab, request)
@@ -66,7 +72,7 @@ class RenderMiddleware:
         except Error as error:
             cause = one_line(error.message.partition("\n")[0])
             if "playwright_page" not in request.meta:
-                run.fail(f"the browser did not start: {cause}")
+                self._run.fail(SitemapperError(f"the browser did not start: {cause}"))
             raise FetchError(Reason.UNREADABLE, f"in the browser: {cause}", response.status) from None
         finally:
             if page := request.meta.get("playwright_page"):
@@ -74,11 +80,11 @@ class RenderMiddleware:
                     await page.context.close()
 
     async def _run_scripts(self, tab: Tab, request: Request) -> Rendering:
-        began, timeout = monotonic(), self._fetching.plan.options.timeout
+        began, timeout = monotonic(), self._plan.options.timeout
 
         def deadline() -> float:
             # Waiting for a turn at the server is not the page's fault.
-            return began + timeout + self._fetching.paces.site.delay * tab.requests * _MAX_TABS
+            return began + timeout + self._throttle.delay * tab.requests * _MAX_TABS
 
         async def run() -> Rendering:
             await self._browser.download_request(request)

@@ -9,8 +9,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from sitemapper.addons import Fetching
+from sitemapper.addons import part_of
+from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.run import Run
 from sitemapper.handlers.failures import FetchError
+from sitemapper.middlewares.requests import crawl_meta
 from sitemapper.model.policy import matches
 from sitemapper.model.urls import MAX_HOPS, is_web_url, locate
 from sitemapper.model.verdicts import Reason, Verdict
@@ -25,8 +28,8 @@ class BrowserRequests:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._fetching = Fetching.of(crawler)
-        self._allowed = [*map(re.compile, self._fetching.plan.options.render_allow)]
+        self._plan, self._run = part_of(crawler, Plan), part_of(crawler, Run)
+        self._allowed = [*map(re.compile, self._plan.options.render_allow)]
         # Every page asks for the same scripts.
         self._begin = lru_cache(_ANSWERS_KEPT)(self._begin_anew)
 
@@ -50,9 +53,9 @@ class BrowserRequests:
         return None
 
     async def _download(self, url: str, headers: tuple[tuple[str, str], ...]) -> Response | None:
-        url = self._fetching.plan.public_url(url)
-        is_own = url in self._fetching.plan.policy.scope
-        meta = {"verbatim_url": True, "allow_offsite": True, "obey_robots": is_own}
+        url = self._plan.public_url(url)
+        is_own = url in self._plan.policy.scope
+        meta = crawl_meta(url) | {"dont_obey_robotstxt": not is_own}
         try:
             if reason := self._refuse(url, is_own):
                 raise FetchError(reason)
@@ -61,11 +64,11 @@ class BrowserRequests:
         # The page learns only that its request failed, whichever middleware says why.
         except Exception as error:
             if isinstance(error, FetchError) and error.reason.verdict is Verdict.SKIPPED:
-                self._fetching.kept_from_browser[url] = error.reason
+                self._run.kept_from_browser[url] = error.reason
             return None
 
     def _refuse(self, url: str, is_own: bool) -> Reason | None:
-        policy = self._fetching.plan.policy
+        policy = self._plan.policy
         if is_own:
             return policy.refuse(url)
         if not is_web_url(url):

@@ -61,10 +61,10 @@ class SequenceFinder:
 
             aligner = Aligner(run, self._keep)
         place = 0
-        for gap in self._text.split(run):
-            for match in aligner.matches(gap) if aligner and gap else ():
+        for omission in self._text.split(run):
+            for match in aligner.matches(omission) if aligner and omission else ():
                 yield self._approximate_instance(match, place)
-            place += len(gap)
+            place += len(omission)
             if place < len(self._text):
                 yield Instance("exact", None, self._stream[place : place + len(run)])
             place += len(run)

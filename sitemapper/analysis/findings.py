@@ -1,0 +1,68 @@
+"""What is wrong with a site's links, and what helps to mend them."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from sitemapper.analysis.anchors import missing_anchors
+from sitemapper.analysis.problems import Problem, Referrer, find_problems
+from sitemapper.analysis.results import CrawlResults
+from sitemapper.analysis.suggestions import suggest_targets
+from sitemapper.model.verdicts import BAD, Reason, Verdict
+
+
+class Redirect(NamedTuple):
+    url: str
+    final: str
+    referrers: list[Referrer]
+
+
+class Findings:
+    def __init__(self, results: CrawlResults, baseline: dict[str, Verdict]) -> None:
+        self._results = results
+        self._baseline = baseline
+
+    @cached_property
+    def problems(self) -> dict[str, Problem]:
+        results = self._results
+        fragments = results.database.fragments() if results.options.check_anchors else {}
+        missing = missing_anchors(fragments, results.outcomes, results.anchors_of)
+        found = find_problems(results.outcomes, missing, results.links_to, results.twins)
+        return {url: problem for url, problem in found.items() if not results.is_ignored(url)}
+
+    @cached_property
+    def failing(self) -> set[str]:
+        """The URLs of the problems that fail a check."""
+        strict = self._results.options.fail_on == "unverified"
+        serious = {url for url, each in self.problems.items() if strict or each.verdict is Verdict.BROKEN}
+        return serious - self.known
+
+    @cached_property
+    def known(self) -> set[str]:
+        """The URLs of the problems that were at least as bad in the baseline."""
+        earlier = ((url, self._baseline.get(self._results.relative(url))) for url in self.problems)
+        return {url for url, verdict in earlier if verdict in (Verdict.BROKEN, self.problems[url].verdict)}
+
+    @cached_property
+    def suggestions(self) -> dict[str, str]:
+        """By the URL of a problem, the existing one that was most likely meant."""
+        return suggest_targets(self._results, [*self.problems.values()])
+
+    @cached_property
+    def redirects(self) -> list[Redirect]:
+        """The permanent redirects that pages link to and that end well; the others are problems."""
+        outcomes = self._results.outcomes
+        moved = {
+            url
+            for url, row in outcomes.items()
+            if row.reason is Reason.PERMANENT and outcomes.destination(url).verdict not in BAD
+        }
+        referrers: dict[str, set[Referrer]] = {}
+        for page, link in self._results.links_to(moved):
+            if not self._results.is_ignored(link.url):
+                referrers.setdefault(link.url, set()).add(Referrer(page, link.line, link.text))
+        return [
+            Redirect(url, outcomes.destination(url).url, sorted(referrers[url])) for url in sorted(referrers)
+        ]
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(problem.verdict is verdict for problem in self.problems.values())

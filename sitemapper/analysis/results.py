@@ -1,0 +1,58 @@
+"""What a finished crawl recorded: each URL's outcome, and the links between them."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+import orjson
+
+from sitemapper.analysis.link_index import LinkIndex
+from sitemapper.analysis.outcomes import Outcomes
+from sitemapper.analysis.pages import find_twins
+from sitemapper.items import Link, unpack_links
+from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.options import Options
+from sitemapper.store.database import CrawlDatabase, JsonColumn
+from sitemapper.store.schema import UrlRow
+
+
+class CrawlResults:
+    def __init__(self, database: CrawlDatabase, options: Options) -> None:
+        self.database = database
+        self.options = options
+        self.facts = database.facts
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        outcomes = Outcomes((row.url, row) for row in self.database.url_rows())
+        for url in outcomes.keys() & self.facts.lessons.error_pages:
+            outcomes[url] = UrlRow(url, Kind.PAGE, Verdict.BROKEN, Reason.SOFT_404, outcomes[url].status)
+        return outcomes
+
+    @cached_property
+    def link_index(self) -> LinkIndex:
+        return LinkIndex(self.outcomes, self.database.targets())
+
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        return find_twins(self.outcomes)
+
+    def relative(self, url: str) -> str:
+        """A URL of the site as a path from its root; any other as it is."""
+        root = self.facts.root
+        return url[len(root) - 1 :] if url.startswith(root) else url
+
+    def is_ignored(self, url: str) -> bool:
+        return any(re.search(pattern, url) for pattern in self.options.ignore)
+
+    def anchors_of(self, url: str) -> list[str]:
+        anchors: list[str] = orjson.loads(self.database.packed("anchors", url))
+        return anchors
+
+    def links_to(self, urls: set[str]) -> Iterator[tuple[str, Link]]:
+        """Every link to one of *urls*, and the page that holds it."""
+        columns: list[JsonColumn] = ["page_links", "asset_links"]
+        for column, links in zip(columns, (self.link_index.pages, self.link_index.assets), strict=True):
+            for page, targets in self.link_index.users(links, urls):
+                for link in unpack_links(self.database.packed(column, page), targets, only=urls):
+                    yield page, link

@@ -1,0 +1,70 @@
+"""What a Site is made of. None of these can be changed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sitemapper.model.verdicts import Reason, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """An entry of the map. `why` names the evidence that put it under its parent."""
+
+    url: str
+    title: str
+    verdict: Verdict
+    why: str
+    orphan: bool
+    children: tuple["Node", ...] = field(repr=False)
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in reading order."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A working page."""
+
+    url: str
+    title: str
+    status: int | None
+    content_type: str
+    canonical: str | None
+    noindex: bool
+    modified: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One use of `url` on `page`. The verdict is that of the URL, once its redirects are followed."""
+
+    page: str
+    url: str
+    fragment: str
+    text: str
+    element: str
+    line: int
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Referrer:
+    page: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A broken or unverified target, with every place that uses it."""
+
+    url: str
+    verdict: Verdict
+    reason: Reason
+    status: int | None
+    detail: str
+    suggestion: str | None
+    referrers: tuple[Referrer, ...]

@@ -1,0 +1,108 @@
+"""A finished crawl, for a Python program."""
+
+import os
+import weakref
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sitemapper.analysis import site as analysis
+from sitemapper.analysis import tree
+from sitemapper.api.records import Link, Node, Page, Problem, Referrer
+from sitemapper.model.errors import UsageError
+from sitemapper.options import EXPORT_OPTIONS, Options
+from sitemapper.store.database import CrawlDatabase
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Site:
+    """It reads a temporary copy of the crawl database, so it needs no closing and locks no file."""
+
+    start: str
+    _site: analysis.Site
+
+    def __init__(self, database: CrawlDatabase, options: Mapping[str, Any]) -> None:
+        weakref.finalize(self, database.close)
+        site = analysis.Site(database, _with_options(database.facts.options, options))
+        vars(self).update(start=database.facts.start, _site=site)
+
+    def __repr__(self) -> str:
+        return f"<Site {self.start}: {self._site.headline}>"
+
+    @cached_property
+    def tree(self) -> Node:
+        """The root of the map."""
+        return _frozen(self._site.tree)
+
+    @cached_property
+    def pages(self) -> tuple[Page, ...]:
+        """The working pages, by URL."""
+        return tuple(
+            Page(
+                row.url,
+                row.title,
+                row.status,
+                row.content_type,
+                row.canonical,
+                bool(row.noindex),
+                row.modified,
+            )
+            for row in self._site.pages
+        )
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        """Every link and asset on every page, by page and line."""
+        outcomes = self._site.outcomes
+        verdicts = {url: outcomes.destination(url).verdict for url in outcomes}
+        links = (
+            Link(page, each.url, each.fragment, each.text, each.element, each.line, verdicts[each.url])
+            for page, each in self._site.links_to(set(outcomes))
+        )
+        return tuple(sorted(links, key=lambda link: (link.page, link.line)))
+
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        """The broken targets, and then the unverified."""
+        meant = self._site.findings.suggestions
+        return tuple(
+            Problem(
+                url,
+                each.verdict,
+                each.reason,
+                each.status,
+                each.detail,
+                meant.get(url),
+                tuple(Referrer(*referrer) for referrer in each.referrers),
+            )
+            for url, each in self._site.problems.items()
+        )
+
+    @property
+    def complete(self) -> bool:
+        """False if a limit, a trap or a failure may have kept pages out."""
+        return not self._site.coverage.omissions
+
+    def write(self, uri: str | os.PathLike[str], **options: Any) -> None:
+        """Write one output, named as for `-O`: a file or a URI, with `:FORMAT` if its name does not say."""
+        from sitemapper.cli.settings import own_settings
+        from sitemapper.feeds.export import export
+
+        asked = _with_options(dict(self._site.options), options | {"output": [os.fspath(uri)]})
+        # A site of its own, as options change the answers, and some formats change the tree.
+        site = analysis.Site(self._site.database, asked)
+        if failures := export(site, own_settings()).all_failures():
+            raise failures[0]
+
+
+def _with_options(kept: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
+    options = Options.parse({**kept, **given})
+    if steering := sorted(given.keys() - EXPORT_OPTIONS):
+        raise UsageError(f"`{steering[0]}` steers a crawl, so it cannot change a finished one")
+    return options
+
+
+def _frozen(node: tree.Node) -> Node:
+    children = tuple(map(_frozen, node.children))
+    return Node(node.url, node.title, node.verdict, str(node.why), node.orphan, children)

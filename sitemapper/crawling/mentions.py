@@ -1,0 +1,77 @@
+"""The URLs that the site has mentioned and the crawl has not taken."""
+
+from collections.abc import Container, Iterator
+
+from sitemapper.crawling.pending import Doubt, PendingUrl
+from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.screening import Screening
+from sitemapper.items import Resource
+from sitemapper.model.verdicts import Kind, Reason
+
+# A URL with one of these doubts is never requested.
+REFUSALS = {Doubt.ACTION: Reason.ACTION, Doubt.LOOP: Reason.TRAP}
+
+
+class Mentions(dict[str, PendingUrl]):
+    """Each gets its reason only at the end, since a later link may still bring it in."""
+
+    def __init__(self, plan: Plan, screening: Screening, taken: Container[str]) -> None:
+        self._plan = plan
+        self._screening = screening
+        self._taken = taken
+        self._new_assets: list[PendingUrl] = []
+
+    def add(self, url: str, kind: Kind, source: PendingUrl | None = None) -> PendingUrl:
+        """Of all the pages that mention a URL, the nearest to the start is its referrer."""
+        pending = self.get(url)
+        growth = source.growth + 1 if source and len(url) > len(source.url) else 0
+        if pending is None:
+            pending = self[url] = PendingUrl(url, kind, growth)
+            self._screening.note_new(url)
+            if kind is Kind.ASSET:
+                self._new_assets.append(pending)
+        elif kind is Kind.PAGE:
+            pending.kind = kind
+        if source:
+            pending.growth = min(pending.growth, growth)
+            if pending.referrer is None or source.depth + 1 < pending.depth:
+                pending.referrer, pending.depth = source.url, source.depth + 1
+        return pending
+
+    def add_targets(self, resource: Resource, source: PendingUrl) -> None:
+        targets, doubt_of = resource.notes.targets, self._screening.doubts_on(resource)
+        for kind, urls in ((Kind.PAGE, targets.pages), (Kind.ASSET, targets.assets)):
+            for url in urls:
+                if url not in self._taken:
+                    pending = self.add(url, kind, source)
+                    if kind is Kind.PAGE and pending.doubt is not Doubt.NONE:
+                        pending.doubt = min(doubt_of(url), pending.doubt or Doubt.ACTION)
+
+    def pop_new_assets(self) -> list[PendingUrl]:
+        assets, self._new_assets = self._new_assets, []
+        return assets
+
+    def is_action(self, url: str) -> bool:
+        """Whether every link to the URL is marked as doing something."""
+        return url in self and self[url].doubt is Doubt.ACTION
+
+    def outcomes(self, is_cut_off: bool) -> Iterator[Resource]:
+        return (self._skipped(pending, is_cut_off) for pending in self.values())
+
+    def forget_all_but_actions(self) -> None:
+        actions = {url: self[url] for url in filter(self.is_action, self)}
+        self.clear()
+        self.update(actions)
+
+    def _skipped(self, pending: PendingUrl, is_cut_off: bool) -> Resource:
+        url, policy = pending.url, self._plan.policy
+        reason = pending.passed_over or (
+            policy.refuse_link(url) if pending.kind is Kind.PAGE else policy.refuse_asset(url)
+        )
+        if not reason and (held := self._screening.outcome_of_held(url)):
+            # At the page limit, the crawl stops before it can tell what a link is worth.
+            is_untried = is_cut_off and not held.redirect_to
+            return Resource.because(Reason.MAX_PAGES, url, Kind.PAGE) if is_untried else held
+        reason = reason or REFUSALS.get(pending.doubt or Doubt.NONE, Reason.RULES)
+        is_internal = url in policy.scope or reason is Reason.INVALID_URL
+        return Resource.because(reason, url, pending.kind if is_internal else Kind.EXTERNAL)

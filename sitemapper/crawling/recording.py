@@ -1,0 +1,155 @@
+"""Keeping a crawl in its database, from its beginning to its end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sitemapper.analysis.diff import read_baseline
+from sitemapper.analysis.site import Site
+from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.run import Run
+from sitemapper.crawling.stored import StoredResults
+from sitemapper.items import Resource
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.lessons import Lessons
+from sitemapper.model.text import printable
+from sitemapper.model.verdicts import Reason, explain
+from sitemapper.store.database import CrawlDatabase
+from sitemapper.store.schema import CrawlFacts
+
+_START_HINTS = {
+    Reason.ACCESS_DENIED: "`auth`, `headers` or `cookies` may let it in",
+    Reason.BAD_CERTIFICATE: "give `ca_file`, or `verify_certificates=false`",
+    Reason.ROBOTS: "on your own site, `obey_robots=false` crawls it anyway",
+    Reason.ROBOTS_UNAVAILABLE: "on your own site, `obey_robots=false` crawls it anyway",
+    Reason.PRIVATE_ADDRESS: "`allow_private=true` crawls it anyway",
+    Reason.TIMEOUT: "a longer `timeout` may help",
+    Reason.RATE_LIMITED: "a `delay` may help",
+}
+# By Scrapy's reason for closing the spider. Any other means that somebody chose to stop early.
+_ACCIDENTS = {
+    "shutdown": "the crawl was interrupted",
+    "start_error": "the spider failed to start; the log says why",
+    "lost": "some requests never came back; the log may say why",
+}
+
+
+class Recording:
+    """A fault of the database fails the run, and is never raised into the component that met it."""
+
+    def __init__(self, plan: Plan, run: Run) -> None:
+        self._plan = plan
+        self._run = run
+        # Read first, as it may be the very file that this crawl will replace.
+        self._baseline = read_baseline(plan.options.baseline) if plan.options.baseline else {}
+        self._database = CrawlDatabase.begin(None if run.is_helping else plan.options.db, _facts_of(plan))
+        self.stored = StoredResults(plan, self._database)
+        self._expected: dict[str, Resource] = {}
+        self._start_failed = self._is_concluded = False
+
+    @property
+    def is_resumed(self) -> bool:
+        return self._database.is_resumed
+
+    def take_over(self) -> None:
+        """Become the owner of a shared crawl, who alone opens its database."""
+        database = CrawlDatabase.begin(self._plan.options.db, _facts_of(self._plan))
+        self._database.close()
+        self._database, self._run.is_helping = database, False
+        self.stored = StoredResults(self._plan, database)
+
+    def expect(self, resource: Resource) -> None:
+        """The map needs every outcome, so this one is added at the end if its item never arrives."""
+        self._expected[resource.url] = resource
+
+    def add(self, resource: Resource) -> None:
+        if self._expected.pop(resource.url, None) and not self._run.failures:
+            with self._failing_the_run():
+                self._database.add(resource)
+
+    def add_probe(self, resource: Resource) -> None:
+        with self._failing_the_run():
+            self._database.add_probe(resource)
+
+    def commit(self) -> None:
+        with self._failing_the_run():
+            self._database.commit()
+
+    def check_start(self, last: Resource) -> None:
+        """Judge the end of the start's redirects."""
+        plan, reason = self._plan, last.reason
+        if last.redirect_to:
+            reason = plan.policy.refuse(last.redirect_to, is_start=True) or Reason.REDIRECT_LOOP
+        if reason:
+            self._start_failed = True
+            where = "" if last.url == plan.start else f" at {last.url}"
+            hint = f"; {_START_HINTS[reason]}" if reason in _START_HINTS else ""
+            cause = f"{explain(reason, last.status, last.detail)}{where}{hint}"
+            self._run.fail(SitemapperError(f"cannot crawl {plan.start}: {cause}", option="start"))
+
+    def end(self, reason: str, lessons: Lessons) -> None:
+        """Record how the crawl ended, given Scrapy's reason for closing the spider."""
+        run, plan, database = self._run, self._plan, self._database
+        if run.is_helping:
+            if reason != "finished" and not run.failures:
+                run.fail(SitemapperError(f"this worker was stopped ({reason})"))
+            return
+        for resource in [*self._expected.values()]:
+            self.add(resource)
+        with self._failing_the_run():
+            if self._start_failed and not database.is_resumed:
+                database.discard()
+            elif reason == "finished" and not run.failures:
+                facts = database.facts
+                facts.landing, facts.root, facts.own, facts.lessons = (
+                    plan.landing,
+                    plan.root,
+                    plan.own,
+                    lessons,
+                )
+                database.drop_unclaimed()
+                run.site = Site(database, plan.options, self._baseline)
+            else:
+                if not run.failures:
+                    self._explain_early_end(reason)
+                database.commit()
+
+    def conclude(self) -> None:
+        """Only once the outputs are stored is a crawl finished: until then, running it again resumes it."""
+        if self._run.site and not (self._run.outputs.is_disk_full or self._is_concluded):
+            self._is_concluded = True
+            with self._failing_the_run():
+                self._database.finish()
+
+    def close(self) -> None:
+        self.conclude()
+        self._database.close()
+
+    def _explain_early_end(self, reason: str) -> None:
+        self._run.keeps_items = reason not in _ACCIDENTS
+        ending = _ACCIDENTS.get(reason, f"the crawl was stopped ({reason})")
+        kept = "only the items so far were written" if self._run.keeps_items else "no output was replaced"
+        resumable = "; the same command carries on" if self._plan.options.db else ""
+        self._run.fail(SitemapperError(f"{ending}; {kept}{resumable}"))
+
+    @contextmanager
+    def _failing_the_run(self) -> Iterator[None]:
+        try:
+            yield
+        except SitemapperError as error:
+            self._run.fail(error)
+
+
+def _facts_of(plan: Plan) -> CrawlFacts:
+    facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
+    if plan.folder:
+        facts.folder = _as_typed(plan.folder.root)
+        facts.is_whole = plan.chosen is None
+    return facts
+
+
+def _as_typed(folder: Path) -> str:
+    """Relative to the current folder if it is inside, as code scanning wants paths from a project's root."""
+    return printable(
+        (folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder).as_posix()
+    )

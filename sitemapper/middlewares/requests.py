@@ -1,0 +1,44 @@
+"""Telling the crawl's requests from those that a user's own code makes."""
+
+from typing import Any
+
+from scrapy import Request
+
+from sitemapper.model.verdicts import Kind
+
+URL_KEY, _KIND_KEY = "sitemapper_url", "sitemapper_kind"
+# A rule's callback will get the response, so its body is read whatever it is.
+WHOLE_BODY_KEY = "sitemapper_whole_body"
+# No other worker of a shared crawl may fetch it.
+UNSHARED_KEY = "sitemapper_unshared"
+
+
+def crawl_meta(url: str, kind: Kind | None = None) -> dict[str, Any]:
+    """The crawl judges scope, redirects, statuses and referrers itself, so Scrapy's middlewares must not."""
+    return {
+        URL_KEY: url,
+        _KIND_KEY: kind,
+        "verbatim_url": True,
+        "allow_offsite": True,
+        "dont_redirect": True,
+        "handle_httpstatus_all": True,
+        "referrer_policy": "no-referrer",
+    }
+
+
+CRAWL_KEYS = frozenset({*crawl_meta(""), WHOLE_BODY_KEY, UNSHARED_KEY})
+
+
+def is_crawl_request(request: Request) -> bool:
+    """A request that was given another URL, or another's meta, is its maker's own."""
+    return request.meta.get(URL_KEY) == request.url
+
+
+def kind_of(request: Request) -> Kind | None:
+    """None for what is read whatever its type: robots.txt, sitemaps, and what scripts or users ask for."""
+    kind: Kind | None = request.meta[_KIND_KEY] if is_crawl_request(request) else None
+    return kind
+
+
+def wants_whole_body(request: Request) -> bool:
+    return not is_crawl_request(request) or WHOLE_BODY_KEY in request.meta

@@ -1,0 +1,38 @@
+"""Every undocumented name of Scrapy's that Sitemapper relies on. tests/test_scrapy_internals.py tries each.
+
+Two more stand where they must: `crawler.addons.addons` in addons.py, and the method `_store_in_thread`, which
+feeds/files.py overrides.
+"""
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+
+def scrape(crawler: Crawler, request: Request, result: Response | Failure) -> None:
+    """Hand a result to the request's callback or errback, as if it had just been downloaded."""
+    engine = crawler.engine
+
+    def wake(_: object) -> None:
+        """The engine would otherwise take up to five seconds to see that it is idle."""
+        if engine._slot:
+            engine._slot.nextcall.schedule()
+
+    engine.scraper.enqueue_scrape(result, request).addBoth(wake)
+
+
+async def download_directly(crawler: Crawler, request: Request) -> Response:
+    """Send a request to its download handler, past the middlewares."""
+    return await crawler.engine.downloader.handlers.download_request_async(request)
+
+
+def is_stopping(crawler: Crawler) -> bool:
+    """Scrapy signals the end only after the last request has come back."""
+    slot = crawler.engine._slot
+    return not crawler.crawling or slot is None or slot.closing is not None
+
+
+def is_inspected(spider_class: type[Spider], crawler: Crawler) -> bool:
+    """`scrapy parse`, `fetch` and `check` replace `start`; `scrapy shell` has frozen the settings."""
+    return crawler.settings.frozen or spider_class.start.__module__.startswith("scrapy.commands.")

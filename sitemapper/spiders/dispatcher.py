@@ -1,0 +1,135 @@
+"""Between the frontier and Scrapy: its URLs become requests, and their outcomes become items."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any, cast
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.http import Response
+from scrapy.spiders import Rule
+
+from sitemapper.addons import part_of
+from sitemapper.crawling.frontier import Frontier
+from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.recording import Recording
+from sitemapper.crawling.run import Run
+from sitemapper.items import Resource
+from sitemapper.linkextractors import SiteLinkExtractor
+from sitemapper.model.urls import identity
+from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.scrapy_internals import is_stopping
+from sitemapper.spiders.requests import RequestBuilder, linking_response
+from sitemapper.spiders.rules import UserRules
+
+_UNCHANGED = Rule().process_request
+
+
+class Dispatcher:
+    """*rule* is the crawl's own. With *reads_pages*, a subclass needs responses, so none is spared."""
+
+    def __init__(
+        self, crawler: Crawler, rule: Rule, builder: RequestBuilder, user_rules: UserRules, reads_pages: bool
+    ) -> None:
+        self._crawler = crawler
+        self._rule = rule
+        self._extractor = cast(SiteLinkExtractor, rule.link_extractor)
+        self._builder = builder
+        self._user_rules = user_rules
+        self._reads_pages = reads_pages or rule.process_request is not _UNCHANGED
+        self._plan, self._run = part_of(crawler, Plan), part_of(crawler, Run)
+        self._frontier, self._recording = part_of(crawler, Frontier), part_of(crawler, Recording)
+        self._follows = rule.follow and crawler.settings.getbool("CRAWLSPIDER_FOLLOW_LINKS")
+        # It would keep a 304, and later give that to a crawl that has no earlier page.
+        self._is_caching = crawler.settings.getbool("HTTPCACHE_ENABLED")
+        # By URL, what a request brought that a middleware sent there in place of another.
+        self._replacements: dict[str, Resource] = {}
+
+    async def read(self, response: Response, pending: PendingUrl) -> Resource:
+        if pending.outcome:
+            return pending.outcome
+        if (url := identity(response.url)) == pending.url:
+            return self._recording.stored.fill_in(await self._extractor.read(response, pending), pending)
+        if pending.is_start:
+            self._plan.move_to(url)
+        if url not in self._frontier.taken and not pending.is_probe:
+            kind = pending.kind if url in self._plan.policy.scope else Kind.EXTERNAL
+            self._replacements[url] = await self._extractor.read(
+                response, replace(pending, url=url, kind=kind)
+            )
+        return Resource(pending.url, pending.kind, Verdict.REDIRECT, Reason.REPLACED, redirect_to=url)
+
+    def settle(self, resource: Resource) -> list[Resource]:
+        """Take note of an active URL's outcome, and return the items that are now final."""
+        pending = self._frontier.active[resource.url]
+        # A page is asked for a second time to see what has changed, so that answer is not kept.
+        if pending.is_probe and pending.url not in self._frontier.taken:
+            self._recording.add_probe(resource)
+        items = self._frontier.settle(resource)
+        if pending.is_start and items:
+            self._recording.check_start(resource)
+        for item in items:
+            self._recording.expect(item)
+        return items
+
+    def finish(self, pending: PendingUrl, dropped: Collection[str] = ()) -> None:
+        """Follow the links of a settled URL, but for those that a user's rule has dropped."""
+        if self._follows and pending.outcome and not (pending.is_probe or pending.is_sitemap):
+            links = [link for link in self._extractor.links_of(pending.outcome) if link.url not in dropped]
+            self._frontier.follow(link.url for link in cast(Any, self._rule.process_links)(links))
+        self._frontier.finish(pending.url)
+
+    def conclude(self, pending: PendingUrl, outcome: Resource) -> list[Resource]:
+        """Settle and finish a URL that has no response."""
+        items = [] if pending.is_settled else self.settle(outcome)
+        self.finish(pending)
+        return items
+
+    def advance(self, at_hand: Response | None = None) -> Iterator[Request | Resource]:
+        """The requests whose turn has come, and the items of URLs that need none."""
+        frontier = self._frontier
+        while self._is_going_on() and (released := frontier.release()):
+            for pending in released:
+                if known := self._known_outcome(pending):
+                    yield from self.conclude(pending, known)
+                elif request := self._request_for(pending, at_hand):
+                    yield request
+                else:
+                    yield from self.conclude(
+                        pending, Resource.because(Reason.RULES, pending.url, pending.kind)
+                    )
+        if not frontier.active and self._is_going_on():
+            for item in frontier.leftovers():
+                self._recording.expect(item)
+                yield item
+                yield from self._user_rules.after_skipping(item)
+
+    def _is_going_on(self) -> bool:
+        if self._run.failures:
+            raise CloseSpider("failed")
+        return not is_stopping(self._crawler)
+
+    def _known_outcome(self, pending: PendingUrl) -> Resource | None:
+        replacement = self._replacements.pop(pending.url, None)
+        if self._is_read_by_user(pending):
+            return None
+        if replacement and replacement.kind is pending.kind:
+            return replacement
+        return self._recording.stored.recall(pending)
+
+    def _request_for(self, pending: PendingUrl, at_hand: Response | None) -> Request | None:
+        is_read_by_user = self._is_read_by_user(pending)
+        request = self._builder.build(pending, self._user_rules.claim_on(pending), is_read_by_user)
+        if not (is_read_by_user or self._is_caching):
+            request.headers.update(self._recording.stored.conditions(pending))
+        if self._rule.process_request is _UNCHANGED:
+            return request
+        return cast(
+            "Request | None",
+            cast(Any, self._rule.process_request)(request, linking_response(pending, at_hand)),
+        )
+
+    def _is_read_by_user(self, pending: PendingUrl) -> bool:
+        return self._reads_pages and pending.kind is not Kind.EXTERNAL

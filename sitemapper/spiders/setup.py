@@ -1,0 +1,73 @@
+"""From a spider's arguments and its crawler's settings to the parts of a crawl."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from sitemapper.addons import register
+from sitemapper.crawling.frontier import Frontier
+from sitemapper.crawling.plan import FOREIGN_MAX_PAGES, OperatorLimits, Plan
+from sitemapper.crawling.recording import Recording
+from sitemapper.crawling.run import Run
+from sitemapper.feeds.setup import gather_feeds, install_feeds
+from sitemapper.handlers.http import own_tls_context
+from sitemapper.middlewares.addresses import AddressGuard
+from sitemapper.middlewares.pacing import HostThrottles
+from sitemapper.model.errors import UsageError
+from sitemapper.model.policy import CGI_PATTERNS
+from sitemapper.options import Options
+from sitemapper.options.config import gather_options, job_database
+from sitemapper.options.values import as_list
+from sitemapper.scrapy_internals import is_stopping
+from sitemapper.spiders.wiring import install_components
+
+if TYPE_CHECKING:
+    from sitemapper.cluster.worker import Worker
+
+
+def make_plan(arguments: Mapping[str, Any], settings: BaseSettings) -> Plan:
+    try:
+        foreign_max_pages = settings.getint("SITEMAPPER_FOREIGN_MAX_PAGES", FOREIGN_MAX_PAGES)
+    except ValueError:
+        raise UsageError("SITEMAPPER_FOREIGN_MAX_PAGES should be a whole number") from None
+    patterns = as_list(settings.get("SITEMAPPER_CGI_PATTERNS", CGI_PATTERNS))
+    limits = OperatorLimits(settings["SITEMAPPER_HOME"], foreign_max_pages, patterns)
+    return Plan(gather_options(arguments, settings), limits)
+
+
+def install_crawl(
+    crawler: Crawler, plan: Plan, frontier: Frontier, is_subclass: bool, is_scrapyd_job: bool
+) -> "Worker | None":
+    """Check everything that can be checked, and only then open the database. Parts are found by `part_of`."""
+    settings, options = crawler.settings, plan.options
+    may_own = _wants_results(settings, options, is_scrapyd_job)
+    feeds = gather_feeds(settings, options.output)
+    if options.redis and plan.folder:
+        raise UsageError("`redis` is for sites: a local folder is read by one process")
+    install_components(settings, plan, is_subclass)
+    install_feeds(crawler, feeds, options)
+    # Scrapy only logs a download handler's complaint, and goes on without it.
+    own_tls_context(options)
+    run, guard = Run(is_helping=bool(options.redis)), AddressGuard(plan)
+    register(crawler, plan, run, guard, frontier, HostThrottles(plan, partial(is_stopping, crawler)))
+    crawler.signals.connect(guard.close, signals.spider_closed)
+    worker = None
+    if options.redis:
+        from sitemapper.cluster.worker import Worker
+
+        register(crawler, worker := Worker(crawler, plan, may_own))
+    register(crawler, Recording(plan, run))
+    return worker
+
+
+def _wants_results(settings: BaseSettings, options: Options, is_scrapyd_job: bool) -> bool:
+    """Whether a worker may own a shared crawl."""
+    if is_scrapyd_job:
+        # scrapyd may give every job a feed and a JOBDIR, which say nothing of what its user wants.
+        return bool(options.output or options.db not in (None, job_database(settings)))
+    is_checking = settings.getbool("SITEMAPPER_CHECKING")
+    return bool(options.output or options.db or settings.getdict("FEEDS") or is_checking)
