@@ -1,15 +1,35 @@
 import gc
 import os
+import shutil
+from textwrap import dedent
 
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from tests.support.product import CHROMIUM, ENVIRONMENT, Crawl, crawl_arguments, need, run
+from tests.support.product import CHROMIUM, ENVIRONMENT, PROJECT, Crawl, crawl_arguments, need, run
 from tests.support.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+SCRIPT_PRELUDE = """
+import scrapy
+from scrapy import Request
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.exceptions import DropItem, IgnoreRequest
+from scrapy.linkextractors import LinkExtractor
+from scrapy.spiders import Rule
+from sitemapper.spiders.sitemap import SitemapSpider
+
+def crawl(spider=SitemapSpider, settings={}, **arguments):
+    feeds = {f"out.{name}": {"format": name, "overwrite": True} for name in ("pages", "report", "jsonl")}
+    process = AsyncCrawlerProcess({"FEEDS": feeds, "LOG_LEVEL": "ERROR", **settings})
+    start = {} if hasattr(spider, "start_urls") else {"start": URL}
+    task = process.crawl(spider, **start | arguments)
+    process.start()
+    task.exception()
+"""
 
 
 def pytest_xdist_auto_num_workers():
@@ -58,6 +78,19 @@ def crawl(tmp_path, serve):
 
 
 @pytest.fixture
+def script(tmp_path, serve):
+    """Run a user's own code, in which URL is the site's and `crawl()` runs a spider."""
+
+    def go(site, code, **options):
+        site = serve(site) if isinstance(site, dict) else site
+        path = tmp_path / "mine.py"
+        path.write_text(f"URL = {site / ''!r}\n{SCRIPT_PRELUDE}{dedent(code)}")
+        return Crawl(run(path, cwd=tmp_path, **options), tmp_path, site.origin)
+
+    return go
+
+
+@pytest.fixture
 def sitemapper(tmp_path):
     def go(*arguments, status=0, **options):
         done = run("sitemapper", *arguments, cwd=tmp_path, **options)
@@ -89,6 +122,16 @@ def crawl_folder(files, crawl):
         return crawl("https://site.test", start=files(contents), base_url="https://site.test", **arguments)
 
     return go
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A copy of the project, as building leaves files behind."""
+    copy = tmp_path / "project"
+    shutil.copytree(PROJECT / "sitemapper", copy / "sitemapper", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "setup.py", "scrapy.cfg", "README.md"):
+        shutil.copy(PROJECT / name, copy)
+    return copy
 
 
 @pytest.fixture

@@ -120,6 +120,12 @@ def test_every_option_is_in_the_help_the_metadata_and_the_manual(sitemapper):
         )
 
 
+def test_the_help_begins_with_examples_and_groups_the_options(sitemapper):
+    headings = re.findall(r"^(\w.*):$", sitemapper("map", "--help").stdout, re.MULTILINE)
+    assert headings[0] == "examples"
+    assert {"outputs", "what is crawled", "private sites"} < set(headings)
+
+
 def test_the_spider_follows_its_rules_in_a_script_of_ones_own(tmp_path, serve):
     site = serve({"/": page("keep", "drop"), "/keep": ".", "/drop": "."})
     (tmp_path / "script.py").write_text(f"""
@@ -135,7 +141,7 @@ process = AsyncCrawlerProcess({{"FEEDS": {{"out.pages": {{"format": "pages"}}}},
 process.crawl(Choosy, start={site / ""!r})
 process.start()
 """)
-    run("python", "script.py", cwd=tmp_path)
+    run(tmp_path / "script.py", cwd=tmp_path)
     assert (tmp_path / "out.pages").read_text().split() == [site / "", site / "keep"]
 
 

@@ -1,66 +1,17 @@
-"""The product among real neighbours: scrapyd, S3, FTP, nginx and pip."""
+"""The product among real neighbours: S3, FTP, nginx and pip."""
 
-import json
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from urllib.parse import urlencode
-from urllib.request import ProxyHandler, build_opener
 
 import boto3
-import pytest
 
-from tests.support.product import BIN, PROJECT, need, run
-from tests.support.services import ftp_server, service, wait_for
+from tests.support.product import BIN, need, run
+from tests.support.services import fetch, ftp_server, service
 from tests.support.web import page, unused_port
 
 SITE = {"/": page("a", title="Home"), "/a": "<title>A</title>"}
-
-
-def fetch(url, **form):
-    with build_opener(ProxyHandler({})).open(url, urlencode(form).encode() if form else None) as response:
-        return response.read().decode()
-
-
-@pytest.fixture
-def project(tmp_path):
-    """A copy of the project, as building leaves files behind."""
-    copy = tmp_path / "project"
-    shutil.copytree(PROJECT / "sitemapper", copy / "sitemapper", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "setup.py", "scrapy.cfg", "README.md"):
-        shutil.copy(PROJECT / name, copy)
-    return copy
-
-
-def test_scrapyd_runs_the_deployed_egg(tmp_path, project, serve):
-    port, home = unused_port(), tmp_path / "scrapyd"
-    api = f"http://127.0.0.1:{port}"
-    home.mkdir()
-    (home / "scrapyd.conf").write_text(
-        f"[scrapyd]\nbind_address = 127.0.0.1\nhttp_port = {port}\npoll_interval = 0.1\n"
-        "items_dir = items\njobs_dir = jobs\n"
-    )
-    config = project / "scrapy.cfg"
-    config.write_text(config.read_text().replace("http://localhost:6800", api))
-    # Only the egg has this mark, so the installed copy cannot stand in for it.
-    template = project / "sitemapper/exporters/templates/map.shtml"
-    template.write_text(template.read_text() + "<!-- from the egg -->")
-    with service([BIN / "scrapyd"], port, home):
-        assert '"status": "ok"' in run("scrapyd-deploy", cwd=project).stdout
-        form = {"start": serve(SITE) / "", "output": f"{tmp_path}/map.shtml:shtml"}
-        job = json.loads(fetch(f"{api}/schedule.json", project="sitemapper", spider="sitemap", **form))[
-            "jobid"
-        ]
-        wait_for(lambda: json.loads(fetch(f"{api}/listjobs.json?project=sitemapper"))["finished"], "the job")
-        items = fetch(f"{api}/items/sitemapper/sitemap/{job}.jl")
-        log = fetch(f"{api}/logs/sitemapper/sitemap/{job}.log")
-    assert [json.loads(line)["title"] for line in items.splitlines()] == ["Home", "A"]
-    assert ">A</a>" in (tmp_path / "map.shtml").read_text()
-    assert "from the egg" in (tmp_path / "map.shtml").read_text()
-    assert "Spider closed (finished)" in log
-    assert "2 pages, 0 broken links" in log
 
 
 def test_s3_gets_the_map_and_keeps_it_through_a_failed_crawl(tmp_path, crawl):

@@ -88,7 +88,7 @@ for name in ["", *range(50_000)]:
     database.add(Resource(f"{root}{name}", Kind.PAGE))
 database.finish()
 """)
-    run("python", "large.py", cwd=tmp_path)
+    run(tmp_path / "large.py", cwd=tmp_path)
     run("sitemapper", "export", "large.db", "-O", "maps/sitemap.xml.gz", cwd=tmp_path)
     written = {
         file.name: entries(gzip.decompress(file.read_bytes())) for file in (tmp_path / "maps").iterdir()

@@ -19,15 +19,16 @@ _LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 def add_crawl_arguments(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     parser.add_argument("starts", nargs="*", metavar="START", help=Options.model_fields["start"].description)
     parser.add_argument("--start", dest="start", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
-    add_flags(parser, (name for name in Options.model_fields if name != "start" and name not in without))
+    add_flags(parser, Options.model_fields.keys() - without)
     add_scrapy_arguments(parser)
 
 
 def add_scrapy_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    group = parser.add_argument_group("Scrapy")
+    group.add_argument(
         "-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="A Scrapy setting."
     )
-    parser.add_argument(
+    group.add_argument(
         "-L", "--loglevel", type=str.upper, choices=_LOG_LEVELS, metavar="LEVEL", help="Show Scrapy's log."
     )
 

@@ -8,11 +8,18 @@ from pathlib import Path
 from sitemapper.cli.console.messages import complain, say
 from sitemapper.cli.crawling import add_scrapy_arguments, make_settings
 from sitemapper.cli.flags import add_flags, given_options
+from sitemapper.cli.parser import Parser
 from sitemapper.model.errors import SitemapperError
 from sitemapper.options import EXPORT_OPTIONS
 
+_EXAMPLES = {
+    "Write a sitemap and a report": "site.db -O sitemap.xml -O report.html",
+    "Print the map by URL folders": "site.db --hierarchy paths",
+}
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+
+def add_arguments(parser: Parser) -> None:
+    parser.lead_with_examples("DB", _EXAMPLES)
     parser.add_argument(
         "db", metavar="DB", help="A crawl that was kept with --db. Its options are the defaults here."
     )

@@ -1,16 +1,34 @@
 """Command-line flags, made from the options model."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 from sitemapper.options import Options, default_of, is_list, placeholder
 
 _SINGULARS = {"headers": ["--header"], "cookies": ["--cookie"]}
+# Every option but the start, by subject.
+_GROUPS = {
+    "outputs": "output db hierarchy map_all template sitemap_base allow_partial lists",
+    "what is crawled": "scope allow deny restrict_css restrict_xpaths max_pages max_depth read_sitemaps",
+    "arguments and actions": "ignore_args drop_params keep_params skip_cgi allow_actions",
+    "checks": ("check_external check_assets check_anchors ignore accept fail_on all baseline recheck_after"),
+    "local folders and previews": "base_url root clean_urls",
+    "pages made by scripts": "render render_allow",
+    "load on the site": "connections delay timeout obey_robots redis",
+    "private sites": "auth headers cookies ca_file verify_certificates allow_private",
+    "options from a file": "config",
+}
 
 
-def add_flags(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+def add_flags(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
+    for subject, members in _GROUPS.items():
+        _add_to_group(parser, subject, [name for name in members.split() if name in names])
+
+
+def _add_to_group(parser: argparse.ArgumentParser, subject: str, names: list[str]) -> None:
     """Values stay text and absent flags stay absent, so that the model alone judges and defaults them."""
+    group = parser.add_argument_group(subject)
     for name in names:
         field = Options.model_fields[name]
         flags = [*(["-O"] if name == "output" else []), f"--{name.replace('_', '-')}"]
@@ -19,7 +37,7 @@ def add_flags(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
         if isinstance(field.json_schema_extra, dict):
             how = {"action": "append" if is_list(field) else "store", "metavar": placeholder(field)}
         default = f" Default: {default_of(field)}." if default_of(field) else ""
-        parser.add_argument(*flags, default=argparse.SUPPRESS, help=f"{field.description}{default}", **how)
+        group.add_argument(*flags, default=argparse.SUPPRESS, help=f"{field.description}{default}", **how)
 
 
 def given_options(given: argparse.Namespace) -> dict[str, Any]:

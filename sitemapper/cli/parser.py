@@ -15,6 +15,13 @@ class Parser(argparse.ArgumentParser):
         # An abbreviation that works today would break when a flag is added.
         super().__init__(allow_abbrev=False, **kwargs)
 
+    def lead_with_examples(self, operands: str, examples: dict[str, str]) -> None:
+        """For a command with too many flags to list in its usage. Each example's words follow its purpose."""
+        self.usage = f"%(prog)s [OPTIONS] {operands}"
+        self.formatter_class = argparse.RawDescriptionHelpFormatter
+        lines = (f"  # {purpose}\n  {self.prog} {words}" for purpose, words in examples.items())
+        self.description = "\n".join([f"{self.description}\n\nexamples:", *lines])
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see {self.prog} --help")
 

@@ -34,7 +34,7 @@ class Robots:
     """An origin's rules, or why it may not be crawled at all; with neither, everything is allowed."""
 
     parser: RobotParser | None = None
-    failure: tuple[Reason, str] | None = None
+    failure: tuple[Reason, str, int | None] | None = None
 
 
 class RobotsMiddleware:
@@ -83,8 +83,10 @@ class RobotsMiddleware:
             except Exception as raised:
                 error = as_fetch_error(raised)
                 if error.reason in _HOST_FAILURES and not hops:
-                    return Robots(failure=(error.reason, error.detail))
-                return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, explain(error.reason, None, error.detail)))
+                    return Robots(failure=(error.reason, error.detail, error.status))
+                return Robots(
+                    failure=(Reason.ROBOTS_UNAVAILABLE, explain(error.reason, None, error.detail), None)
+                )
             location = response.headers.get("Location") if response.status // 100 == 3 else None
             url = (location and locate(location.decode("latin-1"), url)) or ""
             if not is_web_url(url):
@@ -97,7 +99,7 @@ class RobotsMiddleware:
 
     def _parse(self, origin: str, response: Response) -> Robots:
         if response.status >= 500 or response.status == 429:
-            return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, f"status {response.status}"))
+            return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, f"status {response.status}", None))
         if response.status // 100 != 2:
             return Robots()
         parser_class = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])

@@ -1,6 +1,6 @@
 """The spider."""
 
-from collections.abc import AsyncIterator, Container, Iterator
+from collections.abc import AsyncIterator, Iterator
 from itertools import chain
 from typing import Any, Self, cast
 
@@ -43,6 +43,8 @@ class SitemapSpider(CrawlSpider, Args[Options]):
     name = "sitemap"
     # One of Scrapy's commands is looking at single pages, and there is no crawl.
     _is_inspected = False
+    # Every rule but the crawl's own.
+    _others: list[Rule]
 
     def __init__(self, name: str | None = None, **kwargs: Any) -> None:
         # Options stay off the spider, where `start` would hide the method of that name.
@@ -66,7 +68,8 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             spider = super().from_crawler(crawler, *args, **kwargs)
             spider._is_inspected = is_inspected(cls, crawler)
             if spider._is_inspected:
-                spider._set_up_rules(make_plan({"start": "localhost"} | spider._arguments, crawler.settings))
+                spider._others = [bind(rule, spider) for rule in spider.rules]
+                spider.rules = [*spider._others, Rule(callback=spider.parse)]
             else:
                 spider._set_up_crawl()
         except SitemapperError as error:
@@ -94,8 +97,6 @@ class SitemapSpider(CrawlSpider, Args[Options]):
 
     async def parse_resource(self, response: Response) -> list[Resource]:
         """The items that a response makes final: its own, and those of the redirects that led to it."""
-        if self._is_inspected:
-            return cast(list[Resource], [*self._inspect(response)])
         pending = self.frontier.active[response.meta[URL_KEY]]
         return self._dispatcher.settle(await self._dispatcher.read(response, pending))
 
@@ -112,7 +113,8 @@ class SitemapSpider(CrawlSpider, Args[Options]):
 
     def parse(self, response: Response, **kwargs: Any) -> Any:
         """What `scrapy parse` shows of a page. A crawl does not call it."""
-        return [*self._inspect(response)]
+        plan = make_plan({"start": response.url} | self._arguments, self.settings)
+        return [*inspect_page(response, plan, self._others, self.parse, self._parse_for_rule)]
 
     async def parse_with_rules(
         self, response: Response, callback: Any, cb_kwargs: dict[str, Any], follow: bool = True
@@ -133,7 +135,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         self._more_starts = [] if "start" in self._arguments else [*start_urls[1:]]
         plan = make_plan(with_start(self._arguments, start_urls), crawler.settings)
         self.frontier = Frontier(plan, [*map(identity, self._more_starts)])
-        self._set_up_rules(plan, known=self.frontier.taken)
+        self._set_up_rules(plan)
         worker = install_crawl(crawler, plan, self.frontier, cls is not SitemapSpider, hasattr(self, "_job"))
         self._own_domains = [*(getattr(self, "allowed_domains", None) or ())]
         self._allow_site()
@@ -147,9 +149,9 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         self._dispatcher = Dispatcher(crawler, self._rule, builder, self._user_rules, reads_pages)
         self._lifecycle = Lifecycle(crawler, self._dispatcher, self.link_extractor, worker)
 
-    def _set_up_rules(self, plan: Plan, known: Container[str] = ()) -> None:
+    def _set_up_rules(self, plan: Plan) -> None:
         self.plan, self.args = plan, plan.options
-        self.link_extractor = SiteLinkExtractor(plan, known)
+        self.link_extractor = SiteLinkExtractor(plan, known=self.frontier.taken)
         self.rules = [bind(rule, self) for rule in (*self.rules, *self.make_rules())]
         self._others = [rule for rule in self.rules if not isinstance(rule.link_extractor, SiteLinkExtractor)]
         ours = [rule for rule in self.rules if rule not in self._others]
@@ -202,7 +204,3 @@ class SitemapSpider(CrawlSpider, Args[Options]):
     def _parse_for_rule(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         rule = self._others[response.meta["rule"]]
         return self.parse_with_rules(response, rule.callback, rule.cb_kwargs | kwargs, rule.follow)
-
-    def _inspect(self, response: Response) -> Iterator[Resource | Request]:
-        plan = make_plan({"start": response.url} | self._arguments, self.settings)
-        return inspect_page(response, plan, self._others, self.parse, self._parse_for_rule)

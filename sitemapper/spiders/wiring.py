@@ -91,6 +91,9 @@ def install_components(settings: BaseSettings, plan: Plan, is_subclass: bool) ->
     _leave_out_stock(settings, is_extended=is_subclass or _has_own_components(settings))
     _add_to_base(settings, "DOWNLOADER_MIDDLEWARES", middlewares)
     _add_to_base(settings, "DOWNLOAD_HANDLERS", _HANDLERS)
+    if not settings.getbool("TWISTED_REACTOR_ENABLED"):
+        # Scrapy is about to put its own into the base.
+        settings.set("DOWNLOAD_HANDLERS", _HANDLERS | settings.getdict("DOWNLOAD_HANDLERS"), FORCED)
     _check_needed(settings, plan)
     handed_over = {
         # The throttles hold requests back, so Scrapy's own limits would only apply twice.
@@ -106,7 +109,8 @@ def install_components(settings: BaseSettings, plan: Plan, is_subclass: bool) ->
 
 
 def _add_to_base(settings: BaseSettings, name: str, components: dict[str, Any]) -> None:
-    settings.set(f"{name}_BASE", settings.getdict(f"{name}_BASE") | components, FORCED)
+    # Scrapy merges the two key by key, so any higher priority would beat the user's own choice.
+    settings[f"{name}_BASE"].update(components, "default")
 
 
 def _has_own_components(settings: BaseSettings) -> bool:
@@ -118,9 +122,8 @@ def _leave_out_stock(settings: BaseSettings, is_extended: bool) -> None:
     unused = {module for module, switch in _SWITCHED.items() if not settings.getbool(switch)}
     unused |= _REPLACED if is_extended else _REPLACED | _FOR_USERS
     for name in ("DOWNLOADER_MIDDLEWARES_BASE", "SPIDER_MIDDLEWARES_BASE", "EXTENSIONS_BASE"):
-        stock = settings.getdict(name).items()
-        kept = {path: order for path, order in stock if not _is_stock(path, unused)}
-        settings.set(name, kept, FORCED)
+        for path in [path for path in settings[name] if _is_stock(path, unused)]:
+            del settings[name][path]
     if is_extended:
         _add_to_base(settings, "SPIDER_MIDDLEWARES", {"sitemapper.middlewares.depth.DepthMiddleware": 900})
     for path, switch in _STOCK_SWITCHES.items():

@@ -113,6 +113,7 @@ def run_script():
     sys.path.insert(0, os.path.dirname(sys.argv[0]))
     try:
         runpy.run_path(sys.argv[0], run_name="__main__")
+        sys.exit(0)
     except SystemExit as ending:
         if not isinstance(ending.code, int):
             raise

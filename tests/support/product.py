@@ -35,17 +35,18 @@ def fork_server():
 
 
 def spawn(program, *arguments, env=None, fresh=False, **options):
-    """Like Popen. `scrapy` and `sitemapper` are forked with their imports done, unless `fresh` is true.
+    """Like Popen. `scrapy`, `sitemapper` and scripts are forked with their imports done, unless `fresh`.
 
     Forked commands share one hash seed. A variable in `env` implies `fresh` unless it is in READ_LATE.
     """
     command, env = [BIN / program, *map(str, arguments)], env or {}
-    if fresh or env.keys() - READ_LATE or program not in ("scrapy", "sitemapper"):
+    if fresh or env.keys() - READ_LATE or not str(program).endswith(("scrapy", "sitemapper", ".py")):
+        command = [sys.executable, *command] if str(program).endswith(".py") else command
         return subprocess.Popen(command, env=ENVIRONMENT | env, encoding="utf-8", **options)
     return Forked(fork_server(), command, env, encoding="utf-8", **options)
 
 
-def run(program, *arguments, cwd, env=None, stdin=None, fresh=False):
+def run(program, *arguments, cwd, env=None, stdin=None, fresh=False, raises=False):
     pipes = {"stdin": None if stdin is None else PIPE, "stdout": PIPE, "stderr": PIPE}
     with spawn(program, *arguments, cwd=cwd, env=env, fresh=fresh, **pipes) as process:
         try:
@@ -53,7 +54,7 @@ def run(program, *arguments, cwd, env=None, stdin=None, fresh=False):
         finally:
             process.kill()
     done = subprocess.CompletedProcess(process.args, process.returncode, *output)
-    assert "Traceback" not in done.stderr, done.stderr
+    assert ("Traceback" in done.stderr) == raises, done.stderr
     return done
 
 
@@ -104,9 +105,17 @@ class Crawl:
     @cached_property
     def items(self):
         items = [json.loads(line) for line in self.text("jsonl").splitlines()]
+        items = [item for item in items if "mine" not in item]
         by_url = {item["url"]: item for item in items}
         assert len(by_url) == len(items), "a URL has two items"
         return by_url
+
+    @property
+    def mine(self):
+        """What a user's own callbacks yielded under that name."""
+        return sorted(
+            item["mine"] for item in map(json.loads, self.text("jsonl").splitlines()) if "mine" in item
+        )
 
     @cached_property
     def nodes(self):

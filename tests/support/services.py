@@ -5,6 +5,8 @@ import subprocess
 import threading
 import time
 from contextlib import contextmanager
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
 
 from pyftpdlib.authorizers import DummyAuthorizer
 from pyftpdlib.handlers import FTPHandler
@@ -22,17 +24,22 @@ def wait_for(condition, what, seconds=60):
     return result
 
 
+def fetch(url, **form):
+    with build_opener(ProxyHandler({})).open(url, urlencode(form).encode() if form else None) as response:
+        return response.read().decode()
+
+
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
-def service(command, port, cwd):
+def service(command, port, cwd, **variables):
     environment = {name: value for name, value in ENVIRONMENT.items() if name != "SCRAPY_SETTINGS_MODULE"}
     with (
         (cwd / "service.log").open("w") as log,
-        subprocess.Popen(command, cwd=cwd, env=environment, stdout=log, stderr=log) as process,
+        subprocess.Popen(command, cwd=cwd, env=environment | variables, stdout=log, stderr=log) as process,
     ):
         try:
             wait_for(lambda: is_listening(port) or process.poll() is not None, command[0])

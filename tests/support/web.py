@@ -97,7 +97,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send(answer if isinstance(answer, Answer) else Answer(answer))
 
-    do_HEAD = do_GET
+    do_HEAD = do_CONNECT = do_GET
 
     def _send(self, answer):
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body
