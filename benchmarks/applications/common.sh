@@ -6,6 +6,8 @@ NAME=$(basename "$0" .sh)
 export SITE=${XDG_CACHE_HOME:-$HOME/.cache}/sitemapper-sites/$NAME
 export PASSWORD=loopback-only PYTHONDONTWRITEBYTECODE=1
 PATH=$SITE/venv/bin:$PATH
+# What ../generators/content.py needs.
+CONTENT_PACKAGES=(Faker==37.12.0 anyascii==0.3.3)
 
 debian_packages() {
     [ "$(dpkg-query -Wf '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" = installed ] && return
@@ -38,15 +40,20 @@ build_once() {
 
 # A Django project made of django_NAME/ (settings, urls, fill, templates) and django_common.py.
 use_django() {
-    export PYTHONPATH=$HERE DJANGO_SETTINGS_MODULE=django_$NAME.settings
+    export PYTHONPATH=$HERE:$HERE/../generators DJANGO_SETTINGS_MODULE=django_$NAME.settings
 }
 
-build_django() {
+fill_django() {
     django-admin migrate --verbosity 0
     DJANGO_SUPERUSER_PASSWORD=$PASSWORD django-admin createsuperuser --no-input --username admin --email admin@example.org
     python -m "django_$NAME.fill" >rows
-    django-admin rebuild_index --noinput --verbosity 0
     django-admin collectstatic --no-input --verbosity 0
+}
+
+# For a project with a Haystack search index.
+build_django() {
+    fill_django
+    django-admin rebuild_index --noinput --verbosity 0
 }
 
 serve_django() {

@@ -110,7 +110,10 @@ def install_components(settings: BaseSettings, plan: Plan, is_subclass: bool) ->
 
 def _add_to_base(settings: BaseSettings, name: str, components: dict[str, Any]) -> None:
     # Scrapy merges the two key by key, so any higher priority would beat the user's own choice.
-    settings[f"{name}_BASE"].update(components, "default")
+    base = settings[f"{name}_BASE"]
+    base.update(components, "default")
+    # A runner copies its settings over those of a crawler that it is given.
+    settings.set(f"{name}_BASE", base, FORCED)
 
 
 def _has_own_components(settings: BaseSettings) -> bool:
