@@ -52,6 +52,9 @@ RACES = {
         CHECK._replace(name="One process"),
     ),
 }
+for site in ("jdk", "postgres"):
+    for part, name in (("handler", "Scrapy's aiohttp handler"), ("pool", "ProcessPoolExecutor")):
+        RACES[f"{site}-{part}"] = over_http(site, CHECK, tools.with_library_part(CHECK, part, name))
 for name in ("analyse", "links", "sequences", "lists"):
     RACES[f"{name}-start"] = Race(
         f"`{name}`, ten items", partial(page_of_items, 10), page_tool(name), tools.SCRAPY_VERSION

@@ -33,6 +33,11 @@ def with_helper(tool: Tool) -> Tool:
     )
 
 
+def with_library_part(tool: Tool, part: str, name: str) -> Tool:
+    script = [sys.executable, HERE / "library_parts.py", part]
+    return tool._replace(name=name, command=lambda start: [*script, *tool.command(start)[1:]])
+
+
 def page_tool(command: str) -> Tool:
     return Tool(f"`{command}`", lambda page: [BIN / "sitemapper", command, page, "--format", "json"])
 

@@ -1,6 +1,7 @@
 """The spider's link extractor."""
 
 from collections.abc import Container
+from functools import lru_cache
 
 from scrapy.http import Response
 from scrapy.link import Link
@@ -12,6 +13,8 @@ from sitemapper.model.urls import cut_arguments
 from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.pool import ParserPool
 from sitemapper.parsing.responses import RawResponse, parse_response
+
+_VERDICTS_KEPT = 20_000
 
 
 class SiteLinkExtractor:
@@ -25,6 +28,8 @@ class SiteLinkExtractor:
         self._plan = plan
         self._known = known
         self._parsers = ParserPool()
+        # A link that is refused or held back comes up again on page after page.
+        self._is_followable = lru_cache(_VERDICTS_KEPT)(lambda url: not plan.policy.refuse_link(url))
 
     def matches(self, url: str) -> bool:
         return url in self._plan.policy.scope and not self._plan.policy.refuse_link(url)
@@ -45,7 +50,7 @@ class SiteLinkExtractor:
         # `allow` has already seen these whole.
         cut = set(map(cut_arguments, targets.uncut))
         return [
-            Link(url) for url in urls if not (policy.refuse(url) if url in cut else policy.refuse_link(url))
+            Link(url) for url in urls if (not policy.refuse(url) if url in cut else self._is_followable(url))
         ]
 
     async def close(self) -> None:

@@ -42,9 +42,16 @@ class AddressGuard(AbstractResolver):
         self._lookups: dict[str, tuple[float, asyncio.Future[list[str]]]] = {}
         self._public_starts: dict[str, bool] = {}
 
-    async def is_on(self) -> bool:
+    @property
+    def is_known_off(self) -> bool:
         plan = self._plan
         if plan.options.allow_private or plan.folder:
+            return True
+        return plan.landing in self._public_starts and not any(self._public_starts.values())
+
+    async def is_on(self) -> bool:
+        plan = self._plan
+        if self.is_known_off:
             return False
         if plan.landing not in self._public_starts:
             try:
@@ -106,8 +113,9 @@ class AddressMiddleware:
         return cls(part_of(crawler, Plan), part_of(crawler, AddressGuard))
 
     async def process_request(self, request: Request) -> None:
-        async with asyncio.timeout(self._plan.options.timeout):
-            await self._guard.vet(self._plan.served_url(request.url))
+        if not self._guard.is_known_off:
+            async with asyncio.timeout(self._plan.options.timeout):
+                await self._guard.vet(self._plan.served_url(request.url))
 
 
 def _addresses_of(hostname: str) -> list[str]:

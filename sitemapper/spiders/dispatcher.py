@@ -122,8 +122,10 @@ class Dispatcher:
     def _request_for(self, pending: PendingUrl, at_hand: Response | None) -> Request | None:
         is_read_by_user = self._is_read_by_user(pending)
         request = self._builder.build(pending, self._user_rules.claim_on(pending), is_read_by_user)
-        if not (is_read_by_user or self._is_caching):
-            request.headers.update(self._recording.stored.conditions(pending))
+        if not (is_read_by_user or self._is_caching) and (
+            headers := self._recording.stored.conditions(pending)
+        ):
+            request.headers.update(headers)
         if self._rule.process_request is _UNCHANGED:
             return request
         return cast(

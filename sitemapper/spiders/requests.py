@@ -6,11 +6,11 @@ from typing import Any
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
-from scrapy.spidermiddlewares.referer import RefererMiddleware
+from scrapy.spidermiddlewares.referer import RefererMiddleware, StrictOriginWhenCrossOriginPolicy
 
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.middlewares.requests import UNSHARED_KEY, WHOLE_BODY_KEY, crawl_meta
-from sitemapper.model.urls import WEB
+from sitemapper.model.urls import WEB, origin_of
 from sitemapper.model.verdicts import Kind
 
 
@@ -44,9 +44,15 @@ class RequestBuilder:
         return request
 
     def _referrer(self, pending: PendingUrl) -> str | None:
-        if self._referrer_policy and pending.referrer and pending.referrer.startswith(WEB):
-            return self._referrer_policy.referrer(pending.referrer, pending.url)
-        return None
+        policy, referrer = self._referrer_policy, pending.referrer
+        if not (policy and referrer and referrer.startswith(WEB)):
+            return None
+        # The usual case, spared the policy's parsing of both URLs.
+        if type(policy) is StrictOriginWhenCrossOriginPolicy and origin_of(referrer) == origin_of(
+            pending.url
+        ):
+            return referrer
+        return policy.referrer(referrer, pending.url)
 
 
 def linking_response(pending: PendingUrl, at_hand: Response | None) -> Response:

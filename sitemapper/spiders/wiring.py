@@ -41,7 +41,10 @@ _MIDDLEWARES = {
 }
 # Scrapy's components by module: those that ours stand in for, and those that only a user's own requests need.
 _REPLACED = {"robotstxt", "retry", "cookies", "depth", "urllength"}
-_FOR_USERS = {"redirect", "httpcompression", "downloadtimeout", "httperror", "metacopy", "referer", "start"}
+_FOR_USERS = {
+    *("offsite", "redirect", "httpcompression", "downloadtimeout"),
+    *("httperror", "metacopy", "referer", "start"),
+}
 _SWITCHED = {"telnet": "TELNETCONSOLE_ENABLED", "remote_control": "REMOTE_CONTROL_ENABLED"}
 # Switching off one of Scrapy's switches off the same in ours.
 _STOCK_SWITCHES = {

@@ -4,6 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import starmap
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -19,9 +20,8 @@ from sitemapper.store.schema import CrawlFacts, UrlRow
 from sitemapper.store.storage import holds_crawls, opening, translated
 
 _COLUMNS = ", ".join(schema.COLUMNS)
-_INSERT = (
-    f"INSERT OR REPLACE INTO resources (crawl, {_COLUMNS}) VALUES (:crawl, :{', :'.join(schema.COLUMNS)})"
-)
+_INSERT = f"INSERT OR REPLACE INTO resources (crawl, {_COLUMNS}) VALUES (?{', ?' * len(schema.COLUMNS)})"
+_values_of = itemgetter(*schema.COLUMNS)
 
 JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links"]
 
@@ -83,11 +83,11 @@ class CrawlDatabase:
         self.unclaimed.discard(resource.url)
         if not resource.notes.is_stored:
             with translated(self.name):
-                self._connection.execute(_INSERT, schema.to_row(resource) | {"crawl": self._number})
+                self._connection.execute(_INSERT, (self._number, *_values_of(schema.to_row(resource))))
 
     def add_probe(self, resource: Resource) -> None:
         with translated(self.name):
-            self._connection.execute(_INSERT, schema.to_row(resource) | {"crawl": -self._number})
+            self._connection.execute(_INSERT, (-self._number, *_values_of(schema.to_row(resource))))
 
     def probes(self) -> dict[str, Resource]:
         query = f"SELECT {_COLUMNS} FROM resources WHERE crawl = ?"
