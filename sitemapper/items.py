@@ -162,6 +162,8 @@ class Resource:
 
     def __post_init__(self, kept: FetchDetails | None) -> None:
         self.notes = kept or FetchDetails()
+        # dataclasses.replace takes it from here.
+        vars(self)["kept"] = self.notes
 
     @classmethod
     def because(

@@ -63,6 +63,10 @@ def test_failures_are_raised(serve):
     with pytest.raises(sitemapper.SitemapperError, match="404 not found") as raised:
         sitemapper.map_site(serve({}) / "")
     assert raised.value.option == "start"
+    with pytest.raises(sitemapper.SitemapperError, match="cannot import Local"):
+        sitemapper.map_site(
+            ".", settings={"ITEM_PIPELINES": {type("Local", (), {"__module__": "__main__"}): 1}}
+        )
     with pytest.raises(sitemapper.SitemapperError, match="no crawl database"):
         sitemapper.open_site("absent.db")
     with pytest.raises(sitemapper.SitemapperError, match=r"pass load\(URL\)"):

@@ -68,7 +68,7 @@ def test_pipelines_change_the_map_and_drop_from_feeds_only(script):
             def process_item(self, item):
                 if item.url.endswith("a"):
                     raise DropItem("no")
-                item.title = "Changed"
+                item = __import__("dataclasses").replace(item, title="Changed")
                 return {"mine": "b"} if item.url.endswith("b") else item
         class Own(SitemapSpider):
             custom_settings = {"ITEM_PIPELINES": {Mine: 300}}
@@ -76,7 +76,8 @@ def test_pipelines_change_the_map_and_drop_from_feeds_only(script):
         """,
     )
     assert (result.pages, [*result.items], result.mine) == (["/", "/a", "/b", "/c"], ["/", "/c"], ["b"])
-    assert result.stdout.count("Changed") == 3
+    assert result.stdout.count("Changed") == 2
+    assert (len(result.items["/"]["links"]), result.report["orphans"]) == (3, [])
 
 
 def test_closespider_keeps_the_items_and_no_map(tmp_path, crawl):
@@ -120,6 +121,28 @@ def test_a_crawl_does_not_start_without_what_it_needs(serve, crawl, setting, com
     site = serve({})
     result = crawl(site, settings={setting: json.dumps({component: None})}, status=2)
     assert (f"{setting} switches off {component}, which" in result.stderr, site.hits) == (True, [])
+
+
+def test_the_twisted_process_and_a_retry_middleware_of_ones_own(serve, script):
+    site = serve({"/": page("flaky", "again", "faulty"), "/flaky": Answer(status=500), "/again": "."})
+    code = """
+        from scrapy.crawler import CrawlerProcess
+        from scrapy.downloadermiddlewares.retry import RetryMiddleware
+        class Retry(RetryMiddleware):
+            def process_response(self, request, response):
+                if request.url.endswith("again") and request.errback:
+                    return Request(request.url, request.callback, dont_filter=True)
+                assert not request.url.endswith("faulty")
+                return super().process_response(request, response)
+        stock = "scrapy.downloadermiddlewares.retry.RetryMiddleware"
+        settings = {"DOWNLOADER_MIDDLEWARES": {stock: None, Retry: 550}, "LOG_LEVEL": "ERROR"}
+        process = CrawlerProcess(settings)
+        process.crawl(SitemapSpider, start=URL, output=["out.report:report", "out.pages:pages"])
+        process.start()
+        """
+    result = script(site, code, raises=True)
+    assert (result.pages, site.asked.count("/flaky")) == (["/", "/again"], 3)
+    assert result.problem("/faulty")["detail"] == "a component raised AssertionError()"
 
 
 def test_a_failure_is_logged_in_a_process_of_ones_own(script):

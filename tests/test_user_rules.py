@@ -84,7 +84,8 @@ def test_a_subclass_has_arguments_starts_and_requests_that_keep_to_the_crawls_ru
                 self.team = team
             def parse_start_url(self, response):
                 yield {"mine": response.css("title::text").get()}
-                yield from response.follow_all([*response.css("a"), "/api", "/denied"], self.api)
+                links = [*response.css("a"), "/api", "/denied"]
+                yield from response.follow_all(links, self.api, meta={"dont_obey_robotstxt": True})
             def api(self, response):
                 yield {"mine": f"{self.team} {self.season} {response.json()} {response.meta['depth']}"}
             def closed(self, reason):

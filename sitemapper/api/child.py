@@ -62,8 +62,13 @@ def main(task: str) -> int:
     quieten(settings)
     if task == "export":
         return _export(given["arguments"], settings, channel)
-    process = AsyncCrawlerProcess(settings)
-    return Reporter(process, process.create_crawler("sitemap"), channel).run(given["arguments"])
+    try:
+        process = AsyncCrawlerProcess(settings)
+        return Reporter(process, process.create_crawler("sitemap"), channel).run(given["arguments"])
+    # Scrapy raises whatever a bad setting leads to.
+    except Exception as error:
+        channel.send(error=encode_error(SitemapperError(f"the crawl could not run: {error!r}")))
+        return SitemapperError.exit_status
 
 
 def _export(arguments: dict[str, Any], settings: Settings, channel: Channel) -> int:

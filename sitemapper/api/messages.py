@@ -11,14 +11,20 @@ _ERRORS = {cls.__name__: cls for cls in (SitemapperError, UsageError)}
 
 
 def encode_task(arguments: Mapping[str, Any], settings: Mapping[str, Any] | None = None) -> bytes:
-    return json.dumps({"arguments": arguments, "settings": settings or {}}, default=_plain).encode()
+    return json.dumps(_plain({"arguments": arguments, "settings": settings or {}})).encode()
 
 
 def _plain(value: object) -> object:
-    if isinstance(value, Set):
-        return sorted(value)
-    if isinstance(value, range):
-        return list(value)
+    if isinstance(value, Mapping):
+        return {_plain(name): _plain(each) for name, each in value.items()}
+    if isinstance(value, list | tuple | range | Set):
+        return [*map(_plain, sorted(value, key=str) if isinstance(value, Set) else value)]
+    if isinstance(value, type):
+        if value.__module__ == "__main__" or value.__qualname__ != value.__name__:
+            raise UsageError(f"the crawl's process cannot import {value.__name__}; put it in a module")
+        return f"{value.__module__}.{value.__name__}"
+    if value is None or isinstance(value, str | int | float):
+        return value
     return value.pattern if isinstance(value, re.Pattern) else str(value)
 
 

@@ -54,7 +54,7 @@ class Helper:
                 resource = await self._fetch(Request(landing, meta=crawl_meta(landing, Kind.PAGE)))
             # Whichever middleware objects, this worker is of no use.
             except Exception as error:
-                failure = as_fetch_error(error)
+                failure = as_fetch_error(error, self._plan.landing)
                 resource = Resource.because(failure.reason, "", Kind.PAGE, failure.status, failure.detail)
             target = resource.redirect_to
             if not target or not is_web_url(target) or self._plan.policy.refuse(target, is_start=True):

@@ -63,7 +63,9 @@ class Recording:
         self._expected[resource.url] = resource
 
     def add(self, resource: Resource) -> None:
-        if self._expected.pop(resource.url, None) and not self._run.failures:
+        if (expected := self._expected.pop(resource.url, None)) and not self._run.failures:
+            # A pipeline may have built the item anew, without its links.
+            resource.notes = expected.notes
             with self._failing_the_run():
                 self._database.add(resource)
 

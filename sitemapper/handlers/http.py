@@ -30,6 +30,9 @@ class HttpHandler(BaseDownloadHandler):
     """Unlike Scrapy's own, it reads only the bodies that hold links, tells each failure's cause, and connects
     only to addresses that were vetted."""
 
+    # Under CrawlerProcess, the event loop runs only once there is a request.
+    lazy = True
+
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._plan, self._guard = part_of(crawler, Plan), part_of(crawler, AddressGuard)

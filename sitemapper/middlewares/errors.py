@@ -1,9 +1,12 @@
 """The exceptions that end a request, ours and those of Scrapy's download handlers."""
 
+import logging
+
 from scrapy import exceptions
 from scrapy.exceptions import IgnoreRequest
 
 from sitemapper.handlers.failures import FetchError, diagnose
+from sitemapper.model.text import one_line, printable
 from sitemapper.model.verdicts import Reason
 
 _REASONS: dict[type[BaseException], Reason] = {
@@ -11,6 +14,12 @@ _REASONS: dict[type[BaseException], Reason] = {
     exceptions.DownloadConnectionRefusedError: Reason.REFUSED,
     exceptions.DownloadCancelledError: Reason.TOO_LARGE,
 }
+_OF_NETWORKS = (
+    *(FetchError, OSError, UnicodeError, exceptions.CannotResolveHostError, exceptions.DownloadFailedError),
+    *(exceptions.ResponseDataLossError, exceptions.UnsupportedURLSchemeError, exceptions.NotSupported),
+)
+
+logger = logging.getLogger(__name__)
 
 
 class Refused(FetchError, IgnoreRequest):
@@ -21,7 +30,17 @@ class Interrupted(IgnoreRequest):
     """The crawl is stopping, so the request was not sent and its URL has no outcome."""
 
 
-def as_fetch_error(error: BaseException) -> FetchError:
-    if isinstance(error, IgnoreRequest) and not isinstance(error, FetchError):
-        return FetchError(Reason.RULES, "by a middleware")
-    return FetchError(_REASONS[type(error)]) if type(error) in _REASONS else diagnose(error)
+def as_fetch_error(error: BaseException, url: str) -> FetchError:
+    """An exception that no network causes is a fault in some component, so its traceback is logged."""
+    if known := recognise(error):
+        return known
+    logger.error("A component failed on %s", printable(url), exc_info=error)
+    return FetchError(Reason.CONNECTION_FAILED, one_line(f"a component raised {error!r}")[:200])
+
+
+def recognise(error: BaseException) -> FetchError | None:
+    if type(error) in _REASONS:
+        return FetchError(_REASONS[type(error)])
+    if isinstance(error, _OF_NETWORKS):
+        return diagnose(error)
+    return FetchError(Reason.RULES, "by a middleware") if isinstance(error, IgnoreRequest) else None

@@ -34,6 +34,12 @@ def is_crawl_request(request: Request) -> bool:
     return request.meta.get(URL_KEY) == request.url
 
 
+def asked_url(request: Request) -> str:
+    """The URL that the crawl asked for, whatever a middleware has made of its request."""
+    url: str = request.meta.get(URL_KEY, request.url)
+    return url
+
+
 def kind_of(request: Request) -> Kind | None:
     """None for what is read whatever its type: robots.txt, sitemaps, and what scripts or users ask for."""
     kind: Kind | None = request.meta[_KIND_KEY] if is_crawl_request(request) else None

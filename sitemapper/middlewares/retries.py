@@ -12,7 +12,7 @@ from scrapy.http import Response
 
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
-from sitemapper.middlewares.errors import as_fetch_error
+from sitemapper.middlewares.errors import recognise
 from sitemapper.middlewares.pacing import MAX_WAIT, HostThrottles
 from sitemapper.middlewares.requests import is_crawl_request
 from sitemapper.model.verdicts import Reason
@@ -62,11 +62,11 @@ class RetryMiddleware:
         return retry or response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
-        reason = as_fetch_error(exception).reason
-        if reason in _PASSING_FAILURES:
+        error = recognise(exception)
+        if error and error.reason in _PASSING_FAILURES:
             if _is_link_check(request):
                 return request.replace(method="GET")
-            return await self._retry_soon(request, reason)
+            return await self._retry_soon(request, error.reason)
         return None
 
     async def _retry_soon(self, request: Request, reason: str) -> Request | None:

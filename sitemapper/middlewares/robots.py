@@ -16,7 +16,7 @@ from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
 from sitemapper.middlewares.errors import Interrupted, Refused, as_fetch_error
 from sitemapper.middlewares.pacing import MAX_WAIT, HostThrottles
-from sitemapper.middlewares.requests import crawl_meta, kind_of
+from sitemapper.middlewares.requests import crawl_meta, is_crawl_request, kind_of
 from sitemapper.model.urls import WEB, is_web_url, locate, origin_of
 from sitemapper.model.verdicts import Kind, Reason, explain
 
@@ -54,8 +54,12 @@ class RobotsMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        # No middleware can waive it for the site's own pages: that is for `obey_robots` to do.
-        is_waived = request.meta.get("dont_obey_robotstxt") and kind_of(request) in (None, Kind.EXTERNAL)
+        # No user's code can waive it: that is for `obey_robots` to do.
+        is_waived = (
+            request.meta.get("dont_obey_robotstxt")
+            and is_crawl_request(request)
+            and kind_of(request) in (None, Kind.EXTERNAL)
+        )
         if (
             is_waived
             or not request.url.startswith(WEB)
@@ -81,7 +85,7 @@ class RobotsMiddleware:
             except Interrupted:
                 raise
             except Exception as raised:
-                error = as_fetch_error(raised)
+                error = as_fetch_error(raised, url)
                 if error.reason in _HOST_FAILURES and not hops:
                     return Robots(failure=(error.reason, error.detail, error.status))
                 return Robots(

@@ -19,7 +19,7 @@ from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
 from sitemapper.linkextractors import SiteLinkExtractor
 from sitemapper.middlewares.errors import Interrupted, as_fetch_error
-from sitemapper.middlewares.requests import URL_KEY
+from sitemapper.middlewares.requests import asked_url
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import identity
 from sitemapper.model.verdicts import Verdict
@@ -97,13 +97,13 @@ class SitemapSpider(CrawlSpider, Args[Options]):
 
     async def parse_resource(self, response: Response) -> list[Resource]:
         """The items that a response makes final: its own, and those of the redirects that led to it."""
-        pending = self.frontier.active[response.meta[URL_KEY]]
+        pending = self.frontier.active[asked_url(cast(Request, response.request))]
         return self._dispatcher.settle(await self._dispatcher.read(response, pending))
 
     def parse_failure(self, failure: Failure) -> list[Resource]:
         """The items that a failed or dropped request makes final."""
-        pending = self.frontier.active[cast(Any, failure).request.meta[URL_KEY]]
-        error = as_fetch_error(cast(BaseException, failure.value))
+        pending = self.frontier.active[asked_url(cast(Any, failure).request)]
+        error = as_fetch_error(cast(BaseException, failure.value), pending.url)
         outcome = Resource.because(error.reason, pending.url, pending.kind, error.status, error.detail)
         return self._dispatcher.settle(outcome)
 
@@ -112,7 +112,9 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         return links
 
     def parse(self, response: Response, **kwargs: Any) -> Any:
-        """What `scrapy parse` shows of a page. A crawl does not call it."""
+        """What `scrapy parse` shows of a page. In a crawl, it does as a request's default callback."""
+        if not self._is_inspected:
+            return self.parse_with_rules(response, self.parse_start_url, kwargs)
         plan = make_plan({"start": response.url} | self._arguments, self.settings)
         return [*inspect_page(response, plan, self._others, self.parse, self._parse_for_rule)]
 
@@ -164,7 +166,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
 
     def _awaited(self, request: Request | None) -> PendingUrl | None:
         """None for a second copy of a request, which a middleware has made."""
-        return self.frontier.active.get(request.meta[URL_KEY]) if request else None
+        return self.frontier.active.get(asked_url(request)) if request else None
 
     async def _on_response(self, response: Response, **_: Any) -> AsyncIterator[Any]:
         pending, rule = self._awaited(response.request), self._rule

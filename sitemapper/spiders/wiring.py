@@ -46,11 +46,8 @@ _FOR_USERS = {
     *("httperror", "metacopy", "referer", "start"),
 }
 _SWITCHED = {"telnet": "TELNETCONSOLE_ENABLED", "remote_control": "REMOTE_CONTROL_ENABLED"}
-# Switching off one of Scrapy's switches off the same in ours.
-_STOCK_SWITCHES = {
-    "scrapy.downloadermiddlewares.retry.RetryMiddleware": "RETRY_ENABLED",
-    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": "COOKIES_ENABLED",
-}
+_STOCK_RETRIES = "scrapy.downloadermiddlewares.retry.RetryMiddleware"
+_STOCK_COOKIES = "scrapy.downloadermiddlewares.cookies.CookiesMiddleware"
 _COMPONENT_SETTINGS = (
     *("ADDONS", "DOWNLOAD_HANDLERS", "DOWNLOADER_MIDDLEWARES"),
     *("EXTENSIONS", "ITEM_PIPELINES", "SPIDER_MIDDLEWARES"),
@@ -81,6 +78,14 @@ def install_components(settings: BaseSettings, plan: Plan, is_subclass: bool) ->
     """Call once the options have been read from the settings, as it overrides those that they came from."""
     options = plan.options
     middlewares = {f"sitemapper.middlewares.{name}": order for name, (order, _) in _MIDDLEWARES.items()}
+    # Switching off one of Scrapy's, perhaps for a subclass of it, switches off the same in ours.
+    own = settings.getdict("DOWNLOADER_MIDDLEWARES")
+    if own.get(_STOCK_COOKIES, 0) is None:
+        del middlewares["sitemapper.middlewares.cookies.CookiesMiddleware"]
+    if own.get(_STOCK_RETRIES, 0) is None and not _is_enabled(
+        settings, "DOWNLOADER_MIDDLEWARES", _STOCK_RETRIES
+    ):
+        settings.set("RETRY_ENABLED", False, FORCED)
     if options.render:
         settings.setdict(browser_settings(settings), FORCED)
         middlewares["sitemapper.middlewares.rendering.middleware.RenderMiddleware"] = 95
@@ -132,9 +137,6 @@ def _leave_out_stock(settings: BaseSettings, is_extended: bool) -> None:
             del settings[name][path]
     if is_extended:
         _add_to_base(settings, "SPIDER_MIDDLEWARES", {"sitemapper.middlewares.depth.DepthMiddleware": 900})
-    for path, switch in _STOCK_SWITCHES.items():
-        if settings.getdict("DOWNLOADER_MIDDLEWARES").get(path, 0) is None:
-            settings.set(switch, False, FORCED)
 
 
 def _is_stock(path: object, modules: set[str]) -> bool:
@@ -158,10 +160,11 @@ def _check_needed(settings: BaseSettings, plan: Plan) -> None:
 
 
 def _check_enabled(settings: BaseSettings, name: str, path: str, purpose: str) -> None:
-    """A subclass may take a component's place."""
-    if None not in settings.getdict(name).values():
-        return
-    components = settings.get_component_priority_dict_with_base(name)
-    enabled = (load_object(each) for each, order in components.items() if order is not None)
-    if not any(isinstance(each, type) and issubclass(each, load_object(path)) for each in enabled):
+    if None in settings.getdict(name).values() and not _is_enabled(settings, name, path):
         raise UsageError(f"{name} switches off {path}, which {purpose}")
+
+
+def _is_enabled(settings: BaseSettings, name: str, path: str) -> bool:
+    """A subclass may take a component's place."""
+    enabled = map(load_object, settings.get_component_priority_dict_with_base(name))
+    return any(isinstance(each, type) and issubclass(each, load_object(path)) for each in enabled)
