@@ -33,6 +33,8 @@ class Screening:
     def _begin(self) -> None:
         # The URLs that were first mentioned in this round.
         self._new: set[str] = set()
+        # Those that it has held, and with what doubt: only less doubt can change that before the review.
+        self._held: dict[str, Doubt | None] = {}
         self._error_pages = ErrorPages(self._plan, self.lessons)
         self._arguments = ArgumentLearner(self._plan, self._taken, self._error_pages, self.lessons)
         self._traps = Traps(self._taken, self.lessons)
@@ -76,17 +78,20 @@ class Screening:
         url = pending.url
         if self._plan.folder:
             return False
+        if self._held.get(url, ()) is pending.doubt:
+            return True
         is_held = (
             self._error_pages.holds(url)
             or self._arguments.holds(url)
             or (pending.doubt is Doubt.STEP and not self._arguments.is_sample(url) and self._traps.holds(url))
         )
-        self.has_news |= is_held
+        if is_held:
+            self.has_news, self._held[url] = True, pending.doubt
         return is_held
 
     def review(self) -> Probing[list[str]]:
         """End a round, and return the URLs to offer again. Sure pages go first, so that samples add less."""
-        new, self._new = self._new, set()
+        new, self._new, self._held = self._new, set(), {}
         yield from self._arguments.judge(new)
         self._traps.judge(new)
         urls = (

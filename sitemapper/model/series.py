@@ -1,6 +1,7 @@
 """URLs that differ only in numbers or random tokens, as the pages of a calendar or an archive do."""
 
 import re
+from functools import lru_cache
 
 from sitemapper.model.queries import is_token
 
@@ -8,6 +9,8 @@ NUMBER = re.compile(r"\d+")
 TOKEN_MARK = "\0"
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?=(?:[01]\d(?:[0-3]\d)?)?(?!\d))")
 _LONG_WORD = re.compile(r"[A-Za-z\d]{16,}")
+# Page after page links to the same URLs while they are held back.
+_URLS_KEPT = 10_000
 
 
 def from_root(url: str) -> str:
@@ -15,11 +18,13 @@ def from_root(url: str) -> str:
     return url[url.find("/", len("https://")) :]
 
 
+@lru_cache(_URLS_KEPT)
 def shape_of(url: str) -> str:
     """The path and query, with 0 for each number and a mark for each token."""
     return NUMBER.sub("0", _LONG_WORD.sub(_mask_token, from_root(url)))
 
 
+@lru_cache(_URLS_KEPT)
 def family_of(url: str) -> str | None:
     """What a series' URLs share. A calendar's days and months are one family, as are a session's pages."""
     place = from_root(url)

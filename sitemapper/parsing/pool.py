@@ -1,4 +1,4 @@
-"""Reading answers on a second core."""
+"""Parsing responses on a second core."""
 
 import asyncio
 import os
@@ -21,7 +21,7 @@ _MAX_BACKLOG = 24
 
 
 class ParserPool:
-    """Describes answers in a reader process, or here when that is starting, busy or gone."""
+    """Parses responses in a process of its own, or here when that is starting, busy or gone."""
 
     def __init__(self) -> None:
         self._bytes_read = 0
@@ -78,7 +78,7 @@ class ParserProcess(asyncio.Protocol):
         return self._ready and policy is self._policy and len(self._waiting) < _MAX_BACKLOG
 
     def read(self, response: RawResponse) -> asyncio.Future[Resource | None]:
-        """The answer's item, or None if the process dies first."""
+        """The response's item, or None if the process dies first."""
         self._waiting.append(asyncio.get_running_loop().create_future())
         if not self._batch:
             asyncio.get_running_loop().call_soon(self._send)
@@ -86,7 +86,7 @@ class ParserProcess(asyncio.Protocol):
         return self._waiting[-1]
 
     def _send(self) -> None:
-        """Answers come in bursts, and one message for a burst saves waking the reader for each."""
+        """Responses come in bursts, and one message for a burst saves waking the child for each."""
         batch, self._batch = self._batch, []
         if self._ready:
             self._transport.write(frame(batch))

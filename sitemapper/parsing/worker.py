@@ -1,4 +1,4 @@
-"""The reader process: it takes a policy, then turns batches of answers into items until its socket closes."""
+"""The parser process: it takes a policy, then turns batches of responses into items."""
 
 import gc
 import pickle
