@@ -17,7 +17,7 @@ def tangled_site(size, delay=0.0):
             return redirect(f"/page/{number}")
         if kind == "image":
             return Answer(type="image/png")
-        if kind not in ("", "page"):
+        if kind not in ("", "page") or not (number or "0").isdecimal():
             return None
         number = int(number or 0)
         links = [f"/page/{child}" for child in range(3 * number + 1, min(3 * number + 4, size))]
