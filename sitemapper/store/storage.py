@@ -16,7 +16,7 @@ def opening(path: Path | None, name: str) -> Iterator[sqlite3.Connection]:
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
         # Never read-only: after a crash, SQLite must be able to roll its journal back.
-        connection = sqlite3.connect(path.absolute() if path else "", timeout=0)
+        connection = sqlite3.connect(path.absolute() if path else "", timeout=0, check_same_thread=False)
         try:
             # The lock is then held until the connection closes, and the system frees it if the process dies.
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
