@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: map install test lint benchmark requirements
+.PHONY: map install test lint benchmark outline requirements
 
 # START reaches the command through the environment, so that & and quotes in a URL are safe.
 map: export SITE := $(value START)
@@ -27,6 +27,11 @@ lint: .venv/installed-dev
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Builds and crawls the corpus, fits the outline's weights again, and scores them.
+outline: .venv/installed-dev
+	$(BIN)/pip install --quiet -e '.[fit]'
+	$(BIN)/python -m benchmarks.outline $(or $(ARGS),crawl fit score)
 
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements" pyproject.toml

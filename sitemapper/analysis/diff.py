@@ -73,7 +73,9 @@ def _parents(site: Site) -> dict[str, str]:
 def _moves(before: dict[str, str], after: dict[str, str], new: Site) -> dict[str, str]:
     """A page has moved if its old URL now leads to a new page, or if one new page alone has its title."""
     gone, come = before.keys() - after.keys(), after.keys() - before.keys()
-    leads_to = {new.relative(url): new.relative(entry) for url, entry in new.map.entries.items()}
+    leads_to = {
+        new.relative(url): new.relative(new.map.address(entry)) for url, entry in new.map.entries.items()
+    }
     moves = {url: leads_to[url] for url in gone if leads_to.get(url) in come}
     by_title: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for url in gone - moves.keys():

@@ -9,8 +9,8 @@ from sitemapper.store.schema import UrlRow
 def findable_pages(site: Site) -> list[UrlRow]:
     """The pages to offer a visitor, with their labels for titles."""
     return [
-        page._replace(title=site.map.label(page))
-        for page in site.pages
+        page._replace(url=site.map.address(page.url), title=site.map.label(page))
+        for page in site.map.pages
         if not (page.noindex or page.url in site.map.clutter)
     ]
 
@@ -22,7 +22,11 @@ def former_addresses(site: Site) -> dict[str, str]:
         for url, record in site.outcomes.items()
         if record.redirect_to and record.reason not in (Reason.ALIAS, Reason.VARIANT)
     )
-    return {url: site.map.entries[url] for url in sorted(redirects) if site.map.entries.get(url, url) != url}
+    return {
+        url: site.map.address(site.map.entries[url])
+        for url in sorted(redirects)
+        if site.map.entries.get(url, url) != url
+    }
 
 
 def pages_meant(site: Site, address: str, limit: int = 5) -> list[UrlRow]:

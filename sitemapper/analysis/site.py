@@ -1,5 +1,6 @@
 """A finished crawl, and the questions that can be put to it."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -37,9 +38,11 @@ class Site(CrawlResults):
     def tree(self) -> Node:
         return self.map.tree
 
-    @property
+    @cached_property
     def pages(self) -> list[UrlRow]:
-        return self.map.pages
+        """The working pages, under the addresses that outputs show."""
+        shown = ((page, self.map.address(page.url)) for page in self.map.pages)
+        return sorted(page if url == page.url else page._replace(url=url) for page, url in shown)
 
     @property
     def problems(self) -> dict[str, Problem]:

@@ -1,48 +1,50 @@
 """Which pages the map shows, and under which parents."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-
-import orjson
 
 from sitemapper.analysis.clutter import Clutter, MapEntries, merge_variants, sort_entries
 from sitemapper.analysis.findings import Findings
 from sitemapper.analysis.graph import Graph
-from sitemapper.analysis.hierarchy.evidence import Evidence, PageOutline
+from sitemapper.analysis.hierarchy.corrections import correct
 from sitemapper.analysis.hierarchy.links import by_links
-from sitemapper.analysis.hierarchy.outline import by_outline
 from sitemapper.analysis.hierarchy.paths import by_paths
-from sitemapper.analysis.labels import shared_suffix
+from sitemapper.analysis.hierarchy.placement import Placement
+from sitemapper.analysis.labels import labels_from_links, shared_suffix
 from sitemapper.analysis.map_all import add_clutter
 from sitemapper.analysis.pages import find_entries
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.analysis.scripted import reached_only_by_scripts
+from sitemapper.analysis.spellings import preferred_spellings
 from sitemapper.analysis.tree import Node, assemble
 from sitemapper.analysis.variants import find_forms, find_variants
 from sitemapper.model.lessons import Variant
+from sitemapper.model.outline import Outline
 from sitemapper.model.text import natural_order
-from sitemapper.model.urls import cut_arguments
+from sitemapper.model.urls import locate
 from sitemapper.model.verdicts import Verdict
-from sitemapper.parsing.outline import Outline
 from sitemapper.store.schema import UrlRow
+
+_MAX_TURNS = 30_000
 
 
 class SiteMap:
     def __init__(self, results: CrawlResults, findings: Findings) -> None:
         self._results = results
         self._findings = findings
+        # About the `parents` table, once the tree has been drawn.
+        self.warnings: list[str] = []
 
     @cached_property
     def tree(self) -> Node:
-        if self._results.options.hierarchy == "outline":
-            placement = by_outline(self.graph, Evidence(self.graph, self._outlines(), self._later_outlines()))
-        else:
-            placement = (by_links if self._results.options.hierarchy == "links" else by_paths)(self.graph)
         nodes = [self._node(url) for url in self.graph.urls]
         for page in self.graph.walk.orphans if self._results.facts.is_whole else ():
             nodes[page].orphan = True
         for page in self._scripted:
             nodes[page].scripted = True
+        placement, addresses = self._placement(), [*map(self.address, self.graph.urls)]
+        self.warnings += correct(placement, self.graph, self._results.options.parents, addresses, self._find)
         tree = assemble(nodes, placement)
         if self._results.options.map_all:
             add_clutter(
@@ -52,7 +54,17 @@ class SiteMap:
                 self.graph,
                 self._results.link_index,
             )
+        for node, _ in tree.walk() if self._spellings else ():
+            node.url = self.address(node.url)
         return tree
+
+    @property
+    def is_drawn(self) -> bool:
+        return "tree" in vars(self)
+
+    def address(self, url: str) -> str:
+        """A page's URL as outputs show it."""
+        return self._spellings.get(url, url)
 
     @cached_property
     def pages(self) -> list[UrlRow]:
@@ -92,7 +104,24 @@ class SiteMap:
         return sorted(self.graph.urls[page] for page in self._scripted)
 
     def label(self, page: UrlRow) -> str:
-        return page.title.removesuffix(self._suffix)
+        return page.title.removesuffix(self._suffix) or self._link_labels.get(page.url, "")
+
+    @cached_property
+    def _link_labels(self) -> dict[str, str]:
+        untitled = {page.url for page in self.pages if not page.title} - {self._root}
+        urls = {url for url, entry in self.entries.items() if entry in untitled}
+        return labels_from_links((self.entries[link.url], link) for _, link in self._results.links_to(urls))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return preferred_spellings(self._results) if self._results.facts.folder is not None else {}
+
+    def _find(self, address: str) -> int | None:
+        """The entry for a URL, or for a path from the root."""
+        root, numbers = self._results.facts.root, self._results.link_index.numbers
+        urls = [locate(each, root) for each in (address, address.removeprefix("/"))]
+        entry = next((self.graph.entry_of[numbers[url]] for url in urls if url and url in numbers), -1)
+        return None if entry < 0 else entry
 
     @cached_property
     def _suffix(self) -> str:
@@ -133,28 +162,25 @@ class SiteMap:
             self._findings.problems,
         )
 
-    def _outlines(self) -> Iterator[PageOutline]:
+    def _placement(self) -> Placement:
+        if self._results.options.hierarchy != "outline":
+            return (by_links if self._results.options.hierarchy == "links" else by_paths)(self.graph)
+        # Imported late, as it brings NumPy.
+        from sitemapper.analysis.hierarchy.outline import by_outline
+
+        return by_outline(self.graph, self._results.link_index, self.outlines)
+
+    def outlines(self) -> Iterator[tuple[str, int, Outline]]:
+        """Of each entry's own page, at turn 0, and of its later pages, whose lists count as its own."""
+        shown, linking = self._map_entries.shown, self._results.link_index.pages
+        later = (url for url, kind in self.clutter.items() if kind is Clutter.LATER_PAGE and url in shown)
+        turns, counts = {}, Counter[str]()
+        for url in sorted(later, key=natural_order):
+            counts[shown[url]] += 1
+            turns[url] = min(counts[shown[url]], _MAX_TURNS)
         for url, outline in self._results.database.outlines():
-            if self._map_entries.shown.get(url) == url and url in self._results.link_index.pages:
-                yield self._page_outline(url, outline)
-
-    def _later_outlines(self) -> Iterator[PageOutline]:
-        later = (url for url, kind in self.clutter.items() if kind is Clutter.LATER_PAGE)
-        for url in sorted(self._map_entries.shown.keys() & later, key=natural_order):
-            yield self._page_outline(
-                url, Outline(**orjson.loads(self._results.database.packed("outline", url)))
-            )
-
-    def _page_outline(self, url: str, outline: Outline) -> PageOutline:
-        numbers, entry_of = self._results.link_index.numbers, self.graph.entry_of
-        crumbs = (numbers.get(each, numbers.get(cut_arguments(each))) for each in outline.trail)
-        trail = [entry_of[number] for number in crumbs if number is not None]
-        return PageOutline(
-            entry_of[numbers[url]],
-            [entry_of[each] for each in self._results.link_index.pages[url]],
-            trail,
-            outline,
-        )
+            if (url in turns or shown.get(url) == url) and url in linking:
+                yield url, turns.get(url, 0), outline
 
     def _node(self, url: str) -> Node:
         if url == self._results.facts.landing and (url not in self.entries or url in self._findings.problems):

@@ -9,11 +9,11 @@ from sitemapper.store.schema import UrlRow
 def indexable_pages(site: Site) -> dict[str, UrlRow]:
     """The working, canonical pages that search engines may index, by the URL to list, sorted."""
     found = {}
-    for page in site.pages:
+    for page in site.map.pages:
         if page.url in site.map.clutter:
             continue
         if (page.status or 200) // 100 == 2 and not page.noindex and (chosen := _canonical(site, page)):
-            found[chosen[0]] = chosen[1]
+            found[site.map.address(chosen[0])] = chosen[1]
     return dict(sorted(found.items()))
 
 

@@ -9,6 +9,8 @@ from sitemapper.model.verdicts import BAD, Verdict
 
 # JSON parsers and browsers give up on deep nesting, and no reader could follow it.
 MAX_LEVELS = 100
+# A parent with less confidence than this is doubtful.
+SURE = 0.6
 
 
 @dataclass(slots=True)
@@ -17,6 +19,7 @@ class Node:
     title: str
     verdict: Verdict
     why: Why = Why.ROOT
+    confidence: float = 1.0
     orphan: bool = False
     noindex: bool = False
     scripted: bool = False
@@ -25,6 +28,10 @@ class Node:
     @property
     def bad(self) -> bool:
         return self.verdict in BAD
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.confidence < SURE and not self.bad
 
     def walk(self) -> Iterator[tuple["Node", int]]:
         """This node and all below it, in reading order, with their levels."""
@@ -43,7 +50,7 @@ class Node:
 def assemble(nodes: list[Node], placement: Placement) -> Node:
     for page in placement.order:
         if page != ROOT:
-            nodes[page].why = placement.whys[page]
+            nodes[page].why, nodes[page].confidence = placement.whys[page], placement.confidences[page]
             nodes[placement.parents[page]].children.append(nodes[page])
     for node, level in nodes[ROOT].walk():
         if level == MAX_LEVELS - 1:

@@ -8,12 +8,13 @@ from sitemapper.model.verdicts import Reason, Verdict
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    """An entry of the map. `why` names the evidence that put it under its parent."""
+    """An entry of the map. `why` names what put it under its parent; `confidence` is from 0 to 1."""
 
     url: str
     title: str
     verdict: Verdict
     why: str
+    confidence: float
     orphan: bool
     children: tuple["Node", ...] = field(repr=False)
 

@@ -105,4 +105,4 @@ def _with_options(kept: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
 
 def _frozen(node: tree.Node) -> Node:
     children = tuple(map(_frozen, node.children))
-    return Node(node.url, node.title, node.verdict, str(node.why), node.orphan, children)
+    return Node(node.url, node.title, node.verdict, str(node.why), node.confidence, node.orphan, children)

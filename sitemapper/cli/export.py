@@ -10,7 +10,8 @@ from sitemapper.cli.crawling import add_scrapy_arguments, make_settings
 from sitemapper.cli.flags import add_flags, given_options
 from sitemapper.cli.parser import Parser
 from sitemapper.model.errors import SitemapperError
-from sitemapper.options import EXPORT_OPTIONS
+from sitemapper.options import EXPORT_OPTIONS, Options
+from sitemapper.options.config import read_config
 
 _EXAMPLES = {
     "Write a sitemap and a report": "site.db -O sitemap.xml -O report.html",
@@ -23,7 +24,7 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument(
         "db", metavar="DB", help="A crawl that was kept with --db. Its options are the defaults here."
     )
-    add_flags(parser, EXPORT_OPTIONS)
+    add_flags(parser, [*EXPORT_OPTIONS, "config"])
     add_scrapy_arguments(parser)
 
 
@@ -36,7 +37,12 @@ def run(given: argparse.Namespace) -> int:
 
     began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT="txt")
     configure_logging(settings)
-    site = Site.open(Path(given.db), **given_options(given))
+    options = given_options(given)
+    # So that a corrected map needs no new crawl.
+    corrections = {
+        name: value for name, value in read_config(Options.parse(options).config).items() if name == "parents"
+    }
+    site = Site.open(Path(given.db), **corrections | options)
     with closing(site.database):
         done = export(site, settings)
         for line in (*summary(site, time.monotonic() - began), *written(done.outputs)):

@@ -9,7 +9,7 @@ from sitemapper.options import Options, default_of, is_list, placeholder
 _SINGULARS = {"headers": ["--header"], "cookies": ["--cookie"]}
 # Every option but the start, by subject.
 _GROUPS = {
-    "outputs": "output db hierarchy map_all template sitemap_base allow_partial lists",
+    "outputs": "output db hierarchy parents map_all template sitemap_base allow_partial lists",
     "what is crawled": "scope allow deny restrict_css restrict_xpaths max_pages max_depth read_sitemaps",
     "arguments and actions": "ignore_args drop_params keep_params skip_cgi allow_actions",
     "checks": ("check_external check_assets check_anchors ignore accept fail_on all baseline recheck_after"),

@@ -18,6 +18,7 @@ def render(site: Site) -> Iterator[str]:
             "title": node.title,
             "verdict": node.verdict,
             "why": node.why,
+            "confidence": node.confidence,
             "orphan": node.orphan,
         }
         if site.options.render:

@@ -16,6 +16,7 @@ from sitemapper.options.values import (
     Cookies,
     Headers,
     Login,
+    Parents,
     Regexes,
     Selectors,
     Statuses,
@@ -30,7 +31,7 @@ SECRETS = (*SITE_SECRETS, "redis")
 CHECK_ONLY = ("fail_on", "all", "baseline")
 # These ask questions of a finished crawl, and do not steer it.
 EXPORT_OPTIONS = (
-    *("output", "hierarchy", "map_all", "template", "sitemap_base", "allow_partial"),
+    *("output", "hierarchy", "parents", "map_all", "template", "sitemap_base", "allow_partial"),
     *("ignore", "check_anchors", "fail_on"),
 )
 
@@ -128,6 +129,9 @@ class Options(BaseModel):
         "How the map chooses a page's parent: as the authors meant, by the shortest click path, "
         "or by URL folders.",
     )
+    parents: Parents = option(
+        {}, "TABLE", "Put the pages whose URL matches a pattern under the given page, whatever the hierarchy."
+    )
     map_all: bool = switch(False, "Also show noindex pages, later pages of listings and views in the map.")
     output: Texts = option([], "URI:FORMAT", "Write this output. The format may follow from the name.")
     template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")
@@ -182,7 +186,7 @@ def placeholder(field: FieldInfo) -> str:
 
 
 def default_of(field: FieldInfo) -> str:
-    return "" if field.default in (None, []) else str(field.default).lower()
+    return "" if field.default in (None, [], {}) else str(field.default).lower()
 
 
 def choices_of(field: FieldInfo) -> tuple[str, ...]:

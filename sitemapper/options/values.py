@@ -90,6 +90,14 @@ def _pairs(separator: str, form: str) -> BeforeValidator:
     return BeforeValidator(convert)
 
 
+def _as_table(value: Any) -> Any:
+    with suppress(ValueError):
+        value = json.loads(value) if isinstance(value, str) else value
+    if not isinstance(value, dict) or not all(isinstance(each, str) for each in value.values()):
+        raise ValueError('should be a table of patterns and URLs, such as {"/20[0-9][0-9]/": "/blog/"}')
+    return {_check_regex(pattern): url for pattern, url in value.items()}
+
+
 def _check_login(login: str) -> str:
     if ":" not in login:
         raise ValueError("should be USER:PASSWORD")
@@ -101,6 +109,7 @@ Texts = Annotated[list[str], Listed]
 Regexes = Annotated[list[Annotated[str, AfterValidator(_check_regex)]], Listed]
 Selectors = Annotated[list[Annotated[str, AfterValidator(_check_css)]], Listed]
 XPaths = Annotated[list[Annotated[str, AfterValidator(_check_xpath)]], Listed]
+Parents = Annotated[dict[str, str], BeforeValidator(_as_table)]
 Statuses = Annotated[list[int], BeforeValidator(_as_statuses)]
 BaseUrl = Annotated[str, AfterValidator(_as_base_url)]
 Login = Annotated[str, AfterValidator(_check_login)]

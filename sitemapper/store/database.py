@@ -12,8 +12,8 @@ import orjson
 
 from sitemapper.items import Resource, Targets
 from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.outline import Outline
 from sitemapper.model.verdicts import Kind
-from sitemapper.parsing.outline import Outline
 from sitemapper.store import schema
 from sitemapper.store.migrations import is_outdated, migrate, migrated_copy
 from sitemapper.store.schema import CrawlFacts, UrlRow
@@ -151,7 +151,9 @@ class CrawlDatabase:
         return asked
 
     def outlines(self) -> Iterator[tuple[str, Outline]]:
-        for url, packed in self._select("url, outline", "is_html"):
+        """By URL, so that crawl order leaves no trace."""
+        query = "SELECT url, outline FROM resources WHERE crawl = ? AND is_html ORDER BY url"
+        for url, packed in self._connection.execute(query, [self._number]):
             yield url, Outline(**orjson.loads(packed))
 
     def asks_text(self, url: str) -> bool:

@@ -1,11 +1,13 @@
 """Bringing a database of an earlier format up to today's."""
 
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 
 import orjson
 
 from sitemapper.model.lessons import Lessons
+from sitemapper.model.outline import TOP, Mark, Outline
 from sitemapper.store.schema import FORMAT_VERSION
 
 
@@ -19,10 +21,33 @@ def migrate(connection: sqlite3.Connection) -> None:
     if not is_outdated(connection):
         return
     connection.execute(f"ALTER TABLE resources ADD COLUMN traits BLOB DEFAULT x'{b'null'.hex()}'")
+    connection.create_function("as_runs", 2, _as_runs)
+    connection.execute("UPDATE resources SET outline = as_runs(outline, targets) WHERE is_html")
     for number, packed in connection.execute("SELECT id, facts FROM crawls").fetchall():
         facts = orjson.loads(packed) | {"lessons": Lessons()}
         connection.execute("UPDATE crawls SET facts = ? WHERE id = ?", [orjson.dumps(facts), number])
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _as_runs(packed: bytes, packed_targets: bytes) -> bytes:
+    """Format 1 kept no places, only which links head a list item, stand in a sentence or stand aside."""
+    old = {"entries": [], "prose": [], "aside": []} | orjson.loads(packed)
+    marks = dict.fromkeys(range(len(orjson.loads(packed_targets)["pages"])), Mark(0))
+    marks |= dict.fromkeys(old.pop("prose"), Mark.PARAGRAPH | Mark.AFTER_WORDS)
+    marks |= dict.fromkeys(old.pop("aside"), Mark.NAVIGATION)
+    runs: defaultdict[tuple[Mark, int], list[int]] = defaultdict(list)
+    for target, owner, trust in old.pop("entries"):
+        mark = Mark.LIST | Mark.FIRST_IN_ITEM | marks.pop(target, Mark(0)) & Mark.NAVIGATION
+        # Little trust meant a link to an anchor, or one that only mentions a page.
+        mark |= Mark.FRAGMENT if trust < 0.5 else Mark(0)
+        runs[mark if owner == TOP else mark | Mark.LIST_NESTING, owner].append(target)
+    for target, mark in marks.items():
+        runs[mark, TOP].append(target)
+    outline = Outline(**old)
+    for (mark, owner), targets in runs.items():
+        first = len(outline.targets)
+        outline.add_run(int(mark), int(mark), owner, targets, [*range(first, first + len(targets))])
+    return orjson.dumps(outline)
 
 
 def migrated_copy(connection: sqlite3.Connection) -> sqlite3.Connection:

@@ -23,7 +23,7 @@ def render_links(site: Site) -> Iterator[str]:
 
 
 def render_pages(site: Site) -> Iterator[str]:
-    rows = [row(site, page.url, why=site.map.label(page)) for page in site.pages]
+    rows = [row(site, site.map.address(page.url), why=site.map.label(page)) for page in site.map.pages]
     return _render_list(site, rows, "All pages", "No page was found.")
 
 

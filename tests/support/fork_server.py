@@ -43,6 +43,8 @@ def preload():
     cmdline = import_module("scrapy.cmdline")
     cmdline.entry_points = cache(cmdline.entry_points)
     cmdline.entry_points(group="scrapy.commands")
+    with suppress(Exception):
+        import_module("sitemapper.analysis.hierarchy.model").fitted_model()
     assert "twisted.internet.reactor" not in sys.modules, "the commands would share one event loop"
     # Otherwise each command's collector would touch, and so copy, all of this memory.
     gc.freeze()

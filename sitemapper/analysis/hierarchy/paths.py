@@ -19,9 +19,8 @@ def place_above(place: str) -> str:
     return place.partition("?")[0] if "?" in place else place.rpartition("/")[0]
 
 
-def folder_parents(graph: Graph) -> list[int | None]:
+def folder_parents(graph: Graph, places: list[str]) -> list[int | None]:
     """By entry, the page that stands for the nearest folder around it."""
-    places = [place_of(url) for url in graph.urls]
     holders: dict[str, int] = {}
     # Where x.html and x/ both exist, the folder's own page holds what is inside.
     for page in sorted(range(len(places)), key=lambda page: page != ROOT and not _is_index(graph.urls[page])):
@@ -36,9 +35,9 @@ def folder_parents(graph: Graph) -> list[int | None]:
 
 
 def by_paths(graph: Graph) -> Placement:
-    found = folder_parents(graph)
+    found = folder_parents(graph, [*map(place_of, graph.urls)])
     whys = [Why.NONE if parent is None else Why.FOLDER for parent in found]
-    return Placement([parent or ROOT for parent in found], whys, list(range(len(found))))
+    return Placement([parent or ROOT for parent in found], whys, list(range(len(found))), [1.0] * len(found))
 
 
 def _is_index(url: str) -> bool:

@@ -8,9 +8,11 @@ class Why(StrEnum):
     """Why a page has its parent."""
 
     ROOT = "root"
+    CONFIG = "config"
     UP = "up"
     BREADCRUMB = "breadcrumb"
     NESTING = "nesting"
+    BACKLINK = "backlink"
     LISTING = "listing"
     FOLDER = "folder"
     LINK = "link"
@@ -23,3 +25,5 @@ class Placement(NamedTuple):
     parents: list[int]
     whys: list[Why]
     order: list[int]
+    # From 0 to 1. Only an inferred parent has less than 1.
+    confidences: list[float]

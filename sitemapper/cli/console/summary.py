@@ -38,6 +38,7 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     yield from _argument_lessons(site)
     yield from _traps(site)
     yield from _not_in_map(site)
+    yield from _doubts(site)
     if site.options.read_sitemaps:
         found = compare_sitemaps(site)
         yield (
@@ -82,6 +83,18 @@ def _not_in_map(site: Site) -> Iterator[str]:
             counted(counts[kind], noun) for kind, noun in _CLUTTER_NOUNS.items() if counts[kind]
         )
         yield f"Not in the map: {kinds}; `map_all=true` shows them."
+
+
+def _doubts(site: Site) -> Iterator[str]:
+    """Only of a map that was asked for, as drawing one takes time."""
+    if not (site.map.is_drawn or site.options.parents):
+        return
+    doubtful = [node for node, _ in site.tree.walk() if node.is_doubtful]
+    if doubtful:
+        example = min(doubtful, key=lambda node: (node.confidence, node.url)).url[:200]
+        pages = counted(len(doubtful), "page")
+        yield f"The parent is doubtful for {pages}, such as {example}; `parents` corrects the map."
+    yield from (f"warning: {warning}." for warning in site.map.warnings)
 
 
 def kept_from_browser(refused: Mapping[str, Reason]) -> Iterator[str]:

@@ -1,7 +1,9 @@
 const WHY = {
+  config: "the parents table puts it here",
   up: "its Up link names this parent",
   breadcrumb: "breadcrumbs put it here",
   nesting: "lists nest it under this parent",
+  backlink: "it names this parent, as its siblings do",
   listing: "its parent lists it",
   folder: "its address is in this folder",
   link: "its parent links to it",

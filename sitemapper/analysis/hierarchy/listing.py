@@ -1,0 +1,124 @@
+"""How a parent presents its child: does the list divide the site, and do its members link back?"""
+
+import numpy as np
+
+from sitemapper.analysis.graph import ROOT
+from sitemapper.analysis.hierarchy.addresses import Addresses
+from sitemapper.analysis.hierarchy.arrays import (
+    Column,
+    Features,
+    Table,
+    means,
+    pair,
+    ranks,
+    share,
+    totals,
+    unpair,
+)
+from sitemapper.analysis.hierarchy.linking import Linking, take
+
+_CANDIDATES = 4
+
+
+class Listings:
+    def __init__(self, linking: Linking, addresses: Addresses, depths: Column) -> None:
+        self._linking, self._addresses = linking, addresses
+        runs, run, place, page, target = (
+            linking.runs,
+            linking.run,
+            linking.place,
+            linking.page,
+            linking.target,
+        )
+        size = runs.size
+        child, parent = unpair(linking.listing.keys)
+        strength = linking.listing_strength.values
+        # Categories share out what they list, and tags overlap; each is compared with pages of its own kind.
+        self._of_kind = Table(pair(child, addresses.kind[parent]), strength)
+        self._total_for_child = totals(child, strength, size)
+        exclusive = self._share_of_kind(child, parent, strength)
+        # Among a post's many lists, the one that its kind has to itself may have no strength to show for it.
+        self.candidates = linking.listing.keys[ranks(child, exclusive**2 * np.sqrt(strength)) < _CANDIDATES]
+        self._total_of_parent = totals(parent, strength, size)
+        self._listed = totals(parent, size=size)
+        self._listers = totals(child, size=size)
+        self._exclusivity = totals(parent, exclusive * strength, size) / np.maximum(
+            self._total_of_parent, 1e-6
+        )
+        self._kind_exclusivity = means(addresses.kind[parent], exclusive, len(addresses.kind_size))
+        self._kind_reach = totals(unpair(self._of_kind.keys)[1], size=len(addresses.kind_size))
+        listed, by_kind = unpair(self._of_kind.keys)
+        self._kind_covers = Table(pair(addresses.kind[listed], by_kind))
+        self._listed_in_folder = Table(pair(parent, addresses.folder[child]))
+        self._listers_in_folder = Table(pair(child, addresses.folder[parent]))
+        self._by_run, self._by_place = {}, {}
+        for name, values in (
+            ("alone", 1 / linking.rivals),
+            ("links_back", linking.listed_back > 0),
+            ("names_back", linking.named_back),
+            ("deeper", depths[target] >= depths[page]),
+            ("in_folder", (addresses.folder_parent[target] == page) & (page != ROOT)),
+            ("beside", addresses.folder[target] == addresses.folder[page]),
+        ):
+            self._by_run[name] = means(run, values, len(runs.page))
+            self._by_place[name] = means(place, values, len(runs.pages_with_place))
+        self._at_place = Table(pair(page, place))
+
+    def _share_of_kind(self, child: Column, parent: Column, strength: Column) -> Column:
+        """A home page features what belongs further down, so it is compared with every other page."""
+        of_kind = self._of_kind[pair(child, self._addresses.kind[parent])]
+        part: Column = strength / np.maximum(
+            np.where(parent == ROOT, self._total_for_child[child], of_kind), 1e-6
+        )
+        return part
+
+    def features(self, child: Column, parent: Column) -> Features:
+        linking, runs, addresses = self._linking, self._linking.runs, self._addresses
+        rows, strength = linking.listing[pair(child, parent)], linking.listing_strength[pair(child, parent)]
+        run, place, rivals = (take(column, rows) for column in (linking.run, linking.place, linking.rivals))
+        owner, folder, kind = take(runs.owner, run), addresses.folder[child], addresses.kind[parent]
+        holder = addresses.folder_parent[child]
+        in_folder = self._listed_in_folder[pair(parent, folder)]
+        members = self._at_place[pair(parent, np.maximum(place, 0))]
+        return {
+            "list_strength": strength,
+            "list_share": strength / np.maximum(self._total_for_child[child], 1e-6),
+            "list_share_of_kind": self._share_of_kind(child, parent, strength),
+            "list_rivals": rivals,
+            "list_rivals_share": rivals / np.maximum(take(runs.pages_with_place, place), 1),
+            "list_has_folder_parent": (holder > ROOT)
+            & (linking.listing[pair(np.maximum(holder, 0), parent)] >= 0),
+            "list_length": take(runs.length, run),
+            "list_members": members,
+            "list_share_of_site": share(members, runs.size),
+            "list_times": take(runs.times, run),
+            "list_has_self": take(runs.has_self & (runs.times > 1), run, 0),
+            "list_under_other": (owner >= 0) & (owner != parent),
+            "list_below_heading": np.sign(take(linking.position, rows, 0) + 0.5) * (rows >= 0),
+            "list_place_share": take(runs.pages_with_place, place) / runs.size,
+            "list_place_reach": take(linking.targets_at_place, place) / runs.size,
+            "list_place_length": take(runs.links_per_page, place),
+            **{f"list_run_{name}": take(values, run) for name, values in self._by_run.items()},
+            **{f"list_place_{name}": take(values, place) for name, values in self._by_place.items()},
+            **linking.marks_of("list", rows),
+            "parent_exclusivity": self._exclusivity[parent],
+            "parent_kind_exclusivity": self._kind_exclusivity[kind],
+            "parent_kind_reach": share(self._kind_reach[kind], runs.size),
+            "parent_kind_covers": share(
+                self._kind_covers[pair(addresses.kind[child], kind)],
+                addresses.kind_size[addresses.kind[child]],
+            ),
+            "parent_lists": self._total_of_parent[parent],
+            "parent_lists_share": share(self._listed[parent], runs.size),
+            "parent_linked_share": share(self._listers[parent], runs.size),
+            "child_lists": self._total_of_parent[child],
+            "child_linked_share": share(self._listers[child], runs.size),
+            "parent_covers_folder": share(in_folder, addresses.folder_size[folder]),
+            "parent_keeps_to_folder": share(in_folder, self._listed[parent]),
+            "folder_links_parent": share(
+                self._listers_in_folder[pair(parent, folder)], addresses.folder_size[folder]
+            ),
+            "folder_links_child": share(
+                self._listers_in_folder[pair(child, folder)], addresses.folder_size[folder]
+            ),
+        }

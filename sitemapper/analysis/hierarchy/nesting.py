@@ -1,0 +1,72 @@
+"""What lists and menus, on any page, nest under what."""
+
+import numpy as np
+
+from sitemapper.analysis.graph import ROOT
+from sitemapper.analysis.hierarchy.arrays import Column, Features, Table, pair, ranks, share, totals, unpair
+from sitemapper.analysis.hierarchy.runs import Links, Runs
+from sitemapper.model.outline import Mark
+
+_CANDIDATES = 3
+
+
+class Nestings:
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
+        own = runs.links.where(~runs.is_menu[runs.links.run])
+        every = Links(*map(np.concatenate, zip(own, runs.menus, strict=True)))
+        votes = np.where(runs.is_menu, runs.times, 1).astype(np.float32)
+        is_item = runs.has(Mark.FIRST_IN_ITEM, every.run) & ~runs.has(Mark.FRAGMENT, every.run)
+        is_top = (runs.owner[every.run] < 0) & is_item & (runs.times[every.run] > 2)
+        self._in_menus = totals(every.target[is_top], votes[every.run[is_top]], runs.size)
+        owner = runs.owner[every.run]
+        self.links = links = every.where((owner >= 0) & (owner != every.target))
+        run, child, parent = links.run, links.target, runs.owner[links.run]
+        self.keys, votes = pair(child, parent), votes[run]
+        # An index nests one page under many others; a table of contents, under one.
+        pairs_here = Table(pair(runs.page[run], child))[pair(runs.page[run], child)]
+        orderliness = (totals(runs.page[run], 1 / pairs_here) / np.maximum(totals(runs.page[run]), 1))[
+            runs.page[run]
+        ]
+        is_whole, is_list = ~runs.has(Mark.FRAGMENT, run), runs.has(Mark.LIST_NESTING, run)
+        is_like = runs.has(Mark.LIKE_OWNER, run)
+        self.weights = votes * orderliness**2 * (0.3 + 0.7 * is_whole) * (0.1 + 0.9 * (is_list | is_like))
+        self._votes, self._weights = (
+            Table(self.keys, votes),
+            Table(self.keys, self.weights.astype(np.float32)),
+        )
+        self._weight_of_child = totals(child, self.weights, runs.size)
+        self._shares = {
+            name: Table(self.keys, (votes * values).astype(np.float32))
+            for name, values in (
+                ("orderly", orderliness),
+                ("whole", is_whole),
+                ("list", is_list),
+                ("like_owner", is_like),
+                ("item", runs.has(Mark.FIRST_IN_ITEM, run)),
+                ("prose", runs.has(Mark.AFTER_WORDS, run)),
+                ("navigation", runs.has(Mark.NAVIGATION | Mark.ASIDE, run)),
+                ("on_parent", runs.page[run] == parent),
+                ("on_root", runs.page[run] == ROOT),
+                ("length", runs.length[run]),
+            )
+        }
+
+    def candidates(self) -> Column:
+        weights = self._weights
+        keys: Column = weights.keys[ranks(unpair(weights.keys)[0], weights.values) < _CANDIDATES]
+        return keys
+
+    def features(self, child: Column, parent: Column) -> Features:
+        keys = pair(child, parent)
+        votes, weight, total = self._votes[keys], self._weights[keys], self._weight_of_child[child]
+        return {
+            "nest_weight": weight,
+            "nest_share": weight / np.maximum(total, 1e-6),
+            "nest_inverted": self._weights[pair(parent, child)],
+            "nest_elsewhere": total - weight,
+            "nest_against_top": weight / np.maximum(weight + self._in_menus[child], 1e-6),
+            **{f"nest_{name}": share(table[keys], votes) for name, table in self._shares.items()},
+            "child_in_menus": share(self._in_menus[child], self._runs.size),
+            "parent_in_menus": share(self._in_menus[parent], self._runs.size),
+        }
