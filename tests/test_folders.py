@@ -41,7 +41,7 @@ def test_a_folder_behaves_as_a_static_host(crawl_folder):
         "/",
         "/Q&A%20%C3%BC.html",
         "/about.html",
-        "/blog.html",
+        "/blog",
         "/docs/",
         "/stray.html",
         "/stray2.html",

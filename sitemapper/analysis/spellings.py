@@ -17,10 +17,15 @@ def preferred_spellings(results: CrawlResults) -> dict[str, str]:
     index, uses = results.link_index, Counter[int]()
     for targets in index.pages.values():
         uses.update(targets)
-    preferred = {}
-    for url, other in shorter.items():
-        spellings, canonical = (url, other), results.outcomes[url].canonical
-        best = max(spellings, key=lambda each: (each == canonical, uses[index.numbers[each]]))
-        if best != url:
-            preferred[url] = best
-    return preferred
+    # Above 0 if the shorter has more links than all other spellings together.
+    lead = Counter[str]()
+    for number, count in uses.items():
+        row = results.outcomes[index.urls[number]]
+        file = row.redirect_to if row.reason is Reason.ALIAS and row.redirect_to else row.url
+        lead[file] += count if row.url == shorter.get(file) else -count
+    canonicals = {url: results.outcomes[url].canonical for url in shorter}
+    return {
+        url: other
+        for url, other in shorter.items()
+        if canonicals[url] == other or (lead[url] > 0 and canonicals[url] != url)
+    }
