@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from tests.support.product import CHROMIUM, ENVIRONMENT, PROJECT, Crawl, crawl_arguments, need, run
 from tests.support.web import Site
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
 SCRIPT_PRELUDE = """

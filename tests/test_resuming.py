@@ -18,9 +18,9 @@ from tests.support.web import Answer, page, redirect
 def launch(tmp_path):
     processes = []
 
-    def go(site, popen=None, fresh=True, **arguments):
+    def go(site, popen=None, fresh=False, **arguments):
         command = ["scrapy", *crawl_arguments(site / "", [*FORMATS, "jsonl"], **arguments)]
-        options = {"cwd": tmp_path, "fresh": fresh, "stderr": subprocess.PIPE}
+        options = {"cwd": tmp_path, "fresh": fresh or bool(popen), "stderr": subprocess.PIPE}
         processes.append(spawn(*command, **options, **(popen or {})))
         return processes[-1]
 
@@ -46,7 +46,7 @@ def test_a_crawl_killed_twenty_times_gives_what_an_unbroken_one_does(serve, craw
     site.routes = tangled_site(400, delay=0.03)
     for _ in range(20):
         # SIGKILL runs no handler, so a fork dies just as a fresh process does.
-        process = launch(site, fresh=False, db="site.db", connections=2)
+        process = launch(site, db="site.db", connections=2)
         if chance.random() < 0.2:
             # Starting up is a moment too.
             time.sleep(chance.random() / 10)
@@ -64,7 +64,7 @@ def test_a_crawl_killed_twenty_times_gives_what_an_unbroken_one_does(serve, craw
 def test_after_ctrl_c_nothing_is_fetched_twice(serve, crawl, launch, tmp_path):
     site = serve(tangled_site(100, delay=0.02))
     assert "the same command carries on" in interrupt(
-        launch(site, settings={"JOBDIR": "job"}, connections=1), site, 30
+        launch(site, fresh=True, settings={"JOBDIR": "job"}, connections=1), site, 30
     )
     assert (tmp_path / "job/crawl.db").exists()
     assert len(crawl(site, also=FORMATS, settings={"JOBDIR": "job"}).pages) == 101

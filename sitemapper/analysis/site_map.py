@@ -163,8 +163,9 @@ class SiteMap:
         )
 
     def _placement(self) -> Placement:
-        if self._results.options.hierarchy != "outline":
-            return (by_links if self._results.options.hierarchy == "links" else by_paths)(self.graph)
+        hierarchy = self._results.options.hierarchy
+        if hierarchy != "outline" or len(self.graph.urls) == 1:
+            return (by_paths if hierarchy == "paths" else by_links)(self.graph)
         # Imported late, as it brings NumPy.
         from sitemapper.analysis.hierarchy.outline import by_outline
 
