@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.programs import NOINDEX, TREES, article, mapped
+from tests.support.reading import site_of
 from tests.support.web import page
 
 POSTS = {f"/{name}": article(name) for name in TREES}
@@ -76,3 +77,17 @@ def test_a_page_again_with_a_form_to_write_in_is_a_view(crawl):
         "/contact": article("us", head=form),
     }
     assert mapped(crawl(routes | {"/oak/review/": article("oak", head=form)})) == sorted(routes)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "title"),
+    [
+        ("/intro.html", "/intro2.html", "2. Algorithms"),
+        ("/", "/signals2.html", "Signals2"),
+        ("/", "/part2", "6.2. Use"),
+    ],
+)
+def test_a_two_in_another_title_counts_no_pages(first, second, title):
+    pages = {"/": page(first), **dict.fromkeys(["/a", "/b"], "Text")}
+    pages |= {first: page(second, "/a", title="1. Overview"), second: page(first, "/b", title=title)}
+    assert site_of(pages).map.clutter == {}

@@ -50,6 +50,17 @@ def test_a_sidebar_may_be_nested_with_sections_and_a_heading_with_no_page_passes
     assert parents(dict.fromkeys(["/", *truth], menu)) == truth
 
 
+def test_children_keep_the_order_of_the_fullest_list_that_has_them():
+    menu = (
+        f"<nav><ul><li><a href=/s>T</a><ul><li><a href=/z>T</a><li>Label{ul('/y', '/b')}<li><a href=/a>T</a>"
+    )
+    pages = dict.fromkeys(["/", "/z", "/y", "/b", "/a"], menu) | {
+        "/s": f"{menu}</nav><h1>S</h1>{cards('/a')}"
+    }
+    (section,) = site_of(pages).tree.children
+    assert [node.url.removeprefix(ORIGIN) for node in section.children] == ["/z", "/y", "/b", "/a"]
+
+
 def test_a_post_belongs_to_the_one_topic_that_it_names_in_any_language():
     chance, posts = random.Random(3), [f"/beitrag-{a}{b}" for a, b in product("abcde", "vwxyz")]
     topic_of = {post: f"/thema/{chance.choice('abcd')}" for post in posts}

@@ -14,6 +14,8 @@ _LAST_NUMBER = re.compile(r"\d(?:/|\.html?|/index\.html?)?$")
 _WORD = re.compile(r"\d+|[^\W\d]+")
 # "Python 2" and "Manager2" are names, where "Python, page 2" and "Python (2)" count pages.
 _BEFORE_TWO = re.compile(r"([^\W\d]+) ?2(?![\d/])")
+# Not the end of a name, as in "Signals2", nor part of a section's number, as in "62.2".
+_LONE_TWO = re.compile(r"(?<![A-Za-z\d])(?<!\d\.)2(?!\.?\d)")
 _SMALLEST_OFFSET = 5
 FILE_NAME = "file name"
 
@@ -95,7 +97,9 @@ def turns_pages(
     ours, theirs = (set(_WORD.findall(page.title.lower())) for page in (second, first))
     # Whatever the URL counts, a title calls the second page 2.
     counts = "2" in ours - theirs and theirs.isdisjoint(_BEFORE_TWO.findall(second.title.lower()))
-    return ours == theirs or (counts and (lists_more or theirs <= ours))
+    counts &= bool(_LONE_TWO.search(second.title))
+    # A home page's motto may give way to the number; a numbered file's title must stay whole.
+    return ours == theirs or (counts and (theirs <= ours or (lists_more and not needs_items)))
 
 
 def _repeats(page: ListingPage, first: ListingPage) -> bool:

@@ -1,13 +1,11 @@
-"""Once each page has its parent: which evidence decided, and the order of the children."""
+"""Which evidence stands behind each page's parent."""
 
 import numpy as np
 
 from sitemapper.analysis.graph import ROOT
-from sitemapper.analysis.hierarchy.arrays import Column, Table, numbered, pair, ranks
+from sitemapper.analysis.hierarchy.arrays import Column
 from sitemapper.analysis.hierarchy.evidence import Evidence
-from sitemapper.analysis.hierarchy.linking import take
 from sitemapper.analysis.hierarchy.placement import Why
-from sitemapper.model.outline import Mark
 
 _WHYS = (Why.BREADCRUMB, Why.NESTING, Why.BACKLINK, Why.FOLDER, Why.LISTING, Why.LINK)
 
@@ -31,25 +29,3 @@ def reasons(evidence: Evidence, parents: Column) -> list[Why]:
         ]
         whys += map(_WHYS.__getitem__, np.select(tests, [*range(len(tests))], len(tests)).tolist())
     return whys
-
-
-def authors_order(evidence: Evidence, parents: Column) -> list[int]:
-    """As the parent lists them, else as some list nests them, else as it links them, else by URL."""
-    linking, nestings, runs = evidence.linking, evidence.nestings, evidence.linking.runs
-    keys = pair(np.arange(len(parents)), parents)
-    rows = linking.listing[keys]
-    run = take(linking.run, rows)
-    is_mention = take(runs.marks, run, 0) & int(Mark.AFTER_WORDS | Mark.FRAGMENT) != 0
-    # Of the lists that nest a page, the fullest has the most of its siblings.
-    fullest = ranks(numbered(nestings.keys), runs.length[nestings.links.run]) == 0
-    nested = Table(nestings.keys[fullest], np.flatnonzero(fullest), -1)[keys]
-    is_listed = (
-        (rows >= 0)
-        & ~is_mention
-        & (take(runs.length, run) >= take(runs.length, take(nestings.links.run, nested)))
-    )
-    rank = np.select([is_listed, nested >= 0, rows >= 0], [0, 1, 2], 3)
-    in_nesting = runs.order_of(take(nestings.links.run, nested), take(nestings.links.position, nested))
-    place = np.where(rank == 1, in_nesting, runs.order_of(run, take(linking.position, rows)))
-    order: list[int] = np.lexsort((place, rank)).tolist()
-    return order

@@ -8,9 +8,10 @@ from sitemapper.analysis.graph import ROOT, Graph
 from sitemapper.analysis.hierarchy.arborescence import Edge, best_tree
 from sitemapper.analysis.hierarchy.arrays import Column, Table, pair, ranks, totals
 from sitemapper.analysis.hierarchy.evidence import Evidence
-from sitemapper.analysis.hierarchy.explaining import authors_order, reasons
+from sitemapper.analysis.hierarchy.explaining import reasons
 from sitemapper.analysis.hierarchy.gathering import Outlines, gather
 from sitemapper.analysis.hierarchy.model import fitted_model
+from sitemapper.analysis.hierarchy.ordering import authors_order
 from sitemapper.analysis.hierarchy.placement import Placement, Why
 from sitemapper.analysis.link_index import LinkIndex
 

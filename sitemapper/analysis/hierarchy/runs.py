@@ -54,7 +54,7 @@ class Runs:
                 parts.append(batch.columns(entries, sum(len(part[0]) for part in parts), ignored))
                 batch = _Batch()
         parts.append(batch.columns(entries, sum(len(part[0]) for part in parts), ignored))
-        self.page, self._turn, places, self.marks, self.owner, contents, self.has_self, *links = map(
+        self.page, self._turn, places, self.marks, self.owner, contents, *links = map(
             np.concatenate, zip(*parts, strict=True)
         )
         del parts
@@ -65,6 +65,11 @@ class Runs:
         self.times = count_distinct(content, self.page)[content]
         every = Links(*links)
         del links, places, contents
+        is_self = every.target == self.page[every.run]
+        # A menu's link to the page that it is on.
+        self.self_links, every = every.where(is_self), every.where(~is_self)
+        self.has_self = np.zeros(len(self.page), bool)
+        self.has_self[self.self_links.run] = True
         if np.count_nonzero((self.times < _MENU_PAGES)[every.run]) > _MANY_LINKS:
             every = every.where((self.marks & int(Mark.FRAGMENT | Mark.AFTER_WORDS) == 0)[every.run])
         self.length = totals(every.run, size=len(self.page))[: len(self.page)]
@@ -80,12 +85,8 @@ class Runs:
         self.links = every.where((~is_menu | (self.page == ROOT))[every.run])
 
     def order_of(self, runs: Column, positions: Column) -> Column:
-        """A key for the order in which links stand, page after page; for a run of -1, any."""
-        return (
-            pair(self.page[runs], self._turn[runs] << 16 | positions.astype(np.int32) + _FARTHEST)
-            if len(self.page)
-            else runs
-        )
+        """A key for the order in which links stand, page after page."""
+        return pair(self._turn[runs], positions.astype(np.int32) + _FARTHEST)
 
     def has(self, mark: Mark, runs: Column) -> Column:
         marked: Column = (self.marks[runs] & int(mark)) != 0
@@ -127,22 +128,9 @@ class _Batch:
         target = entries[offset[run] + np.array(self._targets)]
         contents = _scrambled(places.astype(np.int64) << 32 | owner + 1)
         np.add.at(contents, run, _scrambled(target))
-        is_self = target == page[run]
-        has_self = totals(run, is_self, len(page))[: len(page)] > 0
-        kept = (target >= 0) & ~is_self & (marks[run] & ignored == 0)
+        kept = (target >= 0) & (marks[run] & ignored == 0)
         position = np.clip(self._positions, -_FARTHEST, _FARTHEST).astype(np.int16)
-        return (
-            page,
-            turn,
-            places,
-            marks,
-            owner,
-            contents,
-            has_self,
-            run[kept] + first_run,
-            target[kept],
-            position[kept],
-        )
+        return page, turn, places, marks, owner, contents, run[kept] + first_run, target[kept], position[kept]
 
 
 def _scrambled(numbers: Column) -> Column:
