@@ -65,7 +65,7 @@ class Table:
     """Values by key, and *default* for any other key. A key that comes twice has the sum of its values."""
 
     def __init__(self, keys: Column, values: Column | None = None, default: float = 0) -> None:
-        order = np.argsort(keys, kind="stable")
+        order = np.argsort(keys)
         keys = keys[order]
         starts = np.flatnonzero(_starts(keys))
         values = np.ones(len(keys), np.float32) if values is None else values[order]
