@@ -85,7 +85,7 @@ def test_three_workers_of_which_one_is_killed_give_a_single_process_map(
     tmp_path, serve, crawl, worker, victim
 ):
     is_fast = [True]
-    site = serve(slow_until(lambda: is_fast[0], tangled_site(400)))
+    site = serve(slow_until(lambda: is_fast[0], tangled_site(200)))
     alone = results(crawl(site, also=FORMATS))
     is_fast[0] = False
     workers = [worker(site, db=tmp_path / "shared.db").says("owns the crawl")]

@@ -88,6 +88,8 @@ def start(channel, streams):
     reopen_streams()
     os.chdir(folder)
     os.environ.update(variables)
+    # A command is short, and collecting would touch memory that it shares with the server.
+    gc.disable()
     # It remembers TMPDIR.
     tempfile.tempdir = None
     return arguments

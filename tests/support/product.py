@@ -26,7 +26,7 @@ ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
 }
 # Neither Python's start nor any import reads these, so a fork can still take them.
-READ_LATE = {"PATH", "TMPDIR", "SITEMAPPER_AUTH"}
+READ_LATE = {"PATH", "TMPDIR", "SCRAPY_SETTINGS_MODULE", "SITEMAPPER_AUTH"}
 
 
 @cache
