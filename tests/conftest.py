@@ -34,7 +34,7 @@ def crawl(spider=SitemapSpider, settings={}, **arguments):
 
 def pytest_xdist_auto_num_workers():
     """More than the cores, as many tests mostly wait: for a slow site, a lease or a timeout."""
-    return min((os.cpu_count() or 1) + 2, 12)
+    return min((os.cpu_count() or 1) + 1, 12)
 
 
 def pytest_collection_finish():
