@@ -60,6 +60,10 @@ class Targets:
     # Those of `pages` whose links are marked as doing something, and as leading to an unwritten page.
     actions: list[str] = field(default_factory=list)
     unwritten: list[str] = field(default_factory=list)
+    # Its own, which its style sheets have unless they name another.
+    encoding: str = "utf-8"
+    # What its scripts asked for and did not get, so that links may be missing.
+    failed_load: str = ""
 
 
 @dataclass(slots=True)
@@ -134,6 +138,8 @@ class FetchDetails:
     needed_cookie: bool = False
     etag: str | None = None
     last_modified: str | None = None
+    # The headers that a 304 must repeat, if the page is to mean what it did.
+    directives: str = ""
     fetched: float = 0
     # It came from this crawl's own rows in the database.
     is_stored: bool = False

@@ -9,6 +9,7 @@ from scrapy.link import Link
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
+from sitemapper.middlewares.headers import plain_headers
 from sitemapper.model.urls import cut_arguments
 from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.pool import ParserPool
@@ -46,7 +47,8 @@ class SiteLinkExtractor:
     def links_of(self, resource: Resource) -> list[Link]:
         targets, policy = resource.notes.targets, self._plan.policy
         # Most links lead to known URLs; dropping them here saves building a Link for each.
-        urls = [url for url in targets.pages if url not in self._known]
+        # A refresh is followed as a redirect, within the limit for those.
+        urls = [url for url in targets.pages if url not in self._known and url != resource.redirect_to]
         # `allow` has already seen these whole.
         cut = set(map(cut_arguments, targets.uncut))
         return [
@@ -57,18 +59,15 @@ class SiteLinkExtractor:
         await self._parsers.close()
 
     def _raw(self, response: Response, pending: PendingUrl) -> RawResponse:
-        headers = {
-            name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
-            for name, values in response.headers.items()
-        }
         return RawResponse(
             pending.url,
             pending.kind,
             response.status,
-            headers,
+            plain_headers(response),
             response.body,
             self._plan.follows(pending.url),
             pending.is_sitemap,
             response.meta.get("rendering"),
             pending.needs_words,
+            pending.encoding,
         )

@@ -4,8 +4,11 @@ Two more stand where they must: `crawler.addons.addons` in addons.py, and the me
 feeds/files.py overrides.
 """
 
+from typing import Any
+
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FeedExporter
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -36,3 +39,8 @@ def is_stopping(crawler: Crawler) -> bool:
 def is_inspected(spider_class: type[Spider], crawler: Crawler) -> bool:
     """`scrapy parse`, `fetch` and `check` replace `start`; `scrapy shell` has frozen the settings."""
     return crawler.settings.frozen or spider_class.start.__module__.startswith("scrapy.commands.")
+
+
+def uri_parameters(exporter: FeedExporter, spider: Spider, feed: dict[str, Any]) -> dict[str, Any]:
+    """What may stand in the feed's URI."""
+    return exporter._get_uri_params(spider, feed["uri_params"])

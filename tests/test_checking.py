@@ -56,7 +56,13 @@ def test_what_a_style_sheet_loads():
         @import url(b.css); @namespace svg url(no); /* url(no) */
         @media print { p { content: "url(no)"; background: URL( 'c\\2e png' ) } }
         @supports (mask: url(no)) { q { background: image-set("d.png" type("a/b"), url(e.png) 2x) } }"""
-    assert sheet_urls(sheet, None) == [("a.css", 1), ("b.css", 2), ("c.png", 3), ("d.png", 4), ("e.png", 4)]
+    assert sheet_urls(sheet, None).urls == [
+        ("a.css", 1),
+        ("b.css", 2),
+        ("c.png", 3),
+        ("d.png", 4),
+        ("e.png", 4),
+    ]
 
 
 ASSETS = {
@@ -103,7 +109,7 @@ def test_external_links_are_checked_and_never_crawled(serve, crawl):
         host="127.0.0.2",
     )
     closed = f"http://127.0.0.1:{unused_port()}/"
-    paths = ["good#any", "405", "404", "cut", "astray", "moved", "back", "401", "403", "999"]
+    paths = ["good", "405", "404", "cut", "astray", "moved", "back", "401", "403", "999"]
     site.routes["/"] = page(*(other / path for path in paths), closed, head=f"<img src={other / 'img'}>")
     result = crawl(site, check_external=True)
     assert result.problems == {

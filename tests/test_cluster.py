@@ -21,7 +21,8 @@ def redis(tmp_path):
     port = unused_port()
     command = [need("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
     with service(command, port, tmp_path), Redis("127.0.0.1", port) as client:
-        client.url = f"redis://127.0.0.1:{port}"
+        # As other programs on the same server may want it.
+        client.url = f"redis://127.0.0.1:{port}?decode_responses=true"
         yield client
 
 

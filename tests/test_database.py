@@ -69,6 +69,15 @@ def test_a_database_in_use_is_refused(tmp_path):
         CrawlDatabase.begin(tmp_path / "site.db", FACTS)
 
 
+def holds(now, earlier):
+    """Later releases may add fields."""
+    if isinstance(earlier, dict):
+        return all(name in now and holds(now[name], value) for name, value in earlier.items())
+    if isinstance(earlier, list):
+        return len(now) == len(earlier) and all(map(holds, now, earlier))
+    return now == earlier
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_database_of_every_format_opens_whole(tmp_path, sitemapper, version):
     """Each sample was written, and exported, by the release that brought its format. Never remake one."""
@@ -80,7 +89,7 @@ def test_a_database_of_every_format_opens_whole(tmp_path, sitemapper, version):
     assert (tmp_path / "kept.db").read_bytes() == sample.read_bytes()
     assert (tmp_path / "out.txt").read_bytes() == sample.with_suffix(".txt").read_bytes()
     report = json.loads(sample.with_suffix(".report").read_bytes())
-    assert json.loads((tmp_path / "out.report").read_bytes()).items() >= report.items()
+    assert holds(json.loads((tmp_path / "out.report").read_bytes()), report)
     items = [
         path.read_bytes().splitlines() for path in (tmp_path / "out.jsonl", sample.with_suffix(".jsonl"))
     ]

@@ -67,7 +67,7 @@ def test_nothing_outside_the_root_is_read(tmp_path, files, crawl_folder):
     escapes = ["../diary.html", "..%2Fdiary.html", "leak.html", "up/diary.html", "ring", "pipe.html"]
     result = crawl_folder({"index.html": page(*escapes, "same.html", (tmp_path / "diary.html").as_uri())})
     assert set(result.problems) == {"/" + escape.removeprefix("../") for escape in escapes}
-    assert result.pages == ["/", "/real.html"]
+    assert result.pages == ["/", "/real.html", "/same.html"]
     assert "Private" not in result.raw("jsonl")
 
 

@@ -67,9 +67,9 @@ def test_certificates_are_verified_unless_told_otherwise(tmp_path, serve, crawl)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     other = serve({"/": "Other"}, tls=context)
     site = serve({"/": page(other / "")}, tls=context)
-    assert "bad certificate" in crawl(site, status=3).stderr
+    assert "issuer is unknown" in crawl(site, status=3).stderr
     assert site.hits == []
-    assert crawl(site, ca_file="ca.pem", check_external=True).problems == {other / "": "bad-certificate"}
+    assert crawl(site, ca_file="ca.pem", check_external=True).problems == {other / "": "unknown-issuer"}
     assert crawl(site, verify_certificates=False, check_external=True).problems == {}
 
 

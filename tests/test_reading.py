@@ -7,7 +7,7 @@ from itemadapter import ItemAdapter
 
 from sitemapper.items import Link
 from sitemapper.parsing.metadata import forbids_indexing
-from sitemapper.parsing.refresh import refresh_target
+from sitemapper.parsing.refresh import parse_refresh
 from tests.support.reading import ORIGIN, paths, read
 
 
@@ -80,14 +80,15 @@ def test_the_title_survives_its_encoding_and_surroundings(body, content_type):
     ],
 )
 def test_refresh_values(content, target):
-    assert refresh_target(content) == target
+    refresh = parse_refresh(content)
+    assert (refresh and refresh.href) == target
 
 
 @pytest.mark.parametrize(
     ("rest", "redirects"), [("", True), ("<a href=new>Click here</a>", True), ("<a href=other>", False)]
 )
 def test_a_refresh_is_a_redirect_when_the_page_leads_nowhere_else(rest, redirects):
-    resource = read(f'<meta http-equiv=refresh content="9; new">{rest}')
+    resource = read(f'<meta http-equiv=refresh content="1; new">{rest}')
     assert resource.redirect_to == (f"{ORIGIN}/new" if redirects else None)
     assert "/new" in paths(resource.notes.targets.pages)
 

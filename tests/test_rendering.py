@@ -1,9 +1,12 @@
 """`render=true`, in Chromium."""
 
 import json
+import os
 
 import pytest
+from scrapy.settings import Settings
 
+from sitemapper.middlewares.rendering import browser_settings
 from tests.support.product import need
 from tests.support.web import Answer, page, redirect
 
@@ -125,3 +128,24 @@ def test_no_script_and_no_link_that_it_makes_triggers_an_action(serve, render):
     site = serve({"/": f"<body><script>{code}</script>", "/tea": "."})
     assert render(site).report["left_out"] == {"action": 3}
     assert site.asked == ["/", "/tea"]
+
+
+def test_a_redirected_module_imports_from_where_it_ends_and_a_failed_load_is_told(render):
+    routes = {
+        "/": "<body><script type=module src=/app.js></script>",
+        "/app.js": redirect("/v2/app.js", 302),
+        "/v2/app.js": script("import './menu.js'; fetch('/more.json')"),
+        "/v2/menu.js": script(adding("/tea")),
+        "/more.json": Answer(status=503),
+        "/tea": "Tea",
+    }
+    result = render(routes, settings={"RETRY_TIMES": 0})
+    assert (result.pages, result.report["complete"]) == (["/", "/tea"], False)
+    assert "/more.json" in result.stderr
+
+
+@pytest.mark.parametrize("user", [0, 1000])
+def test_the_sandbox_is_on_unless_the_user_is_root(monkeypatch, user):
+    need("chromium")
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    assert browser_settings(Settings())["PLAYWRIGHT_LAUNCH_OPTIONS"]["chromium_sandbox"] is bool(user)

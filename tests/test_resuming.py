@@ -3,13 +3,14 @@ import random
 import resource
 import signal
 import subprocess
+import threading
 import time
 from collections import Counter
 
 import pytest
 
 from tests.support.long_crawls import FORMATS, results, tangled_site
-from tests.support.product import crawl_arguments, spawn
+from tests.support.product import crawl_arguments, run, spawn
 from tests.support.services import wait_for
 from tests.support.web import Answer, page, redirect
 
@@ -173,3 +174,48 @@ def test_the_earlier_crawl_stays_whole_until_the_new_one_ends(serve, crawl, laun
     site.routes = tangled_site(200, delay=0.04)
     interrupt(launch(site, db="site.db", connections=2), site, 60, signal.SIGKILL)
     assert json.loads(sitemapper("export", "site.db", "-O", "-:tree").stdout) == json.loads(earlier)
+
+
+def test_ctrl_c_waits_for_no_slow_server_and_a_resume_asks_again_for_what_was_refused(serve, crawl, launch):
+    def members(hit):
+        return page("inner") if hit.headers["Cookie"] == "id=new" else Answer(status=401)
+
+    answers = threading.Event()
+    site = serve(
+        {"/": page("hub", "slow"), "/hub": members, "/slow": lambda _: str(answers.wait()), "/inner": "In"}
+    )
+    process = launch(site, db="site.db", cookies="id=old", timeout=600)
+    assert "interrupted" in interrupt(process, site, 3)
+    answers.set()
+    assert crawl(site, db="site.db", cookies="id=new").pages == ["/", "/hub", "/inner", "/slow"]
+
+
+@pytest.mark.parametrize(
+    "module", ["sitemapper.options", "sitemapper.spiders.sitemap", "sitemapper.exporters.tree"]
+)
+def test_ctrl_c_before_and_after_the_crawl_ends_it_at_once(tmp_path, files, module):
+    """The signal comes as a module is imported: the first two at the start, the last to write the map."""
+    (tmp_path / "interrupted.py").write_text(
+        "import signal, sys\n"
+        f"sys.addaudithook(lambda event, about: event == 'exec' and {module.replace('.', '/')!r} "
+        "in getattr(about[0], 'co_filename', '') and signal.raise_signal(signal.SIGINT))\n"
+        "from sitemapper.cli import main; main()"
+    )
+    root = files({"index.html": "Home"})
+    done = run(tmp_path / "interrupted.py", "map", root, "-O", "tree.json", cwd=tmp_path, fresh=True)
+    assert (done.returncode, done.stderr, (tmp_path / "tree.json").exists()) == (
+        3,
+        "error: interrupted\n",
+        False,
+    )
+
+
+def test_a_full_standard_output_is_told_in_one_line(tmp_path, files):
+    with open("/dev/full", "w") as full:
+        command = ["sitemapper", "check", files({"index.html": page("gone")})]
+        with spawn(*command, cwd=tmp_path, stdout=full, stderr=subprocess.PIPE) as process:
+            said = process.communicate()[1]
+    assert (process.returncode, said.splitlines()[-1]) == (
+        3,
+        "error: standard output was not written: No space left on device",
+    )

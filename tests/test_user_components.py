@@ -142,7 +142,7 @@ def test_the_twisted_process_and_a_retry_middleware_of_ones_own(serve, script):
         """
     result = script(site, code, raises=True)
     assert (result.pages, site.asked.count("/flaky")) == (["/", "/again"], 3)
-    assert result.problem("/faulty")["detail"] == "a component raised AssertionError()"
+    assert result.problem("/faulty")["detail"] == "a component raised AssertionError"
 
 
 def test_a_failure_is_logged_in_a_process_of_ones_own(script):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from urllib.parse import quote, unquote
 
 from sitemapper.analysis.outcomes import Outcomes
+from sitemapper.model.verdicts import Kind
 from sitemapper.store.schema import UrlRow
 
 AnchorsOf = Callable[[str], list[str]]
@@ -42,6 +43,9 @@ def missing_anchors(
 def _lacking(used: Iterable[str], chain: list[UrlRow], anchors_of: AnchorsOf) -> set[str]:
     # A page that refreshes to another may well define the anchor itself.
     anchors = {name for record in chain if record.is_html for name in anchors_of(record.url)}
+    if chain[-1].kind is Kind.EXTERNAL:
+        # Code forges prefix the anchors of what their users write, and a script takes that off.
+        anchors |= {name.removeprefix("user-content-") for name in anchors}
     imposed = [record.redirect_fragment for record in chain if record.redirect_fragment is not None]
     if imposed:
         return set() if is_found(imposed[-1], anchors) else {name for name in used if serialise(name)}

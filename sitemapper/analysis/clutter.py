@@ -1,5 +1,6 @@
 """What is crawled and checked, but left out of the map."""
 
+import re
 from collections.abc import Container
 from enum import StrEnum
 from typing import NamedTuple
@@ -8,11 +9,14 @@ from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.model.lessons import Effect, Variant
 
+_ERROR_FILE = re.compile(r"/(?:40[0134]|410|50[0234x]|_?not[-_]found)(?:\.html?|/)$")
+
 
 class Clutter(StrEnum):
     NOINDEX = "noindex"
     LATER_PAGE = "later-page"
     VIEW = "view"
+    ERROR_PAGE = "error-page"
 
 
 class MapEntries(NamedTuple):
@@ -36,6 +40,7 @@ def sort_entries(
     outcomes: Outcomes,
     link_index: LinkIndex,
     bad: Container[str],
+    is_folder: bool,
 ) -> MapEntries:
     pages = {entry for entry in entries.values() if entry not in bad}
     noindex = {url for url in pages if outcomes[url].noindex}
@@ -45,6 +50,8 @@ def sort_entries(
     for url, variant in variants.items():
         if variant.effect is not Effect.NOTHING:
             clutter[url] = Clutter.LATER_PAGE if variant.effect is Effect.TURNS else Clutter.VIEW
+    if is_folder:
+        clutter |= dict.fromkeys(_error_pages(pages, entries, link_index), Clutter.ERROR_PAGE)
     clutter.pop(root, None)
     if not clutter:
         return MapEntries(entries, {}, {})
@@ -57,6 +64,16 @@ def sort_entries(
         )
         hidden |= {url: url for url in counted if url in bad and url not in in_sight and url != root}
     return MapEntries({url: entry for url, entry in counted.items() if url not in hidden}, hidden, clutter)
+
+
+def _error_pages(pages: set[str], entries: dict[str, str], link_index: LinkIndex) -> set[str]:
+    """Hosts send a file such as 404.html with that status. If a real page links to it, it is about 404."""
+    named = {url for url in pages if _ERROR_FILE.search(url)}
+    spellings = [url for url, entry in entries.items() if entry in named] if named else []
+    users = link_index.users(link_index.pages, spellings)
+    return named - {
+        entries.get(url) for user, urls in users if entries.get(user) not in named for url in urls
+    }
 
 
 def _page_of(url: str, entries: dict[str, str], variants: dict[str, Variant], root: str, turns: bool) -> str:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.analysis.traps import Trap, find_traps
 from sitemapper.model.text import counted, printable
-from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
+from sitemapper.model.verdicts import NOT_READ, Kind, Reason, Verdict, explain
+from sitemapper.parsing.media import HTML_TYPES
 from sitemapper.store.schema import UrlRow
 
 # How to bring in what each reason left out.
@@ -29,12 +31,14 @@ HINTS = {
     Reason.OUTSIDE_ROOT: "a wider `root` brings them in",
     Reason.TIMEOUT: "a longer `timeout` may help",
     Reason.RATE_LIMITED: "a `delay` may help",
+    Reason.BOT_CHECK: "let Sitemapper through in the site's firewall",
+    Reason.TOO_LARGE: "`deny` leaves it out of the site",
 }
 _INCOMPLETE = {
+    *NOT_READ,
     *(Reason.SKIP_CGI, Reason.IGNORE_ARGS, Reason.MAX_PAGES, Reason.MAX_DEPTH),
-    *(Reason.TRAP, Reason.URL_TOO_LONG, Reason.ROBOTS_UNAVAILABLE),
-    *(Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED, Reason.BAD_CERTIFICATE),
-    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR, Reason.LOGIN_LOST, Reason.PROXY_LOGIN),
+    *(Reason.TRAP, Reason.URL_TOO_LONG, Reason.ROBOTS_UNAVAILABLE, Reason.LOGIN_LOST, Reason.SCRIPT_FAILED),
+    *(Reason.REFUSED, Reason.BAD_CERTIFICATE, Reason.UNKNOWN_ISSUER, Reason.NO_TLS),
 }
 
 
@@ -62,7 +66,9 @@ def group_omissions(records: Iterable[UrlRow]) -> list[Omission]:
         assert record.reason
         groups[record.reason].append(record)
     return [
-        Omission(reason, len(groups[reason]), min(groups[reason])) for reason in Reason if reason in groups
+        Omission(reason, len(groups[reason]), min(groups[reason], key=attrgetter("url")))
+        for reason in Reason
+        if reason in groups
     ]
 
 
@@ -77,11 +83,9 @@ class Coverage:
     @cached_property
     def omissions(self) -> list[Omission]:
         """Why the crawl is incomplete; empty if it is complete."""
-        return group_omissions(
-            row
-            for row in self._rows()
-            if row.kind is Kind.PAGE and row.reason in _INCOMPLETE and not self._results.is_ignored(row.url)
-        )
+        pages = (row for row in self._rows() if row.kind is Kind.PAGE and row.reason in _INCOMPLETE)
+        rows = {*pages, *self._failed_sitemaps(), *self._failed_canonicals()}
+        return group_omissions(row for row in rows if not self._results.is_ignored(row.url))
 
     @property
     def unchecked_external(self) -> int:
@@ -91,10 +95,36 @@ class Coverage:
     def traps(self) -> list[Trap]:
         return find_traps(self._results.outcomes.values())
 
+    def _failed_sitemaps(self) -> Iterator[UrlRow]:
+        """One that is not found lists nothing. One that nobody named may be missing in any other way too."""
+        results, facts = self._results, self._results.facts
+        index, outcomes = results.link_index, results.outcomes
+        named = index.sitemaps | {facts.start} if facts.folder is None else index.sitemaps
+        guessed = [f"{facts.root}robots.txt", f"{facts.root}sitemap.xml"] * results.options.read_sitemaps
+        for url in outcomes.keys() & {*named, *guessed}:
+            end = outcomes.destination(url)
+            if end.kind is not Kind.ASSET:
+                continue
+            if end.reason in _INCOMPLETE or (url in named and end.reason is Reason.ACCESS_DENIED):
+                yield end
+            elif url in named and end.content_type in HTML_TYPES and not index.pages.get(end.url):
+                yield end._replace(reason=Reason.UNREADABLE, detail="a page in place of a sitemap")
+
+    def _failed_canonicals(self) -> Iterator[UrlRow]:
+        """The sitemap would list a page in place of the one that it names."""
+        outcomes = self._results.outcomes
+        named = {row.canonical for row in outcomes.values() if row.canonical and row.canonical in outcomes}
+        ends = map(outcomes.destination, named)
+        return (end for end in ends if end.kind is Kind.ASSET and end.reason in NOT_READ)
+
     def _rows(self) -> Iterator[UrlRow]:
         results = self._results
         yield from results.outcomes.values()
         for url in results.link_index.uncut - results.outcomes.keys():
             yield UrlRow(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS)
+        for url, failed in results.link_index.failed_loads.items():
+            yield UrlRow(
+                url, Kind.PAGE, Verdict.UNVERIFIED, Reason.SCRIPT_FAILED, detail=printable(failed[:200])
+            )
         if lost_at := results.facts.lessons.login_lost_at:
             yield UrlRow(lost_at, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)

@@ -8,12 +8,35 @@ from sitemapper.analysis.problems import Problem, Referrer, find_problems
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.analysis.suggestions import suggest_targets
 from sitemapper.model.verdicts import BAD, Reason, Verdict
+from sitemapper.store.schema import UrlRow
+
+_LASTING = (Reason.PERMANENT, Reason.ALIAS, Reason.REFRESH)
 
 
 class Redirect(NamedTuple):
-    url: str
-    final: str
+    # From the URL that is linked to the one that answers.
+    chain: list[UrlRow]
     referrers: list[Referrer]
+
+    @property
+    def url(self) -> str:
+        return self.chain[0].url
+
+    @property
+    def final(self) -> str:
+        return self.chain[-1].url
+
+    @property
+    def moved_to(self) -> str:
+        """What the link should become: a temporary redirect may lead elsewhere tomorrow."""
+        return next(row.url for row in self.chain if row.reason not in _LASTING)
+
+    @property
+    def route(self) -> str:
+        """Every step in words, if there is more than one."""
+        *hops, end = (row for row in self.chain if row.reason is not Reason.ALIAS)
+        steps = (f"{hop.url} ({hop.reason if hop.reason is Reason.REFRESH else hop.status})" for hop in hops)
+        return " → ".join([*steps, end.url]) if len(hops) > 1 else ""
 
 
 class Findings:
@@ -60,9 +83,7 @@ class Findings:
         for page, link in self._results.links_to(moved):
             if not self._results.is_ignored(link.url):
                 referrers.setdefault(link.url, set()).add(Referrer(page, link.line, link.text))
-        return [
-            Redirect(url, outcomes.destination(url).url, sorted(referrers[url])) for url in sorted(referrers)
-        ]
+        return [Redirect(outcomes.chain(url), sorted(referrers[url])) for url in sorted(referrers)]
 
     def count(self, verdict: Verdict) -> int:
         return sum(problem.verdict is verdict for problem in self.problems.values())

@@ -85,12 +85,25 @@ class Guesser:
         )
 
 
-def nearest_anchor(fragment: str, anchors: list[str]) -> str | None:
-    wanted = unquote(fragment)
-    found = process.extractOne(
-        wanted, anchors, scorer=OSA.normalized_similarity, processor=words, score_cutoff=_NEAR_ANCHOR
-    )
-    return found[0] if found and not _differ_in_numbers(wanted, found[0]) else None
+class AnchorGuesser:
+    """For the anchors of one page."""
+
+    def __init__(self, anchors: list[str]) -> None:
+        self._by_words = {words(name): name for name in reversed(anchors)}
+        self._choices = [*reversed(self._by_words)]
+
+    def __len__(self) -> int:
+        return len(self._choices)
+
+    def guess(self, fragment: str, may_search: bool = True) -> str | None:
+        wanted = unquote(fragment)
+        name = self._by_words.get(words(wanted))
+        if name is None and may_search:
+            found = process.extractOne(
+                words(wanted), self._choices, scorer=OSA.normalized_similarity, score_cutoff=_NEAR_ANCHOR
+            )
+            name = self._by_words[found[0]] if found else None
+        return name if name and not _differ_in_numbers(wanted, name) else None
 
 
 def _differ_in_numbers(one: str, other: str) -> bool:

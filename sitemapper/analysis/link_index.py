@@ -17,6 +17,10 @@ class LinkIndex:
         # By page, how many of its last targets only scripts link to.
         self.scripted: dict[str, int] = {}
         self.uncut: set[str] = set()
+        # Those that robots.txt or an index names.
+        self.sitemaps: set[str] = set()
+        # By page, a URL that its scripts asked for in vain.
+        self.failed_loads: dict[str, str] = {}
         number = self.numbers.__getitem__
         for url, used in targets:
             url = self.urls[number(url)]
@@ -25,7 +29,10 @@ class LinkIndex:
                 self.assets[url] = array("I", [*map(number, used.assets)])
             if used.scripted:
                 self.scripted[url] = used.scripted
+            if used.failed_load:
+                self.failed_loads[url] = used.failed_load
             self.uncut.update(used.uncut)
+            self.sitemaps.update(used.sitemaps)
 
     def targets(self, links: dict[str, Sequence[int]]) -> list[str]:
         """Every URL that one of *links*, which is `pages` or `assets`, leads to; sorted."""

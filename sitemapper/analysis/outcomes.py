@@ -21,5 +21,10 @@ class Outcomes(dict[str, UrlRow]):
         record = self[url]
         return self.chain(url)[-1] if record.redirect_to else record
 
+    def canonical_of(self, url: str) -> UrlRow | None:
+        """Where the URL that it names as canonical leads."""
+        named = self[url].canonical
+        return self.destination(named) if named and named in self else None
+
     def _failure(self, url: str, reason: Reason) -> UrlRow:
         return UrlRow(url, self[url].kind, reason.verdict, reason, self[url].status)

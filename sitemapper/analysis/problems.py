@@ -8,7 +8,8 @@ from typing import NamedTuple
 from sitemapper.analysis.anchors import serialise
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.items import Link
-from sitemapper.model.verdicts import BAD, Reason, Verdict, explain
+from sitemapper.model.urls import first_spellings, normalise
+from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict, explain
 
 # A report for people names this many uses of a target and counts the rest.
 SHOWN_REFERRERS = 5
@@ -57,11 +58,14 @@ def find_problems(
         elif not link.cut and link.fragment in missing[link.url]:
             anchors[f"{link.url}#{serialise(link.fragment)}"].append(referrer)
 
+    for url, first in first_spellings([*direct], direct.__contains__).items():
+        direct[first] += direct.pop(url)
     problems = [_bad_target(url, referrers, outcomes) for url, referrers in _without_hops(direct, outcomes)]
     problems += [_cut_target(url, cut[url], outcomes) for url in cut.keys() - direct.keys()]
     for url, referrers in anchors.items():
-        status = outcomes.destination(url.partition("#")[0]).status
-        problems.append(Problem(url, Reason.MISSING_ANCHOR, status, sorted(set(referrers))))
+        page_row = outcomes.destination(url.partition("#")[0])
+        reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
+        problems.append(Problem(url, reason, page_row.status, sorted(set(referrers))))
     problems.sort(key=lambda problem: (problem.verdict is not Verdict.BROKEN, problem.url))
     return {problem.url: problem for problem in problems}
 
@@ -81,7 +85,9 @@ def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Prob
     end = outcomes.destination(url)
     assert end.reason
     relation = "the same as" if outcomes[url].reason is Reason.VARIANT else "redirected to"
-    detail = ", ".join(filter(None, [end.detail, f"{relation} {end.url}" if end.url != url else ""]))
+    detail = ", ".join(
+        filter(None, [end.detail, f"{relation} {end.url}" if normalise(end.url) != normalise(url) else ""])
+    )
     return Problem(url, end.reason, end.status, sorted(set(referrers)), detail)
 
 

@@ -10,6 +10,7 @@ from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import find_twins
 from sitemapper.items import Link, unpack_links
+from sitemapper.model.policy import matches
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
 from sitemapper.store.database import CrawlDatabase, JsonColumn
@@ -21,6 +22,7 @@ class CrawlResults:
         self.database = database
         self.options = options
         self.facts = database.facts
+        self._ignored = [*map(re.compile, options.ignore)]
 
     @cached_property
     def outcomes(self) -> Outcomes:
@@ -43,7 +45,7 @@ class CrawlResults:
         return url[len(root) - 1 :] if url.startswith(root) else url
 
     def is_ignored(self, url: str) -> bool:
-        return any(re.search(pattern, url) for pattern in self.options.ignore)
+        return matches(url, self._ignored)
 
     def anchors_of(self, url: str) -> list[str]:
         anchors: list[str] = orjson.loads(self.database.packed("anchors", url))

@@ -160,6 +160,7 @@ class SiteMap:
             self._results.outcomes,
             self._results.link_index,
             self._findings.problems,
+            self._results.facts.folder is not None,
         )
 
     def _placement(self) -> Placement:

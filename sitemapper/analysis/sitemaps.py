@@ -1,5 +1,6 @@
 """Which pages belong in a sitemap, and how the site's own sitemaps compare."""
 
+from sitemapper.analysis.chains import ChainEnds
 from sitemapper.analysis.site import Site
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.media import HTML_TYPES
@@ -8,29 +9,36 @@ from sitemapper.store.schema import UrlRow
 
 def indexable_pages(site: Site) -> dict[str, UrlRow]:
     """The working, canonical pages that search engines may index, by the URL to list, sorted."""
-    found = {}
+
+    def named_by(url: str) -> str | None:
+        end = site.outcomes.canonical_of(url)
+        works = (
+            end and end.verdict is Verdict.OK and (end.kind is Kind.PAGE or end.content_type in HTML_TYPES)
+        )
+        return (
+            site.map.entries.get(end.url, end.url) if end and (works or end.kind is Kind.EXTERNAL) else None
+        )
+
+    # No link need lead to a canonical URL; it is still the one to list.
+    found, canonicals = {}, ChainEnds(named_by)
     for page in site.map.pages:
-        if page.url in site.map.clutter:
-            continue
-        if (page.status or 200) // 100 == 2 and not page.noindex and (chosen := _canonical(site, page)):
-            found[site.map.address(chosen[0])] = chosen[1]
+        chosen = site.outcomes[canonicals[page.url]] if page.canonical else page
+        if _is_indexable(site, page) and _is_indexable(site, chosen):
+            found[site.map.address(_preferred_address(site, chosen))] = chosen
     return dict(sorted(found.items()))
 
 
-def _canonical(site: Site, page: UrlRow) -> tuple[str, UrlRow] | None:
+def _is_indexable(site: Site, page: UrlRow) -> bool:
+    is_hidden = page.noindex or page.url in site.map.clutter
+    return page.kind is not Kind.EXTERNAL and (page.status or 200) // 100 == 2 and not is_hidden
+
+
+def _preferred_address(site: Site, page: UrlRow) -> str:
+    """In a local folder, the page may prefer another spelling of itself, such as /x for x.html."""
     if not page.canonical or page.canonical not in site.outcomes:
-        return page.url, page
-    chain = site.outcomes.chain(page.canonical)
-    end = chain[-1]
-    if end.kind is Kind.EXTERNAL:
-        return None
-    # In a local folder, the page may prefer another spelling of itself, such as /x for x.html.
-    if end is page and all(hop.reason is Reason.ALIAS for hop in chain[:-1]):
-        return page.canonical, page
-    # No link leads to the canonical URL, so it was only checked; it is still the one to list.
-    if end.kind is Kind.ASSET and end.verdict is Verdict.OK and end.content_type in HTML_TYPES:
-        return None if end.noindex else (end.url, end)
-    return page.url, page
+        return page.url
+    *hops, end = site.outcomes.chain(page.canonical)
+    return page.canonical if end is page and all(hop.reason is Reason.ALIAS for hop in hops) else page.url
 
 
 def compare_sitemaps(site: Site) -> dict[str, list[str]]:

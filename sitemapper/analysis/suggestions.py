@@ -1,29 +1,45 @@
 """The near miss that each broken link most likely meant."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from sitemapper.analysis.anchors import serialise
-from sitemapper.analysis.guesses import NEAR_MISS, Guesser, nearest_anchor
+from sitemapper.analysis.guesses import NEAR_MISS, AnchorGuesser, Guesser
 from sitemapper.analysis.problems import Problem
 from sitemapper.analysis.results import CrawlResults
+from sitemapper.model.schemes import meant_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 # Each guess looks at every URL, so a site with thousands of dead links gets them for the first ones only.
 _MAX_COMPARISONS = 50_000_000
+_MAX_ANCHOR_COMPARISONS = 10_000_000
 
 
 def suggest_targets(results: CrawlResults, problems: list[Problem]) -> dict[str, str]:
     outcomes = results.outcomes
-    problems = problems[: max(100, _MAX_COMPARISONS // len(outcomes))]
-    found = {each.url: _anchor(results, each) for each in problems if each.reason is Reason.MISSING_ANCHOR}
+    found = dict(_anchors(results, problems))
+    invalid = (each.url for each in problems if each.reason is Reason.INVALID_URL)
+    found |= {url: meant for url in invalid if (meant := meant_url(url))}
     lost = [each.url for each in problems if each.reason is Reason.NOT_FOUND]
+    del lost[max(100, _MAX_COMPARISONS // len(outcomes)) :]
     for kind in (Kind.PAGE, Kind.ASSET):
         if urls := [url for url in lost if outcomes[url].kind is kind]:
             working = (each for each in outcomes.values() if each.kind is kind and each.verdict is Verdict.OK)
             guesser = Guesser(working, results.facts.root)
             found |= {url: guess.url for url in urls for guess in guesser.guess(url, NEAR_MISS)}
-    return {url: meant for url, meant in found.items() if meant}
+    return found
 
 
-def _anchor(results: CrawlResults, problem: Problem) -> str | None:
-    url, _, fragment = problem.url.partition("#")
-    nearest = nearest_anchor(fragment, results.anchors_of(results.outcomes.destination(url).url))
-    return nearest and f"{url}#{serialise(nearest)}"
+def _anchors(results: CrawlResults, problems: list[Problem]) -> Iterator[tuple[str, str]]:
+    by_page: defaultdict[str, list[str]] = defaultdict(list)
+    for problem in problems:
+        if problem.reason in (Reason.MISSING_ANCHOR, Reason.EXTERNAL_ANCHOR):
+            by_page[results.outcomes.destination(problem.url.partition("#")[0]).url].append(problem.url)
+    comparisons = 0
+    for page, urls in by_page.items():
+        guesser = AnchorGuesser(results.anchors_of(page))
+        for url in urls:
+            address, _, fragment = url.partition("#")
+            comparisons += len(guesser)
+            if name := guesser.guess(fragment, may_search=comparisons <= _MAX_ANCHOR_COMPARISONS):
+                yield url, f"{address}#{serialise(name)}"

@@ -2,12 +2,12 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Callable, Mapping
 
-from sitemapper.cli.console.messages import show, show_json
+from sitemapper.cli.console.messages import show, show_json, write_out
 from sitemapper.cli.console.pages import describe_links
 from sitemapper.cli.one_page import add_page_arguments
+from sitemapper.model.ci_commands import IN_MARKUP, without_commands
 from sitemapper.page import find_links, load
 
 _FILTERS = {
@@ -35,7 +35,7 @@ def run(given: argparse.Namespace) -> int:
         from sitemapper.exporters.templating import environment
 
         html = environment().get_template("links.html").render(url=page.url, found=found)
-        sys.stdout.buffer.write(html.encode())
+        write_out(without_commands(html, IN_MARKUP))
     elif given.format == "json":
         show_json(found)
     else:

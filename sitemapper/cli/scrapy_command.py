@@ -8,6 +8,7 @@ from scrapy import Spider
 from scrapy.commands import BaseRunSpiderCommand
 from scrapy.crawler import AsyncCrawlerProcess
 
+from sitemapper.cli.interrupts import exit_on_interrupt
 from sitemapper.model.errors import UsageError
 
 
@@ -21,10 +22,12 @@ class SiteCommand(BaseRunSpiderCommand, ABC):
         """None if there is none, which Scrapy's own command then explains."""
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        restore_interrupts = exit_on_interrupt()
         # Scrapy would take sitemap.xml for a dump of items, so our spider's outputs are read here.
         found = self.find_spider(args[0]) if len(args) == 1 else None
         ours = sys.modules.get("sitemapper.spiders.sitemap")
         if not (found and ours and issubclass(found, ours.SitemapSpider)):
+            restore_interrupts()
             super().process_options(args, opts)
             return
         from sitemapper.cli.console.messages import as_argument, complain

@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import signal
+from contextlib import suppress
 from pathlib import Path
 
 from sitemapper.model.errors import UsageError
@@ -23,5 +25,9 @@ def run(given: argparse.Namespace) -> int:
         raise UsageError("`max_crawls` should be at least 1")
     if not 0 <= given.port <= 65535:
         raise UsageError("`port` should be from 0 to 65535")
-    asyncio.run(serve(ServerConfig.check(given.include, given.template), given.port, given.max_crawls))
+    config = ServerConfig.check(given.include, given.template)
+    # The server has scans to stop and files to remove.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve(config, given.port, given.max_crawls))
     return 0

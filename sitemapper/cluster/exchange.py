@@ -18,7 +18,8 @@ from sitemapper.store.schema import JSON_COLUMNS, to_resource, to_row
 # Seconds until the keys of a crawl whose workers all died go by themselves.
 _LIFETIME = 3600
 _ANSWERS_AT_ONCE = 500
-_HEADERS = ("If-None-Match", "If-Modified-Since", "Referer")
+_HEADERS = ("If-None-Match", "If-Modified-Since", "Referer", "Accept")
+_FIELDS = ("kind", "needs_words", "depth", "encoding")
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
@@ -28,13 +29,13 @@ class RequestSerializer:
     @staticmethod
     def dumps(request: dict[str, Any]) -> bytes:
         values = [b"".join(request["headers"].get(name.encode(), ())).decode() for name in _HEADERS]
-        meta = request["meta"]
-        return orjson.dumps([request["url"], meta["kind"], meta["needs_words"], meta["depth"], values])
+        return orjson.dumps([request["url"], *map(request["meta"].get, _FIELDS), values])
 
     @staticmethod
     def loads(message: bytes) -> dict[str, Any]:
-        url, kind, needs_words, depth, values = orjson.loads(message)
+        url, kind, needs_words, depth, encoding, values = orjson.loads(message)
         meta = crawl_meta(url, Kind(kind)) | {"needs_words": bool(needs_words), "depth": int(depth)}
+        meta |= {"encoding": str(encoding)}
         headers = {name: value for name, value in zip(_HEADERS, values, strict=True) if value}
         return {"url": url, "headers": headers, "meta": meta}
 
@@ -47,7 +48,7 @@ class Exchange:
         self._done = f"{prefix}:done"
 
     def offer(self, request: Request, pending: PendingUrl) -> None:
-        meta = {"kind": pending.kind, "needs_words": pending.needs_words, "depth": pending.depth}
+        meta = {name: getattr(pending, name) for name in _FIELDS}
         self._requests.push(Request(request.url, headers=request.headers, meta=meta | {"verbatim_url": True}))
 
     def take(self) -> Request | None:

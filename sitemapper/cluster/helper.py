@@ -9,7 +9,6 @@ from scrapy.crawler import Crawler
 from sitemapper.cluster.exchange import Exchange
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.stored import NOT_MODIFIED
 from sitemapper.handlers.failures import FetchError
 from sitemapper.items import Resource
 from sitemapper.linkextractors import SiteLinkExtractor
@@ -18,6 +17,7 @@ from sitemapper.middlewares.requests import crawl_meta, kind_of
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.urls import MAX_HOPS, is_web_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
+from sitemapper.parsing.responses import NOT_MODIFIED
 
 
 class Helper:
@@ -79,6 +79,7 @@ class Helper:
             raise FetchError(Reason.REPLACED)
         kind = kind_of(request) or Kind.PAGE
         pending = PendingUrl(request.url, kind, needs_words=bool(request.meta.get("needs_words")))
+        pending.encoding = request.meta.get("encoding", pending.encoding)
         return await self._reader.read(response, pending)
 
 

@@ -104,6 +104,8 @@ def _lease(crawler: Crawler) -> float:
 def _connect(url: str) -> Redis:
     try:
         server = Redis.from_url(url, socket_timeout=_REDIS_TIMEOUT, socket_connect_timeout=_REDIS_TIMEOUT)
+        # The URL may be shared with programs that want text.
+        server.connection_pool.connection_kwargs["decode_responses"] = False
         server.ping()
     except (ValueError, TypeError):
         raise UsageError("`redis` should be a URL such as redis://HOST:6379/0") from None

@@ -42,7 +42,8 @@ class ErrorPage:
             is_file = promised.startswith(
                 ("image/", "font/", "audio/", "video/", "text/css", "text/javascript")
             )
-            return is_file and resource.content_type in HTML_TYPES
+            if is_file:
+                return resource.content_type in HTML_TYPES
         return self.wording.resembles(Wording.of(resource), self.has_own_title)
 
 
@@ -59,6 +60,8 @@ class ErrorPages:
         # URLs and their folders, in the order of their links.
         self._held: dict[str, str] = {}
         self.has_any = False
+        # The site's own sitemap says that they exist, which settles an answer that says nothing.
+        self.listed: set[str] = set()
 
     def holds(self, url: str) -> bool:
         if len(self._by_folder) > MAX_FOLDERS:
@@ -142,7 +145,9 @@ class ErrorPages:
             return None
         # What every address leads to is rightly there under its own.
         is_home = INDEX_PAGE.sub("", path_of(url)).rstrip("/") in (folder.rstrip("/"), self._root.rstrip("/"))
-        return None if found and found.reason is Reason.CATCH_ALL and is_home else found
+        return (
+            None if found and found.reason is Reason.CATCH_ALL and (is_home or url in self.listed) else found
+        )
 
     def _understand(self, folder: str, chain: list[Resource] | None) -> Probing[ErrorPage | None]:
         if not chain:

@@ -1,13 +1,14 @@
 """A local folder, as a static host would serve it."""
 
+import errno
 import os
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
-from sitemapper.model.urls import Scope
+from sitemapper.model.urls import WEB, Scope, normalise
 from sitemapper.parsing.media import HTML_SUFFIXES
 
 _INDEX = "index.html"
@@ -29,8 +30,10 @@ class Missing(NamedTuple):
     hint: str = ""
 
 
-def file_url(folder: Path) -> str:
-    return f"file://{_quote(folder.as_posix()).rstrip('/')}/"
+def file_url(folder: PurePath) -> str:
+    path = _quote(folder.as_posix()).rstrip("/")
+    # On Windows, a path begins with a drive or with a server's name.
+    return f"file:{path}/" if folder.drive.startswith("\\\\") else f"file://{'/' * bool(folder.drive)}{path}/"
 
 
 def _quote(path: str) -> str:
@@ -42,6 +45,8 @@ class LocalFolder:
         self.root = root
         self.url = url
         self.scope = Scope.around(url, "folder")
+        if url.startswith(WEB):
+            self.scope = self.scope.with_bare_folder()
         self._clean_urls = clean_urls
         self._prefix = os.path.join(root, "")
         self._listing = lru_cache(maxsize=4096)(_listing)
@@ -53,19 +58,26 @@ class LocalFolder:
         )
 
     def html_files(self) -> Iterator[str]:
-        """Symlinks are passed over: what they lead to is either here under its own name, or outside."""
-        folders = [str(self.root)]
-        for folder in folders:
+        """A symlinked folder is entered unless it leads back up or lies in another: that may never end."""
+        folders = [(str(self.root), False)]
+        for folder, is_linked in folders:
             for name, entry in sorted(self._listing(folder).items()):
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(entry.path)
-                elif name.lower().endswith(HTML_SUFFIXES) and entry.is_file(follow_symlinks=False):
-                    yield entry.path
+                if entry.is_symlink() and not (self._stays_inside(entry) and os.path.exists(entry.path)):
+                    continue
+                if not entry.is_dir():
+                    if name.lower().endswith(HTML_SUFFIXES) and entry.is_file():
+                        yield entry.path
+                elif not entry.is_symlink():
+                    folders.append((entry.path, is_linked))
+                elif not (is_linked or Path(folder).is_relative_to(os.path.realpath(entry.path))):
+                    folders.append((entry.path, True))
 
     def look_up(self, url: str) -> File | Subfolder | Missing:
-        address, question_mark, query = url.partition("?")
+        address, question_mark, query = normalise(url).partition("?")
         inside = self.scope.pattern.match(address)
         assert inside
+        if not inside[0].endswith("/"):
+            return Subfolder(f"{address}/{question_mark}{query}")
         *folders, name = (os.fsdecode(unquote_to_bytes(part)) for part in address[inside.end() :].split("/"))
         folder = str(self.root)
         for part in filter(None, folders):
@@ -93,15 +105,18 @@ class LocalFolder:
         entry = self._listing(folder).get(name)
         if entry is None:
             return Missing()
-        if not entry.is_symlink():
-            return entry.path
-        real = os.path.realpath(entry.path)
-        return real if f"{real}{os.sep}".startswith(self._prefix) else Missing("a symlink out of the folder")
+        # A host serves it at its own address, from where its relative links lead elsewhere.
+        return entry.path if self._stays_inside(entry) else Missing("a symlink out of the folder")
+
+    def _stays_inside(self, entry: os.DirEntry[str]) -> bool:
+        return not entry.is_symlink() or f"{os.path.realpath(entry.path)}{os.sep}".startswith(self._prefix)
 
 
 def _listing(folder: str) -> dict[str, os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
             return {entry.name: entry for entry in entries}
-    except (NotADirectoryError, FileNotFoundError):
-        return {}
+    except OSError as error:
+        if error.errno in (errno.ENOTDIR, errno.ENOENT, errno.ELOOP):
+            return {}
+        raise

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from sitemapper.crawling.assets import AssetLimits
 from sitemapper.crawling.mentions import REFUSALS, Mentions
-from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.pending import MAX_GROWTH, PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import Probing
 from sitemapper.crawling.queues import RequestQueue
@@ -14,8 +15,6 @@ from sitemapper.items import Resource
 from sitemapper.model.queries import has_arguments, path_of
 from sitemapper.model.urls import MAX_HOPS, is_web_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict
-
-MAX_GROWTH = 32
 
 
 class Frontier:
@@ -36,6 +35,9 @@ class Frontier:
         self._plan = plan
         self._more_starts = more_starts
         self._sitemaps = SitemapFinder(plan, self.taken)
+        self._assets = AssetLimits(plan)
+        # They wait for the last page, which may name one of their anchors.
+        self._external: dict[str, PendingUrl] = {}
         self._next_click: dict[str, PendingUrl] = {}
         self._review: Probing[list[str]] | None = None
         self._probed: dict[str, Resource] = {}
@@ -44,6 +46,10 @@ class Frontier:
     def __len__(self) -> int:
         """How many URLs are queued or being fetched."""
         return len(self.queue)
+
+    @property
+    def starts_at_sitemap(self) -> bool:
+        return self._sitemaps.start is not None
 
     def open(self) -> None:
         """Queue the start: a site's first page, or all the files of a folder."""
@@ -67,8 +73,10 @@ class Frontier:
             pending = self.mentions.add(url, Kind.PAGE)
             if pending.doubt in REFUSALS:
                 continue
-            if url not in self._plan.policy.scope:
+            if pending.needs_anchors:
                 self._take(pending)
+            elif url not in self._plan.policy.scope:
+                self._external[url] = pending
             elif pending.growth > MAX_GROWTH:
                 pending.passed_over = Reason.TRAP
             elif waits:
@@ -83,8 +91,15 @@ class Frontier:
         if pending.is_probe:
             self._probed[resource.url] = resource
             return []
-        if pending.is_start and resource.redirect_to and is_web_url(resource.redirect_to):
-            self._plan.move_to(resource.redirect_to)
+        if pending.retry:
+            self.queue.refund_page_request(pending)
+            return []
+        if pending.is_start and (home := self._sitemaps.home_in_place_of(resource)):
+            self.taken.add(home.url)
+            pending.retry = home
+            return list(pending.hops)
+        if pending.is_start and is_web_url(resource.redirect_to or "") and not self._sitemaps.start:
+            self._plan.move_to(resource.redirect_to or "")
         resource.notes.needed_cookie = pending.has_cookie
         self.screening.observe(resource, pending)
         self.mentions.add_targets(resource, pending)
@@ -92,14 +107,15 @@ class Frontier:
             self._take_all(self._sitemaps.named_by(pending, resource))
             listed = resource.notes.targets.pages
             self.follow(url for url in listed if not self._plan.policy.refuse_link(url))
-        if resource.verdict is Verdict.SKIPPED and pending.kind is Kind.PAGE:
-            self.queue.refund_page_request()
-        if pending.is_start and resource.verdict is Verdict.OK:
+        if resource.verdict is Verdict.SKIPPED:
+            self.queue.refund_page_request(pending)
+        chain = (*pending.hops, resource)
+        items = self._hop(pending, chain, resource.redirect_to) if resource.redirect_to else list(chain)
+        if pending.is_start and items and (resource.verdict is Verdict.OK or self._sitemaps.start):
             self._take_all(self._sitemaps.first())
             policy = self._plan.policy
             self.follow(url for url in self._more_starts if url in policy.scope and not policy.refuse(url))
-        chain = (*pending.hops, resource)
-        return self._hop(pending, chain, resource.redirect_to) if resource.redirect_to else list(chain)
+        return items
 
     def finish(self, url: str) -> None:
         """Call once the links of a settled URL have been followed."""
@@ -132,6 +148,7 @@ class Frontier:
         self.taken.add(pending.url)
         self.mentions.pop(pending.url, None)
         if pending.url not in self._plan.policy.scope and not pending.is_sitemap:
+            pending.is_external_asset |= pending.kind is Kind.ASSET
             pending.kind = Kind.EXTERNAL
         self.queue.push(pending)
 
@@ -142,17 +159,10 @@ class Frontier:
     def _hop(self, source: PendingUrl, chain: tuple[Resource, ...], url: str) -> list[Resource]:
         """Follow a redirect. Its items are final if the chain ends here."""
         returns_to = next((hop for hop in chain if hop.url == url), None)
+        onward = replace(source, url=url, hops=chain, outcome=None, is_settled=False)
         if returns_to and not source.has_cookie and any(hop.notes.sets_cookie for hop in chain):
-            source.retry = PendingUrl(
-                url,
-                returns_to.kind,
-                hops=tuple(hop for hop in chain if hop is not returns_to),
-                referrer=source.referrer,
-                depth=source.depth,
-                is_start=source.is_start,
-                has_cookie=True,
-                is_sitemap=source.is_sitemap,
-            )
+            hops = tuple(hop for hop in chain if hop is not returns_to)
+            source.retry = replace(onward, kind=returns_to.kind, hops=hops, has_cookie=True)
             return []
         if url in self.taken:
             return list(chain)
@@ -169,17 +179,10 @@ class Frontier:
         elif not self.mentions.is_action(url) and not self._holds_hop(source, chain, url):
             kind = Kind.PAGE if known and known.kind is Kind.PAGE else source.kind
             self.mentions.add(url, kind)
-            self._take(
-                replace(
-                    source,
-                    url=url,
-                    kind=kind,
-                    hops=chain,
-                    is_sitemap=is_sitemap,
-                    outcome=None,
-                    is_settled=False,
-                )
-            )
+            # Any link that is still to come may name an anchor behind this redirect.
+            onward.needs_anchors |= source.kind is Kind.PAGE or bool(known and known.needs_anchors)
+            onward.kind, onward.is_sitemap = kind, is_sitemap
+            self._take(onward)
             return []
         return list(chain)
 
@@ -199,8 +202,11 @@ class Frontier:
             else:
                 self._click()
         if not (self.queue.has_internal or self._review or self.screening.has_news or self._next_click):
+            external, self._external = self._external, {}
+            self._take_all(pending for pending in external.values() if pending.url not in self.taken)
             for pending in self.mentions.pop_new_assets():
-                self._consider_asset(pending)
+                if pending.url not in self.taken and self._assets.admit(pending):
+                    self._take(pending)
 
     def _continue_review(self) -> None:
         outcomes, self._probed = self._probed, {}
@@ -252,11 +258,3 @@ class Frontier:
                 pending.passed_over = Reason.MAX_DEPTH
             elif pending.url not in self.taken and not self.screening.holds(pending):
                 self._take(pending)
-
-    def _consider_asset(self, pending: PendingUrl) -> None:
-        if pending.kind is not Kind.ASSET or pending.url in self.taken or pending.passed_over:
-            return
-        if pending.growth > MAX_GROWTH:
-            pending.passed_over = Reason.TRAP
-        elif not self._plan.policy.refuse_asset(pending.url):
-            self._take(pending)

@@ -2,10 +2,13 @@
 
 from collections.abc import Container, Iterator
 
+import orjson
+
 from sitemapper.crawling.pending import Doubt, PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.screening import Screening
 from sitemapper.items import Resource
+from sitemapper.model.schemes import meant_url
 from sitemapper.model.verdicts import Kind, Reason
 
 # A URL with one of these doubts is never requested.
@@ -25,8 +28,9 @@ class Mentions(dict[str, PendingUrl]):
         """Of all the pages that mention a URL, the nearest to the start is its referrer."""
         pending = self.get(url)
         growth = source.growth + 1 if source and len(url) > len(source.url) else 0
+        nesting = source.nesting + 1 if source and source.kind is Kind.ASSET else 0
         if pending is None:
-            pending = self[url] = PendingUrl(url, kind, growth)
+            pending = self[url] = PendingUrl(url, kind, growth, nesting=nesting)
             self._screening.note_new(url)
             if kind is Kind.ASSET:
                 self._new_assets.append(pending)
@@ -34,6 +38,8 @@ class Mentions(dict[str, PendingUrl]):
             pending.kind = kind
         if source:
             pending.growth = min(pending.growth, growth)
+            if nesting < pending.nesting:
+                pending.nesting = nesting
             if pending.referrer is None or source.depth + 1 < pending.depth:
                 pending.referrer, pending.depth = source.url, source.depth + 1
         return pending
@@ -46,6 +52,18 @@ class Mentions(dict[str, PendingUrl]):
                     pending = self.add(url, kind, source)
                     if kind is Kind.PAGE and pending.doubt is not Doubt.NONE:
                         pending.doubt = min(doubt_of(url), pending.doubt or Doubt.ACTION)
+        self._note_how_to_read(resource)
+
+    def _note_how_to_read(self, resource: Resource) -> None:
+        targets, policy = resource.notes.targets, self._plan.policy
+        for url in filter(self.__contains__, targets.assets) if targets.encoding != "utf-8" else ():
+            self[url].encoding = targets.encoding
+        if (canonical := self.get(resource.canonical or "")) and not canonical.is_canonical:
+            canonical.is_canonical = True
+            self._new_assets.append(canonical)
+        for url, names in orjson.loads(resource.notes.fragments).items() if policy.check_external else ():
+            if url in self and url not in policy.scope and any(names):
+                self[url].needs_anchors = True
 
     def pop_new_assets(self) -> list[PendingUrl]:
         assets, self._new_assets = self._new_assets, []
@@ -74,4 +92,5 @@ class Mentions(dict[str, PendingUrl]):
             return Resource.because(Reason.MAX_PAGES, url, Kind.PAGE) if is_untried else held
         reason = reason or REFUSALS.get(pending.doubt or Doubt.NONE, Reason.RULES)
         is_internal = url in policy.scope or reason is Reason.INVALID_URL
-        return Resource.because(reason, url, pending.kind if is_internal else Kind.EXTERNAL)
+        detail = "its scheme is mistyped" if reason is Reason.INVALID_URL and meant_url(url) else ""
+        return Resource.because(reason, url, pending.kind if is_internal else Kind.EXTERNAL, detail=detail)

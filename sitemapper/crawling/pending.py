@@ -6,6 +6,8 @@ from enum import IntEnum
 from sitemapper.items import Resource
 from sitemapper.model.verdicts import Kind, Reason
 
+MAX_GROWTH = 32
+
 
 class Doubt(IntEnum):
     """What speaks against following a link, from the least. A URL has the least doubt of all its links."""
@@ -29,16 +31,27 @@ class PendingUrl:
     depth: int = 0
     # The redirects that led here. They are held back, since a cookie may yet change their outcome.
     hops: tuple[Resource, ...] = ()
+    # That of the page that uses it, for a style sheet.
+    encoding: str = "utf-8"
+    # How many files that are no pages, each named by the last, lie between a page and it.
+    nesting: int = 0
     is_start: bool = False
     has_cookie: bool = False
     is_sitemap: bool = False
+    is_canonical: bool = False
+    # It is on another site, and no link leads to it.
+    is_external_asset: bool = False
+    # It is on another site, and a link names one of its anchors.
+    needs_anchors: bool = False
+    # Its 304 has shown that the stored page no longer holds.
+    needs_body: bool = False
     # The crawl asks for it to learn how the site answers. It yields no item.
     is_probe: bool = False
     # Its answer will be compared with an error page.
     needs_words: bool = False
     # None until a page links to it.
     doubt: Doubt | None = None
-    # The second try that its redirect earned by setting a cookie; queued once this one is finished.
+    # What is asked for in its place, or it again; queued once this one is finished.
     retry: "PendingUrl | None" = None
     # Why it was passed over, when its URL alone does not say.
     passed_over: Reason | None = None
@@ -50,3 +63,7 @@ class PendingUrl:
     @property
     def finds_pages(self) -> bool:
         return self.kind is Kind.PAGE or self.is_sitemap
+
+    @property
+    def expects_html(self) -> bool:
+        return self.is_canonical or not (self.kind is Kind.ASSET or self.is_external_asset)

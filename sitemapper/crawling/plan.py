@@ -64,7 +64,9 @@ class Plan:
         """Follow a redirect of the start, which takes the scope with it."""
         self.landing = url
         self.policy = replace(self.policy, scope=self._scope_around(url))
-        self.own = self.own or self._limits.is_home(url)
+        self.own = self._limits.is_home(url) or (
+            self._limits.is_home(self.start) and self._is_below_start(url)
+        )
 
     @property
     def root(self) -> str:
@@ -94,6 +96,9 @@ class Plan:
 
     def follows(self, url: str) -> bool:
         return self.chosen is None or url in self.chosen
+
+    def _is_below_start(self, url: str) -> bool:
+        return host_of(url).endswith(f".{host_of(self.start).removeprefix('www.')}")
 
     def _scope_around(self, url: str) -> Scope:
         # A preview answers for its own folder and for nothing around it.

@@ -70,8 +70,10 @@ class RequestQueue:
         if pending.retry:
             self.push(pending.retry)
 
-    def refund_page_request(self) -> None:
-        """A page that robots.txt forbids was never requested."""
+    def refund_page_request(self, pending: PendingUrl) -> None:
+        """A page that robots.txt forbids was never requested, and one that is asked for again counts once."""
+        if pending.kind is not Kind.PAGE:
+            return
         self._page_requests -= 1
         if self.over_limit:
             self.push(self.over_limit.popleft())

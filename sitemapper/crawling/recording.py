@@ -17,9 +17,12 @@ from sitemapper.model.verdicts import Reason, explain
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import CrawlFacts
 
+_CERTIFICATE_HINT = "`ca_file` names a certificate to trust, and `verify_certificates=false` trusts any"
 _START_HINTS = {
     Reason.ACCESS_DENIED: "`auth`, `headers` or `cookies` may let it in",
-    Reason.BAD_CERTIFICATE: "give `ca_file`, or `verify_certificates=false`",
+    Reason.BAD_CERTIFICATE: _CERTIFICATE_HINT,
+    Reason.UNKNOWN_ISSUER: _CERTIFICATE_HINT,
+    Reason.BOT_CHECK: "let Sitemapper through in the site's firewall, as by a secret in `headers`",
     Reason.ROBOTS: "on your own site, `obey_robots=false` crawls it anyway",
     Reason.ROBOTS_UNAVAILABLE: "on your own site, `obey_robots=false` crawls it anyway",
     Reason.PRIVATE_ADDRESS: "`allow_private=true` crawls it anyway",
@@ -45,7 +48,7 @@ class Recording:
         self._database = CrawlDatabase.begin(None if run.is_helping else plan.options.db, _facts_of(plan))
         self.stored = StoredResults(plan, self._database)
         self._expected: dict[str, Resource] = {}
-        self._start_failed = self._is_concluded = False
+        self._has_begun = self._start_failed = self._is_concluded = False
 
     @property
     def is_resumed(self) -> bool:
@@ -60,7 +63,7 @@ class Recording:
 
     def expect(self, resource: Resource) -> None:
         """The map needs every outcome, so this one is added at the end if its item never arrives."""
-        self._expected[resource.url] = resource
+        self._expected[resource.url], self._has_begun = resource, True
 
     def add(self, resource: Resource) -> None:
         if (expected := self._expected.pop(resource.url, None)) and not self._run.failures:
@@ -86,6 +89,8 @@ class Recording:
             self._start_failed = True
             where = "" if last.url == plan.start else f" at {last.url}"
             hint = f"; {_START_HINTS[reason]}" if reason in _START_HINTS else ""
+            if reason in (Reason.NO_TLS, Reason.REFUSED) and last.url.startswith("https:"):
+                hint = f"; try http:{last.url.removeprefix('https:')}"
             cause = f"{explain(reason, last.status, last.detail)}{where}{hint}"
             self._run.fail(SitemapperError(f"cannot crawl {plan.start}: {cause}", option="start"))
 
@@ -99,7 +104,7 @@ class Recording:
         for resource in [*self._expected.values()]:
             self.add(resource)
         with self._failing_the_run():
-            if self._start_failed and not database.is_resumed:
+            if (self._start_failed or not self._has_begun) and not database.is_resumed:
                 database.discard()
             elif reason == "finished" and not run.failures:
                 facts = database.facts

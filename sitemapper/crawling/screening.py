@@ -8,6 +8,7 @@ from sitemapper.crawling.login import LoginWatch
 from sitemapper.crawling.pending import Doubt, PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import Probing
+from sitemapper.crawling.spellings import Spellings
 from sitemapper.crawling.traps import Traps
 from sitemapper.items import Resource
 from sitemapper.model.lessons import Lessons
@@ -19,7 +20,7 @@ class Screening:
 
     Held links are reviewed only between rounds, when no request is under way, and in sorted order. So no
     decision depends on the order of answers, and a resumed crawl makes the same ones again. A link may be
-    held three times: until its folder is probed, for its arguments, and as a step in a series.
+    held for its spelling, until its folder is probed, for its arguments, and as a step in a series.
     """
 
     def __init__(self, plan: Plan, taken: set[str]) -> None:
@@ -35,6 +36,7 @@ class Screening:
         self._new: set[str] = set()
         # Those that it has held, and with what doubt: only less doubt can change that before the review.
         self._held: dict[str, Doubt | None] = {}
+        self._spellings = Spellings(self._plan.start, self._taken)
         self._error_pages = ErrorPages(self._plan, self.lessons)
         self._arguments = ArgumentLearner(self._plan, self._taken, self._error_pages, self.lessons)
         self._traps = Traps(self._taken, self.lessons)
@@ -55,6 +57,7 @@ class Screening:
             return
         if pending.is_sitemap:
             self._arguments.vouch_for(resource.notes.targets.pages)
+            self._error_pages.listed.update(resource.notes.targets.pages)
             return
         self._error_pages.observe(resource, pending)
         if pending.kind is Kind.PAGE:
@@ -81,7 +84,8 @@ class Screening:
         if self._held.get(url, ()) is pending.doubt:
             return True
         is_held = (
-            self._error_pages.holds(url)
+            self._spellings.holds(url)
+            or self._error_pages.holds(url)
             or self._arguments.holds(url)
             or (pending.doubt is Doubt.STEP and not self._arguments.is_sample(url) and self._traps.holds(url))
         )
@@ -96,6 +100,7 @@ class Screening:
         self._traps.judge(new)
         urls = (
             (yield from self._error_pages.release())
+            or self._spellings.release()
             or (yield from self._arguments.release())
             or (yield from self._traps.release())
             or self._arguments.sample()
@@ -112,7 +117,7 @@ class Screening:
     def outcome_of_held(self, url: str) -> Resource | None:
         if self._traps.has_stopped(url):
             return Resource.because(Reason.TRAP, url, Kind.PAGE)
-        return self._arguments.outcome_of_held(url)
+        return self._spellings.outcome_of_held(url) or self._arguments.outcome_of_held(url)
 
     def conclude(self, is_cut_off: bool) -> None:
         """Complete the lessons, and forget the pages that they came from."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Container, Iterator
 
+from sitemapper.crawling.assets import MAX_NESTING
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
-from sitemapper.model.verdicts import Kind
+from sitemapper.model.urls import folder_of
+from sitemapper.model.verdicts import Kind, Verdict
+from sitemapper.parsing.media import may_be_sitemap
 
 # As many as one index may name.
 MAX_SITEMAPS = 50_000
@@ -13,22 +16,41 @@ MAX_SITEMAPS = 50_000
 
 class SitemapFinder:
     def __init__(self, plan: Plan, taken: Container[str]) -> None:
+        # The start, once it has turned out to be a sitemap.
+        self.start: PendingUrl | None = None
         self._plan = plan
         self._taken = taken
         self._count = 0
 
+    def home_in_place_of(self, start: Resource) -> PendingUrl | None:
+        """If the start is a sitemap, the map begins at the home page, and the sitemap is read after that."""
+        home = folder_of(start.url) if self._plan.options.scope == "folder" else self._plan.root
+        is_file = start.verdict is Verdict.OK and not start.notes.is_html
+        if (
+            self.start
+            or not is_file
+            or home in self._taken
+            or not may_be_sitemap(start.url, start.content_type)
+        ):
+            return None
+        self.start = PendingUrl(start.url, Kind.ASSET, is_sitemap=True)
+        self._plan.move_to(home)
+        return PendingUrl(home, Kind.PAGE, is_start=True)
+
     def first(self) -> Iterator[PendingUrl]:
-        return self._new([f"{self._plan.root}robots.txt"] if self._plan.options.read_sitemaps else [])
+        if self.start:
+            yield self.start
+        yield from self._new([f"{self._plan.root}robots.txt"] if self._plan.options.read_sitemaps else [], 0)
 
     def named_by(self, pending: PendingUrl, resource: Resource) -> Iterator[PendingUrl]:
         began_at = pending.hops[0].url if pending.hops else pending.url
         is_robots = began_at.endswith("/robots.txt") and not resource.redirect_to
-        usual = [f"{self._plan.root}sitemap.xml"] if is_robots else []
-        return self._new(resource.notes.targets.sitemaps or usual)
+        usual = [f"{self._plan.root}sitemap.xml"] if is_robots and not self.start else []
+        return self._new(resource.notes.targets.sitemaps or usual, pending.nesting + 1)
 
-    def _new(self, urls: list[str]) -> Iterator[PendingUrl]:
+    def _new(self, urls: list[str], nesting: int) -> Iterator[PendingUrl]:
         """They serve the whole host, so a narrower scope does not exclude them; other hosts' are not read."""
-        for url in urls:
+        for url in urls if nesting <= MAX_NESTING else ():
             if url not in self._taken and self._plan.is_on_host(url) and self._count < MAX_SITEMAPS:
                 self._count += 1
-                yield PendingUrl(url, Kind.ASSET, is_sitemap=True)
+                yield PendingUrl(url, Kind.ASSET, nesting=nesting, is_sitemap=True)

@@ -1,19 +1,24 @@
 """What the database already knows, so that it need not be fetched again."""
 
 import time
+from dataclasses import replace
 
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
 from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
+from sitemapper.parsing.media import HTML_TYPES
+from sitemapper.parsing.metadata import iso_time
+from sitemapper.parsing.responses import NOT_MODIFIED
 from sitemapper.store.database import CrawlDatabase
 
-NOT_MODIFIED = 304
-
-# These may be the very trouble that made somebody stop the crawl.
+# These, like all that is unverified, may be the very trouble that made somebody stop the crawl.
 _PASSING = {
-    *(Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED, Reason.NO_SUCH_HOST),
-    *(Reason.RATE_LIMITED, Reason.SERVER_ERROR, Reason.PROXY_LOGIN),
+    Reason.REFUSED,
+    Reason.NO_SUCH_HOST,
+    Reason.BAD_CERTIFICATE,
+    Reason.SERVER_ERROR,
+    Reason.CLIENT_ERROR,
 }
 
 
@@ -37,7 +42,7 @@ class StoredResults:
             return stored if stored and _still_holds(stored, pending) else None
         if pending.url in self._database.unclaimed:
             stored = self._database.resource(pending.url)
-            if stored and _still_holds(stored, pending):
+            if stored and _still_holds(stored, pending) and not self._may_be_refusal(stored):
                 self.resumed += 1
                 stored.notes.is_stored = True
                 return stored
@@ -54,6 +59,7 @@ class StoredResults:
             not self._earlier
             or pending.kind is Kind.EXTERNAL
             or pending.is_probe
+            or pending.needs_body
             # A page that has not changed may run scripts that have.
             or (pending.kind is Kind.PAGE and self._plan.options.render)
             or self._earlier.facts.landing != self._plan.landing
@@ -64,14 +70,27 @@ class StoredResults:
         return {name: value for name, value in headers.items() if value and value.isprintable()}
 
     def fill_in(self, resource: Resource, pending: PendingUrl) -> Resource:
-        """The earlier outcome in place of a 304."""
+        """The earlier outcome in place of a 304, with its new headers (RFC 9111, 4.3.4)."""
         if resource.status != NOT_MODIFIED or not self._earlier or not self.conditions(pending):
             return resource
         earlier = self._earlier.resource(pending.url)
         assert earlier
+        new, kept = resource.notes, earlier.notes
+        # One that is missing may have been taken away, or only left out.
+        if new.directives != kept.directives:
+            pending.retry = replace(pending, needs_body=True, outcome=None)
+            return resource
         self.unchanged += 1
-        earlier.notes.fetched = resource.notes.fetched
+        if new.last_modified and earlier.modified == iso_time(kept.last_modified or ""):
+            earlier.modified = iso_time(new.last_modified)
+        kept.etag, kept.last_modified = new.etag or kept.etag, new.last_modified or kept.last_modified
+        kept.fetched = new.fetched
         return earlier
+
+    def _may_be_refusal(self, stored: Resource) -> bool:
+        """A site that has ended a session may send its login form, or a redirect to it."""
+        asks_password = bool(stored.notes.traits and stored.notes.traits.asks_password)
+        return self._plan.has_credentials and (asks_password or stored.reason is Reason.TEMPORARY)
 
     def _earlier_outcome(self, pending: PendingUrl) -> Resource | None:
         earlier = self._earlier.resource(pending.url) if self._earlier else None
@@ -85,9 +104,12 @@ def _still_holds(stored: Resource, pending: PendingUrl) -> bool:
     # Format 1 did not keep what pages are compared by.
     if stored.notes.is_html and not stored.notes.traits:
         return False
+    if pending.needs_anchors and stored.content_type in HTML_TYPES and not stored.notes.is_html:
+        return False
     return (
         stored.kind is pending.kind
-        and stored.verdict is not Verdict.SKIPPED
+        and stored.verdict not in (Verdict.SKIPPED, Verdict.UNVERIFIED)
+        and not stored.notes.targets.failed_load
         and stored.reason is not Reason.REPLACED
         and stored.reason not in _PASSING
     )

@@ -1,12 +1,15 @@
 """A site as bytes, one format a file. To add a format, write its function and name it in FORMATS."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from sitemapper.analysis.site import Site
     from sitemapper.options import Options
+
+# Gives the stored file of this name beside an output, or no bytes if there is none.
+ReadFile = Callable[[str], bytes]
 
 
 class File(NamedTuple):
@@ -24,10 +27,16 @@ class Format(NamedTuple):
     check: str | None = None
     # `render` takes the output's name too, and returns Files, as a large site needs several.
     has_parts: bool = False
+    # For a published file: takes a site, the output's name and a ReadFile, and raises if the file must stay.
+    guard: str | None = None
 
     def files(self, site: "Site", name: str | None) -> Iterable[File]:
         render = resolve_name(self.render)
         return render(site, name) if self.has_parts else [File(name, map(str.encode, render(site)))]
+
+    def check_replacing(self, site: "Site", name: str, read: ReadFile) -> None:
+        if self.guard and not site.options.allow_partial:
+            resolve_name(self.guard)(site, name, read)
 
     def check_options(self, options: "Options") -> None:
         if self.check:
@@ -37,16 +46,25 @@ class Format(NamedTuple):
 FORMATS = {
     "txt": Format("sitemapper.exporters.txt:render"),
     "tree": Format("sitemapper.exporters.tree:render"),
-    "shtml": Format("sitemapper.exporters.shtml:render", "sitemapper.exporters.shtml:check_options"),
+    "shtml": Format(
+        "sitemapper.exporters.shtml:render",
+        "sitemapper.exporters.shtml:check_options",
+        guard="sitemapper.exporters.shtml:check_replacing",
+    ),
     "pages": Format("sitemapper.exporters.pages:render"),
     "links": Format("sitemapper.exporters.links:render"),
     "report": Format("sitemapper.exporters.report:render"),
     "sitemap": Format(
-        "sitemapper.exporters.sitemap:render", "sitemapper.exporters.sitemap:check_options", has_parts=True
+        "sitemapper.exporters.sitemap:render",
+        "sitemapper.exporters.sitemap:check_options",
+        has_parts=True,
+        guard="sitemapper.exporters.sitemap:check_replacing",
     ),
     "html": Format("sitemapper.exporters.html:render"),
     "dot": Format("sitemapper.exporters.dot:render"),
-    "notfound": Format("sitemapper.exporters.notfound:render"),
+    "notfound": Format(
+        "sitemapper.exporters.notfound:render", guard="sitemapper.exporters.notfound:check_replacing"
+    ),
     "junit": Format("sitemapper.exporters.junit:render"),
     "sarif": Format("sitemapper.exporters.sarif:render"),
     "md": Format("sitemapper.exporters.markdown:render"),

@@ -27,7 +27,7 @@ def render(site: Site, template: str = "report.html") -> Iterator[str]:
     lists = {
         "problems": problem_rows(site),
         "redirects": [
-            row(site, each.url, other=each.final, referrers=each.referrers)
+            row(site, each.url, why=each.route, other=each.moved_to, referrers=each.referrers)
             for each in site.findings.redirects
         ],
         "orphans": [row(site, url, referrers=referrers) for url, referrers in _orphans(site).items()],

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sitemapper.analysis.locations import describe_use, source_of
 from sitemapper.analysis.problems import SHOWN_REFERRERS, Referrer
 from sitemapper.analysis.site import Site
+from sitemapper.model.ci_commands import without_commands
 from sitemapper.model.errors import spell
 from sitemapper.model.text import counted, printable
 from sitemapper.model.verdicts import Verdict
@@ -27,7 +28,8 @@ def render(site: Site) -> Iterator[str]:
     if redirects := site.findings.redirects:
         yield "\n## Permanent redirects\n\n"
         for redirect in redirects:
-            yield f"- {_code(redirect.url)} is now {_code(redirect.final)}\n"
+            yield f"- {_code(redirect.url)} is now {_code(redirect.moved_to)}\n"
+            yield f"  - {_code(redirect.route)}\n" if redirect.route else ""
             yield from _uses(site, redirect.referrers)
     if site.map.orphans:
         yield "\n## Orphans\n\n"
@@ -46,4 +48,4 @@ def _code(text: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     padding = " " * (len(fence) > 1)
     # Pages that Markdown becomes are often included raw, by tools that know nothing of code spans.
-    return f"{fence}{padding}{printable(text).replace('<', '‹')}{padding}{fence}"
+    return f"{fence}{padding}{without_commands(printable(text)).replace('<', '‹')}{padding}{fence}"

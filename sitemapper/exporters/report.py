@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from sitemapper.analysis.clutter import Clutter
+from sitemapper.analysis.findings import Redirect
 from sitemapper.analysis.problems import Problem, Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
@@ -25,12 +26,9 @@ def render(site: Site) -> Iterator[str]:
         "counts": _counts(site),
         "arguments": site.facts.lessons.arguments,
         "traps": [trap._asdict() for trap in site.coverage.traps],
-        "not_in_map": {kind.value: [*site.map.clutter.values()].count(kind) for kind in Clutter},
+        "not_in_map": _not_in_map(site),
         "problems": [_problem(problem, meant.get(url)) for url, problem in site.problems.items()],
-        "redirects": [
-            {"url": each.url, "final": each.final, "referrers": _referrers(each.referrers)}
-            for each in site.findings.redirects
-        ],
+        "redirects": [*map(_redirect, site.findings.redirects)],
         "orphans": site.map.orphans,
     }
     if site.options.render:
@@ -56,6 +54,11 @@ def _counts(site: Site) -> dict[str, int]:
     }
 
 
+def _not_in_map(site: Site) -> dict[str, int]:
+    counts = Counter(site.map.clutter.values())
+    return {kind.value: counts[kind] for kind in Clutter if counts[kind] or kind is not Clutter.ERROR_PAGE}
+
+
 def _problem(problem: Problem, suggestion: str | None) -> dict[str, Any]:
     return {
         "url": problem.url,
@@ -65,6 +68,16 @@ def _problem(problem: Problem, suggestion: str | None) -> dict[str, Any]:
         "detail": problem.detail,
         "suggestion": suggestion,
         "referrers": _referrers(problem.referrers),
+    }
+
+
+def _redirect(redirect: Redirect) -> dict[str, Any]:
+    return {
+        "url": redirect.url,
+        "moved_to": redirect.moved_to,
+        "final": redirect.final,
+        "chain": [{"url": row.url, "status": row.status} for row in redirect.chain],
+        "referrers": _referrers(redirect.referrers),
     }
 
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 
-from sitemapper.analysis.publishing import check_publishable
+import turbohtml
+
+from sitemapper.analysis.lookup import findable_pages
+from sitemapper.analysis.publishing import check_keeps_pages, check_publishable
 from sitemapper.analysis.site import Site
+from sitemapper.exporters import ReadFile
 from sitemapper.exporters.templating import environment, users_template
 from sitemapper.model.errors import SitemapperError
 from sitemapper.options import Options
@@ -12,6 +16,11 @@ from sitemapper.options import Options
 def check_options(options: Options) -> None:
     if options.template:
         users_template(options.template)
+
+
+def check_replacing(site: Site, name: str, read: ReadFile) -> None:
+    earlier = (link.attr("href") or "" for link in turbohtml.parse(read(name)).select("a[href]"))
+    check_keeps_pages(site, earlier, (page.url for page in findable_pages(site)))
 
 
 def render(site: Site) -> Iterator[str]:

@@ -2,20 +2,22 @@
 
 import gzip
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from html import escape
-from itertools import chain
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from sitemapper.analysis.publishing import check_publishable
+from sitemapper.analysis.publishing import check_keeps_pages, check_publishable
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import indexable_pages
-from sitemapper.exporters import File
+from sitemapper.exporters import File, ReadFile
 from sitemapper.model.errors import SitemapperError, UsageError
-from sitemapper.model.urls import as_uri
+from sitemapper.model.urls import as_uri, host_of, normalise
 from sitemapper.options import Options
 from sitemapper.options.starts import LocalStart, parse_start
-from sitemapper.parsing.sitemaps import MAX_SITEMAP_BYTES
+from sitemapper.parsing.limits import Unreadable
+from sitemapper.parsing.sitemaps import MAX_SITEMAP_BYTES, sitemap_entries
 
 MAX_URLS = 50_000
 # The schema's bounds for a location.
@@ -32,26 +34,53 @@ def check_options(options: Options) -> None:
         raise UsageError(_NEEDS_BASE_URL)
 
 
+def check_replacing(site: Site, name: str, read: ReadFile) -> None:
+    check_keeps_pages(site, _listed_in(name, read), indexable_pages(site))
+
+
+def _listed_in(name: str, read: ReadFile, is_part: bool = False) -> Iterator[str]:
+    with suppress(Unreadable):
+        for url, _, names_part in sitemap_entries(read(name)):
+            if not names_part:
+                yield url
+            elif not is_part:
+                yield from _listed_in(unquote(url).replace("\\", "/").rpartition("/")[2], read, is_part=True)
+
+
 def render(site: Site, name: str | None) -> Iterator[File]:
-    """The sitemap; or its parts, and then their index under the name that was asked for."""
+    """A sitemap may list only one host, so each other host's has that in its name."""
     if site.facts.root.startswith("file:"):
         raise SitemapperError(_NEEDS_BASE_URL)
     check_publishable(site)
-    parts = split(_entries(site))
-    first, second = next(parts, None), next(parts, None)
-    if first is None:
+    by_host = _entries_by_host(site)
+    if not by_host:
         raise SitemapperError("every page is marked noindex or names a canonical URL on another site")
-    if second is None:
+    own_host = host_of(site.facts.root) if host_of(site.facts.root) in by_host else min(by_host)
+    for host, entries in by_host.items():
+        if host != own_host:
+            base = f"{site.facts.root.partition(':')[0]}://{host}/"
+            yield from _files(_with_suffix(name, host.replace(":", "-")), entries.values(), base)
+    yield from _files(name, by_host[own_host].values(), site.options.sitemap_base or site.facts.root)
+
+
+def _files(name: str | None, entries: Iterable[str], base: str) -> Iterator[File]:
+    """The sitemap; or its parts, and then their index under the name that was asked for."""
+    first, *others = split(entries)
+    if not others:
         yield _file(name, "urlset", first)
         return
-    if name is None:
-        raise SitemapperError("this sitemap must be split into several files, so it needs a file name")
-    base, index = as_uri(site.options.sitemap_base or site.facts.root), ""
-    for number, part in enumerate(chain([first, second], parts), 1):
-        part_name = re.sub(r"(\.xml)?(\.gz)?$", rf"-{number}\g<0>", name, count=1, flags=re.IGNORECASE)
-        index += f"<sitemap><loc>{escape(base + quote(part_name))}</loc></sitemap>\n"
+    index = ""
+    for number, part in enumerate([first, *others], 1):
+        part_name = _with_suffix(name, str(number))
+        index += f"<sitemap><loc>{escape(as_uri(base) + quote(part_name))}</loc></sitemap>\n"
         yield _file(part_name, "urlset", part)
     yield _file(name, "sitemapindex", index)
+
+
+def _with_suffix(name: str | None, suffix: str) -> str:
+    if name is None:
+        raise SitemapperError("this sitemap must be split into several files, so it needs a file name")
+    return re.sub(r"(\.xml)?(\.gz)?$", rf"-{suffix}\g<0>", name, count=1, flags=re.IGNORECASE)
 
 
 def _file(name: str | None, root: str, entries: str) -> File:
@@ -60,11 +89,15 @@ def _file(name: str | None, root: str, entries: str) -> File:
     return File(name, [gzip.compress(content, mtime=0) if name and name.lower().endswith(".gz") else content])
 
 
-def _entries(site: Site) -> Iterator[str]:
+def _entries_by_host(site: Site) -> dict[str, dict[str, str]]:
+    """By location too, as two URLs may become one once they are escaped."""
+    by_host: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for url, page in indexable_pages(site).items():
-        if len(location := as_uri(url)) in _LENGTHS:
+        if len(location := normalise(as_uri(url))) in _LENGTHS:
             modified = f"<lastmod>{page.modified}</lastmod>" if page.modified else ""
-            yield f"<url><loc>{escape(location)}</loc>{modified}</url>\n"
+            entry = f"<url><loc>{escape(location)}</loc>{modified}</url>\n"
+            by_host[host_of(url)].setdefault(location, entry)
+    return by_host
 
 
 def split(

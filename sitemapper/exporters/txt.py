@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.tree import Node
+from sitemapper.model.ci_commands import without_commands
 from sitemapper.model.text import printable
 
 
 def render(site: Site) -> Iterator[str]:
     for node, level in site.tree.walk():
-        yield f"{'  ' * level}{_line(node)}\n"
+        yield f"{'  ' * level}{without_commands(_line(node))}\n"
 
 
 def _line(node: Node) -> str:

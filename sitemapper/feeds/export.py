@@ -13,7 +13,7 @@ from sitemapper.addons import register
 from sitemapper.analysis.site import Site
 from sitemapper.crawling.run import Run
 from sitemapper.feeds.outputs import describes_site
-from sitemapper.feeds.setup import gather_feeds, install_feeds
+from sitemapper.feeds.setup import check_placeholders, gather_feeds, install_feeds
 
 
 def export(site: Site, settings: Settings) -> Run:
@@ -35,6 +35,7 @@ def export(site: Site, settings: Settings) -> Run:
 
 
 async def _write(site: Site, feeds: FeedExporter, spider: Spider) -> None:
+    check_placeholders(feeds, spider)
     feeds.open_spider(spider)
     if not all(describes_site(spider.settings, feed) for feed in feeds.feeds.values()):
         for resource in site.database.resources():

@@ -4,7 +4,11 @@ import errno
 import os
 import posixpath
 import shutil
+import signal
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from ftplib import FTP, FTP_TLS
 from pathlib import Path
 from secrets import token_hex
@@ -12,13 +16,29 @@ from ssl import create_default_context
 from typing import IO, Any
 
 from scrapy import Spider
-from scrapy.extensions.feedexport import FTPFeedStorage
+from scrapy.extensions.feedexport import FTPFeedStorage, S3FeedStorage
 from scrapy.utils.ftp import ftp_makedirs_cwd
 from w3lib.url import file_uri_to_path
 
 
 def _temporary_name(name: str) -> str:
     return f".{name[:100]}.{token_hex(4)}.tmp"
+
+
+@contextmanager
+def _deferring_interrupts() -> Iterator[None]:
+    """Ctrl-C would leave the temporary file behind."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    received: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if received:
+            signal.raise_signal(signal.SIGINT)
 
 
 class AtomicFileStorage:
@@ -48,7 +68,13 @@ class AtomicFileStorage:
                 with self.path.open("ab") as stream:
                     shutil.copyfileobj(file, stream)
             else:
-                self._replace(self.path.resolve(), file)
+                with _deferring_interrupts():
+                    self._replace(self.path.resolve(), file)
+
+    def read(self, name: str) -> bytes:
+        """The file of this name beside it."""
+        path = self.path.parent / name
+        return path.read_bytes() if path.is_file() and not self._is_stream() else b""
 
     def _is_stream(self) -> bool:
         """A device or a pipe, such as /dev/stdout, must be written to and not replaced."""
@@ -83,13 +109,37 @@ class AtomicFtpStorage(FTPFeedStorage):
             return
         folder, name = posixpath.split(self.path)
         temporary = _temporary_name(name)
-        with file, FTP_TLS(context=create_default_context()) if self.tls else FTP() as ftp:
+        with file, self._connect() as ftp:
+            ftp_makedirs_cwd(ftp, folder)
+            file.seek(0)
+            ftp.storbinary(f"STOR {temporary}", file)
+            ftp.rename(temporary, name)
+
+    def read(self, name: str) -> bytes:
+        """The file of this name beside it."""
+        content = bytearray()
+        with self._connect() as ftp:
+            ftp.retrbinary(f"RETR {posixpath.join(posixpath.dirname(self.path), name)}", content.extend)
+        return bytes(content)
+
+    @contextmanager
+    def _connect(self) -> Iterator[FTP]:
+        with FTP_TLS(context=create_default_context()) if self.tls else FTP() as ftp:
             ftp.connect(self.host, self.port)
             ftp.login(self.username, self.password)
             if isinstance(ftp, FTP_TLS):
                 ftp.prot_p()
             ftp.set_pasv(not self.use_active_mode)
-            ftp_makedirs_cwd(ftp, folder)
-            file.seek(0)
-            ftp.storbinary(f"STOR {temporary}", file)
-            ftp.rename(temporary, name)
+            yield ftp
+
+
+def read_stored(storage: object, name: str) -> bytes:
+    """The file of this name beside an output. No bytes if it cannot be read: some logins may only write."""
+    # Each kind of storage has exceptions of its own.
+    with suppress(Exception):
+        if isinstance(storage, AtomicFileStorage | AtomicFtpStorage):
+            return storage.read(name)
+        if isinstance(storage, S3FeedStorage):
+            key = posixpath.join(posixpath.dirname(storage.keyname), name)
+            return bytes(storage.s3_client.get_object(Bucket=storage.bucketname, Key=key)["Body"].read())
+    return b""

@@ -5,8 +5,10 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import urlparse
 
+from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
+from scrapy.extensions.feedexport import FeedExporter, apply_uri_params
 from scrapy.settings import BaseSettings
 
 from sitemapper.exporters import FORMATS
@@ -24,6 +26,7 @@ from sitemapper.feeds.storage import GuardedStorage, is_unexplained, real_storag
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import without_credentials
 from sitemapper.options import Options
+from sitemapper.scrapy_internals import uri_parameters
 
 _SAFER_STORAGES = {
     "scrapy.extensions.feedexport.FileFeedStorage": "sitemapper.feeds.files.AtomicFileStorage",
@@ -73,3 +76,16 @@ def _check_storage(crawler: Crawler, uri: str, feed: dict[str, Any], database: P
     except (OSError, NotConfigured, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise SitemapperError(f"cannot write {without_credentials(uri)}: {cause}") from None
+
+
+def check_placeholders(exporter: FeedExporter, spider: Spider) -> None:
+    """Scrapy would log the first that it cannot fill in, and write no feed from there on."""
+    for uri, feed in exporter.feeds.items():
+        try:
+            apply_uri_params(uri, uri_parameters(exporter, spider, feed))
+        except (KeyError, TypeError) as error:
+            fault = (
+                f"%({error.args[0]})s is unknown" if isinstance(error, KeyError) else "a value is no number"
+            )
+            known = "%(time)s, %(name)s and the spider's other attributes can be used"
+            raise UsageError(f"cannot name the output {without_credentials(uri)}: {fault}; {known}") from None

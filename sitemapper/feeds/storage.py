@@ -3,6 +3,7 @@
 import errno
 import logging
 import shutil
+from functools import partial
 from typing import IO, Any, Self, cast
 from urllib.parse import urlparse
 
@@ -14,13 +15,25 @@ from scrapy.utils.misc import build_from_crawler, load_object
 
 from sitemapper.addons import part_of
 from sitemapper.crawling.run import Run
+from sitemapper.exporters import FORMATS
 from sitemapper.feeds.drafts import Draft
+from sitemapper.feeds.files import AtomicFileStorage, read_stored
 from sitemapper.feeds.outputs import describes_site
+from sitemapper.model.ci_commands import IN_JSON, IN_MARKUP, IN_TEXT, without_commands
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import one_line
 from sitemapper.model.urls import without_credentials
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_OF_TERMINAL = ("stdout:", "/dev/stdout", "/dev/stderr")
+# By text format, how it writes the # of what a CI runner would take for a command.
+_HASH_SIGNS = {
+    **dict.fromkeys(
+        ["json", "jsonl", "jsonlines", "jl", "tree", "report", "sarif", "html", "notfound"], IN_JSON
+    ),
+    **dict.fromkeys(["xml", "junit", "shtml"], IN_MARKUP),
+    **dict.fromkeys(["csv", "dot", "links"], IN_TEXT),
+}
 
 
 def real_storage(crawler: Crawler, uri: str, feed_options: dict[str, Any]) -> FeedStorageProtocol:
@@ -75,6 +88,7 @@ class GuardedStorage:
             for each in (*draft.parts, draft):
                 if each.fault:
                     raise each.fault
+            self._check_replacing(draft)
             for each in (*draft.parts, draft):
                 await self._pass_on(each)
         except BrokenPipeError:
@@ -87,14 +101,27 @@ class GuardedStorage:
             self._run.fail(SitemapperError(f"{self._name} was not written: {cause}"))
             raise SitemapperError(cause) from error
         if self._uri != "stdout:":
-            self._run.outputs.written.append(self._name)
+            self._run.outputs.written += [without_credentials(each.uri) for each in (draft, *draft.parts)]
+
+    def _check_replacing(self, draft: Draft) -> None:
+        if self._run.site and draft.name and describes_site(self._crawler.settings, self._options):
+            storage = real_storage(self._crawler, draft.uri, self._options)
+            name = storage.path.name if isinstance(storage, AtomicFileStorage) else draft.name
+            FORMATS[draft.format].check_replacing(self._run.site, name, partial(read_stored, storage))
 
     async def _pass_on(self, draft: Draft) -> None:
         assert self._crawler.spider
         storage = real_storage(self._crawler, draft.uri, self._options)
         target = storage.open(self._crawler.spider)
         draft.content.seek(0)
-        shutil.copyfileobj(draft.content, target)
+        hash_sign = _HASH_SIGNS.get(draft.format) if draft.uri in _OF_TERMINAL else None
+        if hash_sign and not self._options.get("postprocessing"):
+            lines = (line.decode(errors="surrogateescape") for line in draft.content)
+            target.writelines(
+                without_commands(each, hash_sign).encode(errors="surrogateescape") for each in lines
+            )
+        else:
+            shutil.copyfileobj(draft.content, target)
         target.flush()
         await ensure_awaitable(storage.store(target))
 

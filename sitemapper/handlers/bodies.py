@@ -8,10 +8,12 @@ import aiohttp
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from sitemapper.handlers.failures import FetchError, too_large
-from sitemapper.middlewares.requests import kind_of, wants_whole_body
-from sitemapper.model.verdicts import Kind
-from sitemapper.parsing.media import SNIFF_LENGTH, VAGUE_TYPES, media_type
+from sitemapper.handlers.content import codings_in, read_whole
+from sitemapper.handlers.failures import FetchError
+from sitemapper.middlewares.requests import ANCHORS_KEY, kind_of, wants_whole_body
+from sitemapper.model.verdicts import Kind, carries_content
+from sitemapper.parsing.codings import decode
+from sitemapper.parsing.media import HTML_TYPES, SNIFF_LENGTH, VAGUE_TYPES, media_type
 from sitemapper.parsing.responses import needs_body
 
 # An unwanted body up to this size is read anyway, which costs less than a new connection.
@@ -19,6 +21,7 @@ _WORTH_DRAINING = 64 * 1024
 _DRAINING_TIME = 0.1
 # Seconds to spend on a body that only the cache wants: it may be a stream with no end.
 _CACHING_TIME = 2
+_MAX_SNIFFED = 256 * 1024
 
 
 class BodyReader:
@@ -31,36 +34,36 @@ class BodyReader:
         return cls(crawler.settings.getint("DOWNLOAD_MAXSIZE"), crawler.settings.getbool("HTTPCACHE_ENABLED"))
 
     async def read(self, reply: aiohttp.ClientResponse, request: Request) -> tuple[bytes, str]:
-        """The body, or just its beginning, and its media type."""
+        """The decoded body, or just its beginning, and its media type."""
         content_type, kind = reply.headers.getall("Content-Type", [""])[-1], kind_of(request)
-        media, first = media_type(content_type), b""
-        succeeded = reply.status // 100 == 2
-        if succeeded and kind is Kind.PAGE and media in VAGUE_TYPES:
-            while len(first) < SNIFF_LENGTH and (chunk := await reply.content.readany()):
-                first += chunk
-            media = media_type(content_type, first)
-        if wants_whole_body(request) or (succeeded and (kind is None or needs_body(kind, media))):
-            return await self._read_all(reply, request, first), media
-        if self._is_caching:
-            # The cache may later answer somebody who needs the body, so it gets all of it or nothing.
+        media, first, beginning = media_type(content_type), b"", b""
+        max_size = request.meta.get("download_maxsize", self._max_size)
+        has_content = carries_content(reply.status)
+        if has_content and kind is Kind.PAGE and media in VAGUE_TYPES:
+            first, beginning = await _read_beginning(reply)
+            media = media_type(content_type, beginning)
+        if wants_whole_body(request) or (has_content and (kind is None or needs_body(kind, media))):
+            return await read_whole(reply, max_size, first), media
+        # The cache may later answer somebody who needs the body, so it gets all of it or nothing.
+        if self._is_caching or (ANCHORS_KEY in request.meta and has_content and media in HTML_TYPES):
             with suppress(FetchError, aiohttp.ClientError, OSError):
-                async with asyncio.timeout(_CACHING_TIME):
-                    return await self._read_all(reply, request, first), media
+                async with asyncio.timeout(request.meta.get(ANCHORS_KEY, _CACHING_TIME)):
+                    return await read_whole(reply, max_size, first), media
             request.meta["dont_cache"] = True
         elif reply.content_length is not None and reply.content_length <= _WORTH_DRAINING:
             await _drain(reply)
-        return first[:SNIFF_LENGTH], media
+        return beginning, media
 
-    async def _read_all(self, reply: aiohttp.ClientResponse, request: Request, first: bytes) -> bytes:
-        """aiohttp decompresses as we read, so the limit holds for what a small body swells to."""
-        chunks, size = [first], len(first)
-        max_size = request.meta.get("download_maxsize", self._max_size)
-        while chunk := await reply.content.readany():
-            chunks.append(chunk)
-            size += len(chunk)
-            if 0 < max_size < max(size, reply.content_length or 0):
-                raise too_large(max_size, reply.status)
-        return b"".join(chunks)
+
+async def _read_beginning(reply: aiohttp.ClientResponse) -> tuple[bytes, bytes]:
+    """What was read, and enough of its content to tell its type."""
+    codings, first, content = codings_in(reply), b"", b""
+    while (
+        len(content) < SNIFF_LENGTH and len(first) < _MAX_SNIFFED and (chunk := await reply.content.readany())
+    ):
+        first += chunk
+        content = decode(first, codings, _MAX_SNIFFED).content
+    return first, content[:SNIFF_LENGTH]
 
 
 async def _drain(reply: aiohttp.ClientResponse) -> None:

@@ -1,5 +1,6 @@
 """Why a request got no answer."""
 
+import os
 import socket
 import ssl
 from http import HTTPStatus
@@ -8,6 +9,17 @@ import aiohttp
 
 from sitemapper.model.text import one_line
 from sitemapper.model.verdicts import Reason
+
+CUT_BODY = "the body was cut short or garbled"
+_WORDS: dict[type[BaseException], str] = {
+    aiohttp.ClientPayloadError: CUT_BODY,
+    aiohttp.ClientResponseError: "the answer is not HTTP",
+    aiohttp.ServerDisconnectedError: "the server hung up",
+}
+# OpenSSL's codes for a chain that ends before a trusted authority. Browsers fetch or remember what it lacks.
+_ISSUER_UNKNOWN = (20, 21)
+# What OpenSSL makes of an answer in plain HTTP.
+_NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE", "PACKET_LENGTH_TOO_LONG", "UNKNOWN_PROTOCOL")
 
 
 class FetchError(Exception):
@@ -40,7 +52,12 @@ def diagnose(error: BaseException) -> FetchError:
     if isinstance(error, ConnectionRefusedError):
         return FetchError(Reason.REFUSED)
     if isinstance(error, ssl.SSLCertVerificationError):
+        if error.verify_code in _ISSUER_UNKNOWN:
+            cause = "the server sends no intermediate certificate, or its authority is a private one"
+            return FetchError(Reason.UNKNOWN_ISSUER, cause)
         return FetchError(Reason.BAD_CERTIFICATE, one_line(error.verify_message))
+    if isinstance(error, ssl.SSLError) and error.reason in _NOT_TLS:
+        return FetchError(Reason.NO_TLS)
     if isinstance(error, socket.gaierror):
         # Any other code means that the resolver failed, which says nothing of the link.
         if error.errno in (socket.EAI_NONAME, socket.EAI_NODATA):
@@ -52,10 +69,9 @@ def diagnose(error: BaseException) -> FetchError:
 
 
 def _in_words(error: BaseException) -> str:
-    if isinstance(error, aiohttp.ClientPayloadError):
-        return "the body was cut short or garbled"
-    if isinstance(error, aiohttp.ClientResponseError):
-        return "the answer is not HTTP"
+    """Never the exception's own text, which may quote a header with a secret."""
     if isinstance(error, ssl.SSLError):
         return f"TLS: {error.reason}"
-    return one_line(getattr(error, "strerror", None) or str(error) or type(error).__name__)[:200]
+    if words := next((words for kind, words in _WORDS.items() if isinstance(error, kind)), None):
+        return words
+    return os.strerror(error.errno) if isinstance(error, OSError) and error.errno else type(error).__name__

@@ -14,7 +14,6 @@ from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
 from sitemapper.handlers.failures import FetchError, diagnose
 from sitemapper.middlewares.addresses import AddressGuard
-from sitemapper.model.text import one_line
 from sitemapper.model.verdicts import Reason
 
 _REASONS = {"530": Reason.ACCESS_DENIED, "550": Reason.NOT_FOUND, "421": Reason.RATE_LIMITED}
@@ -35,8 +34,9 @@ class FtpHandler(BaseDownloadHandler):
                 loop = asyncio.get_running_loop()
                 await loop.run_in_executor(guard.threads, _probe, ftp, addresses, url.port or 21, path)
         except ftplib.Error as error:
-            reason = _REASONS.get(str(error)[:3], Reason.UNREADABLE)
-            raise FetchError(reason, one_line(str(error))[:200]) from error
+            code = str(error)[:3]
+            detail = f"FTP status {code}" if code.isdecimal() else "the answer is not FTP"
+            raise FetchError(_REASONS.get(code, Reason.UNREADABLE), detail) from error
         except (OSError, EOFError, ValueError) as error:
             raise diagnose(error) from error
         finally:

@@ -11,19 +11,23 @@ from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
-from yarl import URL
+from scrapy.utils.asyncio import create_looping_call
 
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
 from sitemapper.handlers.bodies import BodyReader
+from sitemapper.handlers.client import exact_url, make_session
+from sitemapper.handlers.content import codings_in
 from sitemapper.handlers.failures import diagnose
+from sitemapper.handlers.tls import tls_context
 from sitemapper.middlewares.addresses import AddressGuard
-from sitemapper.model.errors import BadValue
+from sitemapper.middlewares.errors import Interrupted
 from sitemapper.model.urls import PRINTABLE_ASCII, hostname_of
-from sitemapper.options import Options
 from sitemapper.parsing.media import HTML_TYPES
 
-_MAX_HEADER_SIZE = 256 * 1024
+_WATCH_INTERVAL = 0.2
+# Seconds that an answer may still take once the crawl has been interrupted.
+_GRACE = 2
 
 
 class HttpHandler(BaseDownloadHandler):
@@ -37,27 +41,44 @@ class HttpHandler(BaseDownloadHandler):
         super().__init__(crawler)
         self._plan, self._guard = part_of(crawler, Plan), part_of(crawler, AddressGuard)
         self._bodies = BodyReader.from_crawler(crawler)
-        self._own_context = own_tls_context(self._plan.options)
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, resolver=self._guard, use_dns_cache=False),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(),
-            max_line_size=_MAX_HEADER_SIZE,
-            max_field_size=_MAX_HEADER_SIZE,
-        )
+        connector = aiohttp.TCPConnector(limit=0, resolver=self._guard, use_dns_cache=False)
+        self._session = make_session(connector, cookie_jar=aiohttp.DummyCookieJar())
+        self._deadlines: set[asyncio.Timeout] = set()
+        self._is_interrupted = False
+        self._watch = create_looping_call(self._hurry_if_interrupted)
+        self._watch.start(_WATCH_INTERVAL)
 
     async def download_request(self, request: Request) -> Response:
+        deadline = asyncio.timeout(request.meta.get("download_timeout") or self._plan.options.timeout)
         try:
-            async with asyncio.timeout(request.meta.get("download_timeout") or self._plan.options.timeout):
+            async with deadline:
+                self._deadlines.add(deadline)
                 return await self._exchange(request)
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            raise diagnose(error) from error
+            raise (Interrupted() if self._is_interrupted else diagnose(error)) from error
+        finally:
+            self._deadlines.discard(deadline)
 
     async def close(self) -> None:
+        self._watch.stop()
         await self._session.close()
 
+    def _hurry_if_interrupted(self) -> None:
+        """After Ctrl-C, Scrapy waits for every request, however slow its server."""
+        if not self.crawler.crawling:
+            self._is_interrupted = True
+            soon = asyncio.get_running_loop().time() + _GRACE
+            for deadline in self._deadlines:
+                if not deadline.expired():
+                    deadline.reschedule(min(deadline.when() or soon, soon))
+
     async def _exchange(self, request: Request) -> Response:
-        url, headers = request.url, dict(request.headers.to_tuple_list())
+        url = request.url
+        headers = {
+            name.decode(): b", ".join(values).decode("latin-1")
+            for name, values in request.headers.items()
+            if values
+        }
         if proxy := request.meta.get("proxy"):
             self._guard.proxies.add(hostname_of(proxy))
         # Inside a tunnel, the login would go to the site; without one, the proxy reads the request itself.
@@ -66,7 +87,7 @@ class HttpHandler(BaseDownloadHandler):
         began = monotonic()
         async with self._session.request(
             request.method,
-            URL(url, encoded=True),
+            exact_url(url),
             headers=headers,
             data=request.body or None,
             allow_redirects=False,
@@ -81,31 +102,18 @@ class HttpHandler(BaseDownloadHandler):
         return cls(url, status=reply.status, headers=received, body=body)
 
     def _tls_for(self, url: str) -> ssl.SSLContext | bool:
-        verifies = self._plan.options.verify_certificates
-        if verifies and self._own_context and self._plan.is_start_origin(url):
-            return self._own_context
-        return verifies
-
-
-def own_tls_context(options: Options) -> ssl.SSLContext | None:
-    """One that also trusts the user's own certificate authority."""
-    if not options.ca_file:
-        return None
-    try:
-        context = ssl.create_default_context()
-        context.load_verify_locations(options.ca_file)
-    except OSError as error:
-        cause = "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
-        raise BadValue("ca_file", f"cannot read {options.ca_file}: {cause}") from None
-    return context
+        options = self._plan.options
+        if not options.verify_certificates or url.startswith("http:"):
+            return options.verify_certificates
+        return tls_context(options.ca_file if self._plan.is_start_origin(url) else None)
 
 
 def _headers(reply: aiohttp.ClientResponse) -> Headers:
-    headers = Headers()
+    headers, is_decoded = Headers(), bool(codings_in(reply))
     for name, value in reply.raw_headers:
         if name.lower() == b"location":
             # Browsers send back the very bytes that they were given.
             headers.appendlist(name, quote_from_bytes(value, PRINTABLE_ASCII))
-        elif name.lower() != b"content-encoding":
+        elif not (is_decoded and name.lower() == b"content-encoding"):
             headers.appendlist(name, value)
     return headers

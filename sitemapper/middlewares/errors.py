@@ -16,7 +16,7 @@ _REASONS: dict[type[BaseException], Reason] = {
 }
 _OF_NETWORKS = (
     *(FetchError, OSError, UnicodeError, exceptions.CannotResolveHostError, exceptions.DownloadFailedError),
-    *(exceptions.ResponseDataLossError, exceptions.UnsupportedURLSchemeError, exceptions.NotSupported),
+    *(exceptions.ResponseDataLossError, exceptions.UnsupportedURLSchemeError),
 )
 
 logger = logging.getLogger(__name__)
@@ -35,12 +35,15 @@ def as_fetch_error(error: BaseException, url: str) -> FetchError:
     if known := recognise(error):
         return known
     logger.error("A component failed on %s", printable(url), exc_info=error)
-    return FetchError(Reason.CONNECTION_FAILED, one_line(f"a component raised {error!r}")[:200])
+    return FetchError(Reason.CONNECTION_FAILED, f"a component raised {type(error).__name__}")
 
 
 def recognise(error: BaseException) -> FetchError | None:
     if type(error) in _REASONS:
         return FetchError(_REASONS[type(error)])
+    if isinstance(error, exceptions.NotSupported):
+        # Scrapy's words on a download handler that did not load. They quote no response.
+        return FetchError(Reason.CONNECTION_FAILED, one_line(str(error))[:200])
     if isinstance(error, _OF_NETWORKS):
         return diagnose(error)
     return FetchError(Reason.RULES, "by a middleware") if isinstance(error, IgnoreRequest) else None

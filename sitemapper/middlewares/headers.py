@@ -1,9 +1,17 @@
-"""Headers that a request has only while it is being sent."""
+"""Headers as the core reads them, and those that a request has only while it is being sent."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
 from scrapy import Request
 from scrapy.http import Response
+
+
+def plain_headers(response: Response) -> dict[str, str]:
+    return {
+        name.decode("latin-1").lower(): b"\n".join(values).decode(errors="replace")
+        for name, values in response.headers.items()
+    }
 
 
 class SecretHeadersMiddleware(ABC):
@@ -14,7 +22,7 @@ class SecretHeadersMiddleware(ABC):
         self._replaced: dict[Request, dict[str, list[bytes]]] = {}
 
     @abstractmethod
-    def headers_for(self, request: Request) -> dict[str, str]: ...
+    def headers_for(self, request: Request) -> Mapping[str, str | bytes]: ...
 
     def process_request(self, request: Request) -> None:
         if headers := self.headers_for(request):

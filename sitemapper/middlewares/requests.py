@@ -11,6 +11,10 @@ URL_KEY, _KIND_KEY = "sitemapper_url", "sitemapper_kind"
 WHOLE_BODY_KEY = "sitemapper_whole_body"
 # No other worker of a shared crawl may fetch it.
 UNSHARED_KEY = "sitemapper_unshared"
+# The seconds that may be spent on reading a page of another site for its anchors.
+ANCHORS_KEY = "sitemapper_anchors"
+# For what is no page. Asked for HTML, the server of a single-page application sends it for any address.
+ACCEPT_ANYTHING = {"Accept": "*/*"}
 
 
 def crawl_meta(url: str, kind: Kind | None = None) -> dict[str, Any]:
@@ -26,7 +30,7 @@ def crawl_meta(url: str, kind: Kind | None = None) -> dict[str, Any]:
     }
 
 
-CRAWL_KEYS = frozenset({*crawl_meta(""), WHOLE_BODY_KEY, UNSHARED_KEY})
+CRAWL_KEYS = frozenset({*crawl_meta(""), WHOLE_BODY_KEY, UNSHARED_KEY, ANCHORS_KEY})
 
 
 def is_crawl_request(request: Request) -> bool:

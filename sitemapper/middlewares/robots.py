@@ -6,7 +6,6 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
@@ -15,16 +14,18 @@ from scrapy.utils.misc import build_from_crawler, load_object
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
 from sitemapper.middlewares.errors import Interrupted, Refused, as_fetch_error
+from sitemapper.middlewares.headers import plain_headers
 from sitemapper.middlewares.pacing import MAX_WAIT, HostThrottles
-from sitemapper.middlewares.requests import crawl_meta, is_crawl_request, kind_of
+from sitemapper.middlewares.requests import ACCEPT_ANYTHING, crawl_meta, is_crawl_request, kind_of
 from sitemapper.model.urls import WEB, is_web_url, locate, origin_of
 from sitemapper.model.verdicts import Kind, Reason, explain
+from sitemapper.parsing.headers import fault_of_body
+from sitemapper.parsing.robots import rules_for
 
 _MAX_REDIRECTS = 5
-_MAX_SIZE = 512 * 1024
 # These are true of the whole host, and say more than that its robots.txt failed.
 _HOST_FAILURES = {
-    *(Reason.NO_SUCH_HOST, Reason.REFUSED, Reason.BAD_CERTIFICATE),
+    *(Reason.NO_SUCH_HOST, Reason.REFUSED, Reason.BAD_CERTIFICATE, Reason.UNKNOWN_ISSUER, Reason.NO_TLS),
     *(Reason.PRIVATE_ADDRESS, Reason.PROXY_LOGIN),
 }
 
@@ -43,28 +44,26 @@ class RobotsMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._throttles = part_of(crawler, HostThrottles)
-        self._folder = part_of(crawler, Plan).folder
+        self._plan = part_of(crawler, Plan)
         self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
         self._origins: dict[str, asyncio.Task[Robots]] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not part_of(crawler, Plan).options.obey_robots:
-            raise NotConfigured
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
+        plan = self._plan
+        # The start's redirects may lead from the user's own site to another.
+        if plan.own and not plan.options.obey_robots:
+            return
         # No user's code can waive it: that is for `obey_robots` to do.
         is_waived = (
             request.meta.get("dont_obey_robotstxt")
             and is_crawl_request(request)
             and kind_of(request) in (None, Kind.EXTERNAL)
         )
-        if (
-            is_waived
-            or not request.url.startswith(WEB)
-            or (self._folder and request.url in self._folder.scope)
-        ):
+        if is_waived or not request.url.startswith(WEB) or (plan.folder and request.url in plan.folder.scope):
             return
         origin = origin_of(request.url)
         if origin not in self._origins:
@@ -98,7 +97,9 @@ class RobotsMiddleware:
         return Robots()
 
     async def _download(self, url: str) -> Response:
-        request = Request(url, NO_CALLBACK, meta=crawl_meta(url) | {"dont_obey_robotstxt": True})
+        request = Request(
+            url, NO_CALLBACK, headers=ACCEPT_ANYTHING, meta=crawl_meta(url) | {"dont_obey_robotstxt": True}
+        )
         return await self._crawler.engine.download_async(request)
 
     def _parse(self, origin: str, response: Response) -> Robots:
@@ -106,8 +107,12 @@ class RobotsMiddleware:
             return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, f"status {response.status}", None))
         if response.status // 100 != 2:
             return Robots()
+        if fault := fault_of_body(response.status, plain_headers(response), response.body):
+            return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, fault, None))
         parser_class = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])
-        parser: RobotParser = build_from_crawler(parser_class, self._crawler, response.body[:_MAX_SIZE])
+        parser: RobotParser = build_from_crawler(
+            parser_class, self._crawler, rules_for(self._agent, response.body)
+        )
         throttle = self._throttles.of(f"{origin}/")
         throttle.delay = max(throttle.delay, min(parser.crawl_delay(self._agent) or 0, MAX_WAIT))
         return Robots(parser)

@@ -10,7 +10,8 @@ from urllib.parse import unquote
 from ada_url import check_url
 
 from sitemapper.model.preview import Preview
-from sitemapper.model.urls import WEB, Mount, Scope, cut_arguments, locate
+from sitemapper.model.schemes import meant_url
+from sitemapper.model.urls import WEB, Mount, Scope, cut_arguments, locate, normalise
 from sitemapper.model.verdicts import Reason
 
 CGI_PATTERNS = (
@@ -21,12 +22,16 @@ CGI_PATTERNS = (
 )
 MAX_URL_LENGTH = 8192
 MAX_REPEATS = 8
+# Cloudflare answers under this path itself, and only for browsers. Its resized images are real.
+_CDN_STAND_IN = re.compile(r"[^/]*//[^/]*/cdn-cgi/(?!image)")
 
 Patterns = Sequence[re.Pattern[str]]
 
 
 def matches(url: str, patterns: Patterns) -> bool:
-    return any(pattern.search(url) for pattern in patterns) if patterns else False
+    if not patterns:
+        return False
+    return any(pattern.search(spelling) for spelling in {url, normalise(url)} for pattern in patterns)
 
 
 def repeats_itself(url: str) -> bool:
@@ -85,6 +90,8 @@ class Policy:
 
     def refuse(self, url: str, is_start: bool = False) -> Reason | None:
         """Why a URL is not requested however it was reached, if it is not."""
+        if "/cdn-cgi/" in url and _CDN_STAND_IN.match(url) and not is_start:
+            return Reason.CDN
         if url in self.scope:
             reason = self._refuse_internal(url, is_start)
         elif not check_url(url):
@@ -104,6 +111,8 @@ class Policy:
 
     def _refuse_external(self, url: str) -> Reason | None:
         if not url.startswith((*WEB, "ftp://")):
+            if meant_url(url):
+                return Reason.INVALID_URL
             climbed_out = self.mount and not self.mount.is_certain and url.startswith("file:")
             return Reason.OUTSIDE_ROOT if climbed_out else Reason.SCHEME
         if matches(url, self.deny):

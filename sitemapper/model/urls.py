@@ -2,8 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from string import ascii_letters, digits
 from typing import Literal, Self
 from urllib.parse import quote
 
@@ -20,6 +22,8 @@ _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _CREDENTIALS = re.compile(r"^((?:[^/?#:]*:)?[/\\]{2,})[^/\\?#]*@")
 _STAND_IN_HOST = "https://folder.invalid/"
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
+_ESCAPE = re.compile("%([0-9A-Fa-f]{2})")
+_UNRESERVED = frozenset(f"{ascii_letters}{digits}-._~")
 _HOST = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
 
 
@@ -45,6 +49,28 @@ def _encode_query(href: str, encoding: str) -> str:
 
 def without_credentials(url: str) -> str:
     return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
+
+
+def normalise(url: str) -> str:
+    """For comparing, by RFC 3986, 6.2.2. A URL is still requested and shown as the site spells it."""
+    # Beside a stray %, decoding could make a new escape.
+    return _ESCAPE.sub(_normal_escape, url) if "%" in url and not _STRAY_PERCENT.search(url) else url
+
+
+def _normal_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[1], 16))
+    return character if character in _UNRESERVED else escape[0].upper()
+
+
+def first_spellings(urls: Iterable[str], counts: Callable[[str], bool]) -> dict[str, str]:
+    """For each URL that another spells too, the one to show: the normal form, or else the first in order."""
+    firsts: dict[str, str] = {}
+    others = {}
+    for url in sorted(url for url in urls if normalise(url) != url and counts(url)):
+        normal = normalise(url)
+        if (first := firsts.setdefault(normal, normal if counts(normal) else url)) != url:
+            others[url] = first
+    return others
 
 
 def identity(url: str) -> str:
@@ -100,7 +126,7 @@ class Scope:
 
     @classmethod
     def around(cls, start: str, name: ScopeName = "host") -> Self:
-        url = URL(start)
+        url = URL(normalise(start))
         if url.protocol == "file:":
             return cls("", re.compile(re.escape(folder_of(start))))
         hostname = url.hostname.removeprefix("www.") if name == "domain" else url.hostname
@@ -110,8 +136,12 @@ class Scope:
         pattern = f"https?://{subdomains}{re.escape(hostname)}{port}{re.escape(folder)}"
         return cls(hostname.strip("[]"), re.compile(pattern))
 
+    def with_bare_folder(self) -> "Scope":
+        """The scope of a folder, and its address without the last slash."""
+        return Scope(self.hostname, re.compile(rf"{self.pattern.pattern.removesuffix('/')}(?:/|$|(?=\?))"))
+
     def __contains__(self, url: str) -> bool:
-        return self.pattern.match(url) is not None
+        return self.pattern.match(normalise(url) if "%" in url else url) is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +160,7 @@ class Mount:
 
     def to_stand_in(self, url: str) -> str:
         """A URL of the folder, as it would be on a host."""
-        return _STAND_IN_HOST + url[len(self.url) :]
+        return _STAND_IN_HOST + url[len(self.url) :] if url.startswith(self.url) else url
 
     def from_stand_in(self, text: str) -> str:
         return text.replace(_STAND_IN_HOST, self.url)

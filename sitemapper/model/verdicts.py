@@ -35,7 +35,7 @@ class Reason(StrEnum):
     TEMPORARY = "temporary", Verdict.REDIRECT, "moved temporarily"
     REFRESH = "refresh", Verdict.REDIRECT, "meta refresh"
     REPLACED = "replaced", Verdict.REDIRECT, "replaced by a middleware"
-    ALIAS = "alias", Verdict.REDIRECT, "another spelling of a local file"
+    ALIAS = "alias", Verdict.REDIRECT, "another spelling of a URL or a local file"
 
     NOT_FOUND = "not-found", Verdict.BROKEN, "not found"
     SOFT_404 = "soft-404", Verdict.BROKEN, "the site's error page, sent as a success"
@@ -53,6 +53,9 @@ class Reason(StrEnum):
     ACCESS_DENIED = "access-denied", Verdict.UNVERIFIED, "access denied"
     PROXY_LOGIN = "proxy-login", Verdict.UNVERIFIED, "the proxy wants a login, or refuses this one"
     RATE_LIMITED = "rate-limited", Verdict.UNVERIFIED, "too many requests"
+    BOT_CHECK = "bot-check", Verdict.UNVERIFIED, "a check that only browsers pass"
+    UNKNOWN_ISSUER = "unknown-issuer", Verdict.UNVERIFIED, "the certificate's issuer is unknown"
+    NO_TLS = "no-tls", Verdict.UNVERIFIED, "the server does not speak https"
     TIMEOUT = "timeout", Verdict.UNVERIFIED, "timed out"
     CONNECTION_FAILED = "connection-failed", Verdict.UNVERIFIED, "connection failed"
     TOO_LARGE = "too-large", Verdict.UNVERIFIED, "too large to read"
@@ -60,9 +63,12 @@ class Reason(StrEnum):
     ARGUMENTS_CUT = "arguments-cut", Verdict.UNVERIFIED, "fails without its arguments"
     CATCH_ALL = "catch-all", Verdict.UNVERIFIED, "answers just as a made-up address does"
     LOGIN_LOST = "login-lost", Verdict.UNVERIFIED, "the login was lost during the crawl"
+    SCRIPT_FAILED = "script-failed", Verdict.UNVERIFIED, "its scripts could not load all that they need"
+    EXTERNAL_ANCHOR = "external-anchor", Verdict.UNVERIFIED, "no such anchor, unless a script adds it"
 
     EXTERNAL = "external", Verdict.SKIPPED, "on another site"
     SCHEME = "scheme", Verdict.SKIPPED, "not a web address"
+    CDN = "cdn", Verdict.SKIPPED, "a CDN's stand-in, which its script replaces"
     ROBOTS = "robots", Verdict.SKIPPED, "forbidden by robots.txt"
     ROBOTS_UNAVAILABLE = "robots-unavailable", Verdict.SKIPPED, "robots.txt failed, which forbids all"
     DENY = "deny", Verdict.SKIPPED, "matched by `deny`"
@@ -82,7 +88,23 @@ class Reason(StrEnum):
     OUTSIDE_ROOT = "outside-root", Verdict.SKIPPED, "outside the root folder"
 
 
+# After these, the server may well have more than it sent.
+NOT_READ = frozenset(
+    {
+        *(
+            Reason.TIMEOUT,
+            Reason.CONNECTION_FAILED,
+            Reason.RATE_LIMITED,
+            Reason.SERVER_ERROR,
+            Reason.PROXY_LOGIN,
+        ),
+        *(Reason.TOO_LARGE, Reason.UNREADABLE, Reason.BOT_CHECK),
+    }
+)
+
 _STATUS_REASONS = {
+    # Nobody asked whether it had changed.
+    304: Reason.UNREADABLE,
     401: Reason.ACCESS_DENIED,
     403: Reason.ACCESS_DENIED,
     404: Reason.NOT_FOUND,
@@ -92,11 +114,18 @@ _STATUS_REASONS = {
     429: Reason.RATE_LIMITED,
     999: Reason.ACCESS_DENIED,
 }
-_STATUS_CLASS_REASONS = {2: None, 3: Reason.NO_LOCATION, 4: Reason.CLIENT_ERROR, 5: Reason.SERVER_ERROR}
+_STATUS_CLASS_REASONS = {3: Reason.NO_LOCATION, 4: Reason.CLIENT_ERROR, 5: Reason.SERVER_ERROR}
+
+
+def carries_content(status: int) -> bool:
+    """A browser also shows the list of choices that comes with a 300."""
+    return 200 <= status <= 300
 
 
 def judge_status(status: int) -> Reason | None:
     """What is wrong with an answer that does not redirect, if anything."""
+    if carries_content(status):
+        return None
     return _STATUS_REASONS.get(status) or _STATUS_CLASS_REASONS.get(status // 100, Reason.UNREADABLE)
 
 

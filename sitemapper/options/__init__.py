@@ -138,7 +138,7 @@ class Options(BaseModel):
     sitemap_base: BaseUrl | None = option(
         None, "URL", "Where the parts of a split sitemap are published, if not at the site's root."
     )
-    allow_partial: bool = switch(False, "Write shtml and sitemap even from an incomplete crawl.")
+    allow_partial: bool = switch(False, "Write sitemap, shtml and notfound even if pages may be missing.")
     db: Path | None = option(
         None, "FILE", "Keep the crawl in this SQLite file. Resume it if it is unfinished."
     )

@@ -5,14 +5,17 @@ from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
-from yarl import URL
 
-from sitemapper.handlers.failures import FetchError, diagnose, too_large
+from sitemapper.handlers.client import exact_url, make_session
+from sitemapper.handlers.content import read_whole
+from sitemapper.handlers.failures import FetchError, diagnose
+from sitemapper.handlers.tls import tls_context
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.urls import MAX_HOPS, identity
 from sitemapper.model.verdicts import Reason, explain, judge_status
 from sitemapper.options.starts import WebStart
-from sitemapper.settings import DOWNLOAD_MAXSIZE, DOWNLOAD_TIMEOUT, USER_AGENT
+from sitemapper.parsing.headers import fault_of_body, is_bot_check
+from sitemapper.settings import DEFAULT_REQUEST_HEADERS, DOWNLOAD_MAXSIZE, DOWNLOAD_TIMEOUT, USER_AGENT
 
 
 def fetch(start: WebStart) -> tuple[str, str, bytes]:
@@ -35,16 +38,16 @@ async def _fetch(start: WebStart) -> tuple[str, str, bytes]:
         if start.credentials
         else {}
     )
+    headers = {"User-Agent": USER_AGENT, **DEFAULT_REQUEST_HEADERS}
     async with (
         asyncio.timeout(DOWNLOAD_TIMEOUT),
-        aiohttp.ClientSession(headers={"User-Agent": USER_AGENT}, trust_env=True) as session,
-        session.get(URL(start.url, encoded=True), headers=login, max_redirects=MAX_HOPS + 1) as reply,
+        make_session(aiohttp.TCPConnector(ssl=tls_context()), headers=headers, trust_env=True) as session,
+        session.get(exact_url(start.url), headers=login, max_redirects=MAX_HOPS + 1) as reply,
     ):
-        if reason := judge_status(reply.status):
+        received = {name.lower(): value for name, value in reply.headers.items()}
+        if reason := Reason.BOT_CHECK if is_bot_check(received) else judge_status(reply.status):
             raise FetchError(reason, status=reply.status)
-        body = bytearray()
-        while chunk := await reply.content.readany():
-            body += chunk
-            if len(body) > DOWNLOAD_MAXSIZE:
-                raise too_large(DOWNLOAD_MAXSIZE, reply.status)
-        return identity(str(reply.url)), reply.headers.get("Content-Type", ""), bytes(body)
+        body = await read_whole(reply, DOWNLOAD_MAXSIZE)
+        if fault := fault_of_body(reply.status, received, body):
+            raise FetchError(Reason.UNREADABLE, fault)
+        return identity(str(reply.url)), received.get("content-type", ""), body

@@ -101,8 +101,14 @@ class LinkCollector:
                 index = self._assets.setdefault(url, len(self._assets))
                 self._asset_links.extend([index], [without_credentials(href)], [text], [element], [line])
 
+    def add_faulty(self, markup: str, text: str, element: str, line: int) -> None:
+        """An attribute that names nothing stands for itself, as an invalid URL does."""
+        self._asset_links.extend(
+            [self._assets.setdefault(markup, len(self._assets))], [""], [text], [element], [line]
+        )
+
     def pack(self, notes: FetchDetails) -> None:
-        notes.targets = Targets([*self._pages], [*self._assets], [*self._uncut])
+        notes.targets = Targets([*self._pages], [*self._assets], [*self._uncut], encoding=self._encoding)
         notes.fragments = orjson.dumps(self._fragments)
         notes.page_links = self._page_links.pack()
         notes.asset_links = self._asset_links.pack()

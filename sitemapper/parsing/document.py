@@ -8,14 +8,54 @@ import turbohtml
 from turbohtml import Document, Element, Namespace
 
 from sitemapper.model.text import one_line
+from sitemapper.parsing.limits import TooLarge, check_elements
 
 _MAX_TITLE_LENGTH = 500
+_MAX_FRAMES_SIZE = 50_000_000
+_ABOUT_ITSELF = "base, meta, title, link[rel~=canonical i]"
 _SELF_CLOSED_TEXT_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
 
 
 def parse_document(source: str, media: str = "text/html") -> Document:
-    """The page's tree without its templates, whose contents a browser neither shows nor loads."""
-    return _parse(source, media).remove("template")
+    """The page's tree with its shadow trees and `srcdoc` frames, and without its inert templates."""
+    check_elements(source)
+    document = _parse(source, media)
+    if document.select_one("template, iframe[srcdoc]"):
+        _open_frames(document)
+        _open_shadow_trees(document)
+    return document.remove("template")
+
+
+def _open_frames(document: Document) -> None:
+    size = 0
+    while frames := document.select("iframe[srcdoc]"):
+        for frame in frames:
+            source = frame.attr("srcdoc") or ""
+            if (size := size + len(source)) > _MAX_FRAMES_SIZE:
+                raise TooLarge("too much in its srcdoc frames")
+            check_elements(source)
+            content = turbohtml.parse_fragment(source)
+            if (base := content.select_one("base[href]")) and "//" in (href := base.attr("href") or ""):
+                content.resolve_links(href)
+            _hide_from_page(content.remove('a[href^="#"]'))
+            # A browser loads no `src` beside a `srcdoc`.
+            frame.attrs.clear()
+            frame.clear()
+            frame.append(content)
+
+
+def _open_shadow_trees(document: Document) -> None:
+    for template in document.select("template:is([shadowrootmode=open i], [shadowrootmode=closed i])"):
+        _hide_from_page(template)
+        template.unwrap()
+
+
+def _hide_from_page(tree: Element) -> None:
+    """What it says of itself is not said of the page, and no fragment finds its anchors."""
+    for element in tree.remove(_ABOUT_ITSELF).select("[id], a[name]"):
+        element.attrs.pop("id", None)
+        if element.tag == "a":
+            element.attrs.pop("name", None)
 
 
 def _parse(source: str, media: str) -> Document:
@@ -24,6 +64,14 @@ def _parse(source: str, media: str) -> Document:
         with suppress(turbohtml.HTMLParseError):
             return turbohtml.parse_xml(source)
     return turbohtml.parse(source, allow_declarative_shadow_roots=False)
+
+
+def line_of(element: Element) -> int:
+    """What is in a `srcdoc` has the line of its frame, and what a script made has 0."""
+    lines = (
+        each.source_line for each in element.ancestors if isinstance(each, Element) and each.tag == "iframe"
+    )
+    return element.source_line or next(filter(None, lines), 0)
 
 
 def base_url(

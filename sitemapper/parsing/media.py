@@ -38,6 +38,14 @@ def is_document(media: str) -> bool:
     return not media.startswith(("image/", "audio/", "video/", "font/")) and media not in _FEED_TYPES
 
 
+def may_be_sitemap(url: str, media: str) -> bool:
+    name = url.partition("?")[0].rpartition("/")[2].lower()
+    is_xml = media in ("text/xml", "application/xml") or media in _FEED_TYPES
+    return (
+        is_xml or name.endswith((".xml", ".xml.gz")) or ("sitemap" in name and name.endswith((".txt", ".gz")))
+    )
+
+
 def media_type_of_file(path: str) -> str:
     """The type that a static host would declare, or none."""
     if path.lower().endswith(HTML_SUFFIXES):

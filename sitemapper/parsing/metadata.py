@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 from turbohtml import Element
@@ -32,7 +32,13 @@ def iso_time(http_date: str) -> str | None:
         moment = parsedate_to_datetime(http_date)
     except (ValueError, OverflowError):
         return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
+    return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat() if _has_real_zone(moment) else None
+
+
+def _has_real_zone(moment: datetime) -> bool:
+    """XML Schema allows whole minutes, and up to 14 hours."""
+    offset = moment.utcoffset() or timedelta()
+    return abs(offset) <= timedelta(hours=14) and not offset % timedelta(minutes=1)
 
 
 def stated_modification(metas: list[Element], scripts: Iterable[str]) -> str | None:
@@ -51,6 +57,6 @@ def _w3c_time(text: str) -> str | None:
     except ValueError:
         return None
     # Generators write year 1 for "unknown", and a time without its zone is only a date.
-    if moment.year < 1990:
+    if moment.year < 1990 or not _has_real_zone(moment):
         return None
     return moment.isoformat(timespec="seconds") if moment.tzinfo else moment.date().isoformat()

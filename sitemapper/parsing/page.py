@@ -1,11 +1,14 @@
 """Reading an HTML page into its item, in one parse."""
 
 import re
+from collections.abc import Mapping
+from functools import cached_property
 from hashlib import blake2b
 from itertools import compress
 from operator import attrgetter
 
 import orjson
+import turbohtml
 from turbohtml import Document, Element
 from w3lib.encoding import html_to_unicode
 
@@ -13,18 +16,28 @@ from sitemapper.items import Resource, fragment_of
 from sitemapper.model.policy import Policy
 from sitemapper.model.queries import has_arguments
 from sitemapper.model.series import NUMBER, from_root
+from sitemapper.model.text import one_line
 from sitemapper.model.traits import Traits
 from sitemapper.model.urls import WEB
 from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.parsing.canonicals import note_canonical, read_canonical_header
 from sitemapper.parsing.collector import LinkCollector
-from sitemapper.parsing.css import inline_sheet_urls
-from sitemapper.parsing.document import anchors_of, base_url, parse_document, text_alternative, title_of
+from sitemapper.parsing.css import attribute_urls, inline_sheet_urls
+from sitemapper.parsing.document import (
+    anchors_of,
+    base_url,
+    line_of,
+    parse_document,
+    text_alternative,
+    title_of,
+)
 from sitemapper.parsing.lists.records import find_records
 from sitemapper.parsing.lists.stream import MAX_TAGS
 from sitemapper.parsing.marks import MarkReader
 from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
 from sitemapper.parsing.outline import OutlineReader
-from sitemapper.parsing.refresh import refresh_target
+from sitemapper.parsing.references import empty_sources, lazy_sources, missing_maps, preview_images
+from sitemapper.parsing.refresh import Refresh, parse_refresh
 from sitemapper.parsing.regions import hrefs_in_regions
 from sitemapper.parsing.roles import relations, role
 from sitemapper.parsing.traits import read_content, text_digest
@@ -62,9 +75,11 @@ class PageReader:
         if resource.url.endswith("/") or INDEX_PAGE.search(resource.url):
             resource.notes.digest = _digest(document)
 
-    def read_links(self, refresh_header: str | None) -> None:
+    def read_links(self, headers: Mapping[str, str]) -> None:
         indexes = self._read_elements()
-        self._read_refresh(refresh_header)
+        self._read_refresh(headers.get("refresh"))
+        self._read_faulty_markup()
+        read_canonical_header(self._resource, headers, self._links, self._policy)
         self._pack(indexes)
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
@@ -124,11 +139,19 @@ class PageReader:
             ) is Kind.PAGE:
                 elements.append(element)
                 hrefs.append(href)
-            elif kind is Kind.ASSET:
+            elif kind is Kind.ASSET and (attribute != "style" or _is_loaded_by_style(element, href)):
                 self._read_asset(element, href)
+        for element, href, kind in lazy_sources(self._document):
+            if kind is Kind.PAGE:
+                elements.append(element)
+                hrefs.append(href)
+            else:
+                self._read_asset(element, href)
+        for element, href in preview_images(self._metas):
+            self._read_asset(element, href)
         for style in self._document.iter_elements("style"):
             for href, line in inline_sheet_urls(style.text):
-                self._add_asset(href, "", "style", (style.source_line or 0) + line - 1)
+                self._add_asset(href, "", "style", line_of(style) + line - 1)
         if self._policy.restrict_css or self._policy.restrict_xpaths:
             regions = hrefs_in_regions(self._source, self._policy.restrict_css, self._policy.restrict_xpaths)
             inside = [href in regions for href in hrefs]
@@ -146,16 +169,27 @@ class PageReader:
         ]
         marked = set(self._document.select("[rel~=nofollow i]"))
         nofollow = [place for place, each in enumerate(elements) if each in marked] if marked else []
-        tags, lines = map(attrgetter("tag"), elements), map(attrgetter("source_line"), elements)
+        tags, lines = map(attrgetter("tag"), elements), [*map(attrgetter("source_line"), elements)]
+        if None in lines:
+            lines = [*map(line_of, elements)]
         return self._links.add_pages(hrefs, texts, tags, lines, nofollow)
 
     def _read_asset(self, element: Element, href: str) -> None:
-        text = " ".join((element.attr("alt") or "").split())[:_MAX_TEXT_LENGTH]
         if element.tag == "link" and "canonical" in relations(element):
-            url = self._links.target(href)
-            if self._resource.canonical is None and (url.startswith(WEB) or url in self._policy.scope):
-                self._resource.canonical = url
-        self._add_asset(href, text, element.tag, element.source_line or 0)
+            note_canonical(self._resource, self._links.target(href), self._policy)
+        self._add_asset(href, _alt_text(element), element.tag, line_of(element))
+
+    def _read_faulty_markup(self) -> None:
+        for element in empty_sources(self._document):
+            self._links.add_faulty('src=""', _alt_text(element), element.tag, line_of(element))
+        for image, usemap in missing_maps(self._document):
+            name, use = usemap.partition("#")[2], (_alt_text(image), image.tag, line_of(image))
+            if name and name not in self._resource.anchors and not self._resource.redirect_to:
+                self._links.add_pages(
+                    [f"{self._resource.url}#{name}"], [use[0]], [use[1]], [use[2]], may_cut=False
+                )
+            else:
+                self._links.add_faulty(f'usemap="{one_line(usemap)}"', *use)
 
     def _add_asset(self, href: str, text: str, element: str, line: int) -> None:
         self._links.add_asset(href, text, element, line)
@@ -163,23 +197,49 @@ class PageReader:
     def _read_refresh(self, header: str | None) -> None:
         values = [(header, "header", 0)] if header else []
         for content, meta in meta_contents(self._metas, "http-equiv", "refresh"):
-            values.append((content, "meta", meta.source_line or 0))
+            values.append((content, "meta", line_of(meta)))
         for content, element, line in values:
-            # A browser obeys only the first that it understands.
-            if (href := refresh_target(content)) is not None:
-                self._add_refresh(href.strip(), element, line)
-                return
+            if refresh := parse_refresh(content):
+                is_for_all = element == "header" or self._is_outside_noscript(content)
+                self._add_refresh(
+                    refresh._replace(is_immediate=refresh.is_immediate and is_for_all), element, line
+                )
+                # A browser obeys only the first that it understands.
+                if is_for_all:
+                    return
 
-    def _add_refresh(self, href: str, element: str, line: int) -> None:
-        resource, url = self._resource, self._links.target(href)
-        if not href or url == resource.url:
+    def _is_outside_noscript(self, refresh: str) -> bool:
+        return not self._has_noscript or refresh in self._refreshes_with_scripts
+
+    @cached_property
+    def _has_noscript(self) -> bool:
+        return self._document.find("noscript") is not None
+
+    @cached_property
+    def _refreshes_with_scripts(self) -> set[str]:
+        """Without scripts, a <noscript> in the head ends at its first picture, so our tree cannot tell."""
+        metas = [*turbohtml.parse(self._source, scripting=True).iter_elements("meta")]
+        return {content for content, _ in meta_contents(metas, "http-equiv", "refresh")}
+
+    def _add_refresh(self, refresh: Refresh, element: str, line: int) -> None:
+        resource, href = self._resource, refresh.href.strip()
+        if not href or (url := self._links.target(href)) == resource.url:
             return
         # The usual "click here if nothing happens" is no other link.
         is_stub = self._links.leads_only_to(url) and not self._has_links_outside_regions
-        if is_stub and (url.startswith(WEB) or url in self._policy.scope):
+        if refresh.is_immediate and is_stub and (url.startswith(WEB) or url in self._policy.scope):
             resource.verdict, resource.reason, resource.redirect_to = Verdict.REDIRECT, Reason.REFRESH, url
             resource.notes.redirect_fragment = fragment_of(href) if "#" in href else None
         self._links.add_page(href, element, line, may_cut=not resource.redirect_to)
+
+
+def _is_loaded_by_style(element: Element, href: str) -> bool:
+    style = element.attr("style") or ""
+    return "--" not in style or href in attribute_urls(style)
+
+
+def _alt_text(element: Element) -> str:
+    return " ".join((element.attr("alt") or "").split())[:_MAX_TEXT_LENGTH]
 
 
 def _short_text(link: Element) -> str:

@@ -8,6 +8,7 @@ import turbohtml
 from turbohtml import Element
 
 from sitemapper.model.urls import C0_OR_SPACE
+from sitemapper.parsing.limits import check_elements
 from sitemapper.parsing.page import PageReader
 
 
@@ -18,6 +19,8 @@ class Rendering(NamedTuple):
     unwritten: list[str]
     # Those of them that are marked as doing something.
     actions: Collection[str] = ()
+    # A URL of the site that its scripts asked for, and that failed.
+    failed_load: str = ""
 
 
 class RenderedPageReader(PageReader):
@@ -29,6 +32,7 @@ class RenderedPageReader(PageReader):
     def read_rendering(self, rendering: Rendering, follows_links: bool) -> None:
         resource = self._resource
         title, anchors = resource.title, resource.anchors
+        check_elements(rendering.html)
         # The lines of this text are nobody's to edit.
         document = turbohtml.parse(rendering.html, positions=False, allow_declarative_shadow_roots=False)
         self._turn_to(rendering.html, document.remove("template"))
@@ -52,6 +56,7 @@ class RenderedPageReader(PageReader):
         marked = [*marked_in_source, *(url for url in shadowed if rules and not rules.is_allowed(url))]
         notes.targets.actions = [*dict.fromkeys(notes.targets.actions + marked)]
         notes.targets.scripted = len(notes.targets.pages) - in_source
+        notes.targets.failed_load = rendering.failed_load
         notes.has_scripts = False
 
     def _is_new(self, href: str) -> bool:

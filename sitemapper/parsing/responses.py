@@ -1,25 +1,34 @@
 """Turning a server's answer into an item."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from w3lib.encoding import http_content_type_encoding
+from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from sitemapper.items import Resource, fragment_of
 from sitemapper.model.policy import Policy
 from sitemapper.model.text import one_line
+from sitemapper.model.traits import Traits
 from sitemapper.model.urls import locate, without_credentials
-from sitemapper.model.verdicts import Kind, Reason, Verdict, judge_status
+from sitemapper.model.verdicts import Kind, Reason, Verdict, carries_content, judge_status
+from sitemapper.parsing.canonicals import read_canonical_header
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.css import sheet_urls
+from sitemapper.parsing.document import anchors_of, parse_document
+from sitemapper.parsing.headers import directives, fault_of_body, is_bot_check
+from sitemapper.parsing.limits import TooLarge, Unreadable
 from sitemapper.parsing.media import HTML_TYPES, media_type
 from sitemapper.parsing.metadata import forbids_indexing, iso_time
 from sitemapper.parsing.page import PageReader
 from sitemapper.parsing.rendered import RenderedPageReader, Rendering
-from sitemapper.parsing.sitemaps import sitemap_entries, sitemaps_in_robots
+from sitemapper.parsing.sitemaps import is_sitemap, sitemap_entries, sitemaps_in_robots
+from sitemapper.parsing.svg import svg_urls
 
 # How a local folder sends another spelling of a file to its one URL. No server uses this status.
 ALIAS_STATUS = 399
+NOT_MODIFIED = 304
+_CSS, _SVG = "text/css", "image/svg+xml"
 _REDIRECT_REASONS = {301: Reason.PERMANENT, 308: Reason.PERMANENT, ALIAS_STATUS: Reason.ALIAS}
 
 
@@ -38,30 +47,38 @@ class RawResponse:
     rendering: Rendering | None = None
     # It will be compared with an error page.
     needs_words: bool = False
+    # That of the page that uses it.
+    encoding: str = "utf-8"
 
 
 def needs_body(kind: Kind, media: str) -> bool:
-    if media in HTML_TYPES:
-        return kind is Kind.PAGE
-    return media == "text/css" and kind is not Kind.EXTERNAL
+    return kind is not Kind.EXTERNAL and (media in HTML_TYPES or media in (_CSS, _SVG))
 
 
 def parse_response(response: RawResponse, policy: Policy) -> Resource:
-    resource = Resource(response.url, response.kind, status=response.status)
-    resource.notes.fetched = time.time()
-    resource.notes.sets_cookie = "set-cookie" in response.headers
-    if response.status // 100 == 3 and (location := response.headers.get("location", "").partition("\n")[0]):
+    resource, status = Resource(response.url, response.kind, status=response.status), response.status
+    notes, headers = resource.notes, response.headers
+    notes.fetched, notes.sets_cookie = time.time(), "set-cookie" in headers
+    if status == NOT_MODIFIED or carries_content(status):
+        notes.etag, notes.last_modified = headers.get("etag"), headers.get("last-modified")
+        notes.directives = directives(headers)
+    location = headers.get("location", "").partition("\n")[0]
+    if status // 100 == 3 and status != NOT_MODIFIED and location:
         _parse_redirect(resource, location, response)
-    elif reason := judge_status(response.status):
-        if response.status not in policy.accept:
+    elif reason := Reason.BOT_CHECK if is_bot_check(headers) else judge_status(status):
+        if status not in policy.accept:
             resource.verdict, resource.reason = reason.verdict, reason
     else:
         try:
             _parse_content(resource, response, policy)
         # Whatever one page does to a parser, the rest of the crawl goes on.
         except Exception as error:
-            detail = one_line(f"{type(error).__name__}: {error}")
-            return Resource.because(Reason.UNREADABLE, response.url, response.kind, response.status, detail)
+            reason = Reason.TOO_LARGE if isinstance(error, TooLarge) else Reason.UNREADABLE
+            # Another's exception may quote anything.
+            detail = (
+                str(error) if isinstance(error, Unreadable) else f"its parser raised {type(error).__name__}"
+            )
+            return Resource.because(reason, response.url, response.kind, status, detail)
     return resource
 
 
@@ -77,24 +94,22 @@ def _parse_redirect(resource: Resource, location: str, response: RawResponse) ->
 def _parse_content(resource: Resource, response: RawResponse, policy: Policy) -> None:
     headers = response.headers
     content_type = headers.get("content-type", "").rpartition("\n")[2]
-    resource.content_type = one_line(media_type(content_type, response.body))
+    media = resource.content_type = one_line(media_type(content_type, response.body))
     resource.noindex = "x-robots-tag" in headers and forbids_indexing(headers["x-robots-tag"])
-    resource.notes.etag = headers.get("etag")
-    resource.notes.last_modified = headers.get("last-modified")
     if resource.notes.last_modified:
         resource.modified = iso_time(resource.notes.last_modified)
+    is_read = response.is_sitemap or needs_body(response.kind, media)
+    may_be_page = response.kind is Kind.PAGE and not media
+    if (is_read or may_be_page) and (fault := fault_of_body(response.status, headers, response.body)):
+        raise Unreadable(fault)
     if response.is_sitemap:
         _parse_sitemap(resource, response, policy)
-        return
-    if not needs_body(response.kind, resource.content_type):
-        return
-    if resource.content_type in HTML_TYPES:
+    elif response.kind is Kind.EXTERNAL:
+        _parse_anchors(resource, response, content_type)
+    elif media in HTML_TYPES:
         _parse_page(resource, response, content_type, policy)
-    elif policy.check_assets and response.follows_links:
-        links = LinkCollector(response.url, "utf-8", policy)
-        for href, line in sheet_urls(response.body, http_content_type_encoding(content_type)):
-            links.add_asset(href, "", "css", line)
-        links.pack(resource.notes)
+    elif response.follows_links and (is_read or "link" in headers):
+        _parse_file(resource, response, content_type, policy)
 
 
 def _parse_page(resource: Resource, response: RawResponse, content_type: str, policy: Policy) -> None:
@@ -103,25 +118,65 @@ def _parse_page(resource: Resource, response: RawResponse, content_type: str, po
     )
     reader.read_facts()
     if response.follows_links:
-        reader.read_links(response.headers.get("refresh"))
+        reader.read_links(response.headers)
     if response.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
         reader.read_rendering(response.rendering, response.follows_links)
     reader.read_traits(response.needs_words)
-    if policy.lists:
+    if response.kind is Kind.ASSET:
+        _keep_only_canonical(resource, response, policy)
+    elif policy.lists:
         reader.read_main_list()
 
 
+def _keep_only_canonical(resource: Resource, response: RawResponse, policy: Policy) -> None:
+    """A page that no link leads to is read only to see whether a sitemap may list it."""
+    links = LinkCollector(response.url, "utf-8", policy)
+    if url := resource.canonical:
+        links.add_asset(url, "", "link", 0)
+    links.pack(resource.notes)
+    resource.notes.outline, resource.notes.digest = b"{}", None
+
+
+def _parse_anchors(resource: Resource, response: RawResponse, content_type: str) -> None:
+    """Of a page on another site. It works even if they cannot be read."""
+    if resource.content_type not in HTML_TYPES or not response.body:
+        return
+    with suppress(TooLarge):
+        if not fault_of_body(response.status, response.headers, response.body):
+            source = html_to_unicode(content_type, response.body)[1]
+            resource.anchors = anchors_of(parse_document(source, resource.content_type))
+            resource.notes.is_html, resource.notes.traits = True, Traits()
+
+
+def _parse_file(resource: Resource, response: RawResponse, content_type: str, policy: Policy) -> None:
+    """What a style sheet or an SVG file names is checked, and never crawled."""
+    links, encoding = LinkCollector(response.url, "utf-8", policy), "utf-8"
+    if resource.content_type == _CSS and policy.check_assets:
+        urls, encoding = sheet_urls(
+            response.body, http_content_type_encoding(content_type), response.encoding
+        )
+        for href, line in urls:
+            links.add_asset(href, "", "css", line)
+    elif resource.content_type == _SVG and policy.check_assets:
+        for href, element, line in svg_urls(response.body, content_type):
+            links.add_asset(href, "", element, line)
+    elif response.kind is Kind.PAGE:
+        read_canonical_header(resource, response.headers, links, policy)
+    links.pack(resource.notes)
+    resource.notes.targets.encoding = encoding
+
+
 def _parse_sitemap(resource: Resource, response: RawResponse, policy: Policy) -> None:
-    if media_type("", response.body) in HTML_TYPES and b"<loc>" not in response.body:
+    if media_type("", response.body) in HTML_TYPES and not is_sitemap(response.body):
         # Many servers answer any address with a page.
-        entries = []
+        entries, resource.content_type = [], "text/html"
     elif response.url.endswith("/robots.txt"):
         entries = [(href, line, True) for href, line in sitemaps_in_robots(response.body)]
     else:
         entries = list(sitemap_entries(response.body))
     links = LinkCollector(response.url, "utf-8", policy)
-    for href, line, is_sitemap in entries:
-        if is_sitemap:
+    for href, line, names_sitemap in entries:
+        if names_sitemap:
             links.add_asset(href, "", "sitemap", line)
         else:
             links.add_page(href.strip(), "sitemap", line)

@@ -9,7 +9,7 @@ _PAGE_ATTRIBUTES = {"a href", "a xlink:href", "area href", "frame src", "iframe 
 _ASSET_ATTRIBUTES = {
     *(f"{tag} src" for tag in ("img", "script", "source", "video", "audio", "track", "embed")),
     *(f"{tag} background" for tag in ("body", "table", "tr", "td", "th")),
-    *(f"{tag} {name}" for tag in ("image", "use", "feImage") for name in ("href", "xlink:href")),
+    *(f"{tag} {name}" for tag in ("image", "use", "feImage", "script") for name in ("href", "xlink:href")),
     *("img srcset", "source srcset", "link imagesrcset", "video poster", "object data"),
 }
 _PAGE_RELATIONS = {"next", "prev", "previous", "up"}

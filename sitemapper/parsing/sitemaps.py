@@ -1,19 +1,33 @@
 """Reading a site's own sitemaps, and the robots.txt that names them."""
 
-import gzip
-import io
 import re
 from collections.abc import Iterator
 from xml.parsers import expat
 
 from w3lib.encoding import html_to_unicode
 
+from sitemapper.parsing.codings import GZIP_MAGIC, decode
+from sitemapper.parsing.limits import TooLarge, Unreadable
+
 # sitemaps.org allows no more.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
-_GZIP_MAGIC = b"\x1f\x8b"
 _ROBOTS_LINE = re.compile(r"\s*sitemap\s*:\s*([^\s#]+)", re.IGNORECASE)
-# An entry's own URL, as against those of its images and translations.
-_LOCATIONS = {("urlset", "url", "loc"): False, ("sitemapindex", "sitemap", "loc"): True}
+_ENTRY = re.compile(rb"<(?:\w+:)?loc>|<(?:rss|feed)[\s>]")
+# An entry's own URL, as against those of its images and translations, and whether it is a further sitemap.
+_LOCATIONS: dict[tuple[str, ...], bool] = {
+    ("urlset", "url", "loc"): False,
+    ("sitemapindex", "sitemap", "loc"): True,
+    ("rss", "channel", "item", "link"): False,
+    ("RDF", "item", "link"): False,
+    ("feed", "entry", "link"): False,
+}
+_ROOTS = {path[0] for path in _LOCATIONS}
+_MAX_DEPTH = max(map(len, _LOCATIONS))
+
+
+def is_sitemap(body: bytes) -> bool:
+    """For one that begins like a page, as with a comment."""
+    return _ENTRY.search(body) is not None
 
 
 def sitemaps_in_robots(body: bytes) -> list[tuple[str, int]]:
@@ -23,10 +37,12 @@ def sitemaps_in_robots(body: bytes) -> list[tuple[str, int]]:
 
 def sitemap_entries(body: bytes) -> Iterator[tuple[str, int, bool]]:
     """Each URL, its line, and whether it is a further sitemap."""
-    if body.startswith(_GZIP_MAGIC):
-        body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_SITEMAP_BYTES + 1)
+    if body.startswith(GZIP_MAGIC):
+        body, is_whole = decode(body, ["gzip"], MAX_SITEMAP_BYTES)
         if len(body) > MAX_SITEMAP_BYTES:
-            raise ValueError(f"over {MAX_SITEMAP_BYTES:,} bytes when unpacked")
+            raise TooLarge(f"over {MAX_SITEMAP_BYTES:,} bytes when unpacked")
+        if not is_whole:
+            raise Unreadable("its gzip stream is cut short or garbled")
     _, text = html_to_unicode(None, body)
     content = text.lstrip()
     if content.startswith("<"):
@@ -41,19 +57,29 @@ def _xml_entries(text: str, lines_before: int) -> list[tuple[str, int, bool]]:
     entries: list[tuple[str, int, bool]] = []
     path: list[str] = []
     pieces: list[str] = []
+    has_ended = False
 
-    def start(name: str, _: object) -> None:
+    def start(name: str, attributes: dict[str, str]) -> None:
         path.append(name.rpartition(" ")[2])
-        pieces.clear()
-        if path[0] not in ("urlset", "sitemapindex"):
-            raise ValueError(f"<{path[0]}> is not a sitemap")
+        # Atom has the URL in an attribute.
+        pieces[:] = [attributes.get("href", "")] if attributes.get("rel", "alternate") == "alternate" else []
+        if path[0] not in _ROOTS:
+            raise Unreadable("it is XML, but no sitemap or feed")
 
     def end(_: str) -> None:
-        if len(path) == 3 and (is_sitemap := _LOCATIONS.get((path[0], path[1], path[2]))) is not None:
-            entries.append(("".join(pieces).strip(), parser.CurrentLineNumber + lines_before, is_sitemap))
+        nonlocal has_ended
+        names_sitemap = _LOCATIONS.get(tuple(path)) if len(path) <= _MAX_DEPTH else None
+        if names_sitemap is not None and (url := "".join(pieces).strip()):
+            entries.append((url, parser.CurrentLineNumber + lines_before, names_sitemap))
         path.pop()
+        has_ended = not path
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler = pieces.append
-    parser.Parse(text, True)
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        # Caches and hosts append their own text.
+        if not has_ended:
+            raise Unreadable(f"line {error.lineno + lines_before}: {expat.ErrorString(error.code)}") from None
     return entries

@@ -49,7 +49,7 @@ class Dispatcher:
 
     async def read(self, response: Response, pending: PendingUrl) -> Resource:
         if pending.outcome:
-            return pending.outcome
+            return self._recording.stored.fill_in(pending.outcome, pending)
         if (url := identity(response.url)) == pending.url:
             return self._recording.stored.fill_in(await self._extractor.read(response, pending), pending)
         if pending.is_start:
@@ -68,7 +68,7 @@ class Dispatcher:
         if pending.is_probe and pending.url not in self._frontier.taken:
             self._recording.add_probe(resource)
         items = self._frontier.settle(resource)
-        if pending.is_start and items:
+        if pending.is_start and items and not self._frontier.starts_at_sitemap:
             self._recording.check_start(resource)
         for item in items:
             self._recording.expect(item)

@@ -4,9 +4,10 @@ import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from scrapy import Request, signals
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
+from scrapy.extensions.feedexport import FeedExporter
 from scrapy.http import HtmlResponse, Response
 
 from sitemapper.addons import part_of
@@ -14,6 +15,7 @@ from sitemapper.crawling.frontier import Frontier
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
+from sitemapper.feeds.setup import check_placeholders
 from sitemapper.items import Resource
 from sitemapper.linkextractors import SiteLinkExtractor
 from sitemapper.middlewares.requests import crawl_meta, is_crawl_request
@@ -50,6 +52,8 @@ class Lifecycle:
         self._has_erred = False
         # Set from going idle until our callback runs, which a spider middleware might prevent.
         self._is_stalled = False
+        # Connected before the feed exporter exists, and so called before it.
+        crawler.signals.connect(self._check_feeds, signals.spider_opened)
         crawler.signals.connect(self._note_error, signals.spider_error)
         crawler.signals.connect(self._on_idle, signals.spider_idle)
         crawler.signals.connect(self._end, signals.spider_closed)
@@ -57,7 +61,7 @@ class Lifecycle:
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     async def start(self) -> AsyncIterator[Request | Resource]:
-        if self._worker and not await self._comes_to_own(self._worker):
+        if self._run.failures or (self._worker and not await self._comes_to_own(self._worker)):
             return
         self._open()
         if self._plan.folder or self._recording.is_resumed:
@@ -87,6 +91,14 @@ class Lifecycle:
         except SitemapperError as error:
             self._run.fail(error)
         return not self._run.is_helping
+
+    def _check_feeds(self, spider: Spider) -> None:
+        if exporter := self._crawler.get_extension(FeedExporter):
+            try:
+                check_placeholders(exporter, spider)
+            except SitemapperError as error:
+                self._run.fail(error)
+                exporter.feeds.clear()
 
     def _note_error(self, response: object) -> None:
         request = getattr(response, "request", None)

@@ -6,6 +6,8 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.logformatter import LogFormatter
 
+from sitemapper.model.ci_commands import without_commands
+
 
 class QuietLogFormatter(LogFormatter):
     """Scrapy builds a debug record for every response and item, and only its handler drops them."""
@@ -21,4 +23,7 @@ class QuietLogFormatter(LogFormatter):
         return super().crawled(*args) if self._shows_debug else None
 
     def scraped(self, *args: Any) -> Any:
-        return super().scraped(*args) if self._shows_debug else None
+        if not self._shows_debug:
+            return None
+        item, *others = args
+        return super().scraped(without_commands(str(item)), *others)

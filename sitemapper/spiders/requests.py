@@ -9,7 +9,13 @@ from scrapy.settings import BaseSettings
 from scrapy.spidermiddlewares.referer import RefererMiddleware, StrictOriginWhenCrossOriginPolicy
 
 from sitemapper.crawling.pending import PendingUrl
-from sitemapper.middlewares.requests import UNSHARED_KEY, WHOLE_BODY_KEY, crawl_meta
+from sitemapper.middlewares.requests import (
+    ACCEPT_ANYTHING,
+    ANCHORS_KEY,
+    UNSHARED_KEY,
+    WHOLE_BODY_KEY,
+    crawl_meta,
+)
 from sitemapper.model.urls import WEB, origin_of
 from sitemapper.model.verdicts import Kind
 
@@ -18,6 +24,8 @@ class RequestBuilder:
     def __init__(
         self, settings: BaseSettings, callback: Callable[..., Any], errback: Callable[..., Any]
     ) -> None:
+        # A third of the time allowed, so that a slow body never makes a working link time out.
+        self._anchors_time = settings.getfloat("DOWNLOAD_TIMEOUT") / 3
         self._callback, self._errback = callback, errback
         sends_referrer = settings.getbool("REFERER_ENABLED")
         self._referrer_policy = RefererMiddleware(settings).default_policy() if sends_referrer else None
@@ -32,13 +40,19 @@ class RequestBuilder:
         if pending.has_cookie:
             # The cache would repeat the redirect that the cookie is meant to end.
             meta["dont_cache"] = True
+        if is_external and pending.needs_anchors:
+            meta[ANCHORS_KEY] = self._anchors_time
         if is_read_by_user:
             meta[UNSHARED_KEY] = True
         ours: dict[str, Any] = {"callback": self._callback, "errback": self._errback, "dont_filter": True}
         if claim:
             request: Request = claim.replace(url=url, meta=claim.meta | meta | {WHOLE_BODY_KEY: True}, **ours)
         else:
-            request = Request(url, method="HEAD" if is_external else "GET", meta=meta, **ours)
+            request = Request(
+                url, method="HEAD" if is_external and not pending.needs_anchors else "GET", meta=meta, **ours
+            )
+        if not pending.expects_html:
+            request.headers.setdefault("Accept", ACCEPT_ANYTHING["Accept"])
         if referrer := self._referrer(pending):
             request.headers.setdefault("Referer", referrer)
         return request

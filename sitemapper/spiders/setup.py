@@ -14,7 +14,7 @@ from sitemapper.crawling.plan import FOREIGN_MAX_PAGES, OperatorLimits, Plan
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
 from sitemapper.feeds.setup import gather_feeds, install_feeds
-from sitemapper.handlers.http import own_tls_context
+from sitemapper.handlers.tls import tls_context
 from sitemapper.middlewares.addresses import AddressGuard
 from sitemapper.middlewares.pacing import HostThrottles
 from sitemapper.model.errors import UsageError
@@ -51,7 +51,8 @@ def install_crawl(
     install_components(settings, plan, is_subclass)
     install_feeds(crawler, feeds, options)
     # Scrapy only logs a download handler's complaint, and goes on without it.
-    own_tls_context(options)
+    if options.ca_file:
+        tls_context(options.ca_file)
     run, guard = Run(is_helping=bool(options.redis)), AddressGuard(plan)
     register(crawler, plan, run, guard, frontier, HostThrottles(plan, partial(is_stopping, crawler)))
     crawler.signals.connect(guard.close, signals.spider_closed)

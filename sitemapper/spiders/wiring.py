@@ -86,6 +86,8 @@ def install_components(settings: BaseSettings, plan: Plan, is_subclass: bool) ->
         settings, "DOWNLOADER_MIDDLEWARES", _STOCK_RETRIES
     ):
         settings.set("RETRY_ENABLED", False, FORCED)
+    if settings.getdict("DOWNLOAD_HANDLERS"):
+        middlewares["sitemapper.middlewares.codings.CodingMiddleware"] = 950
     if options.render:
         settings.setdict(browser_settings(settings), FORCED)
         middlewares["sitemapper.middlewares.rendering.middleware.RenderMiddleware"] = 95

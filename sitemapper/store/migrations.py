@@ -21,6 +21,7 @@ def migrate(connection: sqlite3.Connection) -> None:
     if not is_outdated(connection):
         return
     connection.execute(f"ALTER TABLE resources ADD COLUMN traits BLOB DEFAULT x'{b'null'.hex()}'")
+    connection.execute("ALTER TABLE resources ADD COLUMN directives TEXT DEFAULT ''")
     connection.create_function("as_runs", 2, _as_runs)
     connection.execute("UPDATE resources SET outline = as_runs(outline, targets) WHERE is_html")
     for number, packed in connection.execute("SELECT id, facts FROM crawls").fetchall():

@@ -34,7 +34,7 @@ CREATE TABLE resources (
     noindex INTEGER, modified TEXT, redirect_fragment TEXT, digest TEXT, is_html INTEGER,
     has_scripts INTEGER, sets_cookie INTEGER, needed_cookie INTEGER, etag TEXT, last_modified TEXT,
     fetched REAL, targets BLOB, fragments BLOB, outline BLOB, asset_links BLOB, anchors BLOB,
-    page_links BLOB, records BLOB, traits BLOB,
+    page_links BLOB, records BLOB, traits BLOB, directives TEXT,
     PRIMARY KEY (crawl, url)
 );
 COMMIT;
@@ -105,7 +105,7 @@ _ITEM_COLUMNS = (
 )
 _DETAIL_COLUMNS = (
     *("redirect_fragment", "digest", "is_html", "has_scripts", "sets_cookie", "needed_cookie", "etag"),
-    *("last_modified", "fetched", "fragments", "outline", "asset_links", "page_links"),
+    *("last_modified", "directives", "fetched", "fragments", "outline", "asset_links", "page_links"),
 )
 COLUMNS = (*_ITEM_COLUMNS, *_DETAIL_COLUMNS, "targets", "traits", "anchors", "records")
 # These hold JSON, as bytes.

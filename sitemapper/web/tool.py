@@ -2,7 +2,7 @@
 
 import sys
 
-from sitemapper.cli import run_command
+from sitemapper.cli.dispatch import run_command
 from sitemapper.model.errors import SitemapperError
 
 if __name__ == "__main__":

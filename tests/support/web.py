@@ -1,6 +1,8 @@
 """A real HTTP server on loopback, with one route for each behaviour."""
 
+import os
 import socket
+import struct
 import threading
 import time
 from contextlib import suppress
@@ -32,6 +34,14 @@ class Hit:
 HANG_UP = object()
 
 
+@dataclass
+class Raw:
+    """The bytes of a whole response, after which the connection is closed or reset."""
+
+    data: bytes
+    resets: bool = False
+
+
 def page(*hrefs, title=None, head=""):
     """One link a line from line 1, each with its href for its text."""
     return (
@@ -52,18 +62,18 @@ def unused_port():
 
 
 class Site(ThreadingHTTPServer):
-    """Routes map a path to text, an Answer, HANG_UP, or a function of the Hit; "*" catches the rest."""
+    """Routes map a path to text, an Answer, Raw, HANG_UP, or a function of the Hit; "*" catches the rest."""
 
     request_queue_size = 256
 
-    def __init__(self, routes, host="127.0.0.1", tls=None):
+    def __init__(self, routes, host="127.0.0.1", tls=None, poll_interval=0.01):
         super().__init__((host, 0), _Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         self.routes = routes
         self.origin = f"http{'s' if tls else ''}://{host}:{self.server_port}"
         self.hits = []
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(poll_interval,), daemon=True).start()
 
     def __truediv__(self, path):
         return f"{self.origin}/{path}"
@@ -92,12 +102,22 @@ class _Handler(BaseHTTPRequestHandler):
         answer = answer(hit) if callable(answer) else answer
         if answer is HANG_UP:
             self.close_connection = True
+        elif isinstance(answer, Raw):
+            self._send_raw(answer)
         elif answer is None:
             self._send(Answer("No such page", 404))
         else:
             self._send(answer if isinstance(answer, Answer) else Answer(answer))
 
     do_HEAD = do_CONNECT = do_GET
+
+    def _send_raw(self, answer):
+        self.close_connection = True
+        self.wfile.write(answer.data)
+        if answer.resets:
+            time.sleep(0.02)
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            os.close(self.connection.detach())
 
     def _send(self, answer):
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body

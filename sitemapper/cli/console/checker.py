@@ -1,11 +1,11 @@
 """Running a crawl as a check, which can fail."""
 
-from contextlib import suppress
-
+from sitemapper.addons import part_of
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.findings import every_verdict, findings
 from sitemapper.cli.console.messages import show
 from sitemapper.cli.console.runner import Runner
+from sitemapper.crawling.run import Run
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import counted
 
@@ -18,8 +18,10 @@ class Checker(Runner):
         if "stdout:" not in self.crawler.settings["FEEDS"]:
             lines = [*every_verdict(site)] if site.options.all else []
             lines += findings(site, problems)
-            with suppress(BrokenPipeError):
+            try:
                 show(lines)
+            except SitemapperError as error:
+                part_of(self.crawler, Run).fail(error)
         super().report(site)
         if known := len(site.problems) - len(problems):
             self.tell(f"{counted(known, 'problem')} already in the baseline, not shown.")

@@ -27,7 +27,9 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
     if redirects := site.findings.redirects:
         yield "Permanent redirects:"
         for redirect in redirects:
-            yield f"  {redirect.url}  is now {redirect.final}"
+            yield f"  {redirect.url}  is now {redirect.moved_to}"
+            if redirect.route:
+                yield f"    {redirect.route}"
             yield from _uses(site, redirect.referrers)
         yield ""
     if site.options.read_sitemaps and (lacking := compare_sitemaps(site)["lacking"]):

@@ -1,11 +1,13 @@
 """Printing results, and messages with options spelt as the person would type them."""
 
+import os
 import sys
 from collections.abc import Iterable
 
 import orjson
 
-from sitemapper.model.errors import Spelling, spell
+from sitemapper.model.ci_commands import IN_JSON, without_commands
+from sitemapper.model.errors import SitemapperError, Spelling, spell
 from sitemapper.model.text import printable
 
 
@@ -27,7 +29,7 @@ def as_flag(name: str, value: str | None) -> str:
 
 
 def for_display(message: str, spelling: Spelling) -> str:
-    return printable(message if isinstance(message, Verbatim) else spell(message, spelling))
+    return without_commands(printable(message if isinstance(message, Verbatim) else spell(message, spelling)))
 
 
 def say(message: str, spelling: Spelling = as_flag) -> None:
@@ -39,11 +41,23 @@ def complain(message: object, spelling: Spelling = as_flag) -> None:
 
 
 def show(lines: Iterable[str]) -> None:
-    """Results go to standard output, in UTF-8 whatever the locale."""
-    sys.stdout.buffer.write("".join(f"{printable(line)}\n" for line in lines).encode())
-    sys.stdout.flush()
+    write_out(without_commands("".join(f"{printable(line)}\n" for line in lines)))
 
 
 def show_json(value: object) -> None:
     layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    sys.stdout.buffer.write(orjson.dumps(value, lambda named_tuple: named_tuple._asdict(), layout))
+    text = orjson.dumps(value, lambda named_tuple: named_tuple._asdict(), layout).decode()
+    write_out(without_commands(text, IN_JSON))
+
+
+def write_out(text: str) -> None:
+    """Results go to standard output, in UTF-8 whatever the locale."""
+    try:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.flush()
+    except OSError as error:
+        # Python must not try the rest again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader such as `head` has all that it wants.
+        if not isinstance(error, BrokenPipeError):
+            raise SitemapperError(f"standard output was not written: {error.strerror}") from None

@@ -1,5 +1,6 @@
 """Running one crawl for a person, from either command."""
 
+import asyncio
 import gc
 import logging
 import sys
@@ -14,6 +15,7 @@ from sitemapper.addons import part_of
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.messages import for_display, say
 from sitemapper.cli.console.summary import kept_from_browser, savings, summary, written
+from sitemapper.cli.interrupts import exit_on_interrupt
 from sitemapper.cluster import role_changed
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import OutputLog, Run
@@ -45,6 +47,10 @@ class Runner:
         # A crawl builds millions of objects that live on; collecting every few hundred wastes its time.
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)
+        # Scrapy takes Ctrl-C as its loop starts, but cannot act on it while a large site is being worked on.
+        asyncio.get_event_loop().call_soon(self._take_interrupts)
+        self.crawler.signals.connect(self._return_interrupts, signals.engine_started)
+        self.crawler.signals.connect(self._note_end, signals.spider_closed)
         task = self._process.crawl(self.crawler, **arguments)
         self._process.start()
         error = task.exception() if task.done() and not task.cancelled() else None
@@ -74,6 +80,16 @@ class Runner:
     def complain(self, error: SitemapperError) -> None:
         self.tell(f"error: {error}", logging.ERROR)
 
+    def _take_interrupts(self) -> None:
+        self._restore_interrupts = exit_on_interrupt()
+
+    def _return_interrupts(self) -> None:
+        self._restore_interrupts()
+
+    def _note_end(self, reason: str) -> None:
+        if reason == "finished":
+            self._take_interrupts()
+
     def _conclude(self) -> None:
         run = part_of(self.crawler, Run)
         status = self.report(run.site) if run.site else 0
@@ -82,7 +98,7 @@ class Runner:
         failures = run.all_failures()
         for failure in failures:
             self.complain(failure)
-        self._status = SitemapperError.exit_status if failures else status
+        self._status = min((failure.exit_status for failure in failures), default=status)
 
     def tell(self, message: str, level: int = logging.INFO) -> None:
         say(message, self._spelling)

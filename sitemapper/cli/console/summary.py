@@ -19,7 +19,12 @@ from sitemapper.store.schema import UrlRow
 
 _SHOWN = 5
 _MAX_PATTERN_LENGTH = 200
-_CLUTTER_NOUNS = {Clutter.NOINDEX: "noindex page", Clutter.LATER_PAGE: "later page", Clutter.VIEW: "view"}
+_CLUTTER_NOUNS = {
+    Clutter.NOINDEX: "noindex page",
+    Clutter.LATER_PAGE: "later page",
+    Clutter.VIEW: "view",
+    Clutter.ERROR_PAGE: "error page",
+}
 
 
 def summary(site: Site, seconds: float) -> Iterator[str]:
@@ -30,7 +35,7 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
         if omission.reason is Reason.MAX_PAGES and not site.facts.own:
             limit = "On another site than SITEMAPPER_HOME, SITEMAPPER_FOREIGN_MAX_PAGES is the limit too"
             yield f"Left out {omission}. {limit}."
-        elif omission.reason not in (Reason.SCHEME, Reason.EXTERNAL):
+        elif omission.reason not in (Reason.SCHEME, Reason.EXTERNAL, Reason.CDN):
             yield f"Left out {omission}."
     for omission in site.coverage.omissions:
         if omission.reason.verdict is not Verdict.SKIPPED:

@@ -1,5 +1,6 @@
 """Running pages in Chromium. Only the modules inside need the `render` extra."""
 
+import os
 import shutil
 from typing import Any
 
@@ -28,6 +29,8 @@ def browser_settings(settings: BaseSettings) -> dict[str, Any]:
             f"`render` needs Chromium, and {f'{named} is no program' if named else 'none is on PATH'}; "
             "install it (apt install chromium), or give its path in the setting SITEMAPPER_CHROMIUM"
         )
+    # Chromium refuses to start in its sandbox as root.
+    launch.setdefault("chromium_sandbox", not hasattr(os, "geteuid") or os.geteuid() != 0)
     launch |= {
         "executable_path": program,
         "args": [*launch.get("args", []), *_WITHOUT_NETWORK],

@@ -29,6 +29,7 @@ from sitemapper.model.verdicts import Kind, Reason
 from sitemapper.parsing.rendered import Rendering
 
 _MAY_RUN_SCRIPTS = re.compile(r"<script|[\s\"'/]on[a-z]+\s*=", re.IGNORECASE)
+_NO_SANDBOX = re.compile(r"sandboxing failed|usable sandbox|sandbox helper|new namespace", re.IGNORECASE)
 _MAX_TABS = 8
 # After its time is up, a page has this long to hand over what it has made.
 _GRACE = 5
@@ -70,10 +71,10 @@ class RenderMiddleware:
         except TimeoutError:
             raise FetchError(Reason.TIMEOUT, "its scripts never finished", response.status) from None
         except Error as error:
-            cause = one_line(error.message.partition("\n")[0])
             if "playwright_page" not in request.meta:
-                self._run.fail(SitemapperError(f"the browser did not start: {cause}"))
-            raise FetchError(Reason.UNREADABLE, f"in the browser: {cause}", response.status) from None
+                self._run.fail(SitemapperError(f"the browser did not start: {_why_not_started(error)}"))
+            # The error's text may be a script's.
+            raise FetchError(Reason.UNREADABLE, "the browser failed on it", response.status) from None
         finally:
             if page := request.meta.get("playwright_page"):
                 with suppress(Error):
@@ -116,3 +117,10 @@ class RenderMiddleware:
             },
         }
         return Request(tab.url, meta=meta | {"verbatim_url": True})
+
+
+def _why_not_started(error: Error) -> str:
+    if _NO_SANDBOX.search(error.message):
+        setting = """-s PLAYWRIGHT_LAUNCH_OPTIONS='{"chromium_sandbox": false}'"""
+        return f"this system does not allow its sandbox; for a site that you trust, give {setting}"
+    return one_line(error.message.partition("\n")[0])

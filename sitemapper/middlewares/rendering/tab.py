@@ -7,8 +7,9 @@ from time import monotonic
 
 from playwright.async_api import Error, Page, Route
 from scrapy import Request
-from scrapy.http import HtmlResponse
+from scrapy.http import HtmlResponse, Response
 
+from sitemapper.middlewares.rendering.redirects import RedirectTargets
 from sitemapper.middlewares.rendering.requests import BrowserRequests
 from sitemapper.model.policy import Policy
 from sitemapper.model.urls import identity
@@ -36,7 +37,10 @@ class Tab:
         self._requests = requests
         # A browser would read a file: URL by itself, so a local folder goes under its stand-in host.
         self._inward: Callable[[str], str] = mount.from_stand_in if mount else str
-        self.url = mount.to_stand_in(response.url) if mount else response.url
+        self._outward: Callable[[str], str] = mount.to_stand_in if mount else str
+        self.url = self._outward(response.url)
+        self._redirected = RedirectTargets()
+        self._failed_loads: set[str] = set()
         self.requests = self._unanswered = 0
         self._has_document = False
         self._destinations: list[str] = []
@@ -44,6 +48,7 @@ class Tab:
     async def prepare(self, page: Page, request: Request) -> None:
         # The last route wins, so scrapy-playwright's own never lets a request through.
         await page.route("**", self._answer)
+        await self._redirected.listen(page)
 
     async def settle(self, page: Page, deadline: Callable[[], float]) -> None:
         """Wait until half a second has passed with no request and no new element."""
@@ -62,7 +67,13 @@ class Tab:
         unwritten = [self._inward(str(url)) for url in (*self._destinations, *(url for url, _ in shadowed))]
         actions = [self._inward(str(url)) for url, is_marked in shadowed if is_marked]
         html, base = await page.content(), await page.evaluate("document.baseURI")
-        return Rendering(self._inward(html), self._inward(str(base)), unwritten, actions)
+        return Rendering(
+            self._inward(html),
+            self._inward(str(base)),
+            unwritten,
+            actions,
+            min(self._failed_loads, default=""),
+        )
 
     async def _answer(self, route: Route) -> None:
         self.requests += 1
@@ -87,13 +98,28 @@ class Tab:
         await route.fulfill(status=204)
 
     async def _load(self, route: Route) -> None:
-        asked, response = route.request, None
-        if asked.method == "GET" and asked.resource_type in _WANTED:
-            response = await self._requests.get(self._inward(identity(asked.url)), asked.headers)
-        if response is None:
+        asked = route.request
+        if asked.method != "GET" or asked.resource_type not in _WANTED:
             await route.abort()
             return
-        passed = {
-            name: value.decode("latin-1") for name in _PASSED_HEADERS if (value := response.headers.get(name))
-        }
-        await route.fulfill(status=response.status, headers=passed, body=response.body)
+        url = self._inward(identity(asked.url))
+        end, response, has_failed = await self._requests.get(url, asked.headers)
+        if has_failed and asked.resource_type != "stylesheet":
+            self._failed_loads.add(url)
+        if response is None:
+            await route.abort()
+        elif end != url and asked.resource_type == "script":
+            # A module's imports resolve against its last address, so the browser must learn that.
+            location = self._outward(end)
+            self._redirected.expect(location, response, _passed_headers(response))
+            await route.fulfill(
+                status=302, headers={"Location": location, "Access-Control-Allow-Origin": "*"}
+            )
+        else:
+            await route.fulfill(status=response.status, headers=_passed_headers(response), body=response.body)
+
+
+def _passed_headers(response: Response) -> dict[str, str]:
+    return {
+        name: value.decode("latin-1") for name in _PASSED_HEADERS if (value := response.headers.get(name))
+    }

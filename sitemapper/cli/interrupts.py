@@ -1,0 +1,22 @@
+"""Ctrl-C before and after a crawl. During one, Scrapy stops it in good order."""
+
+import os
+import signal
+from collections.abc import Callable
+from functools import partial
+
+_EXIT_STATUS = 3
+
+
+def exit_on_interrupt() -> Callable[[], object]:
+    """Return a function that undoes this.
+
+    KeyboardInterrupt will not do: imports and Twisted turn it into other errors. Nothing is lost by ending at
+    once, as the database and the outputs are made to survive a kill.
+    """
+    return partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, _exit))
+
+
+def _exit(*_: object) -> None:
+    os.write(2, b"error: interrupted\n")
+    os._exit(_EXIT_STATUS)

@@ -1,0 +1,112 @@
+"""An aiohttp session that speaks HTTP as a browser does. Only here are its private names used."""
+
+import asyncio
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import aiohttp
+from aiohttp.client_proto import ResponseHandler
+from aiohttp.connector import Connection
+from yarl import URL
+
+from sitemapper.handlers.heads import HEAD_END, STATUS_START, mend
+
+# Chromium's limit for all the headers of a response.
+_MAX_HEAD_SIZE = 256 * 1024
+_STATUS_START_LENGTH = len("....HTTP")
+
+
+def make_session(connector: aiohttp.TCPConnector, **options: Any) -> aiohttp.ClientSession:
+    """Bodies stay in their content coding. A header's value is sent as Latin-1, which holds any bytes."""
+    connector._factory = partial(_Protocol, loop=asyncio.get_running_loop())  # type: ignore[assignment]
+    return aiohttp.ClientSession(
+        connector=connector,
+        request_class=_Request,
+        auto_decompress=False,
+        timeout=aiohttp.ClientTimeout(),
+        max_line_size=_MAX_HEAD_SIZE,
+        max_field_size=_MAX_HEAD_SIZE,
+        max_headers=_MAX_HEAD_SIZE,
+        **options,
+    )
+
+
+def exact_url(url: str) -> URL:
+    """yarl would drop an empty query, which browsers send."""
+    parsed = URL(url, encoded=True)
+    if url.endswith("?") and not parsed.raw_query_string:
+        return parsed.with_path(f"{parsed.raw_path}?", encoded=True)
+    return parsed
+
+
+class _Protocol(ResponseHandler):
+    """Mends each head before it is parsed, and fails a body whose connection fails."""
+
+    # What has come of the head that is awaited; None while a body is.
+    _head: bytes | None = None
+
+    def set_response_params(self, **params: Any) -> None:
+        super().set_response_params(**params)
+        self._head = b""
+
+    def data_received(self, data: bytes) -> None:
+        while data and self._head is not None:
+            data = self._take_head(self._head + data)
+            if not data:
+                return
+        # Apart from its head, so that junk after a whole body spoils the connection and not the response.
+        super().data_received(data)
+        if self.exception():
+            self._fail_body()
+
+    def connection_lost(self, exc: BaseException | None) -> None:
+        # aiohttp takes a reset for the end of a body that has no stated length.
+        if exc:
+            self._fail_body()
+        super().connection_lost(exc)
+
+    def _take_head(self, data: bytes) -> bytes:
+        """Return what the parser has yet to see."""
+        start = STATUS_START.match(data)
+        end = start and HEAD_END.search(data, start.end(), _MAX_HEAD_SIZE)
+        if not start or not end:
+            is_hopeless = len(data) >= (_MAX_HEAD_SIZE if start else _STATUS_START_LENGTH)
+            self._head = None if is_hopeless else data
+            # No response begins like this, so the parser raises its usual error.
+            return b"?" if is_hopeless else b""
+        head = mend(data[start.start(1) : end.end()])
+        is_interim = head.startswith(b"1", len("HTTP/1.1 "))
+        self._head = b"" if is_interim else None
+        super().data_received(head)
+        return data[end.end() :]
+
+    def _fail_body(self) -> None:
+        if self._payload and not self._payload.is_eof():
+            self._payload.set_exception(aiohttp.ClientPayloadError())
+
+
+class _Request(aiohttp.ClientRequest):
+    async def send(self, conn: Connection) -> aiohttp.ClientResponse:
+        if conn.protocol is not None and not all(map(str.isascii, self.headers.values())):
+            conn.protocol.transport = _Latin1Head(conn.protocol)  # type: ignore[assignment]
+        return await super().send(conn)
+
+
+class _Latin1Head:
+    """Stands in for a transport until the head is written, which aiohttp can only encode as UTF-8."""
+
+    def __init__(self, protocol: ResponseHandler) -> None:
+        assert protocol.transport
+        self._protocol, self._transport = protocol, protocol.transport
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        self._protocol.transport = self._transport
+        head, end, body = bytes(data).partition(b"\r\n\r\n")
+        self._transport.write(head.decode().encode("latin-1") + end + body)
+
+    def writelines(self, chunks: Iterable[bytes]) -> None:
+        self.write(b"".join(chunks))
