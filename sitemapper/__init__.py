@@ -8,10 +8,11 @@ from importlib.util import module_from_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sitemapper.api import Link, Node, Page, Problem, Referrer, Site, map_site, open_site
+    from sitemapper.api import Finding, Link, Node, Page, Problem, Referrer, Site, map_site, open_site
     from sitemapper.model.errors import SitemapperError
 
 __all__ = [
+    "Finding",
     "Link",
     "Node",
     "Page",

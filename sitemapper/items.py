@@ -128,6 +128,10 @@ class FetchDetails:
     fragments: bytes = b"{}"
     # None unless it is an HTML page.
     traits: Traits | None = None
+    # A Content as JSON, if the crawl reads that. It is packed, as only its end needs it.
+    content: bytes = b"null"
+    # In bytes, if the answer says.
+    size: int | None = None
     redirect_fragment: str | None = None
     # Only for folders and their index pages, to tell whether the two are the same.
     digest: str | None = None

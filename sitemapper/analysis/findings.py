@@ -83,7 +83,8 @@ class Findings:
         for page, link in self._results.links_to(moved):
             if not self._results.is_ignored(link.url):
                 referrers.setdefault(link.url, set()).add(Referrer(page, link.line, link.text))
-        return [Redirect(outcomes.chain(url), sorted(referrers[url])) for url in sorted(referrers)]
+        order = sorted(referrers, key=lambda url: (-len({each.page for each in referrers[url]}), url))
+        return [Redirect(outcomes.chain(url), sorted(referrers[url])) for url in order]
 
     def count(self, verdict: Verdict) -> int:
         return sum(problem.verdict is verdict for problem in self.problems.values())

@@ -7,6 +7,8 @@ from sitemapper.analysis.problems import Referrer
 from sitemapper.model.text import printable
 from sitemapper.store.schema import CrawlFacts
 
+_MAX_LINES = 5
+
 
 def source_of(facts: CrawlFacts, url: str) -> str:
     """A page's file if the site is a local folder, and otherwise its URL."""
@@ -22,6 +24,15 @@ def place_of(facts: CrawlFacts, referrer: Referrer) -> str:
         return source
     # Editors and terminals open FILE:LINE, but after a URL it would spoil the link.
     return f"{source}:{referrer.line}" if facts.folder else f"{source} line {referrer.line}"
+
+
+def describe_page(facts: CrawlFacts, uses: list[Referrer]) -> str:
+    """The first of one page's uses, and the lines of the others."""
+    first, *others = uses
+    lines = [*dict.fromkeys(str(use.line) for use in others if use.line not in (0, first.line))]
+    where = f", on line{'s' * (len(lines) > 1)} {', '.join(lines[:_MAX_LINES])}" * bool(lines)
+    more = f" (and {len(others):,} more{where}{'…' * (len(lines) > _MAX_LINES)})"
+    return describe_use(facts, first) + more * bool(others)
 
 
 def describe_use(facts: CrawlFacts, referrer: Referrer) -> str:

@@ -11,8 +11,8 @@ from sitemapper.items import Link
 from sitemapper.model.urls import first_spellings, normalise
 from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict, explain
 
-# A report for people names this many uses of a target and counts the rest.
-SHOWN_REFERRERS = 5
+# A report for people names this many of the pages that use a target, before it counts or folds the rest.
+SHOWN_PAGES = 5
 
 # Given some URLs, every link to one of them and the page that holds it.
 LinksTo = Callable[[set[str]], Iterable[tuple[str, Link]]]
@@ -37,6 +37,10 @@ class Problem:
         return self.reason.verdict
 
     @property
+    def page_count(self) -> int:
+        return len({referrer.page for referrer in self.referrers})
+
+    @property
     def explanation(self) -> str:
         return explain(self.reason, self.status, self.detail)
 
@@ -44,7 +48,7 @@ class Problem:
 def find_problems(
     outcomes: Outcomes, missing: dict[str, set[str]], links_to: LinksTo, twins: Container[str]
 ) -> dict[str, Problem]:
-    """Problems by URL, broken ones first. Links on *twins* are left out, as another page has the same."""
+    """The broken and the most used first. Links on *twins* are left out, as another page has the same."""
     bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD}
     direct: defaultdict[str, list[Referrer]] = defaultdict(list)
     cut: defaultdict[str, list[Referrer]] = defaultdict(list)
@@ -66,7 +70,9 @@ def find_problems(
         page_row = outcomes.destination(url.partition("#")[0])
         reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
         problems.append(Problem(url, reason, page_row.status, sorted(set(referrers))))
-    problems.sort(key=lambda problem: (problem.verdict is not Verdict.BROKEN, problem.url))
+    problems.sort(
+        key=lambda problem: (problem.verdict is not Verdict.BROKEN, -problem.page_count, problem.url)
+    )
     return {problem.url: problem for problem in problems}
 
 

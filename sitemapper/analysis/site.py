@@ -1,8 +1,9 @@
 """A finished crawl, and the questions that can be put to it."""
 
+from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sitemapper.analysis.completeness import Coverage
 from sitemapper.analysis.findings import Findings
@@ -10,11 +11,16 @@ from sitemapper.analysis.problems import Problem
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.analysis.site_map import SiteMap
 from sitemapper.analysis.tree import Node
+from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Verdict
 from sitemapper.options import Options
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import UrlRow
+
+if TYPE_CHECKING:
+    from sitemapper.analysis.audit import Audit
+    from sitemapper.analysis.page_facts import PageFacts
 
 
 class Site(CrawlResults):
@@ -47,6 +53,29 @@ class Site(CrawlResults):
     @property
     def problems(self) -> dict[str, Problem]:
         return self.findings.problems
+
+    @cached_property
+    def audit(self) -> "Audit":
+        from sitemapper.analysis.audit import Audit
+
+        return Audit(self)
+
+    @cached_property
+    def page_facts(self) -> "dict[str, PageFacts]":
+        from sitemapper.analysis.page_facts import page_facts
+
+        return page_facts(self)
+
+    @cached_property
+    def date(self) -> date:
+        """The day of the crawl's last answer, in UTC."""
+        return datetime.fromtimestamp(self.database.last_fetch(), UTC).date()
+
+    def require_content(self) -> None:
+        if not self.facts.has_content:
+            raise SitemapperError(
+                f"{self.database.name} is from a release that kept too little for this; crawl again"
+            )
 
     @property
     def headline(self) -> str:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from sitemapper.api.messages import decode_error, encode_task, unexpected_end
-from sitemapper.api.records import Link, Node, Page, Problem, Referrer
+from sitemapper.api.records import Finding, Link, Node, Page, Problem, Referrer
 from sitemapper.api.site import Site
 from sitemapper.store.database import CrawlDatabase
 
-__all__ = ["Link", "Node", "Page", "Problem", "Referrer", "Site", "map_site", "open_site"]
+__all__ = ["Finding", "Link", "Node", "Page", "Problem", "Referrer", "Site", "map_site", "open_site"]
 
 
 def map_site(

@@ -52,6 +52,16 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """What one of the audit's rules found at a URL. The severity is error, warning or note."""
+
+    rule: str
+    severity: str
+    url: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
 class Referrer:
     page: str
     line: int

@@ -9,7 +9,7 @@ from typing import Any
 
 from sitemapper.analysis import site as analysis
 from sitemapper.analysis import tree
-from sitemapper.api.records import Link, Node, Page, Problem, Referrer
+from sitemapper.api.records import Finding, Link, Node, Page, Problem, Referrer
 from sitemapper.model.errors import UsageError
 from sitemapper.options import EXPORT_OPTIONS, Options
 from sitemapper.store.database import CrawlDatabase
@@ -78,6 +78,13 @@ class Site:
             )
             for url, each in self._site.problems.items()
         )
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """The audit's, the gravest first."""
+        self._site.require_content()
+        found = self._site.audit.findings
+        return tuple(Finding(rule.name, str(rule.severity), url, detail) for rule, url, detail in found)
 
     @property
     def complete(self) -> bool:

@@ -11,6 +11,7 @@ from sitemapper.model.errors import SitemapperError
 COMMANDS = {
     "map": "Crawl a site and print its map.",
     "check": "Crawl a site, a folder or some files and print the broken links.",
+    "audit": "Crawl a site, or read a kept crawl, and print what to mend first.",
     "export": "Write any output from a kept crawl, with no network.",
     "diff": "List what changed between two kept crawls.",
     "suggest": "Name the pages that a mistyped or moved address most likely meant.",

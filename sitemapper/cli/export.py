@@ -2,8 +2,10 @@
 
 import argparse
 import time
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sitemapper.cli.console.messages import complain, say
 from sitemapper.cli.crawling import add_scrapy_arguments, make_settings
@@ -12,6 +14,9 @@ from sitemapper.cli.parser import Parser
 from sitemapper.model.errors import SitemapperError
 from sitemapper.options import EXPORT_OPTIONS, Options
 from sitemapper.options.config import read_config
+
+if TYPE_CHECKING:
+    from sitemapper.analysis.site import Site
 
 _EXAMPLES = {
     "Write a sitemap and a report": "site.db -O sitemap.xml -O report.html",
@@ -29,25 +34,33 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
+    return export_kept(given, Path(given.db))
+
+
+def export_kept(
+    given: argparse.Namespace, path: Path, report: "Callable[[Site, bool], int] | None" = None
+) -> int:
+    """Write a kept crawl's outputs. *report* is told if it may print, and returns an exit status."""
     from scrapy.utils.log import configure_logging
 
     from sitemapper.analysis.site import Site
     from sitemapper.cli.console.summary import summary, written
     from sitemapper.feeds.export import export
 
-    began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT="txt")
+    began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT=None if report else "txt")
     configure_logging(settings)
     options = given_options(given)
-    # So that a corrected map needs no new crawl.
-    corrections = {
-        name: value for name, value in read_config(Options.parse(options).config).items() if name == "parents"
-    }
-    site = Site.open(Path(given.db), **corrections | options)
+    # So that a corrected map or audit needs no new crawl.
+    from_file = read_config(Options.parse(options).config)
+    corrections = {name: from_file[name] for name in ("parents", "ignore_rules") if name in from_file}
+    site = Site.open(path, **corrections | options)
     with closing(site.database):
+        may_print = not any(output.startswith(("-", "stdout:")) for output in site.options.output)
+        status = report(site, may_print) if report else 0
         done = export(site, settings)
         for line in (*summary(site, time.monotonic() - began), *written(done.outputs)):
             say(line)
     failures = done.all_failures()
     for failure in failures:
         complain(failure)
-    return SitemapperError.exit_status if failures else 0
+    return SitemapperError.exit_status if failures else status

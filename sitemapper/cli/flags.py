@@ -9,10 +9,12 @@ from sitemapper.options import Options, default_of, is_list, placeholder
 _SINGULARS = {"headers": ["--header"], "cookies": ["--cookie"]}
 # Every option but the start, by subject.
 _GROUPS = {
-    "outputs": "output db hierarchy parents map_all template sitemap_base allow_partial lists",
+    "outputs": "output db hierarchy parents map_all template include_bad allow_partial lists",
+    "sitemaps": "sitemap_base sitemap_alternates sitemap_images",
     "what is crawled": "scope allow deny restrict_css restrict_xpaths max_pages max_depth read_sitemaps",
     "arguments and actions": "ignore_args drop_params keep_params skip_cgi allow_actions",
-    "checks": ("check_external check_assets check_anchors ignore accept fail_on all baseline recheck_after"),
+    "checks": "check_external check_assets check_anchors ignore ignore_rules accept fail_on all baseline",
+    "crawling again": "recheck_after",
     "local folders and previews": "base_url root clean_urls",
     "pages made by scripts": "render render_allow",
     "load on the site": "connections delay timeout obey_robots redis",

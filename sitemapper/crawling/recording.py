@@ -149,6 +149,7 @@ class Recording:
 
 def _facts_of(plan: Plan) -> CrawlFacts:
     facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
+    facts.has_content = plan.policy.reads_content
     if plan.folder:
         facts.folder = _as_typed(plan.folder.root)
         facts.is_whole = plan.chosen is None

@@ -29,6 +29,8 @@ class Format(NamedTuple):
     has_parts: bool = False
     # For a published file: takes a site, the output's name and a ReadFile, and raises if the file must stay.
     guard: str | None = None
+    # It shows what pages say, which a crawl otherwise spares itself.
+    needs_content: bool = False
 
     def files(self, site: "Site", name: str | None) -> Iterable[File]:
         render = resolve_name(self.render)
@@ -53,14 +55,14 @@ FORMATS = {
     ),
     "pages": Format("sitemapper.exporters.pages:render"),
     "links": Format("sitemapper.exporters.links:render"),
-    "report": Format("sitemapper.exporters.report:render"),
+    "report": Format("sitemapper.exporters.report:render", needs_content=True),
     "sitemap": Format(
         "sitemapper.exporters.sitemap:render",
         "sitemapper.exporters.sitemap:check_options",
         has_parts=True,
         guard="sitemapper.exporters.sitemap:check_replacing",
     ),
-    "html": Format("sitemapper.exporters.html:render"),
+    "html": Format("sitemapper.exporters.html:render", needs_content=True),
     "dot": Format("sitemapper.exporters.dot:render"),
     "notfound": Format(
         "sitemapper.exporters.notfound:render", guard="sitemapper.exporters.notfound:check_replacing"
@@ -68,4 +70,14 @@ FORMATS = {
     "junit": Format("sitemapper.exporters.junit:render"),
     "sarif": Format("sitemapper.exporters.sarif:render"),
     "md": Format("sitemapper.exporters.markdown:render"),
+    "problems_csv": Format("sitemapper.exporters.csv:render_problems"),
+    "links_csv": Format("sitemapper.exporters.csv:render_links"),
+    "pages_csv": Format("sitemapper.exporters.csv:render_pages", needs_content=True),
+    "xlsx": Format("sitemapper.exporters.workbook:render", has_parts=True, needs_content=True),
 }
+
+
+def needs_content(name: str, options: "Options") -> bool:
+    if name == "sitemap":
+        return options.sitemap_alternates or options.sitemap_images
+    return name in FORMATS and FORMATS[name].needs_content

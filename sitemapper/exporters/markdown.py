@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from sitemapper.analysis.locations import describe_use, source_of
-from sitemapper.analysis.problems import SHOWN_REFERRERS, Referrer
+from sitemapper.analysis.locations import describe_page, source_of
+from sitemapper.analysis.problems import SHOWN_PAGES, Referrer
 from sitemapper.analysis.site import Site
+from sitemapper.analysis.uses import MIN_SHARED, by_page, where_used
 from sitemapper.model.ci_commands import without_commands
 from sitemapper.model.errors import spell
 from sitemapper.model.text import counted, printable
@@ -24,23 +25,28 @@ def render(site: Site) -> Iterator[str]:
         for problem in problems:
             hint = f"; did you mean {_code(meant[problem.url])}?" if problem.url in meant else ""
             yield f"- {_code(problem.url)}: {_code(problem.explanation)}{hint}\n"
-            yield from _uses(site, problem.referrers)
+            yield from _uses(site, problem.url, problem.referrers)
     if redirects := site.findings.redirects:
         yield "\n## Permanent redirects\n\n"
         for redirect in redirects:
             yield f"- {_code(redirect.url)} is now {_code(redirect.moved_to)}\n"
             yield f"  - {_code(redirect.route)}\n" if redirect.route else ""
-            yield from _uses(site, redirect.referrers)
+            yield from _uses(site, redirect.url, redirect.referrers)
     if site.map.orphans:
         yield "\n## Orphans\n\n"
         yield from (f"- {_code(source_of(site.facts, url))}\n" for url in site.map.orphans)
 
 
-def _uses(site: Site, referrers: list[Referrer]) -> Iterator[str]:
-    for referrer in referrers[:SHOWN_REFERRERS]:
-        yield f"  - {_code(describe_use(site.facts, referrer))}\n"
-    if len(referrers) > SHOWN_REFERRERS:
-        yield f"  - and {len(referrers) - SHOWN_REFERRERS:,} more\n"
+def _uses(site: Site, url: str, referrers: list[Referrer]) -> Iterator[str]:
+    pages = by_page(referrers)
+    if len(pages) >= MIN_SHARED:
+        yield f"  - {where_used(site, url, pages)}\n"
+    lines = [f"  - {_code(describe_page(site.facts, uses))}\n" for uses in pages.values()]
+    yield from lines[:SHOWN_PAGES]
+    if rest := lines[SHOWN_PAGES:]:
+        yield f"\n  <details><summary>and {counted(len(rest), 'more page')}</summary>\n\n"
+        yield from rest
+        yield "\n  </details>\n\n"
 
 
 def _code(text: str) -> str:

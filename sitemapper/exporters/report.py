@@ -30,6 +30,10 @@ def render(site: Site) -> Iterator[str]:
         "problems": [_problem(problem, meant.get(url)) for url, problem in site.problems.items()],
         "redirects": [*map(_redirect, site.findings.redirects)],
         "orphans": site.map.orphans,
+        "findings": [
+            {"rule": rule.name, "severity": rule.severity, "url": url, "detail": detail}
+            for rule, url, detail in site.audit.findings
+        ],
     }
     if site.options.render:
         report["scripted"] = site.map.scripted

@@ -28,12 +28,18 @@ def render(site: Site) -> Iterator[str]:
     path = site.options.template
     template = users_template(path) if path else environment().get_template("map.shtml")
     nodes = site.tree.indexable()
+    if not site.options.include_bad:
+        for node in (node for top in nodes for node, _ in top.walk()):
+            node.children = [child for child in node.children if not child.bad]
+        nodes = [node for node in nodes if not node.bad]
     if site.facts.root.startswith("file:"):
         # Visitors cannot follow file: URLs, but paths from the root work wherever the folder is hosted.
         for node in (node for top in nodes for node, _ in top.walk()):
             node.url = node.url.replace(site.facts.root, "/", 1)
     try:
-        yield from template.generate(nodes=nodes, start=site.facts.landing)
+        # As ASCII, since the page that includes it may be in any encoding.
+        pieces = template.generate(nodes=nodes, start=site.facts.landing)
+        yield from (piece.encode("ascii", "xmlcharrefreplace").decode() for piece in pieces)
     # A user's template can raise anything.
     except Exception as error:
         raise SitemapperError(f"the template {path or template.name} failed: {error}") from error

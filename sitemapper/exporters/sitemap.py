@@ -12,6 +12,7 @@ from sitemapper.analysis.publishing import check_keeps_pages, check_publishable
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import indexable_pages
 from sitemapper.exporters import File, ReadFile
+from sitemapper.exporters.sitemap_extensions import NAMESPACES, Extensions
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import as_uri, host_of, normalise
 from sitemapper.options import Options
@@ -24,7 +25,7 @@ MAX_URLS = 50_000
 _LENGTHS = range(12, 2049)
 _ENVELOPE = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
-    '<{0} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{1}</{0}>\n'
+    '<{0} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"{2}>\n{1}</{0}>\n'
 )
 _NEEDS_BASE_URL = "a sitemap of a local folder needs `base_url`"
 
@@ -84,18 +85,25 @@ def _with_suffix(name: str | None, suffix: str) -> str:
 
 
 def _file(name: str | None, root: str, entries: str) -> File:
-    content = _ENVELOPE.format(root, entries).encode()
+    namespaces = _declare(prefix for prefix in NAMESPACES if f"<{prefix}:" in entries)
+    content = _ENVELOPE.format(root, entries, namespaces).encode()
     # Without a time stamp, an unchanged site gives the same bytes.
     return File(name, [gzip.compress(content, mtime=0) if name and name.lower().endswith(".gz") else content])
+
+
+def _declare(prefixes: Iterable[str]) -> str:
+    return "".join(f' xmlns:{prefix}="{NAMESPACES[prefix]}"' for prefix in prefixes)
 
 
 def _entries_by_host(site: Site) -> dict[str, dict[str, str]]:
     """By location too, as two URLs may become one once they are escaped."""
     by_host: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for url, page in indexable_pages(site).items():
+    pages = indexable_pages(site)
+    extensions = Extensions(site, pages)
+    for url, page in pages.items():
         if len(location := normalise(as_uri(url))) in _LENGTHS:
             modified = f"<lastmod>{page.modified}</lastmod>" if page.modified else ""
-            entry = f"<url><loc>{escape(location)}</loc>{modified}</url>\n"
+            entry = f"<url><loc>{escape(location)}</loc>{modified}{extensions.of(page.url)}</url>\n"
             by_host[host_of(url)].setdefault(location, entry)
     return by_host
 
@@ -105,7 +113,7 @@ def split(
 ) -> Iterator[str]:
     """Join entries, which are ASCII, into as few parts as the protocol's limits allow."""
     part: list[str] = []
-    size = envelope = len(_ENVELOPE.format("urlset", ""))
+    size = envelope = len(_ENVELOPE.format("urlset", "", _declare(NAMESPACES)))
     for entry in entries:
         if len(part) == max_urls or size + len(entry) > max_bytes:
             yield "".join(part)

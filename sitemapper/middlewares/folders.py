@@ -57,10 +57,11 @@ class FolderMiddleware:
         with open(path, "rb", buffering=0) as file:
             body = file.read(SNIFF_LENGTH)
             media = media_type(media_type_of_file(path), body)
+            size = os.fstat(file.fileno()).st_size
             if kind is None or needs_body(kind, media):
-                if 0 < self._max_size < os.fstat(file.fileno()).st_size:
+                if 0 < self._max_size < size:
                     raise too_large(self._max_size, 200)
                 file.seek(0)
                 body = file.readall()
         response_class = HtmlResponse if media in HTML_TYPES else responsetypes.from_mimetype(media)
-        return response_class(url, headers={"Content-Type": media}, body=body)
+        return response_class(url, headers={"Content-Type": media, "Content-Length": size}, body=body)

@@ -69,6 +69,8 @@ class Policy:
     check_assets: bool = True
     check_external: bool = False
     lists: bool = False
+    # Off when nothing will ask for it, as it takes time.
+    reads_content: bool = False
     mount: Mount | None = None
     preview: Preview | None = None
     actions: Actions | None = None

@@ -18,6 +18,7 @@ from sitemapper.options.values import (
     Login,
     Parents,
     Regexes,
+    RuleNames,
     Selectors,
     Statuses,
     Texts,
@@ -32,7 +33,15 @@ CHECK_ONLY = ("fail_on", "all", "baseline")
 # These ask questions of a finished crawl, and do not steer it.
 EXPORT_OPTIONS = (
     *("output", "hierarchy", "parents", "map_all", "template", "sitemap_base", "allow_partial"),
-    *("ignore", "check_anchors", "fail_on"),
+    *(
+        "ignore",
+        "check_anchors",
+        "fail_on",
+        "ignore_rules",
+        "sitemap_alternates",
+        "sitemap_images",
+        "include_bad",
+    ),
 )
 
 # These decide what is fetched and how it is read, so two runs of one crawl must agree on them.
@@ -98,7 +107,8 @@ class Options(BaseModel):
     fail_on: Literal["broken", "unverified"] = option(
         "broken", "VERDICT", "The mildest verdict that fails check."
     )
-    all: bool = switch(False, "Make check print every link's verdict.")
+    all: bool = switch(False, "Print every page that has a fault, and with check every link's verdict.")
+    ignore_rules: RuleNames = option([], "RULE", "Leave this rule out of the audit.")
     baseline: Path | None = option(None, "DB", "Fail check only on problems that this kept crawl lacks.")
     read_sitemaps: bool = switch(False, "Also start from the site's own sitemaps, to find orphans.")
     lists: bool = switch(False, "Add each page's main list to its item, as records.")
@@ -138,6 +148,9 @@ class Options(BaseModel):
     sitemap_base: BaseUrl | None = option(
         None, "URL", "Where the parts of a split sitemap are published, if not at the site's root."
     )
+    sitemap_alternates: bool = switch(False, "List each page's translations in the sitemap.")
+    sitemap_images: bool = switch(False, "List each page's images in the sitemap.")
+    include_bad: bool = switch(True, "Show broken and unverified links in the shtml output.")
     allow_partial: bool = switch(False, "Write sitemap, shtml and notfound even if pages may be missing.")
     db: Path | None = option(
         None, "FILE", "Keep the crawl in this SQLite file. Resume it if it is unfinished."

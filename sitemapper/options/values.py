@@ -3,10 +3,12 @@
 import json
 import re
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
+from sitemapper.model.rules import RULE_NAMES
 from sitemapper.model.urls import WEB, locate
 
 
@@ -104,11 +106,20 @@ def _check_login(login: str) -> str:
     return login
 
 
+def _as_rule_names(value: Any) -> list[str]:
+    names = [name for each in as_list(value) for name in re.split(r"[\s,]+", str(each)) if name]
+    for name in (name for name in names if name not in RULE_NAMES):
+        nearest = get_close_matches(name, RULE_NAMES, n=1)
+        raise ValueError(f"{name!r} is no rule" + (f"; did you mean {nearest[0]}?" if nearest else ""))
+    return names
+
+
 Listed = BeforeValidator(as_list)
 Texts = Annotated[list[str], Listed]
 Regexes = Annotated[list[Annotated[str, AfterValidator(_check_regex)]], Listed]
 Selectors = Annotated[list[Annotated[str, AfterValidator(_check_css)]], Listed]
 XPaths = Annotated[list[Annotated[str, AfterValidator(_check_xpath)]], Listed]
+RuleNames = Annotated[list[str], BeforeValidator(_as_rule_names)]
 Parents = Annotated[dict[str, str], BeforeValidator(_as_table)]
 Statuses = Annotated[list[int], BeforeValidator(_as_statuses)]
 BaseUrl = Annotated[str, AfterValidator(_as_base_url)]

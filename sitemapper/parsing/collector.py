@@ -63,6 +63,9 @@ class LinkCollector:
     def index_of(self, url: str) -> int:
         return self._pages.get(url, NOWHERE)
 
+    def has_target(self, prefix: str) -> bool:
+        return any(url.startswith(prefix) for url in (*self._pages, *self._assets))
+
     def hrefs(self) -> set[str]:
         return {href.strip(C0_OR_SPACE) for href in (*self._page_links.hrefs, *self._asset_links.hrefs)}
 

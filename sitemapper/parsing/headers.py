@@ -15,6 +15,7 @@ _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # RFC 8288: a target, and its parameters up to the comma that is not quoted.
 _LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^,"<\n])*)')
+_LANGUAGE = re.compile(r';\s*hreflang\s*=\s*"?([\w-]*)', re.IGNORECASE)
 _RELATIONS = re.compile(r""";\s*rel\s*=\s*(?:"([^"]*)"|'?([^\s;']*))""", re.IGNORECASE)
 
 
@@ -47,6 +48,12 @@ def header_links(headers: Mapping[str, str], relation: str) -> list[str]:
         if (found := _RELATIONS.search(parameters))
         and relation in (found[1] or found[2] or "").lower().split()
     ]
+
+
+def header_alternates(headers: Mapping[str, str]) -> list[tuple[str, str]]:
+    """The language and target of each of the Link header's entries that has a language."""
+    links = _LINK.findall(headers.get("link", ""))
+    return [(found[1], target) for target, parameters in links if (found := _LANGUAGE.search(parameters))]
 
 
 def directives(headers: Mapping[str, str]) -> str:

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from copy import copy
 from hashlib import blake2b
 from itertools import compress
 from operator import attrgetter
 
 import orjson
-import turbohtml
 from turbohtml import Document, Element
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.items import Resource, fragment_of
+from sitemapper.model.content import Content
 from sitemapper.model.policy import Policy
 from sitemapper.model.queries import has_arguments
 from sitemapper.model.series import NUMBER, from_root
@@ -22,6 +22,7 @@ from sitemapper.model.urls import WEB
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.canonicals import note_canonical, read_canonical_header
 from sitemapper.parsing.collector import LinkCollector
+from sitemapper.parsing.content import ContentReader, read_text
 from sitemapper.parsing.css import attribute_urls, inline_sheet_urls
 from sitemapper.parsing.document import (
     anchors_of,
@@ -37,10 +38,10 @@ from sitemapper.parsing.marks import MarkReader
 from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
 from sitemapper.parsing.outline import OutlineReader
 from sitemapper.parsing.references import empty_sources, lazy_sources, missing_maps, preview_images
-from sitemapper.parsing.refresh import Refresh, parse_refresh
+from sitemapper.parsing.refresh import Refresh, refreshes
 from sitemapper.parsing.regions import hrefs_in_regions
 from sitemapper.parsing.roles import relations, role
-from sitemapper.parsing.traits import read_content, text_digest
+from sitemapper.parsing.traits import read_wording, text_digest
 
 INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
 _MAX_TEXT_LENGTH = 200
@@ -57,6 +58,8 @@ class PageReader:
         base = base_url(self._document, resource.url, encoding, policy.locate)
         self._links = LinkCollector(base, encoding, policy)
         self._has_links_outside_regions = self._offers_logout = self._may_have_variants = False
+        self._textless: list[Element] = []
+        self._content: Content | None = None
 
     def read_facts(self) -> None:
         resource, document = self._resource, self._document
@@ -77,10 +80,14 @@ class PageReader:
 
     def read_links(self, headers: Mapping[str, str]) -> None:
         indexes = self._read_elements()
-        self._read_refresh(headers.get("refresh"))
+        for refresh, element, line in refreshes(
+            headers.get("refresh"), self._document, self._metas, self._source
+        ):
+            self._add_refresh(refresh, element, line)
         self._read_faulty_markup()
         read_canonical_header(self._resource, headers, self._links, self._policy)
         self._pack(indexes)
+        self._read_markup(headers)
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
 
@@ -91,9 +98,22 @@ class PageReader:
         traits.asks_text = bool(self._document.select("form textarea"))
         if not self._policy.is_folder and NUMBER.search(from_root(resource.url)):
             traits.digest = text_digest(self._document)
+        if self._content:
+            read_text(
+                self._content, copy(self._document) if self._needs_wording(with_words) else self._document
+            )
+            resource.notes.content = orjson.dumps(self._content)
+        if self._needs_wording(with_words):
+            read_wording(traits, self._document, resource.title, with_words)
+
+    def _needs_wording(self, with_words: bool) -> bool:
         has_credentials = self._policy.actions and self._policy.actions.has_credentials
-        if self._may_have_variants or has_credentials or with_words:
-            read_content(traits, self._document, resource.title, with_words)
+        return bool(self._may_have_variants or has_credentials or with_words)
+
+    def _read_markup(self, headers: Mapping[str, str]) -> None:
+        if self._policy.reads_content:
+            reader = ContentReader(self._document, self._links, self._resource.url)
+            self._content = reader.read_markup(headers, self._metas, self._textless)
 
     def read_main_list(self) -> None:
         if self._source.count("<") <= MAX_TAGS:
@@ -167,6 +187,8 @@ class PageReader:
             else _short_text(each)
             for each in elements
         ]
+        if self._policy.reads_content and "" in texts:
+            self._textless += (each for each, text in zip(elements, texts, strict=True) if not text)
         marked = set(self._document.select("[rel~=nofollow i]"))
         nofollow = [place for place, each in enumerate(elements) if each in marked] if marked else []
         tags, lines = map(attrgetter("tag"), elements), [*map(attrgetter("source_line"), elements)]
@@ -193,33 +215,6 @@ class PageReader:
 
     def _add_asset(self, href: str, text: str, element: str, line: int) -> None:
         self._links.add_asset(href, text, element, line)
-
-    def _read_refresh(self, header: str | None) -> None:
-        values = [(header, "header", 0)] if header else []
-        for content, meta in meta_contents(self._metas, "http-equiv", "refresh"):
-            values.append((content, "meta", line_of(meta)))
-        for content, element, line in values:
-            if refresh := parse_refresh(content):
-                is_for_all = element == "header" or self._is_outside_noscript(content)
-                self._add_refresh(
-                    refresh._replace(is_immediate=refresh.is_immediate and is_for_all), element, line
-                )
-                # A browser obeys only the first that it understands.
-                if is_for_all:
-                    return
-
-    def _is_outside_noscript(self, refresh: str) -> bool:
-        return not self._has_noscript or refresh in self._refreshes_with_scripts
-
-    @cached_property
-    def _has_noscript(self) -> bool:
-        return self._document.find("noscript") is not None
-
-    @cached_property
-    def _refreshes_with_scripts(self) -> set[str]:
-        """Without scripts, a <noscript> in the head ends at its first picture, so our tree cannot tell."""
-        metas = [*turbohtml.parse(self._source, scripting=True).iter_elements("meta")]
-        return {content for content, _ in meta_contents(metas, "http-equiv", "refresh")}
 
     def _add_refresh(self, refresh: Refresh, element: str, line: int) -> None:
         resource, href = self._resource, refresh.href.strip()

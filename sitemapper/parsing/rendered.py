@@ -1,6 +1,6 @@
 """Adding to a page's item what its scripts made."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import compress
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class RenderedPageReader(PageReader):
     # None until then.
     _written: set[str] | None = None
 
-    def read_rendering(self, rendering: Rendering, follows_links: bool) -> None:
+    def read_rendering(self, rendering: Rendering, follows_links: bool, headers: Mapping[str, str]) -> None:
         resource = self._resource
         title, anchors = resource.title, resource.anchors
         check_elements(rendering.html)
@@ -40,7 +40,10 @@ class RenderedPageReader(PageReader):
         resource.title = resource.title or title
         resource.anchors = [*dict.fromkeys(anchors + resource.anchors)]
         if follows_links:
+            # A link that was written empty may have its text by now.
+            self._textless = []
             self._read_new_links(rendering)
+            self._read_markup(headers)
 
     def _read_new_links(self, rendering: Rendering) -> None:
         notes = self._resource.notes

@@ -96,6 +96,8 @@ def _parse_content(resource: Resource, response: RawResponse, policy: Policy) ->
     content_type = headers.get("content-type", "").rpartition("\n")[2]
     media = resource.content_type = one_line(media_type(content_type, response.body))
     resource.noindex = "x-robots-tag" in headers and forbids_indexing(headers["x-robots-tag"])
+    if len(length := headers.get("content-length", "")) < 19 and length.isdecimal():
+        resource.notes.size = int(length)
     if resource.notes.last_modified:
         resource.modified = iso_time(resource.notes.last_modified)
     is_read = response.is_sitemap or needs_body(response.kind, media)
@@ -120,7 +122,7 @@ def _parse_page(resource: Resource, response: RawResponse, content_type: str, po
     if response.follows_links:
         reader.read_links(response.headers)
     if response.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
-        reader.read_rendering(response.rendering, response.follows_links)
+        reader.read_rendering(response.rendering, response.follows_links, response.headers)
     reader.read_traits(response.needs_words)
     if response.kind is Kind.ASSET:
         _keep_only_canonical(resource, response, policy)

@@ -43,3 +43,10 @@ def _link_role(element: Element) -> Kind | None:
         declared = media_type(element.attr("type") or "text/html")
         return Kind.PAGE if declared in HTML_TYPES else Kind.ASSET
     return Kind.PAGE if rel & _PAGE_RELATIONS else None
+
+
+def is_loaded(element: Element, attribute: str | None) -> bool:
+    """Whether a browser fetches the URL along with the page."""
+    if element.tag == "link":
+        return bool(relations(element) & _ASSET_RELATIONS - {"canonical"})
+    return element.tag in ("frame", "iframe", "style") or role(element, attribute) is Kind.ASSET

@@ -12,7 +12,7 @@ from sitemapper.model.traits import MAX_PHRASES, Traits
 
 _UNSEEN = "script, style, title"
 # A header or footer inside the content belongs to the content.
-_FRAME = (
+FRAME = (
     "nav, aside, select, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], "
     ":is(header, footer):not(main *, article *)"
 )
@@ -21,7 +21,7 @@ _MAX_HEADING_LENGTH = 200
 _MAX_WORDS = 400
 _WORD = re.compile(r"[^\W\d_]+")
 # These scripts are written without spaces, so each character stands for a word.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
+UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
 
 
 def words_of(text: str) -> set[str]:
@@ -32,9 +32,9 @@ def text_digest(document: Document) -> int:
     return crc32(document.remove(_UNSEEN).text.encode(errors="replace").translate(None, b"0123456789"))
 
 
-def read_content(traits: Traits, document: Document, title: str, with_words: bool) -> None:
+def read_wording(traits: Traits, document: Document, title: str, with_words: bool) -> None:
     traits.asks_password = document.select_one("input[type=password i]") is not None
-    content = document.remove(_UNSEEN).remove(_FRAME)
+    content = document.remove(_UNSEEN).remove(FRAME)
     traits.heading = one_line(" ".join(each.text for each in content.select("h1")))[:_MAX_HEADING_LENGTH]
     # In a gallery, the picture is all that differs.
     pictures = [(image.attr("src") or "")[-200:] for image in content.iter_elements("img")]
@@ -50,5 +50,5 @@ def read_content(traits: Traits, document: Document, title: str, with_words: boo
 def _phrases(blocks: Iterable[str]) -> Iterator[str]:
     """None crosses from one block to the next, so that a list in another order has the same."""
     for block in blocks:
-        words = (block if block.isascii() else _UNSPACED.sub(r" \g<0> ", block)).split()
+        words = (block if block.isascii() else UNSPACED.sub(r" \g<0> ", block)).split()
         yield from (" ".join(words[at : at + 3]) for at in range(max(1, len(words) - 2)))

@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 import orjson
 
 from sitemapper.items import Resource, Targets
+from sitemapper.model.content import Content
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.outline import Outline
 from sitemapper.model.verdicts import Kind
@@ -155,6 +156,22 @@ class CrawlDatabase:
         query = "SELECT url, outline FROM resources WHERE crawl = ? AND is_html ORDER BY url"
         for url, packed in self._connection.execute(query, [self._number]):
             yield url, Outline(**orjson.loads(packed))
+
+    def contents(self) -> Iterator[tuple[str, Content]]:
+        for url, packed in self._select("url, content", "is_html"):
+            if values := orjson.loads(packed):
+                yield url, Content(**values)
+
+    def content(self, url: str) -> Content | None:
+        values = orjson.loads(self._select_one("content", url)[0])
+        return Content(**values) if values else None
+
+    def sizes_over(self, size: int) -> dict[str, int]:
+        return dict(self._select("url, size", f"size > {size:d}"))
+
+    def last_fetch(self) -> float:
+        moment: float | None = self._select("max(fetched)").fetchone()[0]
+        return moment or 0
 
     def asks_text(self, url: str) -> bool:
         traits = orjson.loads(self._select_one("traits", url)[0])

@@ -20,8 +20,9 @@ def migrate(connection: sqlite3.Connection) -> None:
     """Call within a transaction, so that the file has one format or the other."""
     if not is_outdated(connection):
         return
-    connection.execute(f"ALTER TABLE resources ADD COLUMN traits BLOB DEFAULT x'{b'null'.hex()}'")
-    connection.execute("ALTER TABLE resources ADD COLUMN directives TEXT DEFAULT ''")
+    blob = f"BLOB DEFAULT x'{b'null'.hex()}'"
+    for column in (f"traits {blob}", f"content {blob}", "directives TEXT DEFAULT ''", "size INTEGER"):
+        connection.execute(f"ALTER TABLE resources ADD COLUMN {column}")
     connection.create_function("as_runs", 2, _as_runs)
     connection.execute("UPDATE resources SET outline = as_runs(outline, targets) WHERE is_html")
     for number, packed in connection.execute("SELECT id, facts FROM crawls").fetchall():

@@ -33,8 +33,8 @@ CREATE TABLE resources (
     status INTEGER, detail TEXT, redirect_to TEXT, content_type TEXT, title TEXT, canonical TEXT,
     noindex INTEGER, modified TEXT, redirect_fragment TEXT, digest TEXT, is_html INTEGER,
     has_scripts INTEGER, sets_cookie INTEGER, needed_cookie INTEGER, etag TEXT, last_modified TEXT,
-    fetched REAL, targets BLOB, fragments BLOB, outline BLOB, asset_links BLOB, anchors BLOB,
-    page_links BLOB, records BLOB, traits BLOB, directives TEXT,
+    fetched REAL, size INTEGER, targets BLOB, fragments BLOB, outline BLOB, asset_links BLOB, anchors BLOB,
+    page_links BLOB, records BLOB, traits BLOB, directives TEXT, content BLOB,
     PRIMARY KEY (crawl, url)
 );
 COMMIT;
@@ -55,6 +55,7 @@ class CrawlFacts:
     folder: str | None = None
     # False when only some files of a folder were read.
     is_whole: bool = True
+    has_content: bool = False
     release: str = __version__
     lessons: Lessons = field(default_factory=Lessons)
 
@@ -105,7 +106,17 @@ _ITEM_COLUMNS = (
 )
 _DETAIL_COLUMNS = (
     *("redirect_fragment", "digest", "is_html", "has_scripts", "sets_cookie", "needed_cookie", "etag"),
-    *("last_modified", "directives", "fetched", "fragments", "outline", "asset_links", "page_links"),
+    *(
+        "last_modified",
+        "directives",
+        "size",
+        "content",
+        "fetched",
+        "fragments",
+        "outline",
+        "asset_links",
+        "page_links",
+    ),
 )
 COLUMNS = (*_ITEM_COLUMNS, *_DETAIL_COLUMNS, "targets", "traits", "anchors", "records")
 # These hold JSON, as bytes.
@@ -116,6 +127,7 @@ JSON_COLUMNS = (
     "page_links",
     "targets",
     "traits",
+    "content",
     "anchors",
     "records",
 )

@@ -2,11 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.store import schema
+
+_SQLITE_MAGIC = b"SQLite format 3\0"
 
 
 @contextmanager
@@ -24,6 +26,13 @@ def opening(path: Path | None, name: str) -> Iterator[sqlite3.Connection]:
         except BaseException:
             connection.close()
             raise
+
+
+def is_database(path: Path) -> bool:
+    """As against a page or a folder. An absent x.db counts too, so that it is not taken for a host."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC or path.suffix == ".db"
+    return path.suffix == ".db" and not path.is_dir() and ":/" not in str(path)
 
 
 def holds_crawls(connection: sqlite3.Connection, name: str) -> bool:

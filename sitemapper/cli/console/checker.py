@@ -9,7 +9,7 @@ from sitemapper.crawling.run import Run
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import counted
 
-FOUND_BROKEN_LINKS = 1
+FOUND_FAULTS = 1
 
 
 class Checker(Runner):
@@ -26,7 +26,7 @@ class Checker(Runner):
         if known := len(site.problems) - len(problems):
             self.tell(f"{counted(known, 'problem')} already in the baseline, not shown.")
         if site.findings.failing:
-            return FOUND_BROKEN_LINKS
+            return FOUND_FAULTS
         if site.coverage.omissions:
             self.complain(SitemapperError("nothing broken was found, but the crawl was incomplete"))
         elif not any(record.is_html for record in site.outcomes.values()):

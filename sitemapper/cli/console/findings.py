@@ -1,11 +1,13 @@
 """What `sitemapper check` prints."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from sitemapper.analysis.locations import describe_use, source_of
-from sitemapper.analysis.problems import SHOWN_REFERRERS, Problem, Referrer
+from sitemapper.analysis.locations import describe_page, source_of
+from sitemapper.analysis.problems import SHOWN_PAGES, Problem, Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
+from sitemapper.analysis.uses import MIN_SHARED, Uses, by_page, where_used
 from sitemapper.model.errors import spell
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Reason, Verdict, explain
@@ -22,7 +24,7 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
                 yield f"  {problem.url}  {problem.explanation}"
                 if problem.url in meant:
                     yield f"    did you mean {meant[problem.url]}?"
-                yield from _uses(site, problem.referrers)
+                yield from _uses(site, problem.url, problem.referrers)
             yield ""
     if redirects := site.findings.redirects:
         yield "Permanent redirects:"
@@ -30,7 +32,7 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
             yield f"  {redirect.url}  is now {redirect.moved_to}"
             if redirect.route:
                 yield f"    {redirect.route}"
-            yield from _uses(site, redirect.referrers)
+            yield from _uses(site, redirect.url, redirect.referrers)
         yield ""
     if site.options.read_sitemaps and (lacking := compare_sitemaps(site)["lacking"]):
         yield "Missing from the site's sitemap:"
@@ -55,9 +57,15 @@ def every_verdict(site: Site) -> Iterator[str]:
     yield ""
 
 
-def _uses(site: Site, referrers: list[Referrer]) -> Iterator[str]:
-    for referrer in referrers[:SHOWN_REFERRERS]:
-        yield f"    in {describe_use(site.facts, referrer)}"
-    if rest := referrers[SHOWN_REFERRERS:]:
-        pages = {referrer.page for referrer in referrers}
-        yield f"    and {len(rest):,} more, on {counted(len(pages), 'page')} in all"
+def _uses(site: Site, url: str, referrers: list[Referrer]) -> Iterator[str]:
+    pages = by_page(referrers)
+    if len(pages) >= MIN_SHARED:
+        yield f"    {where_used(site, url, pages)}:"
+    yield from pages_of(site, pages)
+
+
+def pages_of(site: Site, pages: Uses) -> Iterator[str]:
+    shown = len(pages) if site.options.all else SHOWN_PAGES
+    yield from (f"    in {describe_page(site.facts, uses)}" for uses in islice(pages.values(), shown))
+    if len(pages) > shown:
+        yield f"    and {counted(len(pages) - shown, 'more page')}; --all lists them"

@@ -1,0 +1,35 @@
+"""What each page says itself, without what its site says on every page."""
+
+from collections import Counter
+from collections.abc import Container, Iterator
+
+from sitemapper.analysis.results import CrawlResults
+
+# The lines of a frame are on so many pages that a sample shows them.
+_SAMPLE = 400
+_MANY = 20
+_SEVERAL = 8
+
+
+def own_texts(results: CrawlResults, pages: Container[str]) -> Iterator[tuple[str, str]]:
+    """Markup tells only some of a frame; the rest is whatever many different pages repeat."""
+    frame = _frame_lines(results)
+    for url, content in results.database.contents():
+        if url in pages:
+            yield url, " ".join([line for line in content.text.split("\n") if line not in frame])
+
+
+def _frame_lines(results: CrawlResults) -> set[str]:
+    urls = sorted(url for url, row in results.outcomes.items() if row.is_html and not row.redirect_to)
+    contents = filter(None, map(results.database.content, urls[:: len(urls) // _SAMPLE + 1]))
+    # Copies of one page count once.
+    texts = {content.digest: content.text for content in contents}.values()
+    counts = Counter(line for text in texts for line in set(text.split("\n")))
+    home = results.database.content(results.outcomes.destination(results.facts.landing).url)
+    at_home = set(home.text.split("\n") if home else ())
+
+    def is_frame(line: str, count: int) -> bool:
+        is_on_most = count > len(texts) / 2 and (count >= _SEVERAL or (count > 2 and line in at_home))
+        return is_on_most or count >= max(_MANY, len(texts) / 10)
+
+    return {line for line, count in counts.items() if is_frame(line, count)}

@@ -1,0 +1,36 @@
+"""`sitemapper audit`."""
+
+import argparse
+from pathlib import Path
+
+from sitemapper.cli.console.messages import as_flag
+from sitemapper.cli.crawling import add_crawl_arguments, make_process, spider_arguments
+from sitemapper.cli.flags import given_options
+from sitemapper.cli.parser import Parser
+from sitemapper.model.errors import UsageError
+from sitemapper.options import EXPORT_OPTIONS
+
+_EXAMPLES = {
+    "Audit a site, and compare it with its sitemap": "example.org --read-sitemaps",
+    "Write a report and a workbook for a client": "example.org -O report.html -O site.xlsx",
+    "Audit a kept crawl, without one rule": "site.db --ignore-rules description-missing",
+}
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.lead_with_examples("[START ... | DB]", _EXAMPLES)
+    add_crawl_arguments(parser, without=("fail_on", "baseline"))
+
+
+def run(given: argparse.Namespace) -> int:
+    from sitemapper.cli.console.auditor import Auditor, report_audit
+    from sitemapper.cli.export import export_kept
+    from sitemapper.store.storage import is_database
+
+    if len(given.starts) == 1 and is_database(path := Path(given.starts[0])):
+        options = given_options(given)
+        if steering := sorted(options.keys() - {*EXPORT_OPTIONS, "all", "config"}):
+            raise UsageError(f"`{steering[0]}` steers a crawl, so it cannot change a finished one")
+        return export_kept(given, path, report_audit)
+    process = make_process(given, SITEMAPPER_AUDITING=True)
+    return Auditor(process, process.create_crawler("sitemap"), as_flag).run(spider_arguments(given))
