@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: map install test lint benchmark outline requirements
+.PHONY: map install test lint docs benchmark outline requirements
 
 # START reaches the command through the environment, so that & and quotes in a URL are safe.
 map: export SITE := $(value START)
@@ -24,6 +24,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed-dev
+	$(BIN)/python -m tests.support.make_docs
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)

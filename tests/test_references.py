@@ -74,6 +74,7 @@ def test_a_style_sheet_of_millions_of_tokens_is_refused():
     ("url", "meant"),
     [
         *[(f"{typo}://a/", "https://a/") for typo in ("htps", "hhttps", "htpts")],
+        ("http://https//a/", "https://a/"),
         ("htp://a/", "http://a/"),
         ("maito:a@b", "mailto:a@b"),
         *[(f"{scheme}:a", None) for scheme in ("ftps", "sftp", "rtsp", "shttp", "irc", "maps", "tel")],

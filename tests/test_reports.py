@@ -27,8 +27,9 @@ def test_each_problem_is_printed_once_with_a_few_of_its_uses(serve, sitemapper):
         "Broken:",
         "  /contcat  404 not found",
         "    did you mean /contact?",
+        "    on 8 pages:",
         *(f'    in /{n} line 1 "contcat"' for n in range(5)),
-        "    and 3 more, on 8 pages in all",
+        "    and 3 more pages; --all lists them",
         "",
         "Unverified (these may well work in a browser):",
         "  /members  403 access denied",
@@ -63,6 +64,15 @@ def test_all_prints_every_verdict(serve, sitemapper):
         "redirect    /old  moved temporarily to /",
         "skipped     tel:1  not a web address",
     ]
+
+
+def test_uses_are_grouped_by_page_and_every_page_can_be_reached(tmp_path, files, sitemapper):
+    pages = {f"{n}.html": f"<footer>{page('gone', 'gone')}</footer>" for n in range(8)}
+    files({"index.html": page("alone", *pages), **pages})
+    said = sitemapper("check", "site", "--all", "-O", "out.md", status=1).stdout.partition("Broken:")[2]
+    for text in (said, (tmp_path / "out.md").read_text()):
+        assert text.index("/gone") < text.index("in the footer of 8 pages") < text.index("/alone")
+        assert all(text.count(f'{name}:1 "gone" (and 1 more, on line 2)') == 1 for name in pages)
 
 
 def test_formats_for_ci(tmp_path, files, sitemapper):

@@ -23,6 +23,8 @@ def export(site: Site, settings: Settings) -> Run:
     crawler.stats = DummyStatsCollector(crawler)
     register(crawler, run)
     install_feeds(crawler, gather_feeds(crawler.settings, site.options.output), site.options)
+    if not crawler.settings["FEEDS"]:
+        return run
     writing = _write(site, FeedExporter(crawler), spider)
     try:
         asyncio.get_running_loop()

@@ -112,9 +112,9 @@ class Policy:
         return Reason.TRAP if repeats_itself(url) else None
 
     def _refuse_external(self, url: str) -> Reason | None:
+        if meant_url(url):
+            return Reason.INVALID_URL
         if not url.startswith((*WEB, "ftp://")):
-            if meant_url(url):
-                return Reason.INVALID_URL
             climbed_out = self.mount and not self.mount.is_certain and url.startswith("file:")
             return Reason.OUTSIDE_ROOT if climbed_out else Reason.SCHEME
         if matches(url, self.deny):

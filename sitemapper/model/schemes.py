@@ -1,13 +1,18 @@
 """Schemes that are slips of the hand."""
 
+import re
 from functools import lru_cache
 
 _OFTEN_TYPED = ("https", "http", "mailto")
+# A whole URL that was pasted after http://. Its scheme has become the host.
+_DOUBLED = re.compile("https?://(https?)//")
 _REAL = (*_OFTEN_TYPED, "shttp", "tel", "ftp", "file", "sms")
 
 
 def meant_url(url: str) -> str | None:
     """The URL with its scheme mended, if that is mistyped as in htps://."""
+    if doubled := _DOUBLED.match(url):
+        return f"{doubled[1]}://{url[doubled.end() :]}"
     scheme, colon, rest = url.partition(":")
     meant = colon and _meant_scheme(scheme)
     return f"{meant}:{rest}" if meant else None

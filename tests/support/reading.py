@@ -26,8 +26,10 @@ def paths(urls):
 
 def site_of(pages, **options):
     """The site that a crawl of these pages, fetched in this order, would give. Other paths are not found."""
-    database = CrawlDatabase.begin(None, CrawlFacts(f"{ORIGIN}/", f"{ORIGIN}/", root=f"{ORIGIN}/"))
-    resources = [read(html, path) for path, html in pages.items()]
+    database = CrawlDatabase.begin(
+        None, CrawlFacts(f"{ORIGIN}/", f"{ORIGIN}/", root=f"{ORIGIN}/", has_content=True)
+    )
+    resources = [read(html, path, reads_content=True) for path, html in pages.items()]
     linked = {link.url.removeprefix(ORIGIN) for resource in resources for link in resource.links}
     for resource in resources + [read("", path, status=404) for path in linked - pages.keys()]:
         database.add(resource)

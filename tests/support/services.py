@@ -1,7 +1,10 @@
 """Starting other people's servers on loopback."""
 
+import os
+import shutil
 import socket
 import subprocess
+import tempfile
 import threading
 import time
 from contextlib import contextmanager
@@ -13,7 +16,8 @@ from pyftpdlib.handlers import FTPHandler
 from pyftpdlib.ioloop import IOLoop
 from pyftpdlib.servers import FTPServer
 
-from tests.support.product import ENVIRONMENT
+from tests.support.product import ENVIRONMENT, need
+from tests.support.web import unused_port
 
 
 def wait_for(condition, what, seconds=60):
@@ -24,9 +28,9 @@ def wait_for(condition, what, seconds=60):
     return result
 
 
-def fetch(url, **form):
+def fetch(url, encoding="utf-8", **form):
     with build_opener(ProxyHandler({})).open(url, urlencode(form).encode() if form else None) as response:
-        return response.read().decode()
+        return response.read().decode(encoding)
 
 
 def is_listening(port):
@@ -47,6 +51,24 @@ def service(command, port, cwd, **variables):
             yield
         finally:
             process.terminate()
+
+
+@contextmanager
+def apache(folder, directives):
+    """Yield the origin of a server for the files in folder/www."""
+    port, modules = unused_port(), ("mpm_event", "authz_core", "mime", "dir", "include", "rewrite")
+    # Started by root, it serves as nobody, who may not enter pytest's folders.
+    with tempfile.TemporaryDirectory() as public:
+        shutil.copytree(folder / "www", public, dirs_exist_ok=True)
+        os.chmod(public, 0o755)
+        (folder / "httpd.conf").write_text(
+            "".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so\n" for name in modules)
+            + f"ServerName localhost\nListen 127.0.0.1:{port}\nUser #65534\nGroup #65534\nPidFile pid\n"
+            + f"ErrorLog service.log\nTypesConfig /dev/null\nDocumentRoot {public}\n"
+            + f"AddType text/html .html .shtml\n{directives}\n"
+        )
+        with service([need("apache2"), "-X", "-d", folder, "-f", "httpd.conf"], port, folder):
+            yield f"http://127.0.0.1:{port}"
 
 
 @contextmanager

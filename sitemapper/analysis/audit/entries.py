@@ -13,7 +13,7 @@ from sitemapper.model.rules import BROKEN_LINK, UNVERIFIED_LINK, Rule
 from sitemapper.model.text import counted, printable
 from sitemapper.model.verdicts import Verdict
 
-# The rest of a rule's causes make one entry together, so that no rule crowds out the others.
+# A rule's other causes, and those on single pages, make one entry, so that no rule crowds out the others.
 _MAX_ENTRIES = 5
 _MAX_DETAILS = 5
 
@@ -66,7 +66,7 @@ def as_entries(site: Site, rule: Rule, faults: list[Fault]) -> list[Entry]:
         cause: by_page(use for fault in group for use in _uses(fault)) for cause, group in by_cause.items()
     }
     causes = sorted((cause for cause in pages if cause[0]), key=lambda cause: (-len(pages[cause]), cause))
-    if len(causes) > _MAX_ENTRIES:
+    if len(causes) > 1:
         causes = [cause for cause in causes[:_MAX_ENTRIES] if len(pages[cause]) > 1]
     entries = [
         Entry(rule, *cause, where_used(site, cause[0], pages[cause]), pages[cause]) for cause in causes

@@ -70,5 +70,10 @@ def robots_blocked(facts: AuditFacts) -> Iterator[Fault]:
     """Search engines cannot read it, nor draw a page that needs it. Allow it in robots.txt if that is not
     meant."""
     blocked = [url for url, row in facts.site.outcomes.items() if row.reason is Reason.ROBOTS]
-    uses = facts.uses_of(blocked)
-    return (Fault(url, "", url, uses.get(url, ())) for url in blocked)
+    outcomes, uses = facts.site.outcomes, facts.uses_of(blocked)
+    for url in blocked:
+        # What a hidden page loads matters to no search engine.
+        is_page = outcomes[url].kind is Kind.PAGE
+        found = tuple(use for use in uses.get(url, ()) if is_page or not outcomes[use.page].noindex)
+        if is_page or found:
+            yield Fault(url, "", url, found)
