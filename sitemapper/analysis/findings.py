@@ -49,7 +49,9 @@ class Findings:
         results = self._results
         fragments = results.database.fragments() if results.options.check_anchors else {}
         missing = missing_anchors(fragments, results.outcomes, results.anchors_of)
-        found = find_problems(results.outcomes, missing, results.links_to, results.twins)
+        found = find_problems(
+            results.outcomes, missing, results.links_to, results.twins, results.facts.expected
+        )
         return {url: problem for url, problem in found.items() if not results.is_ignored(url)}
 
     @cached_property
@@ -78,6 +80,7 @@ class Findings:
             url
             for url, row in outcomes.items()
             if row.reason is Reason.PERMANENT and outcomes.destination(url).verdict not in BAD
+            if url not in self._results.facts.expected
         }
         referrers: dict[str, set[Referrer]] = {}
         for page, link in self._results.links_to(moved):

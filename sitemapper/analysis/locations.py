@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from sitemapper.analysis.problems import Referrer
 from sitemapper.model.text import printable
+from sitemapper.model.urls import LIST_SCHEME
 from sitemapper.store.schema import CrawlFacts
 
 _MAX_LINES = 5
@@ -13,7 +14,7 @@ _MAX_LINES = 5
 def source_of(facts: CrawlFacts, url: str) -> str:
     """A page's file if the site is a local folder, and otherwise its URL."""
     if facts.folder is None or not url.startswith(facts.root):
-        return url
+        return url.removeprefix(LIST_SCHEME)
     relative = unquote(url.removeprefix(facts.root)) + "index.html" * url.endswith("/")
     return printable(posixpath.normpath(posixpath.join(facts.folder, relative)))
 
@@ -23,7 +24,7 @@ def place_of(facts: CrawlFacts, referrer: Referrer) -> str:
     if not referrer.line:
         return source
     # Editors and terminals open FILE:LINE, but after a URL it would spoil the link.
-    return f"{source}:{referrer.line}" if facts.folder else f"{source} line {referrer.line}"
+    return f"{source}:{referrer.line}" if source != referrer.page else f"{source} line {referrer.line}"
 
 
 def describe_page(facts: CrawlFacts, uses: list[Referrer]) -> str:

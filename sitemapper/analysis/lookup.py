@@ -1,8 +1,10 @@
 """Finding the page that a visitor was looking for."""
 
-from sitemapper.analysis.guesses import PLAUSIBLE, Guesser
+from sitemapper.analysis.guesses import Guesser
 from sitemapper.analysis.site import Site
-from sitemapper.model.verdicts import Reason
+from sitemapper.model.urls import WEB, origin_of, resolve
+from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.options.redirect_maps import read_redirect_map
 from sitemapper.store.schema import UrlRow
 
 
@@ -29,10 +31,21 @@ def former_addresses(site: Site) -> dict[str, str]:
     }
 
 
+def known_moves(site: Site) -> dict[str, str]:
+    """By path, where the crawl's redirects or else the user's `redirect_map` lead."""
+    moves = {site.path_of(url): site.path_of(entry) for url, entry in former_addresses(site).items()}
+    if site.options.redirect_map:
+        given = read_redirect_map(site.options.redirect_map)
+        moves = {move.source: move.target for move in given if move.target} | moves
+    return moves
+
+
 def pages_meant(site: Site, address: str, limit: int = 5) -> list[UrlRow]:
     """The pages that a URL, or a path from the root, most likely stands for."""
-    pages = findable_pages(site)
-    guesses = Guesser(pages, site.facts.root).guess(address, PLAUSIBLE, limit)
-    former = {site.relative(url): entry for url, entry in former_addresses(site).items()}
-    known = [page for page in pages if page.url == former.get(site.relative(address))]
-    return list(dict.fromkeys(known + guesses))[:limit]
+    pages, moves = findable_pages(site), known_moves(site)
+    path = address.removeprefix(origin_of(address)) if address.startswith(WEB) else site.relative(address)
+    target = moves.get(path) or moves.get(path.partition("?")[0])
+    known = [page for page in pages if site.path_of(page.url) == target]
+    if target and not known:
+        known = [UrlRow(resolve(target, site.facts.root) or target, Kind.PAGE, Verdict.OK)]
+    return list(dict.fromkeys(known + Guesser(pages, site.facts.root).guess(address, limit)))[:limit]

@@ -41,7 +41,7 @@ def linked_pages(site: "Site") -> dict[str, set[str]]:
 def click_depths(site: "Site") -> dict[str, int]:
     """By entry of the map. A redirect is no click, and the next page of a listing is one."""
     index, outcomes = site.link_index, site.outcomes
-    start = outcomes.destination(site.facts.landing).url
+    start = site.home or site.facts.landing
     clicks, queue, seen = {start: 0}, deque([start]), set[int]()
     while queue:
         page = queue.popleft()

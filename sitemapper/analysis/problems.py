@@ -1,8 +1,9 @@
 """Each bad target once, with every place that uses it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from sitemapper.analysis.anchors import serialise
@@ -46,25 +47,39 @@ class Problem:
 
 
 def find_problems(
-    outcomes: Outcomes, missing: dict[str, set[str]], links_to: LinksTo, twins: Container[str]
+    outcomes: Outcomes,
+    missing: dict[str, set[str]],
+    links_to: LinksTo,
+    twins: Container[str],
+    expected: Mapping[str, str],
 ) -> dict[str, Problem]:
     """The broken and the most used first. Links on *twins* are left out, as another page has the same."""
     bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD}
+    astray = {
+        url: target
+        for url, target in expected.items()
+        if url in outcomes and _is_astray(url, target, outcomes)
+    }
     direct: defaultdict[str, list[Referrer]] = defaultdict(list)
     cut: defaultdict[str, list[Referrer]] = defaultdict(list)
     anchors: defaultdict[str, list[Referrer]] = defaultdict(list)
-    for page, link in links_to(bad | missing.keys()):
+    for page, link in links_to(bad | missing.keys() | astray.keys()):
         if page in twins:
             continue
         referrer = Referrer(page, link.line, link.text)
-        if link.url in bad:
+        if link.url in bad or link.url in astray:
             (cut if link.cut else direct)[link.url].append(referrer)
         elif not link.cut and link.fragment in missing[link.url]:
             anchors[f"{link.url}#{serialise(link.fragment)}"].append(referrer)
 
     for url, first in first_spellings([*direct], direct.__contains__).items():
         direct[first] += direct.pop(url)
-    problems = [_bad_target(url, referrers, outcomes) for url, referrers in _without_hops(direct, outcomes)]
+    problems = [
+        _bad_target(url, referrers, outcomes)
+        if url in bad
+        else _wrong_target(url, astray[url], referrers, outcomes)
+        for url, referrers in _without_hops(direct, outcomes)
+    ]
     problems += [_cut_target(url, cut[url], outcomes) for url in cut.keys() - direct.keys()]
     for url, referrers in anchors.items():
         page_row = outcomes.destination(url.partition("#")[0])
@@ -95,6 +110,24 @@ def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Prob
         filter(None, [end.detail, f"{relation} {end.url}" if normalise(end.url) != normalise(url) else ""])
     )
     return Problem(url, end.reason, end.status, sorted(set(referrers)), detail)
+
+
+def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:
+    """Nothing is known of a chain that the crawl's rules cut short within the site."""
+    chain = outcomes.chain(url)
+    end = chain[-1]
+    if end.verdict is Verdict.SKIPPED and end.reason is not Reason.EXTERNAL:
+        return False
+    # A local file has several addresses.
+    ends = [end, *takewhile(lambda row: row.reason is Reason.ALIAS, reversed(chain[:-1]))]
+    return normalise(target) not in {normalise(row.url) for row in ends}
+
+
+def _wrong_target(url: str, target: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
+    end = outcomes.destination(url)
+    return Problem(
+        url, Reason.WRONG_TARGET, end.status, sorted(set(referrers)), f"it ends at {end.url}, not {target}"
+    )
 
 
 def _cut_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:

@@ -11,6 +11,7 @@ from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import find_twins
 from sitemapper.items import Link, unpack_links
 from sitemapper.model.policy import matches
+from sitemapper.model.urls import origin_of
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
 from sitemapper.store.database import CrawlDatabase, JsonColumn
@@ -38,6 +39,19 @@ class CrawlResults:
     @cached_property
     def twins(self) -> dict[str, str]:
         return find_twins(self.outcomes)
+
+    @property
+    def home(self) -> str | None:
+        """Where the start leads. A crawl of a list has none."""
+        landing = self.facts.landing
+        return self.outcomes.destination(landing).url if landing in self.outcomes else None
+
+    def path_of(self, url: str) -> str:
+        """A URL of the site as its server sees it; any other as it is."""
+        origin = origin_of(self.facts.root)
+        if origin.startswith("file:") or not url.startswith(f"{origin}/"):
+            return self.relative(url)
+        return url.removeprefix(origin)
 
     def relative(self, url: str) -> str:
         """A URL of the site as a path from its root; any other as it is."""

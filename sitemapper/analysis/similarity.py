@@ -17,13 +17,18 @@ _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 _MAX_RIVALS = 4
 
 
-def signature(text: str) -> Signature:
-    """MinHash with one permutation (Li, Owen and Zhang, 2012). Runs of bytes need no notion of a word."""
+def run_hashes(text: str) -> NDArray[np.uint32]:
+    """Of each run of 16 bytes, which needs no notion of a word."""
     data = " ".join(text.lower().split()).encode(errors="replace").ljust(16)
     windows = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
     mixed = windows[:-8] * _MULTIPLIERS[0]
     mixed = (mixed ^ (mixed >> np.uint64(32)) ^ windows[8:]) * _MULTIPLIERS[1]
-    hashes = np.sort((mixed >> np.uint64(32)).astype(np.uint32))
+    return (mixed >> np.uint64(32)).astype(np.uint32)
+
+
+def signature(text: str) -> Signature:
+    """MinHash with one permutation (Li, Owen and Zhang, 2012)."""
+    hashes = np.sort(run_hashes(text))
     # An empty bin takes the next one's value.
     return hashes[np.searchsorted(hashes, _BIN_STARTS) % len(hashes)]
 

@@ -1,5 +1,7 @@
 """A finished crawl, and the questions that can be put to it."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
@@ -37,8 +39,20 @@ class Site(CrawlResults):
     @classmethod
     def open(cls, path: Path, /, **overrides: object) -> Self:
         """A kept crawl, with the options that it was made with."""
-        database = CrawlDatabase.open(path)
+        return cls.of(CrawlDatabase.open(path), **overrides)
+
+    @classmethod
+    def of(cls, database: CrawlDatabase, /, **overrides: object) -> Self:
         return cls(database, Options.parse(database.facts.options | overrides))
+
+    @classmethod
+    @contextmanager
+    def open_pair(cls, old: Path, new: Path | None) -> Iterator[tuple[Self, Self]]:
+        """The crawls in two files, or the last two in one."""
+        with closing(CrawlDatabase.open(new or old)) as later:
+            earlier = CrawlDatabase.open(old) if new else later.previous()
+            with closing(earlier):
+                yield cls.of(earlier), cls.of(later)
 
     @property
     def tree(self) -> Node:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sitemapper.analysis.anchor_guesses import AnchorGuesser
 from sitemapper.analysis.anchors import serialise
-from sitemapper.analysis.guesses import NEAR_MISS, AnchorGuesser, Guesser
+from sitemapper.analysis.guesses import Guesser
 from sitemapper.analysis.problems import Problem
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.model.schemes import meant_url
@@ -25,8 +26,9 @@ def suggest_targets(results: CrawlResults, problems: list[Problem]) -> dict[str,
     for kind in (Kind.PAGE, Kind.ASSET):
         if urls := [url for url in lost if outcomes[url].kind is kind]:
             working = (each for each in outcomes.values() if each.kind is kind and each.verdict is Verdict.OK)
+            working = (each for each in working if each.url not in results.twins)
             guesser = Guesser(working, results.facts.root)
-            found |= {url: guess.url for url in urls for guess in guesser.guess(url, NEAR_MISS)}
+            found |= {url: guess.url for url in urls if (guess := guesser.near_miss(url))}
     return found
 
 

@@ -2,47 +2,64 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
-from sitemapper.analysis.diff import Changes, compare
+from sitemapper.analysis.changes.diff import compare
 from sitemapper.analysis.site import Site
-from sitemapper.cli.console.messages import say, show, show_json
+from sitemapper.cli.console.messages import FOUND_FAULTS, say, show, show_json, write_out
+from sitemapper.exporters.changes import as_html, as_markdown, sections, text_lines
+from sitemapper.model.ci_commands import IN_MARKUP, without_commands
+from sitemapper.model.errors import spell
+
+# Besides those that steer a crawl.
+_SHAPING = {"hierarchy", "parents", "ignore", "ignore_rules", "check_anchors"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", metavar="OLD", type=Path, help="The earlier crawl's database.")
-    parser.add_argument("new", metavar="NEW", type=Path, help="The later crawl's database.")
-    parser.add_argument("--format", choices=["text", "json"], default="text")
+    flag = parser.add_argument
+    flag(
+        "old",
+        metavar="OLD",
+        type=Path,
+        help="The earlier crawl's database. Alone, its last two crawls count.",
+    )
+    flag("new", metavar="NEW", type=Path, nargs="?", help="The later crawl's database.")
+    flag("--format", choices=["text", "json", "md", "markdown", "html"], default="text")
+    flag(
+        "--fail-on",
+        choices=["change", "harm"],
+        help="Exit 1 on any change; or only on lost, broken or unindexable pages and new errors.",
+    )
 
 
 def run(given: argparse.Namespace) -> int:
-    old, new = Site.open(given.old), Site.open(given.new)
-    with closing(old.database), closing(new.database):
-        changes = compare(old, new)
-        for site in (old, new):
-            if site.coverage.omissions:
-                say(f"{site.database.name} is incomplete, so some differences may not be the site's.")
+    with Site.open_pair(given.old, given.new) as (old, new):
+        changes, warnings = compare(old, new), [*_warnings(old, new)]
+    for warning in warnings:
+        say(f"warning: {warning}")
+    found = sections(changes)
     if given.format == "json":
         show_json(changes)
+    elif given.format == "text":
+        show(text_lines(found))
     else:
-        show([*_lines(changes)] or ["No changes."])
-    return 0
+        render = as_html if given.format == "html" else as_markdown
+        write_out(
+            without_commands("".join(render(new.facts.start, [*map(spell, warnings)], found)), IN_MARKUP)
+        )
+    fails = any(given.fail_on == "change" or (given.fail_on and section.is_harm) for section in found)
+    return FOUND_FAULTS if fails else 0
 
 
-def _lines(changes: Changes) -> Iterator[str]:
-    sections = {
-        "Added": changes.added,
-        "Removed": changes.removed,
-        "Moved": [
-            *(f"{old} -> {new}" for old, new in changes.moved),
-            *(f"{url} from under {old} to under {new}" for url, old, new in changes.reparented),
-        ],
-        "Retitled": [f'{url} "{old}" -> "{new}"' for url, old, new in changes.retitled],
-        "Newly broken": changes.broken,
-        "Mended": changes.mended,
-    }
-    for heading, lines in sections.items():
-        if lines:
-            yield f"{heading}:"
-            yield from (f"  {line}" for line in lines)
+def _warnings(old: Site, new: Site) -> Iterator[str]:
+    doubt = "so some differences may not be the site's."
+    ours, theirs = (
+        site.options.crawl_options() | site.options.model_dump(include=_SHAPING) for site in (old, new)
+    )
+    if differing := [f"`{name}`" for name in ours if ours[name] != theirs[name]]:
+        yield f"the two crawls had different options ({', '.join(differing)}), {doubt}"
+    for site in (old, new):
+        if site.coverage.omissions:
+            yield f"{site.database.name} is incomplete, {doubt}"
+        if not site.facts.has_content:
+            yield f"{site.database.name} holds no text, so no texts or findings are compared; crawl again."

@@ -14,6 +14,7 @@ COMMANDS = {
     "audit": "Crawl a site, or read a kept crawl, and print what to mend first.",
     "export": "Write any output from a kept crawl, with no network.",
     "diff": "List what changed between two kept crawls.",
+    "redirects": "Pair a site's old pages with its new ones, and write the redirects.",
     "suggest": "Name the pages that a mistyped or moved address most likely meant.",
     "serve": "Offer a form in the browser, on this computer only.",
     "analyse": "Split one page into its text and tags.",

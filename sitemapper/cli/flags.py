@@ -9,9 +9,9 @@ from sitemapper.options import Options, default_of, is_list, placeholder
 _SINGULARS = {"headers": ["--header"], "cookies": ["--cookie"]}
 # Every option but the start, by subject.
 _GROUPS = {
-    "outputs": "output db hierarchy parents map_all template include_bad allow_partial lists",
+    "outputs": "output db hierarchy parents map_all template redirect_map include_bad allow_partial lists",
     "sitemaps": "sitemap_base sitemap_alternates sitemap_images",
-    "what is crawled": "scope allow deny restrict_css restrict_xpaths max_pages max_depth read_sitemaps",
+    "what is crawled": "urls scope allow deny restrict_css restrict_xpaths max_pages max_depth read_sitemaps",
     "arguments and actions": "ignore_args drop_params keep_params skip_cgi allow_actions",
     "checks": "check_external check_assets check_anchors ignore ignore_rules accept fail_on all baseline",
     "crawling again": "recheck_after",

@@ -52,7 +52,10 @@ class Frontier:
         return self._sitemaps.start is not None
 
     def open(self) -> None:
-        """Queue the start: a site's first page, or all the files of a folder."""
+        """Queue the start: a site's first page, a list, or all the files of a folder."""
+        if listing := self._plan.list_file:
+            self._take(PendingUrl(listing.url, listing.kind, outcome=listing))
+            return
         if not self._plan.folder:
             self._take(PendingUrl(self._plan.start, Kind.PAGE, is_start=True))
             return
@@ -103,6 +106,8 @@ class Frontier:
         resource.notes.needed_cookie = pending.has_cookie
         self.screening.observe(resource, pending)
         self.mentions.add_targets(resource, pending)
+        if resource is self._plan.list_file:
+            self._take_listed(resource.notes.targets.pages)
         if pending.is_sitemap:
             self._take_all(self._sitemaps.named_by(pending, resource))
             listed = resource.notes.targets.pages
@@ -152,6 +157,12 @@ class Frontier:
             pending.kind = Kind.EXTERNAL
         self.queue.push(pending)
 
+    def _take_listed(self, urls: list[str]) -> None:
+        """Each was asked for by name, so none is held back to see what it is worth."""
+        for url in urls:
+            if self._plan.policy.refuse(url) in (None, Reason.EXTERNAL):
+                self._take(self.mentions[url])
+
     def _take_all(self, urls: Iterable[PendingUrl]) -> None:
         for pending in urls:
             self._take(pending)
@@ -189,7 +200,7 @@ class Frontier:
     def _holds_hop(self, source: PendingUrl, chain: tuple[Resource, ...], url: str) -> bool:
         """A plain link that redirects to another path with arguments is as good as a link to those."""
         is_plain_link = source.kind is Kind.PAGE and len(chain) == 1 and not has_arguments(source.url)
-        if not is_plain_link or source.is_start or chain[0].notes.sets_cookie:
+        if not is_plain_link or self._plan.list_file or source.is_start or chain[0].notes.sets_cookie:
             return False
         leads_elsewhere = has_arguments(url) and path_of(url) != source.url and url in self._plan.policy.scope
         return leads_elsewhere and self.screening.holds(self.mentions.add(url, Kind.PAGE))

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from sitemapper.crawling.actions import ActionRules
 from sitemapper.crawling.folder import LocalFolder, file_url
+from sitemapper.crawling.listed import ListedUrl, read_list
+from sitemapper.items import Resource
 from sitemapper.model.errors import BadValue, SitemapperError, UsageError
 from sitemapper.model.policy import CGI_PATTERNS, Policy
 from sitemapper.model.preview import Preview
@@ -54,6 +56,11 @@ class Plan:
             self._plan_folder(start)
         # Where the start's redirects have led so far.
         self.landing = self.start
+        self.list_file: Resource | None = None
+        self.listed: list[ListedUrl] = []
+        if options.urls:
+            self.list_file, self.listed = read_list(options.urls, self.start, self.policy)
+            self.chosen = {}
 
     @property
     def max_pages(self) -> int:

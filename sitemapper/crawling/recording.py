@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sitemapper.analysis.diff import read_baseline
+from sitemapper.analysis.baseline import read_baseline
 from sitemapper.analysis.site import Site
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.run import Run
@@ -150,6 +150,8 @@ class Recording:
 def _facts_of(plan: Plan) -> CrawlFacts:
     facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
     facts.has_content = plan.policy.reads_content
+    if plan.listed:
+        facts.is_whole, facts.expected = False, {row.url: row.target for row in plan.listed if row.target}
     if plan.folder:
         facts.folder = _as_typed(plan.folder.root)
         facts.is_whole = plan.chosen is None

@@ -65,7 +65,9 @@ FORMATS = {
     "html": Format("sitemapper.exporters.html:render", needs_content=True),
     "dot": Format("sitemapper.exporters.dot:render"),
     "notfound": Format(
-        "sitemapper.exporters.notfound:render", guard="sitemapper.exporters.notfound:check_replacing"
+        "sitemapper.exporters.notfound:render",
+        "sitemapper.exporters.notfound:check_options",
+        guard="sitemapper.exporters.notfound:check_replacing",
     ),
     "junit": Format("sitemapper.exporters.junit:render"),
     "sarif": Format("sitemapper.exporters.sarif:render"),

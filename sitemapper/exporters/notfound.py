@@ -1,18 +1,25 @@
 """A 404 page that suggests, in the visitor's browser, the page that was meant."""
 
 import json
+import re
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
 import turbohtml
 
 from sitemapper.analysis.guesses import PLAUSIBLE
-from sitemapper.analysis.lookup import findable_pages, former_addresses
+from sitemapper.analysis.lookup import findable_pages, known_moves
 from sitemapper.analysis.publishing import check_keeps_pages, check_publishable
 from sitemapper.analysis.site import Site
 from sitemapper.exporters import ReadFile
 from sitemapper.exporters.templating import environment
 from sitemapper.model.urls import origin_of
+from sitemapper.options import Options
+from sitemapper.options.redirect_maps import read_redirect_map
+
+
+def check_options(options: Options) -> None:
+    if options.redirect_map:
+        read_redirect_map(options.redirect_map)
 
 
 def check_replacing(site: Site, name: str, read: ReadFile) -> None:
@@ -29,15 +36,17 @@ def check_replacing(site: Site, name: str, read: ReadFile) -> None:
 def render(site: Site) -> Iterator[str]:
     check_publishable(site)
     root = site.facts.root
-    # Paths from the host's root work wherever the page is served from, and at any depth.
-    home = "/" if root.startswith("file:") else urlsplit(root).path
 
     def path(url: str) -> str:
-        # A second leading slash would make a host of the path's first segment.
-        return home + url.removeprefix(root).lstrip("/") if url.startswith(root) else url
+        """From the host's root, which works at any depth. Two slashes would make a host of the first name."""
+        return "/" + site.path_of(url).lstrip("/") if url.startswith(root) else url
 
-    pages = [[path(page.url), page.title] for page in findable_pages(site)]
-    former = {path(url): path(entry) for url, entry in former_addresses(site).items()}
-    data = {"pages": pages, "former": former, "atLeast": PLAUSIBLE}
-    data["origin"] = "" if root.startswith("file:") else origin_of(root)
-    return environment().get_template("notfound.html").generate(name=site.tree.title, home=home, data=data)
+    data = {
+        "origin": "" if root.startswith("file:") else origin_of(root),
+        "root": path(root),
+        "pages": [[path(page.url), page.title] for page in findable_pages(site)],
+        "former": {source: re.sub("^/+", "/", target) for source, target in known_moves(site).items()},
+        "atLeast": PLAUSIBLE,
+    }
+    template = environment().get_template("notfound.html")
+    return template.generate(name=site.tree.title, home=path(site.tree.url), data=data)

@@ -12,6 +12,8 @@ from urllib.parse import quote
 from ada_url import URL, check_url, join_url
 
 WEB = ("http://", "https://")
+# Before the name of a file that lists URLs, so that it can be named where a page would be.
+LIST_SCHEME = "list:"
 # As many redirects as the Fetch standard lets a browser follow.
 MAX_HOPS = 20
 ScopeName = Literal["host", "folder", "domain"]

@@ -48,6 +48,7 @@ class Reason(StrEnum):
     REDIRECT_LOOP = "redirect-loop", Verdict.BROKEN, "redirect loop"
     TOO_MANY_REDIRECTS = "too-many-redirects", Verdict.BROKEN, "more than 20 redirects"
     INVALID_URL = "invalid-url", Verdict.BROKEN, "invalid URL"
+    WRONG_TARGET = "wrong-target", Verdict.BROKEN, "wrong target"
     MISSING_ANCHOR = "missing-anchor", Verdict.BROKEN, "missing anchor"
 
     ACCESS_DENIED = "access-denied", Verdict.UNVERIFIED, "access denied"

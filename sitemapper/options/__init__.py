@@ -32,7 +32,16 @@ SECRETS = (*SITE_SECRETS, "redis")
 CHECK_ONLY = ("fail_on", "all", "baseline")
 # These ask questions of a finished crawl, and do not steer it.
 EXPORT_OPTIONS = (
-    *("output", "hierarchy", "parents", "map_all", "template", "sitemap_base", "allow_partial"),
+    *(
+        "output",
+        "hierarchy",
+        "parents",
+        "map_all",
+        "template",
+        "redirect_map",
+        "sitemap_base",
+        "allow_partial",
+    ),
     *(
         "ignore",
         "check_anchors",
@@ -75,6 +84,9 @@ class Options(BaseModel):
         "A URL, a host name, a folder, a file or a wildcard pattern. "
         "The default is the setting SITEMAPPER_HOME.",
         repr=False,
+    )
+    urls: Path | None = option(
+        None, "FILE", "Check just the URLs in this list or table. A second column says where each should end."
     )
     scope: ScopeName = option(
         "host",
@@ -145,6 +157,9 @@ class Options(BaseModel):
     map_all: bool = switch(False, "Also show noindex pages, later pages of listings and views in the map.")
     output: Texts = option([], "URI:FORMAT", "Write this output. The format may follow from the name.")
     template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")
+    redirect_map: Path | None = option(
+        None, "CSV", "Old addresses and their new ones, for the 404 page to offer."
+    )
     sitemap_base: BaseUrl | None = option(
         None, "URL", "Where the parts of a split sitemap are published, if not at the site's root."
     )
@@ -184,7 +199,19 @@ class Options(BaseModel):
         """The options that a crawl database records: no secrets, and no paths of this run."""
         return self.model_dump(
             mode="json",
-            exclude={"start", "output", "template", "db", "config", "ca_file", "root", "baseline", *SECRETS},
+            exclude={
+                "start",
+                "output",
+                "template",
+                "db",
+                "config",
+                "ca_file",
+                "root",
+                "baseline",
+                "urls",
+                "redirect_map",
+                *SECRETS,
+            },
         )
 
 

@@ -78,6 +78,9 @@ class PageReader:
         if resource.url.endswith("/") or INDEX_PAGE.search(resource.url):
             resource.notes.digest = _digest(document)
 
+    def may_refresh(self, headers: Mapping[str, str]) -> bool:
+        return "refresh" in headers or bool(meta_contents(self._metas, "http-equiv", "refresh"))
+
     def read_links(self, headers: Mapping[str, str]) -> None:
         indexes = self._read_elements()
         for refresh, element, line in refreshes(

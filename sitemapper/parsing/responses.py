@@ -119,21 +119,23 @@ def _parse_page(resource: Resource, response: RawResponse, content_type: str, po
         resource, response.body, content_type, policy
     )
     reader.read_facts()
-    if response.follows_links:
+    if response.follows_links or reader.may_refresh(response.headers):
         reader.read_links(response.headers)
+        if not (response.follows_links or resource.redirect_to):
+            _keep_links_to(None, resource, policy)
     if response.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
         reader.read_rendering(response.rendering, response.follows_links, response.headers)
     reader.read_traits(response.needs_words)
     if response.kind is Kind.ASSET:
-        _keep_only_canonical(resource, response, policy)
+        # No link leads to it, so it is read only to see whether a sitemap may list it.
+        _keep_links_to(resource.canonical, resource, policy)
     elif policy.lists:
         reader.read_main_list()
 
 
-def _keep_only_canonical(resource: Resource, response: RawResponse, policy: Policy) -> None:
-    """A page that no link leads to is read only to see whether a sitemap may list it."""
-    links = LinkCollector(response.url, "utf-8", policy)
-    if url := resource.canonical:
+def _keep_links_to(url: str | None, resource: Resource, policy: Policy) -> None:
+    links = LinkCollector(resource.url, "utf-8", policy)
+    if url:
         links.add_asset(url, "", "link", 0)
     links.pack(resource.notes)
     resource.notes.outline, resource.notes.digest = b"{}", None

@@ -112,6 +112,8 @@ class Dispatcher:
         return not is_stopping(self._crawler)
 
     def _known_outcome(self, pending: PendingUrl) -> Resource | None:
+        if pending.outcome:
+            return pending.outcome
         replacement = self._replacements.pop(pending.url, None)
         if self._is_read_by_user(pending):
             return None

@@ -4,6 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import starmap
+from math import inf
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -28,7 +29,7 @@ JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links
 
 
 class CrawlDatabase:
-    """One crawl in a database. The file also holds the crawl before it, until this one finishes."""
+    """One crawl in a database. The file holds the last two that finished, and any that has not."""
 
     def __init__(self, connection: sqlite3.Connection, name: str, number: int, facts: CrawlFacts) -> None:
         self.name = name
@@ -80,6 +81,14 @@ class CrawlDatabase:
             return None
         return type(self)(self._connection, self.name, *finished)
 
+    def previous(self) -> Self:
+        """The finished crawl before this finished one."""
+        if not (finished := _find_crawl(self._connection, finished=True, before=self._number)):
+            raise UsageError(
+                f"{self.name} holds only one finished crawl; crawl into it again, or name two databases"
+            )
+        return type(self)(self._connection, f"the crawl before the last in {self.name}", *finished)
+
     def add(self, resource: Resource) -> None:
         self.unclaimed.discard(resource.url)
         if not resource.notes.is_stored:
@@ -106,11 +115,13 @@ class CrawlDatabase:
             connection.executemany("DELETE FROM resources WHERE crawl = ? AND url = ?", rows)
 
     def finish(self) -> None:
-        """Mark the crawl as having run to its end; only then does the earlier one go."""
+        """Mark the crawl as having run to its end; only then does the last but one go."""
         with translated(self.name), self._connection as connection:
             update = "UPDATE crawls SET finished = 1, facts = ? WHERE id = ?"
             connection.execute(update, [orjson.dumps(self.facts), self._number])
-            _delete_crawls(connection, f"id != {self._number}")
+            _delete_crawls(
+                connection, "id NOT IN (SELECT id FROM crawls WHERE finished ORDER BY id DESC LIMIT 2)"
+            )
             connection.execute("DELETE FROM resources WHERE crawl < 0")
 
     def discard(self) -> None:
@@ -205,8 +216,11 @@ def _to_resource(values: tuple[Any, ...]) -> Resource:
     return schema.to_resource(dict(zip(schema.COLUMNS, values, strict=True)))
 
 
-def _find_crawl(connection: sqlite3.Connection, finished: bool) -> tuple[int, CrawlFacts] | None:
-    row = connection.execute("SELECT id, facts FROM crawls WHERE finished = ?", [finished]).fetchone()
+def _find_crawl(
+    connection: sqlite3.Connection, finished: bool, before: float = inf
+) -> tuple[int, CrawlFacts] | None:
+    query = "SELECT id, facts FROM crawls WHERE finished = ? AND id < ? ORDER BY id DESC"
+    row = connection.execute(query, [finished, before]).fetchone()
     return (row[0], CrawlFacts.unpack(row[1])) if row else None
 
 

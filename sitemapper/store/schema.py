@@ -56,6 +56,8 @@ class CrawlFacts:
     # False when only some files of a folder were read.
     is_whole: bool = True
     has_content: bool = False
+    # For a crawl of a list: where its second column says that each URL should end.
+    expected: dict[str, str] = field(default_factory=dict)
     release: str = __version__
     lessons: Lessons = field(default_factory=Lessons)
 

@@ -6,14 +6,11 @@ from collections.abc import Iterable, Iterator
 from sitemapper.analysis.audit.facts import AuditFacts
 from sitemapper.analysis.audit.rules import Fault, RuleSet, at_lines
 from sitemapper.analysis.problems import Referrer
-from sitemapper.analysis.texts import own_texts
+from sitemapper.analysis.texts import MIN_TEXT_SIZE, frame_lines, own_text
 from sitemapper.model.rules import Severity
 from sitemapper.model.text import counted
 
 rules = RuleSet("Content")
-
-# Shorter texts, in bytes, are alike by chance.
-_MIN_TEXT_SIZE = 80
 
 
 @rules.add(Severity.ERROR, "No title")
@@ -69,9 +66,10 @@ def content_duplicate(facts: AuditFacts) -> Iterator[Fault]:
     from sitemapper.analysis.similarity import near_groups, signature
 
     pages = facts.indexable
-    texts = own_texts(facts.site, pages) if len(pages) > 1 else ()
-    signatures = {url: signature(text) for url, text in texts if len(text.encode()) >= _MIN_TEXT_SIZE}
-    for first, *others in near_groups(sorted(signatures.items(), key=lambda pair: pair[0])):
+    frame = frame_lines(facts.site)
+    texts = ((url, own_text(facts.site, url, frame)) for url in sorted(pages))
+    signatures = ((url, signature(text)) for url, text in texts if len(text.encode()) >= MIN_TEXT_SIZE)
+    for first, *others in near_groups(signatures):
         # Only the ends of a long text are kept, so its length must agree too.
         urls = [first, *(url for url in others if 0.8 <= pages[url].words / pages[first].words <= 1.25)]
         if not _are_translations(facts, urls):

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from sitemapper.addons import part_of
 from sitemapper.analysis.problems import Referrer
 from sitemapper.analysis.site import Site
-from sitemapper.cli.console.checker import FOUND_FAULTS
 from sitemapper.cli.console.findings import pages_of
-from sitemapper.cli.console.messages import complain, show
+from sitemapper.cli.console.messages import FOUND_FAULTS, complain, show
 from sitemapper.cli.console.runner import Runner
 from sitemapper.crawling.run import Run
 from sitemapper.model.errors import SitemapperError

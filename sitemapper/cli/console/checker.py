@@ -3,13 +3,11 @@
 from sitemapper.addons import part_of
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.findings import every_verdict, findings
-from sitemapper.cli.console.messages import show
+from sitemapper.cli.console.messages import FOUND_FAULTS, show
 from sitemapper.cli.console.runner import Runner
 from sitemapper.crawling.run import Run
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import counted
-
-FOUND_FAULTS = 1
 
 
 class Checker(Runner):
@@ -29,7 +27,7 @@ class Checker(Runner):
             return FOUND_FAULTS
         if site.coverage.omissions:
             self.complain(SitemapperError("nothing broken was found, but the crawl was incomplete"))
-        elif not any(record.is_html for record in site.outcomes.values()):
+        elif not (site.options.urls or any(record.is_html for record in site.outcomes.values())):
             self.complain(SitemapperError("there was no HTML page to check"))
         else:
             return 0

@@ -10,6 +10,9 @@ from sitemapper.model.ci_commands import IN_JSON, without_commands
 from sitemapper.model.errors import SitemapperError, Spelling, spell
 from sitemapper.model.text import printable
 
+# The exit status of a check, an audit or a comparison that fails.
+FOUND_FAULTS = 1
+
 
 class Verbatim(str):
     """A message that names no option, whatever it has in backticks."""

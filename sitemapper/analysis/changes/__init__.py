@@ -1,0 +1,1 @@
+"""Two crawls of one site: what changed between them, and where each page went."""

@@ -1,0 +1,204 @@
+"""What changed between two crawls of a site."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sitemapper.analysis.changes.pairs import PagePairs
+from sitemapper.analysis.changes.parents import reparented
+from sitemapper.analysis.clutter import Clutter
+from sitemapper.analysis.site import Site
+from sitemapper.analysis.texts import MIN_TEXT_SIZE, frame_lines, own_text
+from sitemapper.model.urls import WEB, host_of
+from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.store.schema import UrlRow
+
+# Of all the runs of bytes in a page's two texts, fewer than this share are in both.
+_REWRITTEN = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """URLs are relative to each crawl's root. Of three values, the last two are old and new."""
+
+    added: list[str]
+    removed: list[str]
+    # The old URL and the new.
+    moved: list[tuple[str, str]]
+    reparented: list[tuple[str, str, str]]
+    retitled: list[tuple[str, str, str]]
+    broken: list[str]
+    mended: list[str]
+    # Those that were removed or moved, and whose old address leads nowhere that is known.
+    lost: list[str]
+    # The URL, and why.
+    unindexable: list[tuple[str, str]]
+    canonicals: list[tuple[str, str, str]]
+    statuses: list[tuple[str, str, str]]
+    redirects: list[tuple[str, str, str]]
+    rewritten: list[str]
+    # A host that nothing linked to before, and a page that does now.
+    hosts: list[tuple[str, str]]
+    findings: list[dict[str, str]]
+
+
+def compare(old: Site, new: Site) -> Changes:
+    pairs = PagePairs(old, new)
+    before, after, kept = pairs.before, pairs.after, pairs.kept
+    # One that gives way to a canonical URL, or was not read this time, is still there.
+    removed = {url for url in before.keys() - kept.keys() if not _may_exist(pairs.outcomes_after.get(url))}
+    broken, mended = _broken_and_mended(pairs)
+    return Changes(
+        added=sorted(after.keys() - set(kept.values())),
+        removed=sorted(removed),
+        moved=sorted(pairs.moves.items()),
+        reparented=sorted(reparented(pairs)),
+        retitled=sorted(
+            (now, before[then].title, after[now].title)
+            for then, now in kept.items()
+            if before[then].title != after[now].title
+        ),
+        broken=broken,
+        mended=mended,
+        lost=sorted(url for url in removed | pairs.moves.keys() if not _redirects_well(pairs, url)),
+        unindexable=sorted(_unindexable(pairs)),
+        canonicals=sorted(_canonicals(pairs)),
+        statuses=sorted(
+            (url, *said) for url, rows in _same_urls(pairs) if len(set(said := _statuses(*rows))) > 1
+        ),
+        redirects=sorted(_redirects(pairs)),
+        rewritten=sorted(_rewritten(pairs)),
+        hosts=sorted(_new_hosts(old, new)),
+        findings=[*_new_findings(pairs)],
+    )
+
+
+def _may_exist(row: UrlRow | None) -> bool:
+    return bool(
+        row
+        and not row.redirect_to
+        and row.verdict is not Verdict.BROKEN
+        and row.reason is not Reason.CATCH_ALL
+    )
+
+
+def _redirects_well(pairs: PagePairs, url: str) -> bool:
+    row = pairs.outcomes_after.get(url)
+    return bool(row and _may_exist(pairs.new.outcomes.destination(row.url)))
+
+
+def _broken_and_mended(pairs: PagePairs) -> tuple[list[str], list[str]]:
+    """A link that can no longer be verified is not known to be mended."""
+    old, new = pairs.old, pairs.new
+    was, now = _broken(old), _broken(new)
+    was = {
+        url: {(pairs.moved(page), name) for page, name in uses if page in pairs.moves}
+        for url, uses in was.items()
+    }
+    still_bad, known = set(map(new.relative, new.problems)), {*was, *map(pairs.moved, was)}
+    gone = {url: uses for url, uses in was.items() if still_bad.isdisjoint((url, pairs.moved(url)))}
+    come = {url: uses for url, uses in now.items() if url not in known}
+    # A relative link leads elsewhere once its page has moved, and is the same fault.
+    same = set().union(*gone.values()) & set().union(*come.values())
+    broken, mended = (
+        sorted(url for url, uses in side.items() if same.isdisjoint(uses)) for side in (come, gone)
+    )
+    return broken, mended
+
+
+def _broken(site: Site) -> dict[str, set[tuple[str, str]]]:
+    """By URL, the pages that use it, each with the URL's last part."""
+    return {
+        site.relative(url): {
+            (site.relative(site.map.address(use.page)), posixpath.basename(url.rstrip("/")))
+            for use in problem.referrers
+        }
+        for url, problem in site.problems.items()
+        if problem.verdict is Verdict.BROKEN
+    }
+
+
+def _now_at(pairs: PagePairs, url: str) -> UrlRow | None:
+    return pairs.after.get(pairs.moved(url)) or pairs.outcomes_after.get(url)
+
+
+def _unindexable(pairs: PagePairs) -> Iterator[tuple[str, str]]:
+    for url, page in pairs.before.items():
+        row = _now_at(pairs, url)
+        if row and _may_exist(row) and not pairs.old.audit.facts.why_not_indexable(page.url):
+            why = pairs.new.audit.facts.why_not_indexable(row.url)
+            yield from [(pairs.moved(url), why)] if why else ()
+
+
+def _canonicals(pairs: PagePairs) -> Iterator[tuple[str, str, str]]:
+    pages = {pairs.old.relative(page.url): page for page in pairs.old.audit.facts.visited}
+    for url, page in pages.items():
+        if (row := _now_at(pairs, url)) and row.verdict is Verdict.OK:
+            was, now = _named(pairs.old, page), _named(pairs.new, row)
+            if pairs.moved(was or url) != (now or pairs.moved(url)):
+                yield pairs.moved(url), was, now
+
+
+def _named(site: Site, page: UrlRow) -> str:
+    return site.relative(page.canonical) if page.canonical and site.audit.facts.gives_way(page) else ""
+
+
+def _same_urls(pairs: PagePairs) -> Iterator[tuple[str, tuple[UrlRow, UrlRow]]]:
+    """Those that both crawls asked for."""
+    for then in pairs.old.outcomes.values():
+        now = pairs.outcomes_after.get(url := pairs.old.relative(then.url))
+        if now and all(
+            row.verdict is not Verdict.SKIPPED and row.reason is not Reason.ALIAS for row in (then, now)
+        ):
+            yield url, (then, now)
+
+
+def _statuses(then: UrlRow, now: UrlRow) -> tuple[str, str]:
+    was, is_now = (f"{row.status or ''} {row.reason or 'ok'}".strip() for row in (then, now))
+    return was, is_now
+
+
+def _redirects(pairs: PagePairs) -> Iterator[tuple[str, str, str]]:
+    """Those of other sites change all the time, and so do ones that carry a token."""
+    for url, (then, now) in _same_urls(pairs):
+        was, is_now = pairs.old.relative(then.redirect_to or ""), pairs.new.relative(now.redirect_to or "")
+        is_passing = now.reason is Reason.TEMPORARY and was.partition("?")[0] == is_now.partition("?")[0]
+        if was != is_now and now.kind is not Kind.EXTERNAL and not is_passing:
+            yield url, was, is_now
+
+
+def _rewritten(pairs: PagePairs) -> Iterator[str]:
+    # Imported late, as it brings NumPy.
+    from sitemapper.analysis.similarity import resemblance, signature
+
+    old, new = pairs.old, pairs.new
+    if not (old.facts.has_content and new.facts.has_content):
+        return
+    frame = frame_lines(old) | frame_lines(new)
+    for then, now in pairs.kept.items():
+        # One new entry moves the others along in every later page of a listing.
+        if new.map.clutter.get(pairs.after[now].url) is Clutter.LATER_PAGE:
+            continue
+        texts = own_text(old, pairs.before[then].url, frame), own_text(new, pairs.after[now].url, frame)
+        is_comparable = texts[0] != texts[1] and max(len(text.encode()) for text in texts) >= MIN_TEXT_SIZE
+        if is_comparable and resemblance(*map(signature, texts)) < _REWRITTEN:
+            yield now
+
+
+def _new_hosts(old: Site, new: Site) -> Iterator[tuple[str, str]]:
+    known = {host_of(url) for url in (*old.outcomes, new.facts.root)}
+    urls = {url for url in new.outcomes if url.startswith(WEB) and host_of(url) not in known}
+    pages: dict[str, str] = {}
+    for page, link in sorted(new.links_to(urls), key=lambda pair: pair[0]):
+        pages.setdefault(host_of(link.url), new.relative(page))
+    return iter(pages.items())
+
+
+def _new_findings(pairs: PagePairs) -> Iterator[dict[str, str]]:
+    old, new = pairs.old, pairs.new
+    if not (old.facts.has_content and new.facts.has_content):
+        return
+    known = {(rule, pairs.moved(old.relative(old.map.address(url)))) for rule, url, _ in old.audit.findings}
+    for rule, url, detail in new.audit.findings:
+        if (rule, page := new.relative(new.map.address(url))) not in known:
+            yield {"rule": rule.name, "severity": rule.severity, "url": page, "detail": detail}

@@ -1,0 +1,81 @@
+"""Which page of the later crawl each page of the earlier one has become."""
+
+from collections import Counter, defaultdict
+
+from sitemapper.analysis.site import Site
+from sitemapper.model.redirects import Confidence
+from sitemapper.model.verdicts import Verdict
+from sitemapper.store.schema import UrlRow
+
+
+class PagePairs:
+    """URLs are relative to each crawl's root, so that a build folder compares with the live site."""
+
+    def __init__(self, old: Site, new: Site) -> None:
+        self.old, self.new = old, new
+        self.before, self.after = _pages(old), _pages(new)
+        # By URL, whatever the later crawl found there.
+        self.outcomes_after = {new.relative(url): row for url, row in new.outcomes.items()}
+        self.moves = self._by_redirects()
+        self.moves |= self._by_titles()
+        self.moves |= self._by_likeness()
+        self.kept = {url: url for url in self.before.keys() & self.after.keys()} | self.moves
+
+    def moved(self, url: str) -> str:
+        """Where a URL of the earlier crawl is now, with its fragment."""
+        page, hash_sign, fragment = url.partition("#")
+        return self.moves.get(page, page) + hash_sign + fragment
+
+    def _unpaired(self, moves: dict[str, str]) -> tuple[list[str], set[str]]:
+        """A page that still answers at its address has not moved, even if it has left the map."""
+        gone = sorted(self.before.keys() - self.after.keys() - moves.keys())
+        rows = map(self.outcomes_after.get, gone)
+        gone = [
+            url
+            for url, row in zip(gone, rows, strict=True)
+            if not row or row.verdict in (Verdict.BROKEN, Verdict.REDIRECT)
+        ]
+        return gone, self.after.keys() - self.before.keys() - set(moves.values())
+
+    def _by_redirects(self) -> dict[str, str]:
+        new, (gone, come) = self.new, self._unpaired({})
+        entries = {
+            url: new.map.entries.get(self.outcomes_after[url].url)
+            for url in gone
+            if url in self.outcomes_after
+        }
+        leads_to = {url: new.relative(new.map.address(entry)) for url, entry in entries.items() if entry}
+        return {url: page for url, page in leads_to.items() if page in come}
+
+    def _by_titles(self) -> dict[str, str]:
+        gone, come = self._unpaired(self.moves)
+        by_title: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for url in gone:
+            by_title[self.before[url].title][0].append(url)
+        for url in come:
+            by_title[self.after[url].title][1].append(url)
+        return {
+            was[0]: now[0] for title, (was, now) in by_title.items() if title and len(was) == len(now) == 1
+        }
+
+    def _by_likeness(self) -> dict[str, str]:
+        gone, come = self._unpaired(self.moves)
+        if not (gone and come):
+            return {}
+        # Imported late, as it brings NumPy.
+        from sitemapper.analysis.changes.matching import Matcher
+
+        same = {url: url for url in self.before.keys() & self.after.keys()} | self.moves
+        settled = {self.before[then].url: self.after[now].url for then, now in same.items()}
+        matches = Matcher(self.old, self.new, [self.before[url] for url in gone], settled).matches()
+        sure = {
+            url: self.new.relative(self.new.map.address(match.page.url))
+            for url in gone
+            if (match := matches[self.before[url].url]).page and match.confidence is Confidence.SURE
+        }
+        claims = Counter(sure.values())
+        return {then: now for then, now in sure.items() if now in come and claims[now] == 1}
+
+
+def _pages(site: Site) -> dict[str, UrlRow]:
+    return {site.relative(site.map.address(page.url)): page for page in site.map.pages}

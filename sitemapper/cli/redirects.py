@@ -1,0 +1,81 @@
+"""`sitemapper redirects`."""
+
+import argparse
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from sitemapper.analysis.changes.moves import plan_moves
+from sitemapper.analysis.site import Site
+from sitemapper.cli.console.messages import Verbatim, say, show, show_json, write_out
+from sitemapper.cli.parser import Parser
+from sitemapper.exporters.redirects import refresh_pages, review, servers
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.redirects import Confidence, Move
+from sitemapper.options.redirect_maps import read_redirect_map
+from sitemapper.store.storage import is_database
+
+_RULES = {"nginx": servers.nginx, "apache": servers.apache, "_redirects": servers.redirects_file}
+_EXAMPLES = {
+    "Pair the pages, to review them in a spreadsheet": "old.db new.db --format csv > moves.csv",
+    "Turn the reviewed table into rules": "moves.csv --format nginx > redirects.conf",
+    "Write pages that refresh, for a host with no redirects": "moves.csv --format refresh --folder public",
+}
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.lead_with_examples("(OLD NEW | CSV)", _EXAMPLES)
+    flag = parser.add_argument
+    flag("old", metavar="OLD", type=Path, help="The old site's crawl database, or a reviewed CSV file.")
+    flag("new", metavar="NEW", type=Path, nargs="?", help="The new site's crawl database.")
+    flag("--format", choices=["text", "json", "csv", *_RULES, "refresh"], default="text")
+    flag("--folder", type=Path, help="Where --format refresh writes its pages.")
+    flag(
+        "--at-least",
+        choices=[*map(str, Confidence)],
+        default=Confidence.GUESS,
+        help="Count a page as unmatched if the confidence is lower.",
+    )
+
+
+def run(given: argparse.Namespace) -> int:
+    if (given.format == "refresh") != bool(given.folder):
+        raise UsageError("--format refresh and --folder go together")
+    wanted = [*Confidence][: [*Confidence].index(given.at_least) + 1]
+    moves = [move if move.confidence in wanted else replace(move, target=None) for move in _moves(given)]
+    matched = [move for move in moves if move.target]
+    if given.format == "text":
+        show(review.text_lines(moves))
+    elif given.format == "json":
+        show_json(review.as_json(moves))
+    elif given.format == "csv":
+        write_out("".join(review.as_csv(moves)))
+    elif given.format in _RULES:
+        write_out("".join(_RULES[given.format](matched, _warn)))
+    else:
+        try:
+            refresh_pages.write_pages(matched, given.folder, _warn)
+        except OSError as error:
+            raise SitemapperError(f"cannot write {error.filename}: {error.strerror}") from None
+    counts = Counter(move.confidence for move in matched)
+    paired = ", ".join(f"{counts[each]:,} {each}" for each in Confidence)
+    say(f"{paired}, {len(moves) - len(matched):,} unmatched.")
+    return 0
+
+
+def _moves(given: argparse.Namespace) -> list[Move]:
+    if not given.new and not is_database(given.old):
+        return read_redirect_map(given.old)
+    with Site.open_pair(given.old, given.new) as (old, new):
+        for site in (old, new):
+            if site.coverage.omissions:
+                say(
+                    f"warning: {site.database.name} is incomplete, so pairs may be missing or wrong."
+                )
+            if not site.facts.has_content:
+                say(f"warning: {site.database.name} holds no text of pages; crawl again for better pairs.")
+        return plan_moves(old, new)
+
+
+def _warn(move: Move, why: str) -> None:
+    say(Verbatim(f"warning: no redirect for {move.source[:200]}: {why}."))

@@ -1,0 +1,1 @@
+"""Redirects, as a person reviews them and as servers obey them."""

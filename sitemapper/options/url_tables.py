@@ -1,0 +1,79 @@
+"""Reading a list of URLs, or a table of them as spreadsheets save it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.model.errors import UsageError
+
+_DELIMITERS = "\t;,"
+_SEPARATOR_LINE = re.compile(r"sep=.(?=\r?\n)")
+_ADDRESS = re.compile(r"/|https?://", re.IGNORECASE)
+_RELATIVE_ADDRESS = re.compile(r"\S*[/.?]\S*")
+
+
+class Row(NamedTuple):
+    line: int
+    url: str
+    # The second column, if that holds addresses.
+    target: str
+    others: list[str]
+
+
+def read_url_table(path: Path) -> list[Row]:
+    try:
+        _, text = html_to_unicode(None, path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    if "\0" in text:
+        raise UsageError(f"{path} is no text; save it as CSV")
+    try:
+        rows = _split(_SEPARATOR_LINE.sub("", text, count=1))
+    except csv.Error as error:
+        raise UsageError(f"{path} is not valid CSV: {error}") from None
+    if rows and not _is_address(rows[0].url):
+        del rows[0]
+    if not rows:
+        raise UsageError(f"{path} lists no URL")
+    has_targets = any(_ADDRESS.match(row.target) for row in rows)
+    for row in rows:
+        for cell in (row.url, row.target) if has_targets and row.target else (row.url,):
+            if "\ufffd" in cell:
+                raise UsageError(f"{path}, line {row.line}: this is not UTF-8; save the file as CSV UTF-8")
+            if not _is_address(cell):
+                raise UsageError(f"{path}, line {row.line}: {cell[:80]!r} is no URL or path")
+    return rows if has_targets else [row._replace(target="") for row in rows]
+
+
+def _split(text: str) -> list[Row]:
+    """A URL may hold a comma or a semicolon, so one separates columns only if it makes a table."""
+    tables = (_rows(text, delimiter) for delimiter in _DELIMITERS)
+    return next(filter(_is_table, map(list, tables)), None) or [*_rows(text, "\t")]
+
+
+def _is_table(rows: list[Row]) -> bool:
+    first = rows[0] if rows else None
+    if first and not _is_address(first.url) and first.others:
+        return True
+    seconds = [row.target for row in rows if row.others]
+    is_regular = len(seconds) == len(rows) > 0 and (len(rows) > 1 or not seconds[0])
+    return any(map(_ADDRESS.match, seconds)) or (
+        is_regular and all(not each or " " in each for each in seconds)
+    )
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    for cells in reader:
+        first, *others = [cell.strip() for cell in cells] or [""]
+        if first.strip(_DELIMITERS) and not first.startswith("#"):
+            yield Row(reader.line_num, first, others[0] if others else "", others)
+
+
+def _is_address(cell: str) -> bool:
+    return bool(_ADDRESS.match(cell) or _RELATIVE_ADDRESS.fullmatch(cell))
