@@ -132,6 +132,57 @@ def test_from_an_address_through_errors_and_a_cancel_to_a_downloaded_map(tmp_pat
     tab.screenshot(path=tmp_path / "6-tools.png", full_page=True)
 
 
+def test_a_mistake_is_shown_and_loses_nothing(tab, form, serve):
+    site = serve(ROUTES | {"/logo.png": b"\x89PNG\r\n\x1a\n" + bytes(50)})
+    expect.set_options(timeout=30_000)
+    tab.goto(form().url)
+    tab.get_by_label("Address", exact=True).fill(site / "")
+    tab.get_by_label("Audit: what to mend first").check()
+    tab.get_by_text("Other options").click()
+    tab.get_by_label("Login").fill("me:secret")
+    tab.get_by_label("Deny").fill("*.pdf")
+    tab.get_by_role("button", name="Scan").click()
+    expect(tab.get_by_label("Deny")).to_be_focused()
+    expect(tab.locator("#deny-error")).to_be_in_viewport()
+    expect(tab.locator("#deny-error")).to_contain_text(r"type \.pdf$")
+    assert "secret" not in tab.content()
+
+    tab.route("**/progress", lambda route: route.abort(), times=1)
+    tab.get_by_label("Deny").fill("")
+    tab.get_by_label("Most pages").fill("2")
+    tab.get_by_role("button", name="Scan").dblclick()
+    expect(tab.locator("#first")).to_be_visible()
+    assert {hit.headers["Authorization"] for hit in site.hits} == {"Basic bWU6c2VjcmV0"}
+    assert not re.search("max.pages|SITEMAPPER_", tab.inner_text("main").replace("Most pages", ""))
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Workbook").click()
+    assert download.value.path().read_bytes().startswith(b"PK")
+
+    tab.go_back()
+    expect(tab.get_by_label("Address", exact=True)).to_have_value(site / "")
+    tab.go_forward()
+    tab.get_by_role("link", name="Scan again with changes").click()
+    expect(tab.get_by_label("Most pages")).to_have_value("2")
+    expect(tab.locator("#recent li")).to_have_text([re.compile(r"\d\d:\d\d.*2 pages.*incomplete", re.DOTALL)])
+
+    tab.get_by_role("link", name="Look inside a page").click()
+    for path in ("guide/", "logo.png"):
+        tab.get_by_label("Address").fill(site / path)
+        tab.get_by_label("Its links and images").check()
+        tab.get_by_role("button", name="Look").click()
+    expect(tab.get_by_role("alert")).to_contain_text("is a PNG image")
+    tab.go_back()
+    expect(tab.locator("pre a")).to_have_attribute("href", site / "guide/install.html")
+
+
+def test_failed_scans_push_out_no_result(form, serve):
+    server = form()
+    kept, endless = server.scan(start=serve(ROUTES) / ""), serve(tangled_site(100_000, delay=0.05))
+    for _ in range(22):
+        server.ask(f"{server.begin(start=endless / '')}/cancel", {})
+    assert "4 pages" in server.ask(kept)[1]
+
+
 def test_each_list_is_shown(tab, form, serve):
     site, server = serve(ROUTES), form()
     for result, rows in {"pages": 4, "links": 4, "problems": 1}.items():
@@ -190,6 +241,7 @@ def test_the_include_is_saved_from_a_scan_of_home_alone(tmp_path, form, serve):
     assert error_beside("result", server.ask("", {"start": other / "", "result": "include"})[1])
     partial = server.scan(home="on", result="include", max_pages="1")
     assert "incomplete" in server.ask(partial)[1]
+    assert "the include was not saved" in server.ask("")[1]
     assert server.ask(f"{partial}/download/sitemap")[0] == 409
     assert list(tmp_path.glob("*.shtml")) == []
     assert "was saved" in server.ask(server.scan(start=other / "", home="on", result="include"))[1]

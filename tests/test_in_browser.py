@@ -24,7 +24,7 @@ def test_the_report_works_offline_by_keyboard_in_the_dark_and_on_a_phone(tmp_pat
     tab.on("request", lambda request: requests.append(request.url))
     tab.goto((tmp_path / "report.html").as_uri())
     expect(tab.locator(".counts a")).to_have_text(
-        ["6pages", "1broken", "0unverified", "1redirects", "0orphans"]
+        ["6pages", "1broken link", "0unverified links", "1redirect"]
     )
     expect(tab.locator("#tree")).to_contain_text(HOSTILE)
     expect(tab.locator("#problems")).to_contain_text("Did you mean /guide/install.html")
@@ -39,7 +39,9 @@ def test_the_report_works_offline_by_keyboard_in_the_dark_and_on_a_phone(tmp_pat
         tab.keyboard.press(key)
     expect(tab.locator("#tree").get_by_text("Installing")).to_be_hidden()
     tab.keyboard.type("/version mov")
-    expect(tab.locator("#results li")).to_have_text(["Moving to version 2 Guide › /guide/upgrade.html"])
+    expect(tab.locator("#results li")).to_have_text(
+        ["Moving to version 2  Show in the mapGuide › /guide/upgrade.html"]
+    )
 
     light = tab.evaluate("getComputedStyle(document.body).backgroundColor")
     tab.emulate_media(color_scheme="dark")

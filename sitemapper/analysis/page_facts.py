@@ -58,7 +58,7 @@ def click_depths(site: "Site") -> dict[str, int]:
 
 
 def page_facts(site: "Site") -> dict[str, PageFacts]:
-    linked, depths, indexable = linked_pages(site), click_depths(site), indexable_pages(site)
+    linked, depths, indexable = site.linked_pages, click_depths(site), indexable_pages(site)
     inlinks = Counter(target for targets in linked.values() for target in targets)
     parents = {child.url: node.url for node, _ in site.tree.walk() for child in node.children}
     listed = {page.url for page in indexable.values()}

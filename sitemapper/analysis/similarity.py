@@ -23,7 +23,7 @@ def run_hashes(text: str) -> NDArray[np.uint32]:
     windows = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
     mixed = windows[:-8] * _MULTIPLIERS[0]
     mixed = (mixed ^ (mixed >> np.uint64(32)) ^ windows[8:]) * _MULTIPLIERS[1]
-    return (mixed >> np.uint64(32)).astype(np.uint32)
+    return np.asarray(mixed >> np.uint64(32), np.uint32)
 
 
 def signature(text: str) -> Signature:

@@ -81,6 +81,12 @@ class Site(CrawlResults):
         return page_facts(self)
 
     @cached_property
+    def linked_pages(self) -> dict[str, set[str]]:
+        from sitemapper.analysis.page_facts import linked_pages
+
+        return linked_pages(self)
+
+    @cached_property
     def date(self) -> date:
         """The day of the crawl's last answer, in UTC."""
         return datetime.fromtimestamp(self.database.last_fetch(), UTC).date()

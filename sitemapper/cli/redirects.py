@@ -69,9 +69,7 @@ def _moves(given: argparse.Namespace) -> list[Move]:
     with Site.open_pair(given.old, given.new) as (old, new):
         for site in (old, new):
             if site.coverage.omissions:
-                say(
-                    f"warning: {site.database.name} is incomplete, so pairs may be missing or wrong."
-                )
+                say(f"warning: {site.database.name} is incomplete, so pairs may be missing or wrong.")
             if not site.facts.has_content:
                 say(f"warning: {site.database.name} holds no text of pages; crawl again for better pairs.")
         return plan_moves(old, new)

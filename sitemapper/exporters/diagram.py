@@ -7,7 +7,8 @@ from sitemapper.analysis.tree import Node
 
 # How many children are drawn on each level; the rest are counted.
 _SHOWN = (12, 4)
-_LABEL_LENGTH = 30
+# More than a box can hold. The browser, which knows the font, cuts the rest.
+_LABEL_LENGTH = 60
 
 
 class Box(NamedTuple):

@@ -1,89 +1,47 @@
 """The whole crawl as one page that works offline."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePath
 
-from sitemapper.analysis.locations import place_of
+from sitemapper.analysis.audit.gaps import looked_for_orphans, not_reached
 from sitemapper.analysis.problems import Referrer
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.sitemaps import compare_sitemaps
-from sitemapper.analysis.tree import Node
+from sitemapper.analysis.uses import by_page
 from sitemapper.exporters.diagram import diagram
+from sitemapper.exporters.html_data import ReportData
 from sitemapper.exporters.templating import environment
-from sitemapper.model.text import printable
 from sitemapper.model.urls import host_of
 from sitemapper.model.verdicts import Verdict
 
-_SHOWN_REFERRERS = 50
 
-
-def render(site: Site, template: str = "report.html") -> Iterator[str]:
+def render(site: Site, template: str = "report.html", map_first: bool = False) -> Iterator[str]:
     """The lists travel as JSON and become elements only when shown, so that a large site opens at once."""
-    nodes = [
-        [level, _short(site, node.url), node.title, _state(node), node.why]
-        for node, level in site.tree.walk()
-    ]
-    lacking = compare_sitemaps(site)["lacking"] if site.options.read_sitemaps else []
+    data, facts = ReportData(site), site.facts
     lists = {
-        "problems": problem_rows(site),
+        "problems": [*map(data.entry, site.audit.entries)],
         "redirects": [
-            row(site, each.url, why=each.route, other=each.moved_to, referrers=each.referrers)
+            data.row(each.url, each.route, each.moved_to, by_page(each.referrers))
             for each in site.findings.redirects
         ],
-        "orphans": [row(site, url, referrers=referrers) for url, referrers in _orphans(site).items()],
-        "scripted": [row(site, url) for url in site.map.scripted],
-        "lacking": [row(site, url) for url in lacking],
+        "orphans": [data.row(url, uses=by_page(referrers)) for url, referrers in _orphans(site).items()],
+        "scripted": [data.row(url) for url in site.map.scripted],
     }
-    data = {"root": site.facts.root, "nodes": nodes, "lists": lists}
-    return (
-        environment()
-        .get_template(template)
-        .generate(
-            site=site,
-            name=site.tree.title or host_of(site.facts.root) or site.facts.folder,
-            broken=site.findings.count(Verdict.BROKEN),
-            unverified=site.findings.count(Verdict.UNVERIFIED),
-            diagram=diagram(site),
-            data=data,
-        )
-    )
-
-
-def _short(site: Site, url: str) -> str:
-    return printable(site.relative(url))
-
-
-def _state(node: Node) -> str:
-    return node.verdict if node.bad else "orphan" * node.orphan or "scripted" * node.scripted
-
-
-def problem_rows(site: Site) -> list[dict[str, Any]]:
-    meant = site.findings.suggestions
-    return [
-        row(site, url, problem.verdict, problem.explanation, meant.get(url), problem.referrers)
-        for url, problem in site.problems.items()
-    ]
-
-
-def row(
-    site: Site,
-    url: str,
-    verdict: str = "",
-    why: str = "",
-    other: str | None = None,
-    referrers: Sequence[Referrer] = (),
-) -> dict[str, Any]:
-    uses = [
-        [
-            _short(site, each.page),
-            place_of(site.facts, each) if site.facts.folder else "",
-            each.line,
-            each.text,
-        ]
-        for each in referrers[:_SHOWN_REFERRERS]
-    ]
-    facts = {"url": _short(site, url), "verdict": verdict, "why": why, "other": other and _short(site, other)}
-    return facts | {"uses": uses, "count": len(referrers)}
+    context = {
+        "site": site,
+        "name": site.tree.title or host_of(facts.root) or PurePath(facts.folder or "").name,
+        "address": facts.start if facts.folder is None else data.root,
+        "broken": site.findings.count(Verdict.BROKEN),
+        "unverified": site.findings.count(Verdict.UNVERIFIED),
+        "severities": Counter(entry.rule.severity for entry in site.audit.entries),
+        "looked_for_orphans": looked_for_orphans(site),
+        "not_reached": [*map(data.text, not_reached(site))],
+        "traps": [(data.address(trap.example), trap.deny) for trap in site.coverage.traps],
+        "diagram": diagram(site),
+        "map_first": map_first,
+        "data": data.with_map(lists),
+    }
+    return environment().get_template(template).generate(context)
 
 
 def _orphans(site: Site) -> dict[str, list[Referrer]]:
@@ -92,4 +50,4 @@ def _orphans(site: Site) -> dict[str, list[Referrer]]:
     for page, link in site.links_to(set(referrers)):
         if page != link.url:
             referrers[link.url].append(Referrer(page, link.line, link.text))
-    return {url: sorted(found) for url, found in referrers.items()}
+    return referrers

@@ -7,7 +7,7 @@ from jinja2.exceptions import TemplateSyntaxError
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.model.errors import BadValue, spell
-from sitemapper.model.text import printable
+from sitemapper.model.text import counted, printable
 
 
 def environment(*packages: str) -> Environment:
@@ -20,7 +20,7 @@ def environment(*packages: str) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    made.filters.update(printable=printable, spell=spell)
+    made.filters.update(printable=printable, counted=counted, spell=spell)
     # Tighter than the default, and still with <, > and & escaped for use inside a script element.
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return made

@@ -10,7 +10,19 @@ from w3lib.encoding import html_to_unicode
 
 from sitemapper.model.errors import UsageError
 from sitemapper.model.urls import WEB
+from sitemapper.parsing.media import HTML_TYPES, SNIFF_LENGTH, media_type
 from sitemapper.settings import DOWNLOAD_MAXSIZE
+
+# MIME Sniffing standard: the first bytes of common files, which servers often declare wrongly.
+_SIGNATURES = {
+    b"\x89PNG\r\n": "a PNG image",
+    b"\xff\xd8\xff": "a JPEG image",
+    b"GIF87a": "a GIF image",
+    b"GIF89a": "a GIF image",
+    b"%PDF-": "a PDF document",
+    b"PK\x03\x04": "a ZIP archive",
+    b"\x1f\x8b\x08": "a gzip archive",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,4 +65,17 @@ def _read(file: BinaryIO, name: str) -> bytes:
 
 def _decode(url: str, content_type: str, body: bytes) -> Page:
     encoding, source = html_to_unicode(content_type, body)
+    if kind := _kind_if_not_text(media_type(content_type), body, source):
+        name = "standard input" if url.startswith("file:") and url.endswith("/") else url
+        raise UsageError(f"{name} is {kind}, not a page; only HTML and other text can be read")
     return Page(source, url, encoding)
+
+
+def _kind_if_not_text(media: str, body: bytes, source: str) -> str | None:
+    if kind := next((kind for start, kind in _SIGNATURES.items() if body.startswith(start)), None):
+        return kind
+    if media.startswith(("image/", "audio/", "video/", "font/")) and not media.endswith("+xml"):
+        return f"a file of the type {media}"
+    # Browsers read past a stray NUL in a page.
+    is_markup = media in HTML_TYPES or source.lstrip().startswith("<")
+    return "a binary file" if "\0" in source[:SNIFF_LENGTH] and not is_markup else None

@@ -1,16 +1,17 @@
 """What the form asks, and what may be made of its answers."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from sitemapper.cli.console.messages import for_display
 from sitemapper.exporters.templating import users_template
 from sitemapper.model.errors import BadValue, SitemapperError, UsageError
 from sitemapper.options import Options, is_list
 from sitemapper.options.starts import WebStart, as_url, parse_start, parse_web_start
+from sitemapper.web.wording import in_words_of, pattern_advice
 
 RESULTS = {
     "map": "The map",
@@ -18,6 +19,7 @@ RESULTS = {
     "links": "All links",
     "pages": "All pages",
     "problems": "Broken links",
+    "audit": "Audit: what to mend first",
 }
 TICKED = {"skip_cgi": "Don't scan CGI programs", "ignore_args": "Ignore CGI arguments"}
 # No option that names a file or another server may ever be added here.
@@ -91,6 +93,17 @@ class Submission:
         submission._read_result(config)
         return submission
 
+    @property
+    def uses_other_options(self) -> bool:
+        """Whether the folded fields hold an error or anything but their defaults, and so must be seen."""
+        defaults = blank() | {name: Options.model_fields[name].default for name in ("scope", "hierarchy")}
+        usual = ((self.answers.get(name, ""), defaults.get(name, ""), name in _SWITCHES) for name in FOLDED)
+        changed = (
+            bool(given) != bool(default) if is_switch else given not in ("", default)
+            for given, default, is_switch in usual
+        )
+        return any(changed) or not self.errors.keys().isdisjoint(FOLDED)
+
     def add_error(self, error: SitemapperError) -> None:
         """Put it beside the field that it is about."""
         if error.option in LABELS:
@@ -122,6 +135,8 @@ class Submission:
                 Options.parse({name: self.arguments[name]})
             except UsageError as error:
                 self.add_error(error)
+                if is_list(Options.model_fields[name]) and (bad := _first_bad_pattern(lines)):
+                    self.errors[name] = pattern_advice(bad)
 
     def _read_result(self, config: ServerConfig) -> None:
         result = self.answers.get("result")
@@ -140,10 +155,13 @@ def web_address(typed: str) -> str:
 
 
 def in_form_words(message: object) -> str:
-    text = for_display(str(message), _as_label)
-    return text[:1].upper() + text[1:]
+    return in_words_of(LABELS, message)
 
 
-def _as_label(name: str, value: str | None) -> str:
-    label = f"“{LABELS[name]}”" if name in LABELS else f"the command's option {name}"
-    return {"true": f"ticking {label}", "false": f"unticking {label}"}.get(value or "", label)
+def _first_bad_pattern(lines: list[str]) -> str | None:
+    for line in lines:
+        try:
+            re.compile(line)
+        except re.error:
+            return line
+    return None

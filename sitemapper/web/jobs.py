@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,10 @@ from sitemapper.web.processes import Processes
 # By format: the file's name, and what it is.
 DOWNLOADS = {
     "html": ("report.html", "Report to send"),
+    "xlsx": ("site.xlsx", "Workbook"),
+    "problems_csv": ("problems.csv", "Table of problems"),
+    "links_csv": ("links.csv", "Table of links"),
+    "pages_csv": ("pages.csv", "Table of pages"),
     "txt": ("map.txt", "Map as text"),
     "tree": ("tree.json", "Map as JSON"),
     "dot": ("map.dot", "Map for Graphviz"),
@@ -37,7 +42,11 @@ class Job:
     def __init__(self, submission: Submission, config: ServerConfig, folder: Path, crawls: Processes) -> None:
         self.submission = submission
         self.folder = folder
+        self.number = folder.name
+        self.began = datetime.now()
         self.view = folder / "view"
+        # The site's counts in a line, once the crawl has ended.
+        self.headline = ""
         # None while it waits for its turn.
         self.counts: dict[str, float] | None = None
         self.notes: list[str] = []
@@ -45,6 +54,20 @@ class Job:
         self._config = config
         self._exporting = asyncio.Lock()
         self.task = asyncio.create_task(self._crawl(crawls))
+
+    @property
+    def has_result(self) -> bool:
+        return self.task.done() and not self.task.cancelled() and self.view.exists()
+
+    @property
+    def state(self) -> str:
+        if not self.task.done():
+            return "running" if self.counts else "waiting"
+        if not self.has_result:
+            return "cancelled" if self.task.cancelled() else "failed"
+        if self.submission.answers["result"] == "include":
+            return "the include was not saved" if self.errors else "the include was saved"
+        return "ended with an error" if self.errors else "done"
 
     async def cancel(self) -> None:
         self.task.cancel()
@@ -68,12 +91,15 @@ class Job:
 
     async def _crawl(self, crawls: Processes) -> None:
         result, include = self.submission.answers["result"], self._config.include
-        outputs = [f"{self.view.name}:view_{result}"]
+        headline = self.folder / "headline"
+        outputs = [f"{self.view.name}:view_{result}", f"{headline.name}:view_headline"]
         if result == "include":
             outputs.append(f"{include}:shtml")
         self.errors = await self._run(
             crawls, "crawl", self.submission.arguments | {"output": outputs}, self.folder
         )
+        if headline.exists():
+            self.headline = headline.read_text("utf-8")
         if not self.view.exists():
             self.submission.add_error(self.errors[0])
 

@@ -1,83 +1,98 @@
 """The form's pages."""
 
 import asyncio
-import shutil
-from asyncio.subprocess import PIPE
 from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from aiohttp import web
 
 from sitemapper import options
 from sitemapper.exporters.templating import environment
 from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.urls import without_credentials
 from sitemapper.options.starts import as_url
 from sitemapper.web import form
 from sitemapper.web.form import ServerConfig, Submission, in_form_words, web_address
+from sitemapper.web.history import MAX_RESULTS, MAX_UNFINISHED, History
 from sitemapper.web.jobs import DOWNLOADS, Job
+from sitemapper.web.logins import KeptLogins
 from sitemapper.web.processes import Processes
+from sitemapper.web.tool_output import TOOLS, run_tool
 
-TOOLS = {
-    "lists": "Its lists of records",
-    "links": "Its links and images",
-    "sequences": "The sequences of tags that repeat",
-    "analyse": "Its text and tags",
-}
-_MAX_JOBS = 20
-_MAX_TOOL_OUTPUT = 1_000_000
+_MAX_DRAFTS = 100
 
 
 class Pages:
+    """A browser is redirected after every POST, since it cannot go Back to the answer to one."""
+
     def __init__(self, root: str, config: ServerConfig, folder: Path, max_crawls: int) -> None:
         self._root = root
         self._config = config
         self._folder = folder
         # Apart, so that a download does not wait for somebody's crawl.
         self._crawls, self._chores = Processes(max_crawls), Processes(max_crawls)
-        self._jobs: dict[str, Job] = {}
-        self._numbers = count(1)
+        self._jobs = History()
+        # Forms that were sent with errors, by their numbers.
+        self._drafts: dict[str, Submission] = {}
+        self._logins = KeptLogins()
+        self._numbers, self._draft_numbers = count(1), count(1)
         self._templates = environment("sitemapper.web")
         self._templates.filters["in_form_words"] = in_form_words
-        self._templates.globals.update(root=root, config=config, jobs=self._jobs, form=form, options=options)
+        self._templates.globals.update(
+            root=root, config=config, jobs=self._jobs, form=form, options=options, logins=self._logins
+        )
 
     def routes(self) -> list[web.RouteDef]:
         root, job = self._root, self._root + "crawls/{job}"
         return [
             web.get(root, self.show_form),
             web.post(root, self.begin),
+            web.get(root + "drafts/{draft}", self.show_draft),
             web.get(job, self.show_job),
+            web.get(f"{job}/again", self.show_again),
             web.get(f"{job}/progress", self.progress),
             web.post(f"{job}/cancel", self.cancel),
             web.get(job + "/download/{format}", self.download),
             web.get(f"{root}tools", self.show_tools),
-            web.post(f"{root}tools", self.run_tool),
+            web.post(f"{root}tools", self.post_tool),
         ]
 
     async def close(self) -> None:
-        await asyncio.gather(*(job.cancel() for job in self._jobs.values()))
+        await asyncio.gather(*(job.cancel() for job in self._jobs))
 
     async def show_form(self, request: web.Request) -> web.Response:
         return self._page("form.html", submission=Submission(form.blank()))
 
     async def begin(self, request: web.Request) -> web.Response:
-        submission = Submission.read(await _fields(request), self._config)
-        if not submission.errors and not self._make_room():
+        fields = await _fields(request)
+        fields["auth"] = self._logins.login_for(fields.get("auth", ""))
+        submission = Submission.read(fields, self._config)
+        job = self._jobs.unfinished(submission)
+        if not job and not submission.errors and self._jobs.is_full:
             submission.errors[""] = (
-                f"{_MAX_JOBS} scans are running or waiting. Cancel one, or try again later."
+                f"{MAX_UNFINISHED} scans are running or waiting. Cancel one, or try again later."
             )
+        if submission.errors and _is_from_browser(request):
+            raise web.HTTPSeeOther(f"{self._root}drafts/{self._keep_draft(submission)}")
         if submission.errors:
             return self._page("form.html", status=400, submission=submission)
-        number = str(next(self._numbers))
-        (self._folder / number).mkdir()
-        self._jobs[number] = Job(submission, self._config, self._folder / number, self._crawls)
-        raise web.HTTPSeeOther(f"{self._root}crawls/{number}")
+        raise web.HTTPSeeOther(f"{self._root}crawls/{(job or self._start(submission)).number}")
+
+    async def show_draft(self, request: web.Request) -> web.Response:
+        if submission := self._drafts.get(request.match_info["draft"]):
+            return self._page("form.html", submission=submission)
+        raise web.HTTPSeeOther(self._root)
+
+    async def show_again(self, request: web.Request) -> web.Response:
+        return self._page("form.html", submission=Submission(self._job(request).submission.answers))
 
     async def show_job(self, request: web.Request) -> web.Response:
         job = self._job(request)
         if not job.task.done():
             return self._page("progress.html", job=job)
-        if job.task.cancelled() or not job.view.exists():
+        if not job.has_result:
             return self._page("form.html", submission=job.submission, is_cancelled=job.task.cancelled())
         return self._page("result.html", job=job, view=job.view.read_text("utf-8"), downloads=DOWNLOADS)
 
@@ -91,7 +106,7 @@ class Pages:
 
     async def download(self, request: web.Request) -> web.StreamResponse:
         job, name = self._job(request), request.match_info["format"]
-        if name not in DOWNLOADS or not job.task.done() or not job.view.exists():
+        if name not in DOWNLOADS or not job.has_result:
             raise web.HTTPNotFound
         try:
             path = await job.export(name, self._chores)
@@ -101,49 +116,58 @@ class Pages:
         return web.FileResponse(path, headers={"Content-Disposition": disposition})
 
     async def show_tools(self, request: web.Request) -> web.Response:
+        if "start" in request.query:
+            return await self._answer_tool(dict(request.query))
         return self._page("tools.html", tools=TOOLS, submission=Submission({"tool": "lists"}), output=None)
 
-    async def run_tool(self, request: web.Request) -> web.Response:
-        submission, output = Submission(await _fields(request)), None
-        if submission.answers.get("tool") not in TOOLS:
+    async def post_tool(self, request: web.Request) -> web.Response:
+        fields = await _fields(request)
+        if not _is_from_browser(request):
+            return await self._answer_tool(fields)
+        # The tools send no login, and it must not reach the browser's history.
+        start = without_credentials(as_url(fields.get("start", "").strip()))
+        query = urlencode({"start": start, "tool": fields.get("tool", "")})
+        raise web.HTTPSeeOther(f"{self._root}tools?{query}")
+
+    async def _answer_tool(self, fields: dict[str, str]) -> web.Response:
+        submission, output = Submission(fields), None
+        if fields.get("tool") not in TOOLS:
             submission.errors["tool"] = "Choose what to look for."
         else:
             try:
-                output = await self._ask(
-                    submission.answers["tool"], as_url(submission.answers.get("start", "").strip())
-                )
+                url = web_address(as_url(fields.get("start", "").strip()))
+                output = await run_tool(fields["tool"], url, self._chores, self._folder)
             except UsageError as error:
                 submission.errors["start"] = in_form_words(error.problem)
         return self._page(
             "tools.html", 400 if submission.errors else 200, tools=TOOLS, submission=submission, output=output
         )
 
-    async def _ask(self, tool: str, typed: str) -> str:
-        url = web_address(typed)
-        async with self._chores.run(
-            "sitemapper.web.tool", tool, url, folder=self._folder, errors=PIPE
-        ) as process:
-            output, errors = (each.decode(errors="replace") for each in await process.communicate())
-        if process.returncode:
-            raise UsageError(errors.strip())
-        more = f"\n… The command `sitemapper {tool}` gives the rest." * (len(output) > _MAX_TOOL_OUTPUT)
-        return output[:_MAX_TOOL_OUTPUT] + more or errors
+    def _start(self, submission: Submission) -> Job:
+        folder = self._folder / str(next(self._numbers))
+        folder.mkdir()
+        job = Job(submission, self._config, folder, self._crawls)
+        self._jobs.add(job)
+        return job
 
-    def _make_room(self) -> bool:
-        """Forget the oldest finished crawl if need be."""
-        finished = [number for number, job in self._jobs.items() if job.task.done()]
-        if len(self._jobs) >= _MAX_JOBS and finished:
-            shutil.rmtree(self._jobs.pop(finished[0]).folder)
-        return len(self._jobs) < _MAX_JOBS
+    def _keep_draft(self, submission: Submission) -> int:
+        number = next(self._draft_numbers)
+        self._drafts[str(number)] = submission
+        self._drafts.pop(str(number - _MAX_DRAFTS), None)
+        return number
 
     def _job(self, request: web.Request) -> Job:
         if job := self._jobs.get(request.match_info["job"]):
             return job
-        raise web.HTTPNotFound(text=f"There is no such scan. Only the last {_MAX_JOBS} are kept.")
+        raise web.HTTPNotFound(text=f"There is no such scan. Only the last {MAX_RESULTS} results are kept.")
 
     def _page(self, template: str, status: int = 200, **context: Any) -> web.Response:
         html = self._templates.get_template(template).render(context)
         return web.Response(text=html, status=status, content_type="text/html")
+
+
+def _is_from_browser(request: web.Request) -> bool:
+    return "text/html" in request.headers.get("Accept", "")
 
 
 async def _fields(request: web.Request) -> dict[str, str]:

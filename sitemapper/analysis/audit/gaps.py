@@ -15,13 +15,35 @@ _LEFT_OUT = {
         [Reason.DENY, Reason.ALLOW, Reason.IGNORED, Reason.RULES], "that this scan was told to leave out"
     ),
 }
+# In place of the phrases that name an option.
+_NOT_REACHED = {
+    Reason.SKIP_CGI: "not visited, as programs were left out",
+    Reason.IGNORE_ARGS: "not visited, as query strings were left out",
+    Reason.MAX_PAGES: "not visited, as the scan had reached its limit of pages",
+    Reason.MAX_DEPTH: "too many clicks from the start for this scan",
+}
+
+
+def not_reached(site: Site) -> Iterator[str]:
+    """Why the crawl is incomplete."""
+    for each in site.coverage.omissions:
+        plain = _NOT_REACHED.get(each.reason)
+        yield (
+            f"{counted(each.number, 'URL')}: {plain}, such as {each.example.url[:200]}"
+            if plain
+            else each.cause
+        )
+
+
+def looked_for_orphans(site: Site) -> bool:
+    return not site.coverage.omissions and (site.options.read_sitemaps or site.facts.folder is not None)
 
 
 def not_checked(site: Site) -> Iterator[str]:
     options, numbers = site.options, dict.fromkeys(_LEFT_OUT.values(), 0)
     if site.coverage.omissions:
         yield "The scan did not reach every page, so it did not look for unlinked or distant ones."
-    elif not (options.read_sitemaps or site.facts.folder is not None):
+    elif not looked_for_orphans(site):
         yield "The site's sitemap was not read, so pages that no link leads to were not looked for."
     for omission in site.coverage.left_out:
         if omission.reason in _LEFT_OUT:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from rapidfuzz import fuzz
 
 from sitemapper.analysis.changes.vectors import KeyIndex, Vectors, terms_of
@@ -16,13 +16,13 @@ from sitemapper.analysis.site import Site
 from sitemapper.analysis.texts import MIN_TEXT_SIZE, frame_lines, own_text
 from sitemapper.store.schema import UrlRow
 
-_ENDING = re.compile(r"(?:/(?:index|default))?(?:\.(?:[sx]?html?|php|aspx?|jsp))?/*$")
+_ENDING = re.compile(r"(?:/(?:index|default(?=\.)))?(?:\.(?:[sx]?html?|php|aspx?|jsp))?/*$")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_KEY_TERMS, _KEY_RUNS = 40, 24
+_KEY_TERMS, _MAX_KEY_TERMS, _KEY_RUNS = 40, 300, 24
 # One run of bytes in so many is kept, chosen by its hash so that every page keeps the same ones.
 _SAMPLED = 16
 _RUN_PLACES = 2**22
-_CANDIDATES = 16
+_CANDIDATES = 12
 
 
 class Page(NamedTuple):
@@ -46,6 +46,8 @@ class Likeness(NamedTuple):
     labels: float
     title: float | None
     name: float | None
+    # Whether they are in the same top folder.
+    section: float
 
 
 def page_of(site: Site, row: UrlRow) -> Page:
@@ -65,20 +67,34 @@ class Candidates:
         self._has_run = np.zeros(_RUN_PLACES, bool)
         self._texts = Vectors(self._read(((new, places), (old, gone))))
         self._labels = Vectors(map(_label_terms, self._pages))
-        self._index = KeyIndex([*map(self._keys, range(len(places)))])
+        # Apart, so that neither kind of evidence crowds out the other's candidates.
+        self._indexes = {
+            keys: KeyIndex([*map(keys, range(len(places)))]) for keys in (self._text_keys, self._label_keys)
+        }
 
     def of(self, gone: int) -> dict[int, Likeness]:
         """Pages are given by their places in the two lists."""
         own = self._first_gone + gone
-        others, page = self._index.nearest(self._keys(own), _CANDIDATES), self._pages[own]
+        nearest = (index.nearest(keys(own), _CANDIDATES) for keys, index in self._indexes.items())
+        others, page = sorted(set().union(*nearest)), self._pages[own]
         runs, found = self._runs[own], {}
         self._has_run[runs % _RUN_PLACES] = True
         for other, (text, words), (labels, _) in zip(
             others, self._texts.compare(own, others), self._labels.compare(own, others), strict=True
         ):
-            shared, place = np.count_nonzero(self._has_run.take(self._runs[other] % _RUN_PLACES)), self._pages[other]
-            of_text = (text, words, min(1.0, shared / len(runs))) if len(runs) else (None, None, None)
-            found[other] = Likeness(*of_text, labels, _alike(page.title, place.title), _alike(page.name, place.name))
+            shared, place = (
+                np.count_nonzero(self._has_run.take(self._runs[other] % _RUN_PLACES)),
+                self._pages[other],
+            )
+            found[other] = Likeness(
+                text if len(runs) else None,
+                words if len(runs) else None,
+                min(1.0, float(shared / len(runs))) if len(runs) else None,
+                labels,
+                _alike(page.title, place.title),
+                _names_alike(page.name, place.name),
+                _section(page) == _section(place),
+            )
         self._has_run[runs % _RUN_PLACES] = False
         return found
 
@@ -88,27 +104,42 @@ class Candidates:
             for page in pages:
                 text = own_text(site, page.url, frame)
                 hashes = run_hashes(text if len(text.encode()) >= MIN_TEXT_SIZE else "")
-                self._runs.append(np.unique(hashes[hashes < 2**32 // _SAMPLED] if len(hashes) > 1 else hashes[:0]))
+                self._runs.append(
+                    np.unique(hashes[hashes < 2**32 // _SAMPLED] if len(hashes) > 1 else hashes[:0])
+                )
                 yield terms_of(text)
 
-    def _keys(self, at: int) -> NDArray[np.int64]:
-        """Runs of bytes find a copy even where every word is common. Each kind of key has its own range."""
+    def _text_keys(self, at: int) -> NDArray[np.int64]:
+        """Runs of bytes find a copy even where every word is common."""
+        # A long page may be several merged ones, each of which must find it.
+        number = min(_MAX_KEY_TERMS, max(_KEY_TERMS, len(self._texts.terms[at]) // 3))
+        return _as_keys(self._texts.key_terms(at, number), self._runs[at][:_KEY_RUNS])
+
+    def _label_keys(self, at: int) -> NDArray[np.int64]:
         page = self._pages[at]
-        whole = [
-            crc32(f"{copy} {text}".encode()) for text in (page.title, page.name) if text for copy in range(4)
-        ]
-        kinds = (
-            self._texts.key_terms(at, _KEY_TERMS),
-            self._labels.key_terms(at, _KEY_TERMS),
-            self._runs[at][:_KEY_RUNS],
-            whole,
-        )
-        return np.concatenate([np.asarray(keys, np.int64) + (kind << 32) for kind, keys in enumerate(kinds)])
+        whole = [crc32(text.encode()) for text in (page.title, page.name) if text]
+        return _as_keys(self._labels.key_terms(at, _KEY_TERMS), whole)
+
+
+def _as_keys(*kinds: ArrayLike) -> NDArray[np.int64]:
+    """Each kind of key has its own range."""
+    return np.concatenate([np.asarray(keys, np.int64) + (kind << 32) for kind, keys in enumerate(kinds)])
+
+
+def _section(page: Page) -> str:
+    return page.folder.lstrip("/").partition("/")[0]
+
+
+def _names_alike(one: str, other: str) -> float | None:
+    shorter, longer = sorted((one, other), key=len)
+    alike = _alike(one, other)
+    return max(alike, 0.6) if alike is not None and len(shorter) > 3 and shorter in longer else alike
 
 
 def _label_terms(page: Page) -> list[str]:
     path = _CAMEL_HUMP.sub(" ", _ENDING.sub("", unquote(page.path), count=1))
-    return [*page.title.split(), *terms_of(path), page.name]
+    # As one word too, since /user-guide may become /user/guide.
+    return [*page.title.split(), *terms_of(path), page.name, "".join(terms_of(path)[-2:])]
 
 
 def _alike(one: str, other: str) -> float | None:

@@ -10,10 +10,12 @@ from sitemapper.analysis.site import Site
 from sitemapper.model.redirects import Confidence
 from sitemapper.store.schema import UrlRow
 
-_WEIGHTS = Likeness(text=0.4, words_kept=0.2, wording_kept=0.15, labels=0.1, title=0.05, name=0.1)
+_WEIGHTS = Likeness(
+    text=0.2, words_kept=0.35, wording_kept=0.1, labels=0.2, title=0.07, name=0.08, section=0.1
+)
 _FOR_NEIGHBOURS = 0.12
 # A page that was there before, or that another page fits better, is less likely to be the successor.
-_IF_TAKEN = 0.85
+_IF_TAKEN = 0.93
 _FAIR, _LIKELY, _SURE = 0.2, 0.35, 0.5
 _CLEAR_LEAD = 0.12
 # Drawing a larger map takes longer than all the rest, so there only folders tell who is a neighbour.

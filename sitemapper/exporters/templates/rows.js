@@ -13,48 +13,76 @@ const soft = (text) => element("span", { className: "soft" }, text);
 const mark = (state) => state && element("span", { className: `mark ${state}` }, state);
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-function link(address, text = address) {
-  const href = address.startsWith("/") ? data.root + address.slice(1) : address;
-  return /^(https?|ftp|file):/.test(href) ? element("a", { href, rel: "noreferrer" }, text) : text;
+function decoded(address) {
+  try {
+    return decodeURI(address).replace(/[\p{Cc}\p{Cf}]/gu, encodeURIComponent);
+  } catch {
+    return address;
+  }
 }
 
-function fill(list, rows, draw, from = 0) {
-  list.append(...rows.slice(from, from + BATCH).map(draw));
-  const left = rows.length - from - BATCH;
-  if (left <= 0) return;
-  const more = element("li", {}, element("button", {}, `Show more (${left.toLocaleString("en")} left)`));
-  more.firstChild.onclick = () => {
-    const last = more.previousSibling;
+// The site itself opens in another tab, which leaves the report as it is.
+function link(address, text = decoded(address)) {
+  const href = address.startsWith("/") ? data.root && data.root + address.slice(1) : address;
+  return /^(https?|ftp):/.test(href) ? element("a", { href, rel: "noreferrer", target: "_blank" }, text) : text;
+}
+
+function pageLink(number, text = decoded(data.addresses[number])) {
+  const address = data.addresses[number];
+  return data.pages?.[number] ? element("a", { href: `#${new URLSearchParams({ page: address })}` }, text) : link(address, text);
+}
+
+// Rows are drawn a batch at a time. list.reach(index) draws up to a row, and returns it.
+function fill(list, rows, draw, first = BATCH) {
+  let drawn = 0;
+  const button = element("button", { onclick: () => list.reach(drawn).querySelector("summary, a")?.focus() });
+  const more = element("li", { className: "more" }, button);
+  function drawTo(end) {
     more.remove();
-    fill(list, rows, draw, from + BATCH);
-    last.nextSibling.querySelector("a, summary")?.focus();
+    for (; drawn < Math.min(end, rows.length); drawn++) list.append(draw(rows[drawn]));
+    button.textContent = `Show more (${(rows.length - drawn).toLocaleString("en")} left)`;
+    if (drawn < rows.length) list.append(more);
+  }
+  list.reach = (index) => {
+    if (index >= drawn) drawTo(index + BATCH);
+    return list.children[index];
   };
-  list.append(more);
+  list.replaceChildren();
+  drawTo(first);
+  return list;
 }
 
-function uses(row) {
-  const list = element("ul");
-  const details = element("details", {}, element("summary", { className: "soft" }, counted(row.count, "use")), list);
-  const use = ([page, file, line, text]) =>
-    element("li", {}, link(page, file || page), soft(`${line && !file ? ` line ${line}` : ""}${text ? ` “${text}”` : ""}`));
-  const draw = () => {
-    if (list.firstChild) return;
-    list.append(...row.uses.map(use));
-    if (row.count > row.uses.length) list.append(element("li", {}, soft(`and ${row.count - row.uses.length} more`)));
+function folded(summary, isOpen, draw) {
+  const details = element("details", {}, element("summary", { className: "soft" }, summary));
+  details.unfold = () => {
+    if (details.children.length === 1) details.append(draw());
+    details.open = true;
   };
-  details.ontoggle = draw;
-  details.open = row.count <= 3;
-  if (details.open) draw();
+  details.ontoggle = () => details.open && details.unfold();
+  if (isOpen) details.unfold();
   return details;
 }
 
+function usesOnPage(uses, isLink) {
+  const words = ([line, text]) => [line && `line ${line}`, text && (isLink ? `“${text}”` : text)].filter(Boolean).join(" ");
+  const others = () => fill(element("ul"), uses.slice(1), (use) => element("li", {}, soft(words(use))));
+  return [" ", soft(words(uses[0])), uses.length > 1 && folded(`and ${(uses.length - 1).toLocaleString("en")} more on this page`, false, others)];
+}
+
+function drawRow(row, lead = "Did you mean ") {
+  const page = ([number, uses]) => element("li", {}, pageLink(number), ...usesOnPage(uses, row.url));
+  return element(
+    "li", {}, mark(row.mark), " ",
+    row.title && element("b", {}, `${row.title}, ${row.where}`),
+    element(row.title ? "div" : "span", {}, link(row.url), " ", soft(row.why)),
+    row.other && element("div", { className: "soft" }, lead, link(row.other)),
+    row.title && element("div", { className: "soft advice" }, data.advice[row.title]),
+    row.pages.length && folded(counted(row.pages.length, "page"), row.pages.length <= 3, () => fill(element("ul"), row.pages, page, 20)),
+  );
+}
+
 for (const [name, rows] of Object.entries(data.lists)) {
-  const lead = name === "redirects" ? "Now at " : "Did you mean ";
-  const draw = (row) =>
-    element(
-      "li", {}, mark(row.verdict), " ", link(row.url), " ", soft(row.why),
-      row.other && element("div", { className: "soft" }, lead, link(row.other)),
-      row.count && uses(row),
-    );
-  if (rows.length) fill($(`#${name} ul`), rows, draw);
+  const draw = (row) => drawRow(row, name === "redirects" ? "Now at " : undefined);
+  // In the whole report, a long list would push the next far down.
+  if (rows.length) fill($(`#${name} ul`), rows, draw, data.nodes ? 10 : BATCH);
 }

@@ -10,74 +10,66 @@ const WHY = {
 };
 
 const trail = [];
-const nodes = data.nodes.map(([level, url, title, state, why]) => {
-  const node = { url, title, state, why, parent: trail[level - 1], children: [], pages: state === "broken" || state === "unverified" ? 0 : 1 };
+// By the number of their address.
+const nodeAt = new Map();
+const nodes = data.nodes.map(([level, number, title, state, why]) => {
+  const node = { number, title, state, why, parent: trail[level - 1], children: [], pages: state === "broken" || state === "unverified" ? 0 : 1 };
   node.parent?.children.push(node);
   trail[level] = node;
+  nodeAt.set(number, node);
   return node;
 });
 for (const node of nodes.slice(1).reverse()) node.parent.pages += node.pages;
 
+const ancestors = (node) => (node?.parent ? [...ancestors(node.parent), node.parent] : []);
+const nameOf = (number) => nodeAt.get(number)?.title || data.pages[number]?.[0] || decoded(data.addresses[number]);
+
 function label(node) {
-  const title = WHY[node.why] ? `${node.url}: ${WHY[node.why]}` : node.url;
-  return element("span", { title }, link(node.url, node.title || node.url), " ", mark(node.state));
+  const address = data.addresses[node.number];
+  const title = WHY[node.why] ? `${address}: ${WHY[node.why]}` : address;
+  return element("span", { title, tabIndex: -1 }, pageLink(node.number, nameOf(node.number)), " ", mark(node.state));
 }
 
 function branch(node) {
   if (!node.children.length) return element("li", {}, label(node));
-  const list = element("ul");
-  const summary = element("summary", {}, label(node), soft(node.pages.toLocaleString("en")));
-  const details = element("details", {}, summary, list);
-  details.unfold = () => list.firstChild || fill(list, node.children, branch);
-  details.ontoggle = () => details.open && details.unfold();
+  const details = folded(label(node), false, () => fill(element("ul"), node.children, branch));
+  details.firstChild.className = "";
+  details.firstChild.append(soft(node.pages.toLocaleString("en")));
   return element("li", {}, details);
 }
 
-function unfold(details) {
-  details.unfold();
-  details.open = true;
+const focusRow = (row) => (row?.matches("summary") ? row : (row?.querySelector("a") ?? row))?.focus();
+
+function showInMap(node) {
+  let item = $("#tree").firstChild;
+  for (const step of [...ancestors(node), node].slice(1)) {
+    item.firstChild.unfold();
+    item = item.firstChild.lastChild.reach(step.parent.children.indexOf(step));
+  }
+  const row = item.querySelector("summary, span");
+  $("#tree [aria-current]")?.removeAttribute("aria-current");
+  row.setAttribute("aria-current", "true");
+  return row;
 }
-const closed = () => [...$("#tree").querySelectorAll("details:not([open])")].filter((each) => !each.parentNode.closest("details:not([open])"));
+
+const isShown = (part) => !part.closest("li").closest("details:not([open])");
+const openLevel = () => [...$("#tree").querySelectorAll("details:not([open])")].filter(isShown).forEach((each) => each.unfold());
 $("#tree").append(branch(nodes[0]));
-closed().forEach(unfold);
-$("#expand").onclick = () => closed().forEach(unfold);
+openLevel();
+$("#expand").onclick = openLevel;
 $("#collapse").onclick = () => $("#tree").querySelectorAll("details details").forEach((each) => (each.open = false));
 
 $("#tree").onkeydown = (event) => {
-  const row = event.target.closest("summary, li > span");
+  const ROW = "summary, li > span, li > button";
+  const row = event.target.closest(ROW);
   if (!row || !event.key.startsWith("Arrow") || event.altKey) return;
   event.preventDefault();
   const details = row.matches("summary") ? row.parentNode : null;
-  const focus = (target) => (target?.matches("summary") ? target : target?.querySelector("a"))?.focus();
-  if (event.key === "ArrowRight" && details && !details.open) return unfold(details);
+  if (event.key === "ArrowRight" && details && !details.open) return details.unfold();
   if (event.key === "ArrowLeft" && details?.open) return (details.open = false);
-  if (event.key === "ArrowLeft") return focus(row.closest("ul").previousSibling?.closest?.("summary"));
-  const rows = [...$("#tree").querySelectorAll("summary, li > span:has(a)")];
-  const shown = rows.filter((each) => !each.closest("li").closest("details:not([open])"));
-  focus(shown[shown.indexOf(row) + (event.key === "ArrowUp" ? -1 : 1)]);
-};
-
-function result(node) {
-  const above = [];
-  for (let each = node.parent; each?.parent; each = each.parent) above.unshift(each.title || each.url);
-  return element("li", {}, label(node), element("div", { className: "soft" }, [...above, node.url].join(" › ")));
-}
-
-$("#search").oninput = () => {
-  const words = $("#search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const has = (text) => words.every((word) => text.includes(word));
-  const found = words.length ? nodes.filter((node) => has(`${node.title} ${node.url}`.toLowerCase())) : [];
-  // Pages that have the words in their title come first, the shortest titles foremost.
-  const rank = (node) => (has(node.title.toLowerCase()) ? node.title.length : 1000);
-  $("#tree").hidden = words.length > 0;
-  $("#results").hidden = !words.length;
-  $("#found").textContent = words.length ? `${counted(found.length, "page")} found` : "";
-  $("#results").replaceChildren();
-  fill($("#results"), found.sort((one, other) => rank(one) - rank(other)), result);
-};
-document.onkeydown = (event) => {
-  if (event.key === "/" && event.target !== $("#search")) {
-    event.preventDefault();
-    $("#search").focus();
-  }
+  if (event.key === "ArrowLeft") return focusRow(row.closest("ul").previousSibling?.closest?.("summary"));
+  const shown = [...$("#tree").querySelectorAll(ROW)].filter(isShown);
+  const next = shown[shown.indexOf(row) + (event.key === "ArrowUp" ? -1 : 1)];
+  if (next?.matches("button") && event.key !== "ArrowUp") next.click();
+  else focusRow(next);
 };
