@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: map install test lint docs benchmark outline requirements
+.PHONY: map install test test-slow lint docs benchmark outline requirements
 
 # START reaches the command through the environment, so that & and quotes in a URL are safe.
 map: export SITE := $(value START)
@@ -15,9 +15,12 @@ endif
 install: .venv/installed
 
 # Without bytecode, each worker rewrites the assertions and each launch compiles what was edited.
-test: export PYTHONDONTWRITEBYTECODE :=
+test test-slow: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist worksteal -ra
+	$(BIN)/pytest -n auto --dist worksteal -ra -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist worksteal -ra -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -15,6 +15,8 @@ from tests.support.programs import article, program
 from tests.support.services import service, wait_for
 from tests.support.web import Answer, page, redirect, unused_port
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def redis(tmp_path):

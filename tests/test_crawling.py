@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from tests.support.web import Answer, page, redirect
 
 
@@ -138,6 +140,7 @@ def test_a_page_cannot_make_the_crawler_read_a_local_file(tmp_path, crawl):
     assert result.items[secret.as_uri()]["verdict"] == "skipped"
 
 
+@pytest.mark.slow
 def test_a_large_site_gives_the_same_bytes_twice(serve, crawl):
     def numbered(hit):
         if hit.path[1:].isdigit() or hit.path == "/":
@@ -169,6 +172,7 @@ def test_the_paths_hierarchy_follows_folders(crawl):
     }
 
 
+@pytest.mark.slow
 def test_a_very_deep_site_is_listed_flat_below_a_hundred_levels(crawl):
     routes = {"/": page("1"), **{f"/{n}": page(n + 1) for n in range(1, 1100)}, "/1100": "End"}
     result = crawl(routes, also=["txt", "shtml"], hierarchy="links")

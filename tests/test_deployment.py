@@ -2,14 +2,15 @@
 
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import boto3
+import pytest
 
-from tests.support.product import BIN, need, run
-from tests.support.services import fetch, ftp_server, service
+from tests.support.product import BIN, run
+from tests.support.services import fetch, ftp_server, nginx, service
 from tests.support.web import page, unused_port
+
+pytestmark = pytest.mark.slow
 
 SITE = {"/": page("a", title="Home"), "/a": "<title>A</title>"}
 
@@ -50,25 +51,12 @@ def test_ftp_gets_the_map_and_the_password_is_not_shown(tmp_path, crawl):
     assert "pen@" not in result.stderr
 
 
-def test_nginx_includes_the_map_and_runs_no_directive_from_a_title(crawl):
-    nginx, port = need("nginx"), unused_port()
-    title = "&lt;!--# include virtual='/private.txt' --&gt;"
-    # pytest's own folders are closed to nginx's unprivileged worker.
-    with tempfile.TemporaryDirectory() as name:
-        root = Path(name)
-        root.chmod(0o755)
-        (root / "index.html").write_text('<h1>Map</h1><!--# include virtual="/map.shtml" -->')
-        (root / "private.txt").write_text("leaked")
-        paths = "".join(
-            f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        (root / "nginx.conf").write_text(
-            f"daemon off; pid pid; error_log stderr; events {{}} http {{ access_log off; {paths}"
-            f"default_type text/html; server {{ listen 127.0.0.1:{port}; root {root}; ssi on; }} }}"
-        )
-        crawl({"/": page(title=title)}, output=f"{root}/map.shtml")
-        with service([nginx, "-p", name, "-c", "nginx.conf", "-e", "stderr"], port, root):
-            served = fetch(f"http://127.0.0.1:{port}/")
+def test_nginx_includes_the_map_and_runs_no_directive_from_a_title(tmp_path, crawl):
+    crawl({"/": page(title="&lt;!--# include virtual='/private.txt' --&gt;")}, output="www/map.shtml")
+    (tmp_path / "www/index.html").write_text('<h1>Map</h1><!--# include virtual="/map.shtml" -->')
+    (tmp_path / "www/private.txt").write_text("leaked")
+    with nginx(tmp_path, "ssi on;") as origin:
+        served = fetch(f"{origin}/")
     assert served.startswith('<h1>Map</h1><ul class="sitemap"')
     assert "&lt;!--# include" in served
     assert "leaked" not in served

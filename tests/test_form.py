@@ -17,6 +17,8 @@ from tests.support.product import spawn
 from tests.support.services import wait_for
 from tests.support.web import page, unused_port
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 ROUTES = {
     "/": page("guide/", "odd", "gone", title="Acme"),

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from tests.support.web import page
 
+pytestmark = pytest.mark.slow
+
 JAPANESE = "とても長い日本語の見出しは箱からはみ出してはいけません、本当に"
 FOOTER = '<footer><a href="/zz-terms">Terms</a></footer>'
 ROUTES = {

@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.web import Answer, page, redirect
+
+pytestmark = pytest.mark.slow
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
 ROUTES = {
@@ -71,3 +74,16 @@ def test_the_404_page_suggests_what_the_command_does(tmp_path, serve, crawl, sit
         first[path] = next(iter(shown), None)
     upgrade = "/guide/upgrade.html"
     assert list(first.values()) == ["/guide/install.html", upgrade, upgrade, upgrade, None, None, "/odd"]
+
+
+def test_the_404_page_takes_a_redirect_map_and_leads_to_the_start(tmp_path, files, serve, sitemapper, tab):
+    files({"index.html": page("rye.html", title="Bakery"), "rye.html": "<title>Rye</title>"})
+    (tmp_path / "moves.csv").write_text("from,to\n/shop/?p=27,/shop/rye.html\n")
+    flags = "--base-url", "https://site.test/shop/", "--redirect-map", "moves.csv"
+    sitemapper("map", "site", *flags, "-O", "404.html")
+    host = serve({"*": Answer((tmp_path / "404.html").read_text(), 404)})
+    tab.goto(host / "shop/?p=27")
+    expect(tab.locator("#guesses a").first).to_have_attribute("href", "/shop/rye.html")
+    expect(tab.get_by_role("link", name="Bakery")).to_have_attribute("href", "/shop/")
+    tab.goto(host / "shop/rye.html")
+    expect(tab.locator('#guesses a[href="/shop/rye.html"]')).to_have_count(0)

@@ -37,7 +37,8 @@ def test_diff_compares_by_path(crawl, sitemapper):
     new = titled(added="Added", now="Alpha 2", renamed="Beta", named="After", fixed="Fixed")
     rest = {"/was": redirect("/now"), "/same": page("child", title="Same"), "/child": old["/child"]}
     crawl({"/": page(*new, "/was", "/same", "/still", "/lost"), **new, **rest}, db="new.db")
-    assert json.loads(sitemapper("diff", "old.db", "new.db", "--format", "json").stdout) == {
+    changes = json.loads(sitemapper("diff", "old.db", "new.db", "--format", "json").stdout)
+    expected = {
         "added": ["/added", "/fixed"],
         "removed": ["/dropped"],
         "moved": [["/old", "/renamed"], ["/was", "/now"]],
@@ -45,7 +46,9 @@ def test_diff_compares_by_path(crawl, sitemapper):
         "retitled": [["/named", "Before", "After"], ["/now", "Alpha", "Alpha 2"]],
         "broken": ["/lost"],
         "mended": ["/fixed"],
+        "lost": ["/dropped", "/old"],
     }
+    assert {name: changes[name] for name in expected} == expected
     assert "Newly broken:\n  /lost\n" in sitemapper("diff", "old.db", "new.db").stdout
     assert sitemapper("diff", "old.db", "old.db").stdout == "No changes.\n"
 

@@ -23,6 +23,8 @@ async def in_turn(numbers):
         statuses[number] = [each.exit_status for each in crawler.get_addon(Run).all_failures()]
 
 from twisted.internet import reactor
+
+pytestmark = pytest.mark.slow
 numbers, loop = iter(range(len(STARTS))), asyncio.get_event_loop()
 all_done = asyncio.gather(*(loop.create_task(in_turn(numbers)) for _ in range(10)))
 all_done.add_done_callback(lambda _: reactor.stop())

@@ -10,6 +10,8 @@ from sitemapper.middlewares.rendering import browser_settings
 from tests.support.product import need
 from tests.support.web import Answer, page, redirect
 
+pytestmark = pytest.mark.slow
+
 
 def script(code):
     return Answer(code, type="text/javascript")

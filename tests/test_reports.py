@@ -5,11 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from sitemapper.analysis.guesses import NEAR_MISS, Guesser
 from sitemapper.model.errors import UsageError
 from sitemapper.model.verdicts import Reason
 from sitemapper.options.config import gather_options
-from sitemapper.store.schema import UrlRow
 from tests.support.product import PROJECT
 from tests.support.web import Answer, page, redirect
 
@@ -92,24 +90,6 @@ def test_formats_for_ci(tmp_path, files, sitemapper):
     }
 
     assert '  - `` site/my docs/index.html:2 "`‹b>\ufffd [a](b)" ``\n' in (tmp_path / "out.md").read_text()
-
-
-@pytest.mark.parametrize(
-    ("wanted", "meant"),
-    [
-        ("/docs/instalation.html", "/docs/installation.html"),
-        ("/DOCS/Installation/", "/docs/installation.html"),
-        ("/old/place/installation.php", "/docs/installation.html"),
-        ("/docs/install", "/docs/installation.html"),
-        ("/docs/getting_started", "/docs/getting-started/"),
-        ("/docs/licence.html", None),
-        ("/news/2021.html", None),
-    ],
-)
-def test_near_misses(wanted, meant):
-    paths = ["/", "/docs/installation.html", "/docs/getting-started/", "/news/2020.html"]
-    guesser = Guesser(UrlRow(path, "page", "ok") for path in paths)
-    assert [record.url for record in guesser.guess(wanted, NEAR_MISS)] == ([meant] if meant else [])
 
 
 def test_a_team_can_commit_its_set_up(tmp_path, files, sitemapper):

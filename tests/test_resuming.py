@@ -14,6 +14,8 @@ from tests.support.product import crawl_arguments, run, spawn
 from tests.support.services import wait_for
 from tests.support.web import Answer, page, redirect
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def launch(tmp_path):

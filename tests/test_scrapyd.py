@@ -12,6 +12,8 @@ from scrapy.linkextractors import LinkExtractor
 from scrapy.spiders import Rule
 from sitemapper.spiders.sitemap import SitemapSpider
 
+pytestmark = pytest.mark.slow
+
 class Signing:
     def process_request(self, request):
         request.headers["X-Mine"] = "1"

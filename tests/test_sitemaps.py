@@ -72,9 +72,10 @@ def test_a_folders_sitemap_needs_its_address_and_keeps_its_clean_urls(files, sit
 
 def test_parts_keep_to_both_limits():
     assert list(split("abcde", max_urls=2)) == ["ab", "cd", "e"]
-    assert [len(part) for part in split(["x" * 400] * 3, max_bytes=1000)] == [800, 400]
+    assert [len(part) for part in split(["x" * 4000] * 3, max_bytes=9000)] == [8000, 4000]
 
 
+@pytest.mark.slow
 def test_a_large_sitemap_is_split_beside_its_index(tmp_path):
     (tmp_path / "large.py").write_text("""
 from pathlib import Path

@@ -70,6 +70,7 @@ def test_a_trap_ends_by_itself_and_the_summary_says_how_to_exclude_it(serve, cra
     assert (again.report["complete"], "/oak" in again.pages) == (True, True)
 
 
+@pytest.mark.slow
 def test_a_calendar_is_followed_as_far_as_its_events(crawl):
     result = crawl({"/": page("/cal/2026/1/"), **program(months)})
     assert len([url for url in result.pages if url.startswith("/event/")]) == 4

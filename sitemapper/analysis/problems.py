@@ -120,7 +120,12 @@ def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:
         return False
     # A local file has several addresses.
     ends = [end, *takewhile(lambda row: row.reason is Reason.ALIAS, reversed(chain[:-1]))]
-    return normalise(target) not in {normalise(row.url) for row in ends}
+    return _spelt_alike(target) not in {_spelt_alike(row.url) for row in ends}
+
+
+def _spelt_alike(url: str) -> str:
+    """A server's rule must escape these two, which changes nothing for the page."""
+    return normalise(url).replace("%24", "$").replace("%27", "'")
 
 
 def _wrong_target(url: str, target: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:

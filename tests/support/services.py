@@ -54,13 +54,19 @@ def service(command, port, cwd, **variables):
 
 
 @contextmanager
-def apache(folder, directives):
-    """Yield the origin of a server for the files in folder/www."""
-    port, modules = unused_port(), ("mpm_event", "authz_core", "mime", "dir", "include", "rewrite")
-    # Started by root, it serves as nobody, who may not enter pytest's folders.
+def _public_copy(folder):
+    """Started by root, a server serves as nobody, who may not enter pytest's folders."""
     with tempfile.TemporaryDirectory() as public:
         shutil.copytree(folder / "www", public, dirs_exist_ok=True)
         os.chmod(public, 0o755)
+        yield public
+
+
+@contextmanager
+def apache(folder, directives):
+    """Yield the origin of a server for the files in folder/www."""
+    port, modules = unused_port(), ("mpm_event", "authz_core", "mime", "dir", "include", "rewrite")
+    with _public_copy(folder) as public:
         (folder / "httpd.conf").write_text(
             "".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so\n" for name in modules)
             + f"ServerName localhost\nListen 127.0.0.1:{port}\nUser #65534\nGroup #65534\nPidFile pid\n"
@@ -68,6 +74,20 @@ def apache(folder, directives):
             + f"AddType text/html .html .shtml\n{directives}\n"
         )
         with service([need("apache2"), "-X", "-d", folder, "-f", "httpd.conf"], port, folder):
+            yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def nginx(folder, directives):
+    """Yield the origin of a server for the files in folder/www."""
+    port, kinds = unused_port(), ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    with _public_copy(folder) as public:
+        (folder / "nginx.conf").write_text(
+            "daemon off; pid pid; error_log stderr; events {} http { access_log off; default_type text/html;"
+            + "".join(f"{kind}_temp_path tmp;" for kind in kinds)
+            + f"server {{ listen 127.0.0.1:{port}; root {public};\n{directives}\n}} }}"
+        )
+        with service([need("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port, folder):
             yield f"http://127.0.0.1:{port}"
 
 

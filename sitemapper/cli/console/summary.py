@@ -40,7 +40,8 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     for omission in site.coverage.omissions:
         if omission.reason.verdict is not Verdict.SKIPPED:
             yield f"Incomplete: {omission}."
-    yield from _argument_lessons(site)
+    if not site.options.urls:
+        yield from _argument_lessons(site)
     yield from _traps(site)
     yield from _not_in_map(site)
     yield from _doubts(site)

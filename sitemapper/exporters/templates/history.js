@@ -23,7 +23,7 @@ function follow() {
 }
 
 $("#page").onclose = () => chosen("page") && !$("#page").open && history.pushState({ isVisited: true }, "", "#");
-$("#page").onclick = (event) => event.target === $("#page") && event.offsetX < 0 && $("#page").close();
+$("#page").addEventListener("click", (event) => event.target === $("#page") && event.offsetX < 0 && $("#page").close());
 addEventListener("popstate", follow);
 // By now a browser has put back what was typed before.
 addEventListener("pageshow", () => setTimeout(() => $("#search").value && !$("#found").textContent && search()));

@@ -1,0 +1,120 @@
+"""`redirects` and `check --urls`: from two crawls to rules that a real server obeys."""
+
+import csv
+import json
+
+import pytest
+
+from sitemapper.model.errors import UsageError
+from sitemapper.model.redirects import Move, without_chains
+from sitemapper.options.url_tables import read_url_table
+from tests.support.services import apache, nginx
+from tests.support.texts import text_about
+from tests.support.web import page, redirect
+
+AWKWARD = {
+    "/old/plain.html": "/a/",
+    "/?p=27": "/b/",
+    "/index.php?title=Caf%C3%A9&x=1": "/a/#top",
+    "/caf%C3%A9/a%20b": "/caf%C3%A9/",
+    "/it's;($1)*{x}.html": "/b/?from=$uri%22",
+    "/a/index.html": "/a/",
+    "/first": "/a/",
+}
+
+
+def site_with(articles, suffix):
+    routes = {
+        path: page("/", title=title + suffix, head=text_about(text))
+        for path, (title, text) in articles.items()
+    }
+    return routes | {"/": page(*routes, title="Home")}
+
+
+def test_pages_are_paired_by_their_text_and_none_is_sent_home(tmp_path, crawl, sitemapper):
+    old = {"/?p=1": ("Overview", "lawns"), "/?p=2": ("Overview", "ponds"), "/kept": ("Kept", "kept")}
+    old |= {"/dropped": ("Sale", "sale"), "/known": ("Known", "known"), "/named": ("Our team", "team")}
+    new = {"/care/": ("Overview", "lawns"), "/design/": ("Overview", "ponds"), "/kept": ("Kept", "kept")}
+    new |= {"/people": ("Staff", "team"), "/other": ("Other", "other")}
+    crawl(site_with(old, " | Old"), db="old.db")
+    routes = site_with(new, " - New")
+    crawl(routes | {"/": routes["/"] + page("/known"), "/known": redirect("/other")}, db="new.db")
+    found = json.loads(sitemapper("redirects", "old.db", "new.db", "--format", "json").stdout)
+    pairs = {"/?p=1": "/care/", "/?p=2": "/design/", "/known": "/other", "/named": "/people"}
+    assert {each["from"]: each["to"] for each in found["redirects"]} == pairs
+    assert ({each["confidence"] for each in found["redirects"]}, found["unmatched"]) == (
+        {"sure"},
+        ["/dropped"],
+    )
+
+    table = sitemapper("redirects", "old.db", "new.db", "--format", "csv").stdout
+    (tmp_path / "moves.csv").write_text(table.replace('"/dropped",""', "/dropped,/named"))
+    assert sitemapper("redirects", "moves.csv", "--format", "_redirects").stdout.splitlines()[:3] == [
+        "/ p=1 /care/ 301!",
+        "/ p=2 /design/ 301!",
+        "/dropped /people 301",
+    ]
+
+
+@pytest.fixture
+def moves(tmp_path):
+    for name in ("", "a", "b", "café"):
+        (tmp_path / "www" / name).mkdir()
+        (tmp_path / "www" / name / "index.html").write_text("<title>New</title>")
+
+    def write(pairs):
+        with (tmp_path / "moves.csv").open("w", newline="") as file:
+            csv.writer(file).writerows([("from", "to"), *pairs.items()])
+
+    return write
+
+
+@pytest.mark.parametrize("server", [nginx, apache])
+def test_a_server_obeys_the_rules(tmp_path, moves, sitemapper, server):
+    moves(AWKWARD | {"/first": "/old/plain.html"})
+    rules = sitemapper("redirects", "moves.csv", "--format", server.__name__).stdout
+    with server(tmp_path, rules) as origin:
+        moves(AWKWARD | {"/": "/"})
+        sitemapper("check", origin, "--urls", "moves.csv")
+        moves({"/?p=27": "/a/", "/?p=270": "/", "/old/plainxhtml": "/a/"})
+        sitemapper("check", origin, "--urls", "moves.csv", "-O", "report.json", status=1)
+    problems = json.loads((tmp_path / "report.json").read_text())["problems"]
+    reasons = {each["url"].removeprefix(origin): each["reason"] for each in problems}
+    assert reasons == {"/?p=27": "wrong-target", "/old/plainxhtml": "not-found"}
+
+
+def test_refresh_pages_replace_no_page(tmp_path, moves, sitemapper):
+    moves(
+        {
+            "/old/plain.html": "/a/",
+            "/x/": "/b/",
+            "/b/": "/b/index.html",
+            "/?p=1": "/a/",
+            "/%2E%2E%2Fup": "/a/",
+        }
+    )
+    warnings = sitemapper("redirects", "moves.csv", "--format", "refresh", "--folder", "www").stderr
+    assert warnings.count("warning: no redirect") == 3
+    assert (tmp_path / "www/b/index.html").read_text() == "<title>New</title>"
+    moves({"/old/plain.html": "/a/"})
+    sitemapper("check", "www", "--urls", "moves.csv")
+
+
+def test_a_list_is_checked_and_no_link_is_followed(tmp_path, serve, sitemapper):
+    site = serve({"/": page("gone"), "/a": page("gone")})
+    (tmp_path / "urls.txt").write_text(f"/a\n\n{site / 'b'}\n")
+    assert "urls.txt:3" in sitemapper("check", site / "", "--urls", "urls.txt", status=1).stdout
+    assert "/gone" not in {hit.path for hit in site.hits}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, encoding, delimiter):
+    text = 'Old URL|New URL\r\n"/a,b;c"|/é\r\n|\r\n\r\n/d|\r\n'.replace("|", delimiter)
+    (tmp_path / "table.csv").write_bytes(text.encode(encoding))
+    assert [row[:3] for row in read_url_table(tmp_path / "table.csv")] == [(2, "/a,b;c", "/é"), (5, "/d", "")]
+
+
+def test_a_loop_is_refused():
+    with pytest.raises(UsageError, match="loop"):
+        without_chains([Move("/a", "/b"), Move("/b", "/a#top")])
