@@ -76,7 +76,7 @@ def test_a_server_obeys_the_rules(tmp_path, moves, sitemapper, server):
     with server(tmp_path, rules) as origin:
         moves(AWKWARD | {"/": "/"})
         sitemapper("check", origin, "--urls", "moves.csv")
-        moves({"/?p=27": "/a/", "/?p=270": "/", "/old/plainxhtml": "/a/"})
+        moves({"/?p=27": "/a/", "/?p=270": "/?p=270", "/old/plainxhtml": "/a/"})
         sitemapper("check", origin, "--urls", "moves.csv", "-O", "report.json", status=1)
     problems = json.loads((tmp_path / "report.json").read_text())["problems"]
     reasons = {each["url"].removeprefix(origin): each["reason"] for each in problems}
