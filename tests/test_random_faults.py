@@ -6,7 +6,11 @@ import random
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.web import HANG_UP, Answer, Raw, Site, page
+
+pytestmark = pytest.mark.slow
 
 COUNT = 200
 # One process runs them all, ten at a time. Each failure of a run is what makes the command exit 3.
@@ -24,7 +28,6 @@ async def in_turn(numbers):
 
 from twisted.internet import reactor
 
-pytestmark = pytest.mark.slow
 numbers, loop = iter(range(len(STARTS))), asyncio.get_event_loop()
 all_done = asyncio.gather(*(loop.create_task(in_turn(numbers)) for _ in range(10)))
 all_done.add_done_callback(lambda _: reactor.stop())

@@ -3,16 +3,18 @@
 import json
 from contextlib import ExitStack
 
+import pytest
+
 from tests.support.product import BIN, PROJECT, need, run
 from tests.support.services import fetch, service, wait_for
 from tests.support.web import page, unused_port
+
+pytestmark = pytest.mark.slow
 
 SPIDER = """
 from scrapy.linkextractors import LinkExtractor
 from scrapy.spiders import Rule
 from sitemapper.spiders.sitemap import SitemapSpider
-
-pytestmark = pytest.mark.slow
 
 class Signing:
     def process_request(self, request):
