@@ -1,21 +1,18 @@
 """The spider's link extractor."""
 
 from collections.abc import Container
-from functools import lru_cache
 
 from scrapy.http import Response
 from scrapy.link import Link
 
+from sitemapper.crawling.following import LinkFilter
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
 from sitemapper.middlewares.headers import plain_headers
-from sitemapper.model.urls import cut_arguments
 from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.pool import ParserPool
 from sitemapper.parsing.responses import RawResponse, parse_response
-
-_VERDICTS_KEPT = 20_000
 
 
 class SiteLinkExtractor:
@@ -27,10 +24,8 @@ class SiteLinkExtractor:
 
     def __init__(self, plan: Plan, known: Container[str] = ()) -> None:
         self._plan = plan
-        self._known = known
+        self._filter = LinkFilter(plan, known)
         self._parsers = ParserPool()
-        # A link that is refused or held back comes up again on page after page.
-        self._is_followable = lru_cache(_VERDICTS_KEPT)(lambda url: not plan.policy.refuse_link(url))
 
     def matches(self, url: str) -> bool:
         return url in self._plan.policy.scope and not self._plan.policy.refuse_link(url)
@@ -45,15 +40,7 @@ class SiteLinkExtractor:
         return await self._parsers.parse_response(self._raw(response, pending), self._plan.policy)
 
     def links_of(self, resource: Resource) -> list[Link]:
-        targets, policy = resource.notes.targets, self._plan.policy
-        # Most links lead to known URLs; dropping them here saves building a Link for each.
-        # A refresh is followed as a redirect, within the limit for those.
-        urls = [url for url in targets.pages if url not in self._known and url != resource.redirect_to]
-        # `allow` has already seen these whole.
-        cut = set(map(cut_arguments, targets.uncut))
-        return [
-            Link(url) for url in urls if (not policy.refuse(url) if url in cut else self._is_followable(url))
-        ]
+        return [*map(Link, self._filter.new_targets(resource))]
 
     async def close(self) -> None:
         await self._parsers.close()

@@ -8,13 +8,10 @@ from scrapy.utils.asyncio import create_looping_call
 
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.recording import Recording
+from sitemapper.crawling.recording import COMMIT_INTERVAL, Recording
 from sitemapper.items import Resource
 
 __all__ = ["CrawlPipeline"]
-
-# At most this many seconds of work are lost when the process is killed.
-_COMMIT_INTERVAL = 0.5
 
 
 class CrawlPipeline:
@@ -33,7 +30,7 @@ class CrawlPipeline:
 
     def open_spider(self) -> None:
         if self._is_kept:
-            self._commits.start(_COMMIT_INTERVAL)
+            self._commits.start(COMMIT_INTERVAL)
 
     def close_spider(self) -> None:
         if self._commits.running:

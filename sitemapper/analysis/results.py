@@ -1,8 +1,8 @@
 """What a finished crawl recorded: each URL's outcome, and the links between them."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 
 import orjson
 
@@ -23,6 +23,8 @@ class CrawlResults:
         self.database = database
         self.options = options
         self.facts = database.facts
+        # A crawl of local files that spared itself the outlines puts its own function here.
+        self.packed_outline: Callable[[str], bytes] = partial(database.packed, "outline")
         self._ignored = [*map(re.compile, options.ignore)]
 
     @cached_property

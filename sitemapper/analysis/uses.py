@@ -49,7 +49,7 @@ def _regions_of(results: CrawlResults, url: str, page: str) -> set[str]:
         content = database.content(page)
         return {content.image_regions.get(url, "")} if content else set()
     outline, wanted = (
-        Outline(**orjson.loads(database.packed("outline", page))),
+        Outline(**orjson.loads(results.packed_outline(page))),
         targets.index(index.numbers[url]),
     )
     marks = (mark for mark, length in zip(outline.marks, outline.lengths, strict=True) for _ in range(length))

@@ -14,6 +14,7 @@ from scrapy.settings import Settings
 from sitemapper.analysis.site import Site
 from sitemapper.api.messages import encode_error
 from sitemapper.cli.console.counter import ProgressCounter
+from sitemapper.cli.console.reporter import Reporter
 from sitemapper.cli.console.runner import Runner
 from sitemapper.cli.settings import own_settings, quieten
 from sitemapper.crawling.run import OutputLog
@@ -37,11 +38,11 @@ class Channel:
             os._exit(SitemapperError.exit_status)
 
 
-class Reporter(Runner):
+class ChannelReporter(Reporter):
     shows_progress = False
 
-    def __init__(self, process: AsyncCrawlerProcess, crawler: Crawler, channel: Channel) -> None:
-        super().__init__(process, crawler, as_named)
+    def __init__(self, crawler: Crawler, channel: Channel) -> None:
+        super().__init__(as_named)
         self._channel = channel
         self._counter = ProgressCounter(crawler, lambda counts: channel.send(counts=counts._asdict()))
 
@@ -64,7 +65,8 @@ def main(task: str) -> int:
         return _export(given["arguments"], settings, channel)
     try:
         process = AsyncCrawlerProcess(settings)
-        return Reporter(process, process.create_crawler("sitemap"), channel).run(given["arguments"])
+        crawler = process.create_crawler("sitemap")
+        return Runner(process, crawler, ChannelReporter(crawler, channel)).run(given["arguments"])
     # Scrapy raises whatever a bad setting leads to.
     except Exception as error:
         channel.send(error=encode_error(SitemapperError(f"the crawl could not run: {error!r}")))

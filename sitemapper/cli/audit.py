@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from sitemapper.cli.console.messages import as_flag
-from sitemapper.cli.crawling import add_crawl_arguments, make_process, spider_arguments
+from sitemapper.cli.crawling import add_crawl_arguments, crawl
 from sitemapper.cli.flags import given_options
 from sitemapper.cli.parser import Parser
 from sitemapper.model.errors import UsageError
@@ -23,7 +22,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.cli.console.auditor import Auditor, report_audit
+    from sitemapper.cli.console.auditor import Auditor
     from sitemapper.cli.export import export_kept
     from sitemapper.store.storage import is_database
 
@@ -31,6 +30,5 @@ def run(given: argparse.Namespace) -> int:
         options = given_options(given)
         if steering := sorted(options.keys() - {*EXPORT_OPTIONS, "all", "config"}):
             raise UsageError(f"`{steering[0]}` steers a crawl, so it cannot change a finished one")
-        return export_kept(given, path, report_audit)
-    process = make_process(given, SITEMAPPER_AUDITING=True)
-    return Auditor(process, process.create_crawler("sitemap"), as_flag).run(spider_arguments(given))
+        return export_kept(given, path, Auditor())
+    return crawl(given, Auditor(), SITEMAPPER_AUDITING=True)

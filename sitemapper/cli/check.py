@@ -2,8 +2,7 @@
 
 import argparse
 
-from sitemapper.cli.console.messages import as_flag
-from sitemapper.cli.crawling import add_crawl_arguments, make_process, spider_arguments
+from sitemapper.cli.crawling import add_crawl_arguments, crawl
 from sitemapper.cli.parser import Parser
 
 _EXAMPLES = {
@@ -21,5 +20,4 @@ def add_arguments(parser: Parser) -> None:
 def run(given: argparse.Namespace) -> int:
     from sitemapper.cli.console.checker import Checker
 
-    process = make_process(given, SITEMAPPER_CHECKING=True)
-    return Checker(process, process.create_crawler("sitemap"), as_flag).run(spider_arguments(given))
+    return crawl(given, Checker(), SITEMAPPER_CHECKING=True)

@@ -1,4 +1,4 @@
-"""What the commands that run Scrapy share."""
+"""What the commands that crawl share."""
 
 import argparse
 import json
@@ -10,8 +10,9 @@ from sitemapper.model.errors import UsageError
 from sitemapper.options import Options
 
 if TYPE_CHECKING:
-    from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.settings import Settings
+
+    from sitemapper.cli.console.reporter import Reporter
 
 _LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
@@ -54,7 +55,18 @@ def make_settings(given: argparse.Namespace, **defaults: Any) -> "Settings":
     return settings
 
 
-def make_process(given: argparse.Namespace, **defaults: Any) -> "AsyncCrawlerProcess":
+def crawl(given: argparse.Namespace, reporter: "Reporter", **settings: Any) -> int:
+    """Return the exit status. Scrapy is started only if the crawl or its user needs it."""
+    from sitemapper.cli.console.folder_runner import FolderRunner
+
+    arguments = spider_arguments(given)
+    if not (given.set or given.loglevel) and (
+        runner := FolderRunner.unless_scrapy_is_needed(arguments, settings)
+    ):
+        return runner.run(reporter)
     from scrapy.crawler import AsyncCrawlerProcess
 
-    return AsyncCrawlerProcess(make_settings(given, **defaults))
+    from sitemapper.cli.console.runner import Runner
+
+    process = AsyncCrawlerProcess(make_settings(given, **settings))
+    return Runner(process, process.create_crawler("sitemap"), reporter).run(arguments)

@@ -2,7 +2,6 @@
 
 import argparse
 import time
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +15,7 @@ from sitemapper.options import EXPORT_OPTIONS, Options
 from sitemapper.options.config import read_config
 
 if TYPE_CHECKING:
-    from sitemapper.analysis.site import Site
+    from sitemapper.cli.console.reporter import Reporter
 
 _EXAMPLES = {
     "Write a sitemap and a report": "site.db -O sitemap.xml -O report.html",
@@ -37,17 +36,15 @@ def run(given: argparse.Namespace) -> int:
     return export_kept(given, Path(given.db))
 
 
-def export_kept(
-    given: argparse.Namespace, path: Path, report: "Callable[[Site, bool], int] | None" = None
-) -> int:
-    """Write a kept crawl's outputs. *report* is told if it may print, and returns an exit status."""
+def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | None" = None) -> int:
+    """Write a kept crawl's outputs. A *reporter* shows its results and judges them."""
     from scrapy.utils.log import configure_logging
 
     from sitemapper.analysis.site import Site
     from sitemapper.cli.console.summary import summary, written
     from sitemapper.feeds.export import export
 
-    began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT=None if report else "txt")
+    began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT=None if reporter else "txt")
     configure_logging(settings)
     options = given_options(given)
     # So that a corrected map or audit needs no new crawl.
@@ -56,7 +53,9 @@ def export_kept(
     site = Site.open(path, **corrections | options)
     with closing(site.database):
         may_print = not any(output.startswith(("-", "stdout:")) for output in site.options.output)
-        status = report(site, may_print) if report else 0
+        if reporter:
+            reporter.show_results(site, may_print)
+        status = reporter.judge(site) if reporter else 0
         done = export(site, settings)
         for line in (*summary(site, time.monotonic() - began), *written(done.outputs)):
             say(line)

@@ -2,8 +2,7 @@
 
 import argparse
 
-from sitemapper.cli.console.messages import as_flag
-from sitemapper.cli.crawling import add_crawl_arguments, make_process, spider_arguments
+from sitemapper.cli.crawling import add_crawl_arguments, crawl
 from sitemapper.cli.parser import Parser
 from sitemapper.options import CHECK_ONLY
 
@@ -20,8 +19,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.cli.console.runner import Runner
+    from sitemapper.cli.console.reporter import Reporter
 
-    arguments = spider_arguments(given)
-    process = make_process(given, SITEMAPPER_PRINT="txt")
-    return Runner(process, process.create_crawler("sitemap"), as_flag).run(arguments)
+    return crawl(given, Reporter(), SITEMAPPER_PRINT="txt")

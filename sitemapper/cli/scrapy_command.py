@@ -49,14 +49,16 @@ class SiteCommand(BaseRunSpiderCommand, ABC):
             super().run(args, opts)  # type: ignore[safe-super]
             return
         from sitemapper.cli.console.messages import as_argument
+        from sitemapper.cli.console.reporter import Reporter
         from sitemapper.cli.console.runner import Runner
 
         crawler = self.crawler_process.create_crawler(self._spider_class)
-        self.exitcode = Runner(self.crawler_process, crawler, as_argument).run(opts.spargs)
+        self.exitcode = Runner(self.crawler_process, crawler, Reporter(as_argument)).run(opts.spargs)
 
     def _add_feeds(self, spider_class: type[Spider], appended: list[str], replaced: list[str]) -> None:
         from sitemapper.cli.settings import quieten
-        from sitemapper.feeds.outputs import known_formats, parse_outputs
+        from sitemapper.feeds.exporter import known_formats
+        from sitemapper.feeds.outputs import parse_outputs
 
         assert self.settings is not None
         of_spider = self.settings.copy()

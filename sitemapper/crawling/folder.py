@@ -22,8 +22,9 @@ class File(NamedTuple):
     url: str
 
 
-class Subfolder(NamedTuple):
+class Moved(NamedTuple):
     url: str
+    status: int = 301
 
 
 class Missing(NamedTuple):
@@ -51,6 +52,10 @@ class LocalFolder:
         self._prefix = os.path.join(root, "")
         self._listing = lru_cache(maxsize=4096)(_listing)
 
+    def __reduce__(self) -> tuple[type["LocalFolder"], tuple[object, ...]]:
+        """A reader process makes its own listings."""
+        return type(self), (self.root, self.url, self._clean_urls)
+
     def url_of(self, path: str | Path) -> str:
         relative = str(path).removeprefix(self._prefix).replace(os.sep, "/")
         return self.url + _quote(
@@ -72,12 +77,12 @@ class LocalFolder:
                 elif not (is_linked or Path(folder).is_relative_to(os.path.realpath(entry.path))):
                     folders.append((entry.path, True))
 
-    def look_up(self, url: str) -> File | Subfolder | Missing:
+    def look_up(self, url: str) -> File | Moved | Missing:
         address, question_mark, query = normalise(url).partition("?")
         inside = self.scope.pattern.match(address)
         assert inside
         if not inside[0].endswith("/"):
-            return Subfolder(f"{address}/{question_mark}{query}")
+            return Moved(f"{address}/{question_mark}{query}")
         *folders, name = (os.fsdecode(unquote_to_bytes(part)) for part in address[inside.end() :].split("/"))
         folder = str(self.root)
         for part in filter(None, folders):
@@ -97,7 +102,7 @@ class LocalFolder:
         if isinstance(found, Missing):
             return found
         if is_folder:
-            return Subfolder(f"{address}/{question_mark}{query}")
+            return Moved(f"{address}/{question_mark}{query}")
         return File(found, self.url_of(found)) if os.path.isfile(found) else Missing()
 
     def _find(self, folder: str, name: str) -> str | Missing:

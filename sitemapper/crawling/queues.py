@@ -23,7 +23,7 @@ class RequestQueue:
         self._plan = plan
         self._internal: deque[PendingUrl] = deque()
         self._external = HostQueues(per_host=4, in_all=64)
-        self._capacity = plan.options.connections * _REQUESTS_PER_CONNECTION
+        self.capacity = plan.options.connections * _REQUESTS_PER_CONNECTION
         self._unfinished = self._active_internal = self._active_pages = self._page_requests = 0
 
     def __len__(self) -> int:
@@ -50,7 +50,7 @@ class RequestQueue:
     def release(self, refill: Callable[[], None]) -> list[PendingUrl]:
         """The URLs that may be requested now. *refill* is called whenever no page is queued or active."""
         released = []
-        while self._active_internal < self._capacity + self.lent and (pending := self._next_internal(refill)):
+        while self._active_internal < self.capacity + self.lent and (pending := self._next_internal(refill)):
             self._active_internal += 1
             self._active_pages += pending.finds_pages
             released.append(pending)

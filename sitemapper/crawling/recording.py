@@ -17,6 +17,8 @@ from sitemapper.model.verdicts import Reason, explain
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import CrawlFacts
 
+# At most this many seconds of work are lost when the process is killed.
+COMMIT_INTERVAL = 0.5
 _CERTIFICATE_HINT = "`ca_file` names a certificate to trust, and `verify_certificates=false` trusts any"
 _START_HINTS = {
     Reason.ACCESS_DENIED: "`auth`, `headers` or `cookies` may let it in",

@@ -31,6 +31,8 @@ class Format(NamedTuple):
     guard: str | None = None
     # It shows what pages say, which a crawl otherwise spares itself.
     needs_content: bool = False
+    # It shows the map's hierarchy, for which each page's outline is read.
+    needs_outline: bool = False
 
     def files(self, site: "Site", name: str | None) -> Iterable[File]:
         render = resolve_name(self.render)
@@ -46,12 +48,13 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "txt": Format("sitemapper.exporters.txt:render"),
-    "tree": Format("sitemapper.exporters.tree:render"),
+    "txt": Format("sitemapper.exporters.txt:render", needs_outline=True),
+    "tree": Format("sitemapper.exporters.tree:render", needs_outline=True),
     "shtml": Format(
         "sitemapper.exporters.shtml:render",
         "sitemapper.exporters.shtml:check_options",
         guard="sitemapper.exporters.shtml:check_replacing",
+        needs_outline=True,
     ),
     "pages": Format("sitemapper.exporters.pages:render"),
     "links": Format("sitemapper.exporters.links:render"),
@@ -62,8 +65,8 @@ FORMATS = {
         has_parts=True,
         guard="sitemapper.exporters.sitemap:check_replacing",
     ),
-    "html": Format("sitemapper.exporters.html:render", needs_content=True),
-    "dot": Format("sitemapper.exporters.dot:render"),
+    "html": Format("sitemapper.exporters.html:render", needs_content=True, needs_outline=True),
+    "dot": Format("sitemapper.exporters.dot:render", needs_outline=True),
     "notfound": Format(
         "sitemapper.exporters.notfound:render",
         "sitemapper.exporters.notfound:check_options",

@@ -2,11 +2,25 @@
 
 import io
 import posixpath
+import shutil
 import tempfile
 from contextlib import suppress
-from typing import IO, Any, cast
+from typing import IO, Any
 
-from scrapy.extensions.postprocessing import PostProcessingManager
+from sitemapper.analysis.site import Site
+from sitemapper.exporters import FORMATS
+from sitemapper.model.ci_commands import IN_JSON, IN_MARKUP, IN_TEXT, without_commands
+from sitemapper.model.errors import SitemapperError
+
+_OF_TERMINAL = ("stdout:", "/dev/stdout", "/dev/stderr")
+# By text format, how it writes the # of what a CI runner would take for a command.
+_HASH_SIGNS = {
+    **dict.fromkeys(
+        ["json", "jsonl", "jsonlines", "jl", "tree", "report", "sarif", "html", "notfound"], IN_JSON
+    ),
+    **dict.fromkeys(["xml", "junit", "shtml"], IN_MARKUP),
+    **dict.fromkeys(["csv", "problems_csv", "links_csv", "pages_csv", "dot", "links"], IN_TEXT),
+}
 
 
 class Draft(io.BufferedIOBase):
@@ -20,15 +34,39 @@ class Draft(io.BufferedIOBase):
         self.parts: list[Draft] = []
         self.content: IO[bytes] = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
 
-    @staticmethod
-    def behind(file: Any) -> "Draft":
-        return cast("Draft", file.file if isinstance(file, PostProcessingManager) else file)
-
     @property
     def name(self) -> str | None:
         return None if self.uri == "stdout:" else posixpath.basename(self.uri)
 
-    def add_part(self, name: str) -> "Draft":
+    def render(self, site: Site, file: "IO[bytes] | Draft") -> None:
+        """*file* is this draft, or something that writes to it."""
+        try:
+            for each in FORMATS[self.format].files(site, self.name):
+                target = self._add_part(each.name) if each.name and each.name != self.name else file
+                for chunk in each.chunks:
+                    target.write(chunk)
+        except SitemapperError as error:
+            self.fault = error
+
+    def whole_files(self) -> "list[Draft]":
+        """In the order in which to store them. Raises the fault of any."""
+        for each in (*self.parts, self):
+            if each.fault:
+                raise each.fault
+        return [*self.parts, self]
+
+    def copy_to(self, target: IO[bytes], is_text: bool = True) -> None:
+        self.content.seek(0)
+        if is_text and self.uri in _OF_TERMINAL and (hash_sign := _HASH_SIGNS.get(self.format)):
+            lines = (line.decode(errors="surrogateescape") for line in self.content)
+            target.writelines(
+                without_commands(each, hash_sign).encode(errors="surrogateescape") for each in lines
+            )
+        else:
+            shutil.copyfileobj(self.content, target)
+        target.flush()
+
+    def _add_part(self, name: str) -> "Draft":
         self.parts.append(Draft(posixpath.join(posixpath.dirname(self.uri), name)))
         return self.parts[-1]
 

@@ -12,7 +12,7 @@ from scrapy.statscollectors import DummyStatsCollector
 from sitemapper.addons import register
 from sitemapper.analysis.site import Site
 from sitemapper.crawling.run import Run
-from sitemapper.feeds.outputs import describes_site
+from sitemapper.feeds.exporter import describes_site
 from sitemapper.feeds.setup import check_placeholders, gather_feeds, install_feeds
 
 

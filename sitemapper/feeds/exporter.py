@@ -1,9 +1,12 @@
 """The one item exporter for all the formats that describe a whole site."""
 
-from typing import IO, Any, Self
+from typing import IO, Any, Self, cast
 
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
+from scrapy.extensions.postprocessing import PostProcessingManager
+from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
 from sitemapper.crawling.run import Run
 from sitemapper.exporters import FORMATS
@@ -29,13 +32,19 @@ class SiteExporter(BaseItemExporter):
         pass
 
     def finish_exporting(self) -> None:
-        if not self._run.site:
-            return
-        draft = Draft.behind(self._file)
-        try:
-            for file in FORMATS[draft.format].files(self._run.site, draft.name):
-                target = draft.add_part(file.name) if file.name and file.name != draft.name else self._file
-                for chunk in file.chunks:
-                    target.write(chunk)
-        except SitemapperError as error:
-            draft.fault = error
+        if self._run.site:
+            draft_behind(self._file).render(self._run.site, self._file)
+
+
+def draft_behind(file: Any) -> Draft:
+    return cast("Draft", file.file if isinstance(file, PostProcessingManager) else file)
+
+
+def known_formats(settings: BaseSettings) -> dict[str, Any]:
+    return {name: path for name, path in settings.getwithbase("FEED_EXPORTERS").items() if path}
+
+
+def describes_site(settings: BaseSettings, feed: dict[str, Any]) -> bool:
+    """Whether the format is written from the database at the end, and not item by item."""
+    exporter = load_object(known_formats(settings)[feed["format"]])
+    return feed["format"] in FORMATS and issubclass(exporter, SiteExporter)

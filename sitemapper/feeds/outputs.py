@@ -6,11 +6,6 @@ from fnmatch import fnmatch
 from pathlib import PurePosixPath
 from typing import Any
 
-from scrapy.settings import BaseSettings
-from scrapy.utils.misc import load_object
-
-from sitemapper.exporters import FORMATS
-from sitemapper.feeds.exporter import SiteExporter
 from sitemapper.model.errors import UsageError
 from sitemapper.model.urls import without_credentials
 
@@ -28,16 +23,6 @@ _FORMATS_BY_NAME = {
     "tree.json": "tree",
     "404.html": "notfound",
 }
-
-
-def known_formats(settings: BaseSettings) -> dict[str, Any]:
-    return {name: path for name, path in settings.getwithbase("FEED_EXPORTERS").items() if path}
-
-
-def describes_site(settings: BaseSettings, feed: dict[str, Any]) -> bool:
-    """Whether the format is written from the database at the end, and not item by item."""
-    exporter = load_object(known_formats(settings)[feed["format"]])
-    return feed["format"] in FORMATS and issubclass(exporter, SiteExporter)
 
 
 def parse_outputs(outputs: Iterable[str], formats: Collection[str], overwrite: bool = True) -> Feeds:

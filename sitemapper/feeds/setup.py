@@ -12,16 +12,9 @@ from scrapy.extensions.feedexport import FeedExporter, apply_uri_params
 from scrapy.settings import BaseSettings
 
 from sitemapper.exporters import FORMATS
+from sitemapper.feeds.exporter import describes_site, known_formats
 from sitemapper.feeds.files import AtomicFileStorage
-from sitemapper.feeds.outputs import (
-    FORCED,
-    Feeds,
-    check_format,
-    describes_site,
-    format_of,
-    known_formats,
-    parse_outputs,
-)
+from sitemapper.feeds.outputs import FORCED, Feeds, check_format, format_of, parse_outputs
 from sitemapper.feeds.storage import GuardedStorage, is_unexplained, real_storage
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import without_credentials
@@ -30,7 +23,7 @@ from sitemapper.scrapy_internals import uri_parameters
 
 _SAFER_STORAGES = {
     "scrapy.extensions.feedexport.FileFeedStorage": "sitemapper.feeds.files.AtomicFileStorage",
-    "scrapy.extensions.feedexport.FTPFeedStorage": "sitemapper.feeds.files.AtomicFtpStorage",
+    "scrapy.extensions.feedexport.FTPFeedStorage": "sitemapper.feeds.remote.AtomicFtpStorage",
 }
 
 
@@ -70,9 +63,7 @@ def _check_storage(crawler: Crawler, uri: str, feed: dict[str, Any], database: P
     try:
         storage = real_storage(crawler, uri, feed)
         if isinstance(storage, AtomicFileStorage):
-            if database and storage.path.resolve() == database.resolve():
-                raise UsageError(f"{uri} cannot be both an output and the crawl database")
-            storage.check()
+            storage.check(database)
     except (OSError, NotConfigured, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise SitemapperError(f"cannot write {without_credentials(uri)}: {cause}") from None

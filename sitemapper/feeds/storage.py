@@ -1,8 +1,6 @@
 """Buffer each feed, and store it only on success."""
 
-import errno
 import logging
-import shutil
 from functools import partial
 from typing import IO, Any, Self, cast
 from urllib.parse import urlparse
@@ -17,23 +15,11 @@ from sitemapper.addons import part_of
 from sitemapper.crawling.run import Run
 from sitemapper.exporters import FORMATS
 from sitemapper.feeds.drafts import Draft
-from sitemapper.feeds.files import AtomicFileStorage, read_stored
-from sitemapper.feeds.outputs import describes_site
-from sitemapper.model.ci_commands import IN_JSON, IN_MARKUP, IN_TEXT, without_commands
+from sitemapper.feeds.exporter import describes_site, draft_behind
+from sitemapper.feeds.files import AtomicFileStorage
+from sitemapper.feeds.remote import read_stored
+from sitemapper.feeds.results import noting_result, output_name
 from sitemapper.model.errors import SitemapperError
-from sitemapper.model.text import one_line
-from sitemapper.model.urls import without_credentials
-
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_OF_TERMINAL = ("stdout:", "/dev/stdout", "/dev/stderr")
-# By text format, how it writes the # of what a CI runner would take for a command.
-_HASH_SIGNS = {
-    **dict.fromkeys(
-        ["json", "jsonl", "jsonlines", "jl", "tree", "report", "sarif", "html", "notfound"], IN_JSON
-    ),
-    **dict.fromkeys(["xml", "junit", "shtml"], IN_MARKUP),
-    **dict.fromkeys(["csv", "problems_csv", "links_csv", "pages_csv", "dot", "links"], IN_TEXT),
-}
 
 
 def real_storage(crawler: Crawler, uri: str, feed_options: dict[str, Any]) -> FeedStorageProtocol:
@@ -52,7 +38,7 @@ class GuardedStorage:
         self._crawler = crawler
         self._uri = uri
         self._options = feed_options
-        self._name = "standard output" if uri == "stdout:" else without_credentials(uri)
+        self._name = output_name(uri)
         self._run = part_of(crawler, Run)
 
     @classmethod
@@ -66,7 +52,7 @@ class GuardedStorage:
         )
 
     async def store(self, file: IO[bytes]) -> None:
-        draft = Draft.behind(file)
+        draft = draft_behind(file)
         self._run.outputs.unwritten.discard(self._name)
         try:
             if self._run.is_helping:
@@ -84,24 +70,11 @@ class GuardedStorage:
         return self._run.keeps_items and not describes_site(self._crawler.settings, self._options)
 
     async def _store(self, draft: Draft) -> None:
-        try:
-            for each in (*draft.parts, draft):
-                if each.fault:
-                    raise each.fault
+        with noting_result(self._run, draft):
+            files = draft.whole_files()
             self._check_replacing(draft)
-            for each in (*draft.parts, draft):
+            for each in files:
                 await self._pass_on(each)
-        except BrokenPipeError:
-            # The reader, such as `head`, has all that it wants.
-            return
-        # Each kind of storage has exceptions of its own.
-        except Exception as error:
-            cause = one_line(getattr(error, "strerror", None) or str(error))
-            self._run.outputs.is_disk_full |= getattr(error, "errno", None) in _NO_ROOM
-            self._run.fail(SitemapperError(f"{self._name} was not written: {cause}"))
-            raise SitemapperError(cause) from error
-        if self._uri != "stdout:":
-            self._run.outputs.written += [without_credentials(each.uri) for each in (draft, *draft.parts)]
 
     def _check_replacing(self, draft: Draft) -> None:
         if self._run.site and draft.name and describes_site(self._crawler.settings, self._options):
@@ -113,16 +86,7 @@ class GuardedStorage:
         assert self._crawler.spider
         storage = real_storage(self._crawler, draft.uri, self._options)
         target = storage.open(self._crawler.spider)
-        draft.content.seek(0)
-        hash_sign = _HASH_SIGNS.get(draft.format) if draft.uri in _OF_TERMINAL else None
-        if hash_sign and not self._options.get("postprocessing"):
-            lines = (line.decode(errors="surrogateescape") for line in draft.content)
-            target.writelines(
-                without_commands(each, hash_sign).encode(errors="surrogateescape") for each in lines
-            )
-        else:
-            shutil.copyfileobj(draft.content, target)
-        target.flush()
+        draft.copy_to(target, is_text=not self._options.get("postprocessing"))
         await ensure_awaitable(storage.store(target))
 
 

@@ -71,6 +71,8 @@ class Policy:
     lists: bool = False
     # Off when nothing will ask for it, as it takes time.
     reads_content: bool = False
+    # Off for local files when no map is drawn, as the few that are asked about can be read again.
+    reads_outline: bool = True
     mount: Mount | None = None
     preview: Preview | None = None
     actions: Actions | None = None

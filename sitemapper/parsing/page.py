@@ -132,8 +132,9 @@ class PageReader:
     def _pack(self, indexes: dict[Element, int]) -> None:
         self._links.pack(self._resource.notes)
         self._read_marks(indexes)
-        outline = OutlineReader(self._document, self._links, indexes, self._resource.url).read(self._source)
-        self._resource.notes.outline = orjson.dumps(outline)
+        if self._policy.reads_outline:
+            reader = OutlineReader(self._document, self._links, indexes, self._resource.url)
+            self._resource.notes.outline = orjson.dumps(reader.read(self._source))
 
     def _read_marks(self, indexes: dict[Element, int]) -> None:
         targets = self._resource.notes.targets

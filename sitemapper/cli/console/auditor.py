@@ -1,15 +1,13 @@
-"""Running a crawl as an audit, and what that prints."""
+"""Reporting a crawl as an audit."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from sitemapper.addons import part_of
 from sitemapper.analysis.problems import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.findings import pages_of
-from sitemapper.cli.console.messages import FOUND_FAULTS, complain, show
-from sitemapper.cli.console.runner import Runner
-from sitemapper.crawling.run import Run
+from sitemapper.cli.console.messages import FOUND_FAULTS, show
+from sitemapper.cli.console.reporter import Reporter
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.rules import Rule, Severity
 from sitemapper.model.text import counted
@@ -17,29 +15,21 @@ from sitemapper.model.text import counted
 _HEADINGS = {Severity.ERROR: "Errors", Severity.WARNING: "Warnings", Severity.NOTE: "Notes"}
 
 
-class Auditor(Runner):
-    def report(self, site: Site) -> int:
-        status = 0
-        try:
-            status = report_audit(site, "stdout:" not in self.crawler.settings["FEEDS"])
-        except SitemapperError as error:
-            part_of(self.crawler, Run).fail(error)
-        super().report(site)
-        return status
+class Auditor(Reporter):
+    def show_results(self, site: Site, may_print: bool) -> None:
+        site.require_content()
+        if may_print:
+            counts = Counter(entry.rule.severity for entry in site.audit.entries)
+            totals = ", ".join(counted(counts[severity], severity) for severity in Severity)
+            show([*_entries(site), *_giving_way(site), f"To mend: {totals}.", *site.audit.not_checked])
 
-
-def report_audit(site: Site, may_print: bool) -> int:
-    site.require_content()
-    counts = Counter(entry.rule.severity for entry in site.audit.entries)
-    if may_print:
-        totals = ", ".join(counted(counts[severity], severity) for severity in Severity)
-        show([*_entries(site), *_giving_way(site), f"To mend: {totals}.", *site.audit.not_checked])
-    if counts[Severity.ERROR]:
-        return FOUND_FAULTS
-    if site.coverage.omissions:
-        complain("no error was found, but the crawl was incomplete")
-        return SitemapperError.exit_status
-    return 0
+    def judge(self, site: Site) -> int:
+        if any(entry.rule.severity is Severity.ERROR for entry in site.audit.entries):
+            return FOUND_FAULTS
+        if site.coverage.omissions:
+            self.complain(SitemapperError("no error was found, but the crawl was incomplete"))
+            return SitemapperError.exit_status
+        return 0
 
 
 def _entries(site: Site) -> Iterator[str]:

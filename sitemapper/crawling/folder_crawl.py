@@ -1,0 +1,81 @@
+"""A crawl of a local folder, which needs no engine."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+
+from sitemapper.crawling.folder_readers import FileReader, FileRequest, ReaderPool
+from sitemapper.crawling.following import LinkFilter
+from sitemapper.crawling.frontier import Frontier
+from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.recording import COMMIT_INTERVAL, Recording
+from sitemapper.crawling.run import Run
+from sitemapper.items import Resource
+
+# Neighbouring files have the same links, which one process then resolves only once.
+_BATCH_SIZE = 32
+_BATCHES_PER_PROCESS = 3
+
+
+class FolderCrawl:
+    """Does for the frontier what the spider does, and so gives the same results."""
+
+    def __init__(self, plan: Plan, run: Run, recording: Recording, max_size: int) -> None:
+        assert plan.folder
+        self.frontier = Frontier(plan)
+        self._plan = plan
+        self._run = run
+        self._recording = recording
+        self._reader = FileReader(plan.folder, plan.policy, max_size)
+        self._links = LinkFilter(plan, self.frontier.taken)
+
+    def items(self) -> Iterator[Resource]:
+        """Crawl, and yield each item once it is recorded."""
+        committed = time.monotonic()
+        for item in self._crawl():
+            self._recording.expect(item)
+            self._recording.add(item)
+            if self._run.failures:
+                break
+            if self._plan.options.db and time.monotonic() - committed > COMMIT_INTERVAL:
+                self._recording.commit()
+                committed = time.monotonic()
+            yield item
+        self._recording.end("finished", self.frontier.screening.lessons)
+        if self._run.site and not self._plan.policy.reads_outline:
+            reader = replace(self._reader, policy=replace(self._plan.policy, reads_outline=True))
+            self._run.site.packed_outline = cache(lambda url: reader.read(FileRequest(url)).notes.outline)
+
+    def _crawl(self) -> Iterator[Resource]:
+        frontier = self.frontier
+        frontier.open()
+        batches: deque[Callable[[], list[Resource]]] = deque()
+        with ReaderPool(self._reader, len(self._plan.seeds)) as readers:
+            frontier.queue.capacity = _BATCH_SIZE * _BATCHES_PER_PROCESS * readers.size
+            while (released := frontier.release()) or batches:
+                requests = []
+                for pending in released:
+                    if known := pending.outcome or self._recording.stored.recall(pending):
+                        yield from self._settle(known)
+                    else:
+                        requests.append(self._request_for(pending))
+                for first in range(0, len(requests), _BATCH_SIZE):
+                    batches.append(readers.submit(requests[first : first + _BATCH_SIZE]))
+                # In the order of asking, so that the processes' speeds leave no trace.
+                for resource in batches.popleft()() if batches else ():
+                    yield from self._settle(resource)
+        yield from frontier.leftovers()
+
+    def _request_for(self, pending: PendingUrl) -> FileRequest:
+        url = pending.url
+        return FileRequest(url, pending.kind, self._plan.follows(url), pending.is_sitemap, pending.encoding)
+
+    def _settle(self, resource: Resource) -> list[Resource]:
+        items = self.frontier.settle(resource)
+        if not self.frontier.active[resource.url].is_sitemap:
+            self.frontier.follow(self._links.new_targets(resource))
+        self.frontier.finish(resource.url)
+        return items
