@@ -71,14 +71,17 @@ FORMATS = {
         "sitemapper.exporters.notfound:render",
         "sitemapper.exporters.notfound:check_options",
         guard="sitemapper.exporters.notfound:check_replacing",
+        needs_outline=True,
     ),
     "junit": Format("sitemapper.exporters.junit:render"),
     "sarif": Format("sitemapper.exporters.sarif:render"),
     "md": Format("sitemapper.exporters.markdown:render"),
     "problems_csv": Format("sitemapper.exporters.csv:render_problems"),
     "links_csv": Format("sitemapper.exporters.csv:render_links"),
-    "pages_csv": Format("sitemapper.exporters.csv:render_pages", needs_content=True),
-    "xlsx": Format("sitemapper.exporters.workbook:render", has_parts=True, needs_content=True),
+    "pages_csv": Format("sitemapper.exporters.csv:render_pages", needs_content=True, needs_outline=True),
+    "xlsx": Format(
+        "sitemapper.exporters.workbook:render", has_parts=True, needs_content=True, needs_outline=True
+    ),
 }
 
 
