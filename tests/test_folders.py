@@ -88,7 +88,7 @@ def test_without_a_base_url_the_folder_is_still_the_root(files, crawl):
 def test_a_base_url_may_be_a_subfolder(files, crawl):
     root = files({"index.html": page("/docs/a.html", "/elsewhere"), "a.html": "A"})
     result = crawl("https://site.test", start=root, base_url="https://site.test/docs")
-    assert (result.pages, result.problems) == (["/docs/", "/docs/a.html"], {})
+    assert (result.pages, result.problems) == (["/docs/", "/docs/a.html"], {"/elsewhere": "outside-base"})
 
 
 FILES = {
@@ -120,6 +120,6 @@ def test_files_that_a_shell_has_expanded(files, sitemapper):
 
 def test_a_start_with_nothing_to_check_is_refused(files, sitemapper):
     files({"notes.txt": ""})
-    assert "no HTML file" in sitemapper("check", "site", status=3).stderr
+    assert "no HTML or Markdown file" in sitemapper("check", "site", status=3).stderr
     assert "no file matches" in sitemapper("check", "site/*.html", status=2).stderr
     assert "no file or folder" in sitemapper("check", "missing.html", status=2).stderr

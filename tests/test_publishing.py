@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from sitemapper.crawling.folder import file_url
+from sitemapper.crawling.local.folder import file_url
 from sitemapper.exporters.sitemap import render
 from sitemapper.model.ci_commands import IN_JSON, without_commands
 from sitemapper.model.urls import Mount, Scope

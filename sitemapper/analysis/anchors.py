@@ -6,12 +6,15 @@ from urllib.parse import quote, unquote
 
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.model.verdicts import Kind
+from sitemapper.parsing.media import MARKDOWN
 from sitemapper.store.schema import UrlRow
 
 AnchorsOf = Callable[[str], list[str]]
 
 # All of ASCII but the URL standard's fragment percent-encode set.
 _FRAGMENT_SAFE = "!#$%&'()*+,/:;=?@[\\]^{|}"
+# Code forges prefix the anchors of what their users write, and a script takes that off.
+_FORGE_PREFIX = "user-content-"
 _FOR_SCRIPTS = re.compile(r"[/!]|\w+=")
 
 
@@ -44,9 +47,20 @@ def _lacking(used: Iterable[str], chain: list[UrlRow], anchors_of: AnchorsOf) ->
     # A page that refreshes to another may well define the anchor itself.
     anchors = {name for record in chain if record.is_html for name in anchors_of(record.url)}
     if chain[-1].kind is Kind.EXTERNAL:
-        # Code forges prefix the anchors of what their users write, and a script takes that off.
-        anchors |= {name.removeprefix("user-content-") for name in anchors}
+        anchors |= {name.removeprefix(_FORGE_PREFIX) for name in anchors}
+    if chain[-1].content_type == MARKDOWN:
+        return _lacking_on_forge(used, anchors)
     imposed = [record.redirect_fragment for record in chain if record.redirect_fragment is not None]
     if imposed:
         return set() if is_found(imposed[-1], anchors) else {name for name in used if serialise(name)}
     return {name for name in set(used) - anchors if not is_found(name, anchors)}
+
+
+def _lacking_on_forge(used: Iterable[str], anchors: set[str]) -> set[str]:
+    """Its script finds an anchor in any letter case, with or without the prefix."""
+    names = {"", "top", *map(_as_forge_reads, anchors)}
+    return {name for name in used if _as_forge_reads(unquote(serialise(name))) not in names}
+
+
+def _as_forge_reads(name: str) -> str:
+    return name.lower().removeprefix(_FORGE_PREFIX)

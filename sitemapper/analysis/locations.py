@@ -15,7 +15,8 @@ def source_of(facts: CrawlFacts, url: str) -> str:
     """A page's file if the site is a local folder, and otherwise its URL."""
     if facts.folder is None or not url.startswith(facts.root):
         return url.removeprefix(LIST_SCHEME)
-    relative = unquote(url.removeprefix(facts.root)) + "index.html" * url.endswith("/")
+    index = facts.index_files.get(url, "index.html") if url.endswith("/") and not facts.is_repository else ""
+    relative = unquote(url.removeprefix(facts.root)) + index
     return printable(posixpath.normpath(posixpath.join(facts.folder, relative)))
 
 

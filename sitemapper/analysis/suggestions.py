@@ -9,6 +9,7 @@ from sitemapper.analysis.guesses import Guesser
 from sitemapper.analysis.problems import Problem
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.model.schemes import meant_url
+from sitemapper.model.urls import with_prefix
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 # Each guess looks at every URL, so a site with thousands of dead links gets them for the first ones only.
@@ -21,6 +22,8 @@ def suggest_targets(results: CrawlResults, problems: list[Problem]) -> dict[str,
     found = dict(_anchors(results, problems))
     invalid = (each.url for each in problems if each.reason is Reason.INVALID_URL)
     found |= {url: meant for url in invalid if (meant := meant_url(url))}
+    for problem in (each for each in problems if each.reason is Reason.MISSING_PREFIX):
+        found[problem.url] = with_prefix(outcomes.destination(problem.url).url, results.facts.root)
     lost = [each.url for each in problems if each.reason is Reason.NOT_FOUND]
     del lost[max(100, _MAX_COMPARISONS // len(outcomes)) :]
     for kind in (Kind.PAGE, Kind.ASSET):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from inspect import GEN_CREATED, getgeneratorstate
 
 from sitemapper.crawling.assets import AssetLimits
 from sitemapper.crawling.mentions import REFUSALS, Mentions
@@ -56,10 +57,12 @@ class Frontier:
         if listing := self._plan.list_file:
             self._take(PendingUrl(listing.url, listing.kind, outcome=listing))
             return
-        if not self._plan.folder:
+        if not self._plan.selection:
             self._take(PendingUrl(self._plan.start, Kind.PAGE, is_start=True))
             return
-        for url in self._plan.seeds:
+        if rules := self._plan.rules_file:
+            self._take(PendingUrl(rules.url, rules.kind, outcome=rules))
+        for url in self._plan.selection.seeds:
             pending = self.mentions.add(url, Kind.PAGE)
             if url == self._plan.start or not self._plan.policy.refuse_link(url):
                 self._take(pending)
@@ -150,6 +153,8 @@ class Frontier:
         self.is_whole = True
 
     def _take(self, pending: PendingUrl) -> None:
+        if self.mentions.surroundings.holds(pending):
+            return
         self.taken.add(pending.url)
         self.mentions.pop(pending.url, None)
         if pending.url not in self._plan.policy.scope and not pending.is_sitemap:
@@ -218,15 +223,21 @@ class Frontier:
             for pending in self.mentions.pop_new_assets():
                 if pending.url not in self.taken and self._assets.admit(pending):
                     self._take(pending)
+            if self.queue.is_site_idle and self.mentions.surroundings.waiting:
+                self._review = self._review_surroundings()
+                self._open_next_stage()
+
+    def _review_surroundings(self) -> Probing[list[str]]:
+        unsettled = yield from self.mentions.surroundings.judge()
+        self._take_all(pending for pending in unsettled if pending.url not in self.taken)
+        return []
 
     def _continue_review(self) -> None:
         outcomes, self._probed = self._probed, {}
         try:
-            if self._review:
-                urls = self._review.send(outcomes)
-            else:
-                self._review = self.screening.review()
-                urls = next(self._review)
+            self._review = self._review or self.screening.review()
+            is_new = getgeneratorstate(self._review) == GEN_CREATED
+            urls = next(self._review) if is_new else self._review.send(outcomes)
         except StopIteration as ended:
             self._review = None
             for url in ended.value:

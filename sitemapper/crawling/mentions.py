@@ -7,6 +7,7 @@ import orjson
 from sitemapper.crawling.pending import Doubt, PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.screening import Screening
+from sitemapper.crawling.surroundings import Surroundings
 from sitemapper.items import Resource
 from sitemapper.model.schemes import meant_url
 from sitemapper.model.verdicts import Kind, Reason
@@ -19,6 +20,7 @@ class Mentions(dict[str, PendingUrl]):
     """Each gets its reason only at the end, since a later link may still bring it in."""
 
     def __init__(self, plan: Plan, screening: Screening, taken: Container[str]) -> None:
+        self.surroundings = Surroundings(plan)
         self._plan = plan
         self._screening = screening
         self._taken = taken
@@ -32,6 +34,7 @@ class Mentions(dict[str, PendingUrl]):
         if pending is None:
             pending = self[url] = PendingUrl(url, kind, growth, nesting=nesting)
             self._screening.note_new(url)
+            self.surroundings.note(pending)
             if kind is Kind.ASSET:
                 self._new_assets.append(pending)
         elif kind is Kind.PAGE:

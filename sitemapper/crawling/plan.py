@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from sitemapper.crawling.actions import ActionRules
-from sitemapper.crawling.folder import LocalFolder, file_url
 from sitemapper.crawling.listed import ListedUrl, read_list
+from sitemapper.crawling.local.folder import LocalFolder
+from sitemapper.crawling.local.repository import Repository
+from sitemapper.crawling.local.rule_targets import read_rule_targets
+from sitemapper.crawling.local.selection import Selection, select
+from sitemapper.crawling.local.static_host import StaticHost
 from sitemapper.items import Resource
-from sitemapper.model.errors import BadValue, SitemapperError, UsageError
+from sitemapper.model.errors import UsageError
 from sitemapper.model.policy import CGI_PATTERNS, Policy
 from sitemapper.model.preview import Preview
-from sitemapper.model.urls import Mount, Scope, host_of, origin_of
+from sitemapper.model.urls import Scope, host_of, origin_of
 from sitemapper.options import Options
 from sitemapper.options.starts import LocalStart, WebStart, parse_start, site_name
 
@@ -47,6 +50,8 @@ class Plan:
         self.folder: LocalFolder | None = None
         # The files whose links are checked, when the start names some.
         self.chosen: dict[str, None] | None = None
+        self.selection: Selection | None = None
+        self.rules_file: Resource | None = None
         self.credentials: str | None = None
         self.preview: Preview | None = None
         start = parse_start(options.starts)
@@ -130,29 +135,21 @@ class Plan:
 
     def _plan_folder(self, start: LocalStart) -> None:
         options = self.options
-        root = options.root.resolve() if options.root else start.folder
-        if not start.folder.is_relative_to(root):
-            raise BadValue("root", f"the start is not inside {options.root}")
-        self.folder = folder = LocalFolder(root, options.base_url or file_url(root), options.clean_urls)
-        files: Iterable[str | Path] | None = start.files
-        try:
-            if files is None and root != start.folder:
-                files = [path for path in folder.html_files() if Path(path).is_relative_to(start.folder)]
-            self.seeds = [folder.url_of(path) for path in (folder.html_files() if files is None else files)]
-        except OSError as error:
-            raise SitemapperError(f"cannot read {error.filename}: {error.strerror}") from None
-        if not self.seeds:
-            raise SitemapperError(f"there is no HTML file in {start.folder}")
-        self.chosen = None if files is None else dict.fromkeys(self.seeds)
-        self.start = self.seeds[0] if self.chosen and len(self.seeds) == 1 else folder.url
-        self.own = True
-        # Only a guess at the root may be climbed out of.
-        mount = (
-            None if options.base_url else Mount(folder.url, is_certain=files is None or bool(options.root))
+        self.selection = selection = select(start, options)
+        self.folder, self.start, self.own = selection.folder, selection.start, True
+        self.chosen = None if selection.is_whole else dict.fromkeys(selection.seeds)
+        is_repository = isinstance(self.folder, Repository)
+        self.policy = replace(
+            _policy(options, self.folder.scope, self._limits),
+            mount=selection.mount,
+            # A static host ignores arguments by itself.
+            ignore_args=False,
+            is_folder=True,
+            is_repository=is_repository,
+            above_root=selection.above_root,
         )
-        # A static host ignores arguments by itself.
-        policy = _policy(options, folder.scope, self._limits)
-        self.policy = replace(policy, mount=mount, ignore_args=False, is_folder=True)
+        if isinstance(self.folder, StaticHost) and selection.is_whole:
+            self.rules_file = read_rule_targets(self.folder, self.policy)
 
 
 def _policy(options: Options, scope: Scope, limits: OperatorLimits, has_credentials: bool = False) -> Policy:

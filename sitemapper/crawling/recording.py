@@ -154,8 +154,9 @@ def _facts_of(plan: Plan) -> CrawlFacts:
     facts.has_content = plan.policy.reads_content
     if plan.listed:
         facts.is_whole, facts.expected = False, {row.url: row.target for row in plan.listed if row.target}
-    if plan.folder:
-        facts.folder = _as_typed(plan.folder.root)
+    if selection := plan.selection:
+        facts.folder, facts.is_repository = _as_typed(selection.folder.root), plan.policy.is_repository
+        facts.index_files, facts.unread_markdown = selection.index_files, selection.unread_markdown
         facts.is_whole = plan.chosen is None
     return facts
 

@@ -9,8 +9,8 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
 from sitemapper.addons import part_of
-from sitemapper.crawling.folder import LocalFolder
-from sitemapper.crawling.folder_answers import FileFailure, answer
+from sitemapper.crawling.local.answers import answer
+from sitemapper.crawling.local.folder import Failure, LocalFolder
 from sitemapper.crawling.plan import Plan
 from sitemapper.handlers.failures import FetchError
 from sitemapper.middlewares.requests import is_crawl_request, kind_of, wants_whole_body
@@ -39,11 +39,11 @@ class FolderMiddleware:
         found = answer(self._folder, url, kind, self._max_size)
         # No other middleware would take a user's own request to the file's one address.
         for _ in range(0 if is_crawl_request(request) else MAX_HOPS):
-            if isinstance(found, FileFailure) or found.headers.get("location", "") not in self._folder.scope:
+            if isinstance(found, Failure) or found.headers.get("location", "") not in self._folder.scope:
                 break
             url = identity(found.headers["location"])
             found = answer(self._folder, url, kind, self._max_size)
-        if isinstance(found, FileFailure):
+        if isinstance(found, Failure):
             raise FetchError(*found)
         media = found.headers.get("content-type", "")
         response_class = HtmlResponse if media in HTML_TYPES else responsetypes.from_mimetype(media)

@@ -24,6 +24,8 @@ MAX_URL_LENGTH = 8192
 MAX_REPEATS = 8
 # Cloudflare answers under this path itself, and only for browsers. Its resized images are real.
 _CDN_STAND_IN = re.compile(r"[^/]*//[^/]*/cdn-cgi/(?!image)")
+# Netlify answers under this path by running a program.
+HOST_FUNCTIONS = "/.netlify/"
 
 Patterns = Sequence[re.Pattern[str]]
 
@@ -78,6 +80,10 @@ class Policy:
     actions: Actions | None = None
     # Files do nothing when they are read, and answer alike whatever the arguments.
     is_folder: bool = False
+    # The folder's Markdown is read, as a code forge shows it.
+    is_repository: bool = False
+    # What becomes of a link that climbs out of a mount.
+    above_root: Reason = Reason.OUTSIDE_ROOT
 
     def locate(self, href: str, base: str, encoding: str) -> str | None:
         url = self.mount.locate(href, base, encoding) if self.mount else locate(href, base, encoding)
@@ -96,6 +102,8 @@ class Policy:
         """Why a URL is not requested however it was reached, if it is not."""
         if "/cdn-cgi/" in url and _CDN_STAND_IN.match(url) and not is_start:
             return Reason.CDN
+        if self.is_folder and HOST_FUNCTIONS in url and url in self.scope:
+            return Reason.HOST_FUNCTION
         if url in self.scope:
             reason = self._refuse_internal(url, is_start)
         elif not check_url(url):
@@ -118,7 +126,7 @@ class Policy:
             return Reason.INVALID_URL
         if not url.startswith((*WEB, "ftp://")):
             climbed_out = self.mount and not self.mount.is_certain and url.startswith("file:")
-            return Reason.OUTSIDE_ROOT if climbed_out else Reason.SCHEME
+            return self.above_root if climbed_out else Reason.SCHEME
         if matches(url, self.deny):
             return Reason.DENY
         if matches(url, self.ignore):

@@ -109,6 +109,11 @@ def folder_of(url: str) -> str:
     return url[: url.partition("?")[0].rfind("/") + 1]
 
 
+def with_prefix(url: str, base: str) -> str:
+    """What a URL would be if its path began at *base*."""
+    return base + url.removeprefix(f"{origin_of(url)}/")
+
+
 def as_uri(url: str) -> str:
     """Escape what browsers leave in a URL and RFC 3986 forbids, for formats that insist on that."""
     origin = origin_of(url)

@@ -50,6 +50,7 @@ class Reason(StrEnum):
     INVALID_URL = "invalid-url", Verdict.BROKEN, "invalid URL"
     WRONG_TARGET = "wrong-target", Verdict.BROKEN, "wrong target"
     MISSING_ANCHOR = "missing-anchor", Verdict.BROKEN, "missing anchor"
+    MISSING_PREFIX = "missing-prefix", Verdict.BROKEN, "lacks the path of the site's base URL"
 
     ACCESS_DENIED = "access-denied", Verdict.UNVERIFIED, "access denied"
     PROXY_LOGIN = "proxy-login", Verdict.UNVERIFIED, "the proxy wants a login, or refuses this one"
@@ -66,10 +67,13 @@ class Reason(StrEnum):
     LOGIN_LOST = "login-lost", Verdict.UNVERIFIED, "the login was lost during the crawl"
     SCRIPT_FAILED = "script-failed", Verdict.UNVERIFIED, "its scripts could not load all that they need"
     EXTERNAL_ANCHOR = "external-anchor", Verdict.UNVERIFIED, "no such anchor, unless a script adds it"
+    OUTSIDE_BASE = "outside-base", Verdict.UNVERIFIED, "on the site's host, but outside its base URL"
+    OUTSIDE_REPOSITORY = "outside-repository", Verdict.UNVERIFIED, "leaves the repository"
 
     EXTERNAL = "external", Verdict.SKIPPED, "on another site"
     SCHEME = "scheme", Verdict.SKIPPED, "not a web address"
     CDN = "cdn", Verdict.SKIPPED, "a CDN's stand-in, which its script replaces"
+    HOST_FUNCTION = "host-function", Verdict.SKIPPED, "answered by a program on the host"
     ROBOTS = "robots", Verdict.SKIPPED, "forbidden by robots.txt"
     ROBOTS_UNAVAILABLE = "robots-unavailable", Verdict.SKIPPED, "robots.txt failed, which forbids all"
     DENY = "deny", Verdict.SKIPPED, "matched by `deny`"

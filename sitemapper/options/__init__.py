@@ -14,6 +14,7 @@ from sitemapper.model.urls import ScopeName
 from sitemapper.options.values import (
     BaseUrl,
     Cookies,
+    FileNames,
     Headers,
     Login,
     Parents,
@@ -57,7 +58,7 @@ EXPORT_OPTIONS = (
 _CRAWL_OPTIONS = {
     *("scope", "allow", "deny", "restrict_css", "restrict_xpaths", "skip_cgi", "ignore_args"),
     *("max_pages", "max_depth", "check_assets", "check_external", "accept", "read_sitemaps", "lists"),
-    *("base_url", "clean_urls", "obey_robots", "verify_certificates", "allow_private"),
+    *("base_url", "clean_urls", "index_files", "obey_robots", "verify_certificates", "allow_private"),
     *("render", "render_allow", "drop_params", "keep_params", "allow_actions"),
 }
 _PLAINER = {
@@ -133,6 +134,9 @@ class Options(BaseModel):
         None, "FOLDER", "The folder that / stands for when the start is a file or a pattern."
     )
     clean_urls: bool = switch(True, "In a local folder, let /x mean x.html.")
+    index_files: FileNames = option(
+        [], "NAME", "In a local folder, let /x/ mean this file, or else index.html."
+    )
     connections: int = option(8, "N", "Connections to the site at one time.", ge=1, le=1000)
     delay: float = option(0, "SECONDS", "Time between two requests to one host.", ge=0)
     timeout: float = option(30, "SECONDS", "Time allowed for one whole response.", gt=0)

@@ -5,8 +5,8 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
-from urllib.request import url2pathname
 
 from ada_url import URL
 
@@ -17,7 +17,9 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?[]")
 # A dot, a port or localhost makes a host name, unless it reads as the name of a page.
 _HOST_NAME = re.compile(
-    r"(?:[^/]*@)?(?![.~]|[^/]*\.x?html?$)(?:localhost\b|\[[\da-f:]+\]|[^/*?[]+[.:][^/*?[]+(?:[/?]|$))", re.I
+    r"(?:[^/]*@)?(?![.~]|[^/]*\.(?:x?html?|md|mdx|markdown)$)"
+    r"(?:localhost\b|\[[\da-f:]+\]|[^/*?[]+[.:][^/*?[]+(?:[/?]|$))",
+    re.I,
 )
 
 
@@ -27,23 +29,37 @@ class WebStart:
     credentials: str | None = field(default=None, repr=False)
 
 
-@dataclass(frozen=True, slots=True)
-class LocalStart:
+class Part(NamedTuple):
     folder: Path
     # None for the whole folder.
     files: list[Path] | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class LocalStart:
+    parts: list[Part]
+    # The files that were given by name, and not by a pattern.
+    named: frozenset[Path] = frozenset()
+
+    @property
+    def folder(self) -> Path:
+        return Path(os.path.commonpath([part.folder for part in self.parts]))
+
+    @property
+    def is_one_folder(self) -> bool:
+        return len(self.parts) == 1 and self.parts[0].files is None
+
+
 def parse_start(texts: list[str], name: str = "start") -> WebStart | LocalStart:
-    """Several texts must all be files, as when a shell has expanded a pattern."""
+    """Several texts must all be local, as when a shell has expanded a pattern."""
     starts = [_parse_one(text.strip(), name) for text in texts]
     if len(starts) == 1:
         return starts[0]
-    if not all(isinstance(start, LocalStart) and start.files for start in starts):
-        raise BadValue(name, "give one site or folder, or any number of files")
-    return _of_files(
-        [file for start in starts if isinstance(start, LocalStart) for file in start.files or ()]
-    )
+    local = [start for start in starts if isinstance(start, LocalStart)]
+    if len(local) < len(starts) or not local:
+        raise BadValue(name, "give one site, or any number of files and folders")
+    parts = [part for start in local for part in start.parts]
+    return LocalStart(parts, frozenset(file for start in local for file in start.named))
 
 
 def site_name(start: WebStart | LocalStart) -> str | None:
@@ -53,6 +69,9 @@ def site_name(start: WebStart | LocalStart) -> str | None:
 
 def _parse_one(text: str, name: str) -> WebStart | LocalStart:
     if text.lower().startswith("file:"):
+        # Imported late, as it brings an HTTP client with it.
+        from urllib.request import url2pathname
+
         return _parse_local(url2pathname(urlsplit(text).path), name)
     if _SCHEME.match(text):
         return parse_web_start(text, name)
@@ -82,9 +101,10 @@ def parse_web_start(text: str, name: str) -> WebStart:
 def _parse_local(text: str, name: str) -> LocalStart:
     text = os.path.expanduser(text)
     if os.path.isdir(text):
-        return LocalStart(Path(text).resolve())
+        return LocalStart([Part(Path(text).resolve())])
     if os.path.isfile(text):
-        return _of_files([Path(text)])
+        file = _absolute(Path(text))
+        return LocalStart([Part(file.parent, [file])], frozenset([file]))
     wildcard = _WILDCARD.search(text)
     if not wildcard:
         raise BadValue(name, f"{text!r} is no file or folder, and not a valid URL")
@@ -92,9 +112,9 @@ def _parse_local(text: str, name: str) -> LocalStart:
     if not files:
         raise BadValue(name, f"no file matches {text!r}")
     fixed_part = Path(text[: wildcard.start()] + "_").parent
-    return LocalStart(fixed_part.resolve(), _of_files(files).files)
+    return LocalStart([Part(fixed_part.resolve(), [*map(_absolute, files)])])
 
 
-def _of_files(paths: list[Path]) -> LocalStart:
-    files = [path.parent.resolve() / path.name for path in paths]
-    return LocalStart(Path(os.path.commonpath([file.parent for file in files])), files)
+def _absolute(file: Path) -> Path:
+    """A symlink keeps its own name."""
+    return file.parent.resolve() / file.name

@@ -114,12 +114,20 @@ def _as_rule_names(value: Any) -> list[str]:
     return names
 
 
+def _as_file_names(value: Any) -> list[str]:
+    names = [name.strip() for each in as_list(value) for name in str(each).split(",") if name.strip()]
+    for name in (name for name in names if "/" in name or name in (".", "..")):
+        raise ValueError(f"{name!r} is not the plain name of a file")
+    return names
+
+
 Listed = BeforeValidator(as_list)
 Texts = Annotated[list[str], Listed]
 Regexes = Annotated[list[Annotated[str, AfterValidator(_check_regex)]], Listed]
 Selectors = Annotated[list[Annotated[str, AfterValidator(_check_css)]], Listed]
 XPaths = Annotated[list[Annotated[str, AfterValidator(_check_xpath)]], Listed]
 RuleNames = Annotated[list[str], BeforeValidator(_as_rule_names)]
+FileNames = Annotated[list[str], BeforeValidator(_as_file_names)]
 Parents = Annotated[dict[str, str], BeforeValidator(_as_table)]
 Statuses = Annotated[list[int], BeforeValidator(_as_statuses)]
 BaseUrl = Annotated[str, AfterValidator(_as_base_url)]

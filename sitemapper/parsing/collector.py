@@ -110,6 +110,11 @@ class LinkCollector:
             [self._assets.setdefault(markup, len(self._assets))], [""], [text], [element], [line]
         )
 
+    def renumber(self, lines: Sequence[int]) -> None:
+        """For markup that was made from other text: *lines* has that text's line for each of its own."""
+        for table in (self._page_links, self._asset_links):
+            table.lines = [lines[line or 0] for line in table.lines]
+
     def pack(self, notes: FetchDetails) -> None:
         notes.targets = Targets([*self._pages], [*self._assets], [*self._uncut], encoding=self._encoding)
         notes.fragments = orjson.dumps(self._fragments)

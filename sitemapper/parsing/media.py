@@ -6,6 +6,8 @@ import re
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+MARKDOWN = "text/markdown"
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdwn", ".mkd", ".mkdn", ".mdx")
 # These say too little: the first bytes tell whether it is a page or a feed.
 VAGUE_TYPES = frozenset({"", "text/xml", "application/xml", "unknown/unknown", "application/unknown", "*/*"})
 SNIFF_LENGTH = 1024
@@ -46,9 +48,17 @@ def may_be_sitemap(url: str, media: str) -> bool:
     )
 
 
+def is_html_file(path: str) -> bool:
+    return path.lower().endswith(HTML_SUFFIXES)
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(_MARKDOWN_SUFFIXES)
+
+
 def media_type_of_file(path: str) -> str:
     """The type that a static host would declare, or none."""
-    if path.lower().endswith(HTML_SUFFIXES):
+    if is_html_file(path):
         return "application/xhtml+xml" if path.lower().endswith(".xhtml") else "text/html"
     media, compression = mimetypes.guess_type(f"file{os.path.splitext(path)[1]}")
     return "application/octet-stream" if compression else media or ""

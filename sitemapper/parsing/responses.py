@@ -18,7 +18,7 @@ from sitemapper.parsing.css import sheet_urls
 from sitemapper.parsing.document import anchors_of, parse_document
 from sitemapper.parsing.headers import directives, fault_of_body, is_bot_check
 from sitemapper.parsing.limits import TooLarge, Unreadable
-from sitemapper.parsing.media import HTML_TYPES, media_type
+from sitemapper.parsing.media import HTML_TYPES, MARKDOWN, media_type
 from sitemapper.parsing.metadata import forbids_indexing, iso_time
 from sitemapper.parsing.page import PageReader
 from sitemapper.parsing.rendered import RenderedPageReader, Rendering
@@ -108,16 +108,14 @@ def _parse_content(resource: Resource, response: RawResponse, policy: Policy) ->
         _parse_sitemap(resource, response, policy)
     elif response.kind is Kind.EXTERNAL:
         _parse_anchors(resource, response, content_type)
-    elif media in HTML_TYPES:
+    elif media in HTML_TYPES or (media == MARKDOWN and policy.is_repository):
         _parse_page(resource, response, content_type, policy)
     elif response.follows_links and (is_read or "link" in headers):
         _parse_file(resource, response, content_type, policy)
 
 
 def _parse_page(resource: Resource, response: RawResponse, content_type: str, policy: Policy) -> None:
-    reader = (RenderedPageReader if response.rendering else PageReader)(
-        resource, response.body, content_type, policy
-    )
+    reader = _reader_class(resource, response)(resource, response.body, content_type, policy)
     reader.read_facts()
     if response.follows_links or reader.may_refresh(response.headers):
         reader.read_links(response.headers)
@@ -131,6 +129,15 @@ def _parse_page(resource: Resource, response: RawResponse, content_type: str, po
         _keep_links_to(resource.canonical, resource, policy)
     elif policy.lists:
         reader.read_main_list()
+
+
+def _reader_class(resource: Resource, response: RawResponse) -> type[PageReader]:
+    if resource.content_type == MARKDOWN:
+        # Imported late, as only a repository needs it.
+        from sitemapper.parsing.markdown.reader import MarkdownReader
+
+        return MarkdownReader
+    return RenderedPageReader if response.rendering else PageReader
 
 
 def _keep_links_to(url: str | None, resource: Resource, policy: Policy) -> None:

@@ -55,6 +55,12 @@ class CrawlFacts:
     folder: str | None = None
     # False when only some files of a folder were read.
     is_whole: bool = True
+    # Its pages are Markdown files.
+    is_repository: bool = False
+    # By URL, the folder's index files that are not called index.html.
+    index_files: dict[str, str] = field(default_factory=dict)
+    # How many Markdown files were passed over because the folder has HTML too.
+    unread_markdown: int = 0
     has_content: bool = False
     # For a crawl of a list: where its second column says that each URL should end.
     expected: dict[str, str] = field(default_factory=dict)

@@ -40,6 +40,9 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     for omission in site.coverage.omissions:
         if omission.reason.verdict is not Verdict.SKIPPED:
             yield f"Incomplete: {omission}."
+    if unread := site.facts.unread_markdown:
+        files = counted(unread, "Markdown file")
+        yield f"{files} not read, as there is HTML too; a start such as '**/*.md' checks Markdown."
     if not site.options.urls:
         yield from _argument_lessons(site)
     yield from _traps(site)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Self
 
-from sitemapper.crawling.folder import LocalFolder
-from sitemapper.crawling.folder_answers import FileFailure, answer
+from sitemapper.crawling.local.answers import answer
+from sitemapper.crawling.local.folder import Failure, LocalFolder
 from sitemapper.items import Resource
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.policy import Policy
@@ -41,7 +41,7 @@ class FileReader:
     def read(self, request: FileRequest) -> Resource:
         url, kind, follows_links, is_sitemap, encoding = request
         found = answer(self.folder, url, None if is_sitemap else kind, self.max_size)
-        if isinstance(found, FileFailure):
+        if isinstance(found, Failure):
             return Resource.because(found.reason, url, kind, found.status, found.detail)
         response = RawResponse(url, kind, *found, follows_links, is_sitemap, encoding=encoding)
         return parse_response(response, self.policy)

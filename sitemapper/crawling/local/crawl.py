@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from sitemapper.crawling.folder_readers import FileReader, FileRequest, ReaderPool
 from sitemapper.crawling.following import LinkFilter
 from sitemapper.crawling.frontier import Frontier
+from sitemapper.crawling.local.readers import FileReader, FileRequest, ReaderPool
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.recording import COMMIT_INTERVAL, Recording
@@ -24,12 +24,13 @@ class FolderCrawl:
     """Does for the frontier what the spider does, and so gives the same results."""
 
     def __init__(self, plan: Plan, run: Run, recording: Recording, max_size: int) -> None:
-        assert plan.folder
+        assert plan.selection
+        self._seeds = plan.selection.seeds
         self.frontier = Frontier(plan)
         self._plan = plan
         self._run = run
         self._recording = recording
-        self._reader = FileReader(plan.folder, plan.policy, max_size)
+        self._reader = FileReader(plan.selection.folder, plan.policy, max_size)
         self._links = LinkFilter(plan, self.frontier.taken)
 
     def items(self) -> Iterator[Resource]:
@@ -53,7 +54,7 @@ class FolderCrawl:
         frontier = self.frontier
         frontier.open()
         batches: deque[Callable[[], list[Resource]]] = deque()
-        with ReaderPool(self._reader, len(self._plan.seeds)) as readers:
+        with ReaderPool(self._reader, len(self._seeds)) as readers:
             frontier.queue.capacity = _BATCH_SIZE * _BATCHES_PER_PROCESS * readers.size
             while (released := frontier.release()) or batches:
                 requests = []
@@ -75,7 +76,8 @@ class FolderCrawl:
 
     def _settle(self, resource: Resource) -> list[Resource]:
         items = self.frontier.settle(resource)
-        if not self.frontier.active[resource.url].is_sitemap:
+        pending = self.frontier.active[resource.url]
+        if not (pending.is_sitemap or pending.is_probe):
             self.frontier.follow(self._links.new_targets(resource))
         self.frontier.finish(resource.url)
         return items

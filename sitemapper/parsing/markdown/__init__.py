@@ -1,0 +1,1 @@
+"""Markdown, as a code forge shows it."""

@@ -1,0 +1,44 @@
+"""Reading a Markdown file into its item."""
+
+from collections.abc import Mapping
+
+from turbohtml import Element
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.items import Resource
+from sitemapper.model.policy import Policy
+from sitemapper.model.text import one_line
+from sitemapper.parsing.limits import TooLarge
+from sitemapper.parsing.markdown.headings import heading_anchors
+from sitemapper.parsing.markdown.rendering import render
+from sitemapper.parsing.page import PageReader
+
+# Ten times what GitHub shows.
+MAX_SIZE = 5_000_000
+_UTF8 = "text/plain; charset=utf-8"
+_MAX_TITLE_LENGTH = 500
+
+
+class MarkdownReader(PageReader):
+    def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
+        if len(body) > MAX_SIZE:
+            raise TooLarge(f"over {MAX_SIZE:,} bytes of Markdown")
+        html, self._lines = render(html_to_unicode(_UTF8, body)[1])
+        super().__init__(resource, html.encode(), _UTF8, policy)
+
+    def read_facts(self) -> None:
+        super().read_facts()
+        resource = self._resource
+        headings = [heading.text for heading in self._document.select("h1, h2, h3, h4, h5, h6")]
+        resource.title = one_line(headings[0])[:_MAX_TITLE_LENGTH] if headings else ""
+        # A folder's page names the box that its README stands in.
+        is_readme = resource.url.rpartition("/")[2].lower().startswith("readme.")
+        names = [*resource.anchors, *heading_anchors(headings), *["readme"] * is_readme]
+        resource.anchors = [*dict.fromkeys(filter(None, names))]
+
+    def _pack(self, indexes: dict[Element, int]) -> None:
+        self._links.renumber(self._lines)
+        super()._pack(indexes)
+
+    def _read_markup(self, headers: Mapping[str, str]) -> None:
+        """The forge writes the page around it, so there is nothing to audit."""

@@ -1,0 +1,166 @@
+"""Markdown is checked as a code forge shows it."""
+
+import json
+
+import pytest
+
+from sitemapper.parsing.markdown.headings import heading_anchors
+
+
+@pytest.fixture
+def check(tmp_path, sitemapper):
+    """Write a repository, and return its problems as (file, line, target, reason)."""
+
+    def check(contents, *starts, status=1):
+        (tmp_path / ".git").mkdir(exist_ok=True)
+        for name, text in contents.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        report = json.loads(sitemapper("check", *starts or ["."], "-O", "-:report", status=status).stdout)
+        return sorted(
+            (use["source"]["file"], use["line"], each["url"].removeprefix(tmp_path.as_uri()), each["reason"])
+            for each in report["problems"]
+            for use in each["referrers"]
+        )
+
+    return check
+
+
+EVERY_KIND = """\
+---
+title: "[front](no-front.md)"
+---
+# Title
+
+A paragraph with `[code](no-code.md)` that
+goes on to [inline](bad-7.md) and `a span
+over lines` and ![an
+image](bad-8.png) and [a reference][ref], [bad-9].
+
+> - quoted
+>   [listed](<bad 12.md> "title")
+
+| a | b |
+|---|---|
+| x | y |
+| x | [cell](bad-17.md) |
+
+<p align="center">
+  <!-- <a href="no-comment.md">x</a> -->
+  <img
+    src="bad-21.png">
+</p>
+
+text <b
+class=x>bold</b> <a href="bad-26.md">inline HTML</a> <!-- [x](no-inline-comment.md) -->
+
+```md
+[fenced](no-fence.md)
+```
+
+    [indented](no-indent.md)
+
+\\[escaped](no-escape.md) and a note.[^1]
+
+[^1]: With [a link](bad-36.md).
+
+[ref]: bad-ref.md
+[bad-9]: bad-9.md
+[unused]: no-unused.md
+<script src="no-script.js"></script>
+
+Heading with [a link](bad-43.md)
+---
+"""
+
+
+@pytest.mark.parametrize(("newline", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r", "utf-16")])
+def test_every_kind_of_link_has_its_exact_line_and_code_counts_for_nothing(check, newline, encoding):
+    saved = EVERY_KIND.replace("\n", newline).encode(encoding)
+    found = {target: line for _, line, target, _ in check({"README.md": saved})}
+    numbered = {f"/bad-{line}.md": line for line in (7, 9, 17, 26, 36, 43)}
+    assert found == numbered | {"/bad-8.png": 8, "/bad-ref.md": 9, "/bad%2012.md": 12, "/bad-21.png": 21}
+
+
+@pytest.mark.parametrize(
+    ("headings", "anchors"),
+    [
+        (["What's new?", "C++ & Rust", "snake_case-name"], ["whats-new", "c--rust", "snake_case-name"]),
+        (["Größe ändern", "设置 1.2", "🚀 Launch", "हिन्दी"], ["größe-ändern", "设置-12", "-launch", "हिन्दी"]),
+        (["Use", "Use 1", "Use", "Use"], ["use", "use-1", "use-2", "use-3"]),
+    ],
+)
+def test_headings_get_the_anchors_that_github_gives(headings, anchors):
+    assert [*heading_anchors(headings)] == anchors
+
+
+def test_anchors_come_from_headings_as_shown_and_from_html(check):
+    guide = "# The `run()` *command*\n\n## [Linked](a.txt) ![x](a.txt)\n\n<h2>Raw</h2>\n\n"
+    guide += "<a name=Own></a>\n```\n# Not\n```"
+    good = "the-run-command", "linked-", "raw", "own", "RAW", "user-content-raw", "top", ""
+    readme = "\n".join(f"[x](guide.md#{name})" for name in (*good, "not", "L1", "a=b"))
+    found = check({"README.md": readme, "guide.md": guide, "a.txt": ""})
+    assert [target for _, _, target, _ in found] == ["/guide.md#not", "/guide.md#L1", "/guide.md#a=b"]
+
+
+def test_a_link_may_lead_to_any_file_or_folder_of_the_repository(check):
+    good = (
+        "../src",
+        "../src/",
+        "/src/a.py#L3",
+        "../p.html#x",
+        "/",
+        "..#top-title",
+        "b.md?plain=1#L9",
+        "../LICENSE",
+    )
+    bad = "b", "B.md", "..#none", "../../../issues"
+    contents = {
+        "docs/a.md": "\n".join(f"[x]({href})" for href in (*good, *bad)),
+        "README.md": "# Top title\n[x](no)",
+    }
+    contents |= dict.fromkeys(["src/a.py", "p.html", "docs/b.md", "LICENSE"], "<a href=unread>")
+    found = check(contents, "docs/a.md")
+    assert [(line, reason) for _, line, _, reason in found] == [
+        (9, "not-found"),
+        (10, "not-found"),
+        (11, "missing-anchor"),
+        (12, "outside-repository"),
+    ]
+
+
+IGNORING = dict.fromkeys(
+    [
+        "README.md",
+        "docs/a.md",
+        "docs/draft-b.md",
+        "docs/draft-kept.md",
+        "node_modules/x/README.md",
+        "build/c.md",
+    ],
+    "[x](none.md)",
+) | {".gitignore": "/build/\ndraft-*\n", "docs/.gitignore": "!draft-kept.md\n", "build/index.html": "Built"}
+
+
+@pytest.mark.parametrize("starts", [["."], ["**/*.md"], ["README.md", "docs"], ["README.md", "docs/**/*.md"]])
+def test_ignored_files_are_left_alone(check, starts):
+    assert [file for file, *_ in check(IGNORING, *starts)] == ["README.md", "docs/a.md", "docs/draft-kept.md"]
+
+
+@pytest.mark.parametrize("start", ["build/c.md", "build/*.md"])
+def test_what_is_named_is_checked_even_if_ignored(check, start):
+    assert [file for file, *_ in check(IGNORING, start)] == ["build/c.md"]
+
+
+def test_a_folder_with_html_says_that_its_markdown_was_not_read(files, sitemapper):
+    files({"README.md": "[x](none.md)", "demo.html": "Demo"})
+    assert "1 Markdown file not read" in sitemapper("check", "site").stderr
+
+
+def test_a_missing_markdown_file_is_not_taken_for_a_host(sitemapper):
+    assert "is no file or folder" in sitemapper("check", "README.md", status=2).stderr
+
+
+def test_a_huge_file_is_refused_and_fails_the_check(files, sitemapper):
+    files({"README.md": "word " * 1_000_001})
+    assert "too large" in sitemapper("check", "site", status=3).stderr

@@ -1,0 +1,118 @@
+"""A folder is answered for as its host would: redirect rules, index names, and a base URL's path."""
+
+import pytest
+
+from tests.support.web import page
+
+
+def check(crawl_folder, rules, *hrefs, files=None, **arguments):
+    contents = {"index.html": page(*hrefs), "new/index.html": "<p id=here>", "_redirects": rules}
+    return crawl_folder(contents | (files or {}), **arguments)
+
+
+@pytest.mark.parametrize(
+    ("rules", "href"),
+    [
+        ("/old /new/", "/old"),
+        ("/old /new/ 302", "/old/"),
+        ("/old/ /new/ 301 # moved in spring", "/old?from=menu#here"),
+        ("\ufeff# Rules\r\n\r\n  /old\t/new/\t308\r\n", "/old"),
+        ("/v1/* /:splat", "/v1/new/"),
+        ("/v1/* /new/:splat", "/v1"),
+        ("/:year/:month/:slug /:slug/", "/2020/05/new"),
+        ("/store id=:id /:id/", "/store?id=new"),
+        ("/app/* /new/index.html 200", "/app/settings"),
+        ("/docs/* /:splat 200", "/docs/new/#here"),
+        ("/größe /new/", "/gr%C3%B6%C3%9Fe"),
+        ("https://site.test/old /new/", "/old"),
+        ("/a /b\n/b /new/", "/a"),
+        ("/new /new/ 301!", "/new/"),
+        ("/* /new/ 404", "/new/"),
+        ("/api/* https://api.elsewhere.test/:splat 200", "/api/users"),
+        ("/api/* /.netlify/functions/:splat 200", "/api/users"),
+    ],
+)
+def test_a_rule_makes_a_link_work(crawl_folder, rules, href):
+    assert check(crawl_folder, rules, href).problems == {}
+
+
+@pytest.mark.parametrize(
+    ("rules", "href", "reason"),
+    [
+        ("/old /new/", "/Old", "not-found"),
+        ("/old /new/", "/old/more", "not-found"),
+        ("/old /new/", "/old#there", "missing-anchor"),
+        ("/v1/* /:splat", "/v1/none", "not-found"),
+        ("/:year/:slug /:slug/", "/2020/05/new", "not-found"),
+        ("/store id=:id /:id/", "/store", "not-found"),
+        ("/old /new/ 302 Country=de", "/old", "not-found"),
+        ("https://other.test/old /new/", "/old", "not-found"),
+        ("/old /new/ 410", "/old", "not-found"),
+        ("/* /new/ 404", "/none", "not-found"),
+        ("/* /index.html 200", "/none", "catch-all"),
+        ("/old/* /new/ 404\n/old/a /new/", "/old/a", "not-found"),
+    ],
+)
+def test_a_rule_does_not_hide_a_bad_link(crawl_folder, rules, href, reason):
+    assert check(crawl_folder, rules, href).problems == {href: reason}
+
+
+@pytest.mark.parametrize(("status", "problems"), [("301", {"/a.html#here": "missing-anchor"}), ("301!", {})])
+def test_a_file_wins_over_a_rule_unless_that_is_forced(crawl_folder, status, problems):
+    result = check(crawl_folder, f"/a.html /new/ {status}", "/a.html#here", files={"a.html": "A"})
+    assert result.problems == problems
+
+
+def test_a_rule_that_leads_nowhere_is_reported_with_its_line(files, sitemapper):
+    rules = "/a /\n/b /none/\n/c/* /lost/:splat\n/d /e\n/e /d\n/alone\n/f/* /:splat\n"
+    files({"index.html": "Home", "_redirects": rules})
+    printed = sitemapper("check", "site", status=1).stdout
+    assert '/none/  404 not found\n    in site/_redirects:2 "/b"' in printed
+    assert '/lost/  404 not found\n    in site/_redirects:3 "/c/*"' in printed
+    assert '/e  redirect loop\n    in site/_redirects:4 "/d"' in printed
+    assert 'rule "/alone"  invalid URL\n    in site/_redirects:6' in printed
+    assert printed.count("in site/") == 5
+
+
+def test_rules_name_paths_from_the_root_of_the_host(files, crawl):
+    rules = "/docs/old /docs/new\n/docs/b /new"
+    root = files({"index.html": page("old"), "new.html": "New", "_redirects": rules})
+    result = crawl("https://site.test", start=root, base_url="https://site.test/docs/")
+    assert result.problems == {"/new": "missing-prefix"}
+
+
+def test_other_index_names_come_before_index_html(files, sitemapper):
+    files(
+        {
+            "default.htm": page("a/", "b/", "c/"),
+            "a/home.php": "<p>" + page("none"),
+            "b/index.html": "B",
+            "c/x.txt": "",
+        }
+    )
+    printed = sitemapper("check", "site", "--index-files", "default.htm,home.php", status=1).stdout
+    assert "/c/  404 not found\n    in site/default.htm:" in printed
+    assert "/a/none  404 not found\n    in site/a/home.php:" in printed
+    assert printed.count("404 not") == 2
+
+
+def test_an_index_name_is_no_path(files, sitemapper):
+    files({"index.html": "Home"})
+    assert "not the plain name" in sitemapper("check", "site", "--index-files", "../x", status=2).stderr
+
+
+OUTSIDE = {
+    "index.html": page("/a", "/guide", "/blog/", "/", "/?x", "/docs", "https://other.test/a")
+    + "<img src=/i.png>",
+    "a.html": "A",
+    "guide/index.html": "Guide",
+    "i.png": "",
+}
+JUDGED = {"/a": "missing-prefix", "/guide": "missing-prefix", "/i.png": "missing-prefix"}
+
+
+def test_a_link_that_leaves_the_base_path_is_broken_if_the_prefix_would_mend_it(files, crawl, sitemapper):
+    result = crawl("https://site.test", start=files(OUTSIDE), base_url="https://site.test/docs/")
+    assert result.problems == JUDGED | {"/blog/": "outside-base"}
+    printed = sitemapper("check", "site", "--base-url", "https://site.test/docs/", status=1).stdout
+    assert "did you mean https://site.test/docs/a?" in printed
