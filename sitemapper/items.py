@@ -79,6 +79,8 @@ class LinkTable:
     # Places in the columns above.
     nofollow: list[int] = field(default_factory=list)
     cut: list[int] = field(default_factory=list)
+    # Where each link begins on its line. It ends with the last link that has a column.
+    columns: list[int] = field(default_factory=list)
 
     def extend(
         self,
@@ -94,19 +96,28 @@ class LinkTable:
         self.elements += elements
         self.lines += lines
 
+    def note_columns(self, columns: list[int]) -> None:
+        """Those of the links that were added last."""
+        self.columns += [0] * (len(self.targets) - len(columns) - len(self.columns)) + columns
+
     def pack(self) -> bytes:
         return orjson.dumps(self) if self.targets else b"{}"
 
 
 def unpack_links(packed: bytes, urls: list[str], only: set[str] | None = None) -> Iterator[Link]:
     """The links of a packed table, or just those that lead to one of *only*."""
+    return (link for link, _ in unpack_with_columns(packed, urls, only))
+
+
+def unpack_with_columns(packed: bytes, urls: list[str], only: set[str] | None) -> Iterator[tuple[Link, int]]:
     table = LinkTable(**orjson.loads(packed))
     wanted = {index for index, url in enumerate(urls) if only is None or url in only}
     nofollow, cut = set(table.nofollow), set(table.cut)
     for at in compress(count(), map(wanted.__contains__, table.targets)):
         href = table.hrefs[at].strip(C0_OR_SPACE)
         use = href, fragment_of(href), one_line(table.texts[at]), table.elements[at], table.lines[at] or 0
-        yield Link(urls[table.targets[at]], *use, at in nofollow, at in cut)
+        column = table.columns[at] if at < len(table.columns) else 0
+        yield Link(urls[table.targets[at]], *use, at in nofollow, at in cut), column
 
 
 def fragment_of(href: str) -> str:

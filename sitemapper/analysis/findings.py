@@ -4,7 +4,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sitemapper.analysis.anchors import missing_anchors
-from sitemapper.analysis.problems import Problem, Referrer, find_problems
+from sitemapper.analysis.baseline import Baseline
+from sitemapper.analysis.locations import with_plain_anchor
+from sitemapper.analysis.problems import Problem, find_problems
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.analysis.suggestions import suggest_targets
 from sitemapper.model.verdicts import BAD, Reason, Verdict
@@ -40,9 +43,9 @@ class Redirect(NamedTuple):
 
 
 class Findings:
-    def __init__(self, results: CrawlResults, baseline: dict[str, Verdict]) -> None:
+    def __init__(self, results: CrawlResults, baseline: Baseline | None) -> None:
         self._results = results
-        self._baseline = baseline
+        self.baseline = baseline
 
     @cached_property
     def problems(self) -> dict[str, Problem]:
@@ -50,7 +53,7 @@ class Findings:
         fragments = results.database.fragments() if results.options.check_anchors else {}
         missing = missing_anchors(fragments, results.outcomes, results.anchors_of)
         found = find_problems(
-            results.outcomes, missing, results.links_to, results.twins, results.facts.expected
+            results.outcomes, missing, results.uses_of, results.twins, results.facts.expected
         )
         return {url: problem for url, problem in found.items() if not results.is_ignored(url)}
 
@@ -63,9 +66,31 @@ class Findings:
 
     @cached_property
     def known(self) -> set[str]:
-        """The URLs of the problems that were at least as bad in the baseline."""
-        earlier = ((url, self._baseline.get(self._results.relative(url))) for url in self.problems)
-        return {url for url, verdict in earlier if verdict in (Verdict.BROKEN, self.problems[url].verdict)}
+        """The URLs of the problems that have no new use."""
+        return {url for url, problem in self.problems.items() if not self.new_uses(problem)}
+
+    def new_uses(self, problem: Problem) -> list[Referrer]:
+        return (
+            [use for use in problem.referrers if self.is_new(problem, use)]
+            if self.baseline
+            else problem.referrers
+        )
+
+    def is_new(self, problem: Problem, use: Referrer) -> bool:
+        return not (self.baseline and self.baseline.knows(self._results, problem, use))
+
+    def fails(self, problem: Problem, use: Referrer) -> bool:
+        return problem.url in self.failing and self.is_new(problem, use)
+
+    @cached_property
+    def stale(self) -> list[str]:
+        """The baseline's entries that are no longer needed."""
+        return self.baseline.stale(self._results, self.problems.values()) if self.baseline else []
+
+    def describe(self, problem: Problem) -> str:
+        """What is wrong, and what was most likely meant."""
+        meant = self.suggestions.get(problem.url)
+        return problem.explanation + (f"; did you mean {with_plain_anchor(meant)}?" if meant else "")
 
     @cached_property
     def suggestions(self) -> dict[str, str]:
@@ -83,9 +108,9 @@ class Findings:
             if url not in self._results.facts.expected
         }
         referrers: dict[str, set[Referrer]] = {}
-        for page, link in self._results.links_to(moved):
+        for link, referrer in self._results.uses_of(moved):
             if not self._results.is_ignored(link.url):
-                referrers.setdefault(link.url, set()).add(Referrer(page, link.line, link.text))
+                referrers.setdefault(link.url, set()).add(referrer)
         order = sorted(referrers, key=lambda url: (-len({each.page for each in referrers[url]}), url))
         return [Redirect(outcomes.chain(url), sorted(referrers[url])) for url in order]
 

@@ -1,9 +1,9 @@
 """Where a person finds a link, to mend it."""
 
-import posixpath
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.model.text import printable
 from sitemapper.model.urls import LIST_SCHEME
 from sitemapper.store.schema import CrawlFacts
@@ -11,31 +11,62 @@ from sitemapper.store.schema import CrawlFacts
 _MAX_LINES = 5
 
 
+class Location(NamedTuple):
+    """The best that is known: a source, a built file, or else a page's URL."""
+
+    name: str
+    is_file: bool
+    line: int
+    column: int = 0
+
+    def __str__(self) -> str:
+        if not self.line:
+            return self.name
+        # Editors and terminals open FILE:LINE, but after a URL it would spoil the link.
+        if self.is_file:
+            return f"{self.name}:{self.line}" + f":{self.column}" * bool(self.column)
+        return f"{self.name} line {self.line}" + f", column {self.column}" * bool(self.column)
+
+
 def source_of(facts: CrawlFacts, url: str) -> str:
     """A page's file if the site is a local folder, and otherwise its URL."""
-    if facts.folder is None or not url.startswith(facts.root):
-        return url.removeprefix(LIST_SCHEME)
-    index = facts.index_files.get(url, "index.html") if url.endswith("/") and not facts.is_repository else ""
-    relative = unquote(url.removeprefix(facts.root)) + index
-    return printable(posixpath.normpath(posixpath.join(facts.folder, relative)))
+    return facts.file_of(url) or url.removeprefix(LIST_SCHEME)
 
 
-def place_of(facts: CrawlFacts, referrer: Referrer) -> str:
-    source = source_of(facts, referrer.page)
-    if not referrer.line:
-        return source
-    # Editors and terminals open FILE:LINE, but after a URL it would spoil the link.
-    return f"{source}:{referrer.line}" if source != referrer.page else f"{source} line {referrer.line}"
+def location_of(facts: CrawlFacts, referrer: Referrer) -> Location:
+    if referrer.source.file:
+        return Location(referrer.source.file, True, referrer.source.line)
+    name = source_of(facts, referrer.page)
+    return Location(name, name != referrer.page, referrer.line, referrer.column)
 
 
-def describe_page(facts: CrawlFacts, uses: list[Referrer]) -> str:
-    """The first of one page's uses, and the lines of the others."""
-    first, *others = uses
-    lines = [*dict.fromkeys(str(use.line) for use in others if use.line not in (0, first.line))]
+def describe_pages(facts: CrawlFacts, pages: dict[str, list[Referrer]]) -> list[str]:
+    """A line for each file or page. Pages that have their link from one template share a line."""
+    by_name: dict[str, dict[tuple[Location, str], None]] = {}
+    for use in (use for uses in pages.values() for use in uses):
+        location = location_of(facts, use)
+        by_name.setdefault(location.name, {})[location, use.text] = None
+    return [_describe_uses(sorted(uses)) for uses in by_name.values()]
+
+
+def _describe_uses(uses: list[tuple[Location, str]]) -> str:
+    """The first, and the lines of the others."""
+    (first, text), *others = uses
+    lines = [*dict.fromkeys(str(each.line) for each, _ in others if each.line not in (0, first.line))]
     where = f", on line{'s' * (len(lines) > 1)} {', '.join(lines[:_MAX_LINES])}" * bool(lines)
     more = f" (and {len(others):,} more{where}{'…' * (len(lines) > _MAX_LINES)})"
-    return describe_use(facts, first) + more * bool(others)
+    return _with_text(first, text) + more * bool(others)
 
 
 def describe_use(facts: CrawlFacts, referrer: Referrer) -> str:
-    return place_of(facts, referrer) + (f' "{referrer.text}"' if referrer.text else "")
+    return _with_text(location_of(facts, referrer), referrer.text)
+
+
+def _with_text(location: Location, text: str) -> str:
+    return f'{location} "{text}"' if text else str(location)
+
+
+def with_plain_anchor(url: str) -> str:
+    """Authors write an anchor in their own script, and would not know it when it is escaped."""
+    address, hash_sign, fragment = url.partition("#")
+    return address + hash_sign + printable(unquote(fragment))

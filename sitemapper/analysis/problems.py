@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
 from sitemapper.analysis.anchors import serialise
 from sitemapper.analysis.outcomes import Outcomes
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.items import Link
 from sitemapper.model.urls import first_spellings, normalise
 from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict, explain
@@ -15,14 +15,8 @@ from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict, explain
 # A report for people names this many of the pages that use a target, before it counts or folds the rest.
 SHOWN_PAGES = 5
 
-# Given some URLs, every link to one of them and the page that holds it.
-LinksTo = Callable[[set[str]], Iterable[tuple[str, Link]]]
-
-
-class Referrer(NamedTuple):
-    page: str
-    line: int
-    text: str
+# Given some URLs, every link to one of them and where it stands.
+UsesOf = Callable[[set[str]], Iterable[tuple[Link, Referrer]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +43,7 @@ class Problem:
 def find_problems(
     outcomes: Outcomes,
     missing: dict[str, set[str]],
-    links_to: LinksTo,
+    uses_of: UsesOf,
     twins: Container[str],
     expected: Mapping[str, str],
 ) -> dict[str, Problem]:
@@ -63,10 +57,9 @@ def find_problems(
     direct: defaultdict[str, list[Referrer]] = defaultdict(list)
     cut: defaultdict[str, list[Referrer]] = defaultdict(list)
     anchors: defaultdict[str, list[Referrer]] = defaultdict(list)
-    for page, link in links_to(bad | missing.keys() | astray.keys()):
-        if page in twins:
+    for link, referrer in uses_of(bad | missing.keys() | astray.keys()):
+        if referrer.page in twins:
             continue
-        referrer = Referrer(page, link.line, link.text)
         if link.url in bad or link.url in astray:
             (cut if link.cut else direct)[link.url].append(referrer)
         elif not link.cut and link.fragment in missing[link.url]:

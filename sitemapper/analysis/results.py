@@ -9,7 +9,8 @@ import orjson
 from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import find_twins
-from sitemapper.items import Link, unpack_links
+from sitemapper.analysis.referrers import ReferrerFinder
+from sitemapper.items import Link, unpack_with_columns
 from sitemapper.model.policy import matches
 from sitemapper.model.urls import origin_of
 from sitemapper.model.verdicts import Kind, Reason, Verdict
@@ -25,6 +26,7 @@ class CrawlResults:
         self.facts = database.facts
         # A crawl of local files that spared itself the outlines puts its own function here.
         self.packed_outline: Callable[[str], bytes] = partial(database.packed, "outline")
+        self.uses_of = ReferrerFinder(self).of
         self._ignored = [*map(re.compile, options.ignore)]
 
     @cached_property
@@ -69,8 +71,11 @@ class CrawlResults:
 
     def links_to(self, urls: set[str]) -> Iterator[tuple[str, Link]]:
         """Every link to one of *urls*, and the page that holds it."""
+        return ((page, link) for page, uses in self.uses_by_page(urls) for link, _ in uses)
+
+    def uses_by_page(self, urls: set[str]) -> Iterator[tuple[str, list[tuple[Link, int]]]]:
+        """Each link comes with its column, and a page's assets come apart from its other links."""
         columns: list[JsonColumn] = ["page_links", "asset_links"]
         for column, links in zip(columns, (self.link_index.pages, self.link_index.assets), strict=True):
             for page, targets in self.link_index.users(links, urls):
-                for link in unpack_links(self.database.packed(column, page), targets, only=urls):
-                    yield page, link
+                yield page, [*unpack_with_columns(self.database.packed(column, page), targets, urls)]

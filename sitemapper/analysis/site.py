@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from sitemapper.analysis.baseline import Baseline
 from sitemapper.analysis.completeness import Coverage
 from sitemapper.analysis.findings import Findings
 from sitemapper.analysis.problems import Problem
@@ -28,11 +29,9 @@ if TYPE_CHECKING:
 class Site(CrawlResults):
     """Each part works an answer out once, when it is first asked for."""
 
-    def __init__(
-        self, database: CrawlDatabase, options: Options, baseline: dict[str, Verdict] | None = None
-    ) -> None:
+    def __init__(self, database: CrawlDatabase, options: Options, baseline: Baseline | None = None) -> None:
         super().__init__(database, options)
-        self.findings = Findings(self, baseline or {})
+        self.findings = Findings(self, baseline)
         self.map = SiteMap(self, self.findings)
         self.coverage = Coverage(self)
 

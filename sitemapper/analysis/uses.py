@@ -5,7 +5,7 @@ from itertools import islice
 
 import orjson
 
-from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.model.outline import Mark, Outline
 from sitemapper.model.text import counted

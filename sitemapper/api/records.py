@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from sitemapper.model.sources import Source
 from sitemapper.model.verdicts import Reason, Verdict
 
 
@@ -63,9 +64,13 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Referrer:
+    """`column` is 0 unless the page is minified. `source` has the `file` and `line` where it was written."""
+
     page: str
     line: int
     text: str
+    column: int = field(default=0, compare=False)
+    source: Source | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

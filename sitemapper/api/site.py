@@ -74,7 +74,12 @@ class Site:
                 each.status,
                 each.detail,
                 meant.get(url),
-                tuple(Referrer(*referrer) for referrer in each.referrers),
+                tuple(
+                    Referrer(
+                        use.page, use.line, use.text, use.column, use.source if use.source.file else None
+                    )
+                    for use in each.referrers
+                ),
             )
             for url, each in self._site.problems.items()
         )

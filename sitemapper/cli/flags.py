@@ -14,6 +14,7 @@ _GROUPS = {
     "what is crawled": "urls scope allow deny restrict_css restrict_xpaths max_pages max_depth read_sitemaps",
     "arguments and actions": "ignore_args drop_params keep_params skip_cgi allow_actions",
     "checks": "check_external check_assets check_anchors ignore ignore_rules accept fail_on all baseline",
+    "where links were written": "sources",
     "crawling again": "recheck_after",
     "local folders and previews": "base_url root clean_urls index_files",
     "pages made by scripts": "render render_allow",

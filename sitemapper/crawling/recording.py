@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from sitemapper.analysis.baseline import read_baseline
+from sitemapper.analysis.baseline_files import read_baseline
 from sitemapper.analysis.site import Site
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.run import Run
@@ -12,7 +11,7 @@ from sitemapper.crawling.stored import StoredResults
 from sitemapper.items import Resource
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.lessons import Lessons
-from sitemapper.model.text import printable
+from sitemapper.model.sources import as_typed
 from sitemapper.model.verdicts import Reason, explain
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import CrawlFacts
@@ -46,7 +45,7 @@ class Recording:
         self._plan = plan
         self._run = run
         # Read first, as it may be the very file that this crawl will replace.
-        self._baseline = read_baseline(plan.options.baseline) if plan.options.baseline else {}
+        self._baseline = read_baseline(plan.options.baseline) if plan.options.baseline else None
         self._database = CrawlDatabase.begin(None if run.is_helping else plan.options.db, _facts_of(plan))
         self.stored = StoredResults(plan, self._database)
         self._expected: dict[str, Resource] = {}
@@ -155,14 +154,7 @@ def _facts_of(plan: Plan) -> CrawlFacts:
     if plan.listed:
         facts.is_whole, facts.expected = False, {row.url: row.target for row in plan.listed if row.target}
     if selection := plan.selection:
-        facts.folder, facts.is_repository = _as_typed(selection.folder.root), plan.policy.is_repository
+        facts.folder, facts.is_repository = as_typed(selection.folder.root), plan.policy.is_repository
         facts.index_files, facts.unread_markdown = selection.index_files, selection.unread_markdown
-        facts.is_whole = plan.chosen is None
+        facts.is_whole, facts.chosen = plan.chosen is None, [*(plan.chosen or ())]
     return facts
-
-
-def _as_typed(folder: Path) -> str:
-    """Relative to the current folder if it is inside, as code scanning wants paths from a project's root."""
-    return printable(
-        (folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder).as_posix()
-    )

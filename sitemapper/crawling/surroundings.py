@@ -26,7 +26,7 @@ class Surroundings:
         if not self._host or url not in self._host or url in policy.scope:
             return
         path = url.removeprefix(origin_of(url)).partition("?")[0]
-        is_a_home = path == "/" or self._base == f"{origin_of(self._base)}{path}/"
+        is_a_home = path in ("/", "/index.html") or self._base == f"{origin_of(self._base)}{path}/"
         if not is_a_home and policy.refuse(url) in (None, Reason.EXTERNAL):
             self.waiting[url] = pending
 

@@ -76,6 +76,8 @@ FORMATS = {
     "junit": Format("sitemapper.exporters.junit:render"),
     "sarif": Format("sitemapper.exporters.sarif:render"),
     "md": Format("sitemapper.exporters.markdown:render"),
+    "github": Format("sitemapper.exporters.github:render"),
+    "baseline": Format("sitemapper.exporters.baseline:render"),
     "problems_csv": Format("sitemapper.exporters.csv:render_problems"),
     "links_csv": Format("sitemapper.exporters.csv:render_links"),
     "pages_csv": Format("sitemapper.exporters.csv:render_pages", needs_content=True, needs_outline=True),

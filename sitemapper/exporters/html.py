@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from sitemapper.analysis.audit.gaps import looked_for_orphans, not_reached
-from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.uses import by_page
 from sitemapper.exporters.diagram import diagram
@@ -47,7 +47,7 @@ def render(site: Site, template: str = "report.html", map_first: bool = False) -
 def _orphans(site: Site) -> dict[str, list[Referrer]]:
     """What mentions an orphan is a sitemap, or another orphan."""
     referrers: dict[str, list[Referrer]] = {url: [] for url in site.map.orphans}
-    for page, link in site.links_to(set(referrers)):
-        if page != link.url:
-            referrers[link.url].append(Referrer(page, link.line, link.text))
+    for link, referrer in site.uses_of(set(referrers)):
+        if referrer.page != link.url:
+            referrers[link.url].append(referrer)
     return referrers

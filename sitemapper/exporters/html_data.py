@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from sitemapper.analysis.audit.entries import Entry
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.tree import Node
 from sitemapper.analysis.uses import Uses
+from sitemapper.model.rules import BROKEN_LINK, UNVERIFIED_LINK
 from sitemapper.model.text import printable
 from sitemapper.model.urls import is_web_url
 
@@ -33,7 +35,7 @@ class ReportData:
 
     def row(self, url: str, why: str = "", other: str | None = None, uses: Uses | None = None) -> Row:
         pages = [
-            [self._number(page), [(use.line, self.text(use.text)) for use in found]]
+            [self._number(page), [(_place(use), self.text(use.text)) for use in found]]
             for page, found in (uses or {}).items()
         ]
         other = other and self.address(other)
@@ -41,13 +43,20 @@ class ReportData:
 
     def entry(self, entry: Entry) -> Row:
         rule = entry.rule
-        self._advice[rule.title] = rule.advice
         is_address = entry.subject in self._site.problems or is_web_url(entry.subject)
         url, why = (
             (entry.subject, entry.detail) if is_address else ("", f"{entry.subject} {entry.detail}".strip())
         )
         row = self.row(url, why, entry.suggestion, entry.pages)
-        return row | {"mark": rule.severity, "title": rule.title, "where": entry.where}
+        findings = self._site.findings
+        is_new = (
+            findings.baseline
+            and rule in (BROKEN_LINK, UNVERIFIED_LINK)
+            and entry.subject not in findings.known
+        )
+        title = f"{rule.title} (new)" if is_new else rule.title
+        self._advice[title] = rule.advice
+        return row | {"mark": rule.severity, "title": title, "where": entry.where}
 
     def with_lists(self, lists: dict[str, list[Row]]) -> dict[str, Any]:
         addresses = [*map(self.address, self._numbers)]
@@ -85,6 +94,13 @@ class ReportData:
     def _from_root(self, found: re.Match[str]) -> str:
         url, root = found[0], self._site.facts.root
         return self._site.relative(url) if url.startswith(root) else posixpath.relpath(url, root)
+
+
+def _place(use: Referrer) -> int | str:
+    """A line's number, or words that say more."""
+    if file := use.source.file:
+        return f"{posixpath.basename(file) if posixpath.isabs(file) else file}:{use.source.line}"
+    return f"line {use.line}, column {use.column}" if use.column else use.line
 
 
 def _state(node: Node) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 import orjson
 
 from sitemapper.analysis.clutter import Clutter
-from sitemapper.analysis.findings import Redirect
-from sitemapper.analysis.problems import Problem, Referrer
+from sitemapper.analysis.findings import Findings, Redirect
+from sitemapper.analysis.problems import Problem
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.model.verdicts import Kind, Verdict
@@ -17,7 +18,6 @@ _FORMAT = 1
 
 
 def render(site: Site) -> Iterator[str]:
-    meant = site.findings.suggestions
     report = {
         "format": _FORMAT,
         "start": site.facts.start,
@@ -27,7 +27,7 @@ def render(site: Site) -> Iterator[str]:
         "arguments": site.facts.lessons.arguments,
         "traps": [trap._asdict() for trap in site.coverage.traps],
         "not_in_map": _not_in_map(site),
-        "problems": [_problem(problem, meant.get(url)) for url, problem in site.problems.items()],
+        "problems": [_problem(problem, site.findings) for problem in site.problems.values()],
         "redirects": [*map(_redirect, site.findings.redirects)],
         "orphans": site.map.orphans,
         "findings": [
@@ -35,6 +35,8 @@ def render(site: Site) -> Iterator[str]:
             for rule, url, detail in site.audit.findings
         ],
     }
+    if site.findings.baseline:
+        report["stale"] = site.findings.stale
     if site.options.render:
         report["scripted"] = site.map.scripted
     if site.options.read_sitemaps:
@@ -63,15 +65,19 @@ def _not_in_map(site: Site) -> dict[str, int]:
     return {kind.value: counts[kind] for kind in Clutter if counts[kind] or kind is not Clutter.ERROR_PAGE}
 
 
-def _problem(problem: Problem, suggestion: str | None) -> dict[str, Any]:
+def _problem(problem: Problem, findings: Findings) -> dict[str, Any]:
+    def age(is_new: bool) -> dict[str, bool]:
+        return {"new": is_new} if findings.baseline else {}
+
     return {
         "url": problem.url,
         "verdict": problem.verdict,
         "reason": problem.reason,
         "status": problem.status,
         "detail": problem.detail,
-        "suggestion": suggestion,
-        "referrers": _referrers(problem.referrers),
+        "suggestion": findings.suggestions.get(problem.url),
+        **age(problem.url not in findings.known),
+        "referrers": [_referrer(use) | age(findings.is_new(problem, use)) for use in problem.referrers],
     }
 
 
@@ -81,9 +87,14 @@ def _redirect(redirect: Redirect) -> dict[str, Any]:
         "moved_to": redirect.moved_to,
         "final": redirect.final,
         "chain": [{"url": row.url, "status": row.status} for row in redirect.chain],
-        "referrers": _referrers(redirect.referrers),
+        "referrers": [*map(_referrer, redirect.referrers)],
     }
 
 
-def _referrers(referrers: list[Referrer]) -> list[dict[str, Any]]:
-    return [{"page": page, "line": line, "text": text} for page, line, text in referrers]
+def _referrer(use: Referrer) -> dict[str, Any]:
+    found: dict[str, Any] = {"page": use.page, "line": use.line, "text": use.text}
+    if use.column:
+        found["column"] = use.column
+    if use.source.file:
+        found["source"] = use.source._asdict()
+    return found

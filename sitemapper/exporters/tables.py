@@ -19,23 +19,23 @@ class Table(NamedTuple):
 
 
 def problems(site: Site) -> Table:
-    """A row for each use."""
-    meant = site.findings.suggestions
-    rows = (
-        (
-            site.map.address(page),
-            line or None,
-            text,
-            url,
-            each.verdict,
-            each.reason,
-            each.status,
-            meant.get(url),
-        )
-        for url, each in site.problems.items()
-        for page, line, text in each.referrers
-    )
-    return Table(("page", "line", "text", "url", "verdict", "reason", "status", "suggestion"), rows)
+    """A row for each use. The last columns are there only if an option asks for them."""
+    columns = ["page", "line", "text", "url", "verdict", "reason", "status", "suggestion"]
+    columns += ["source_file", "source_line"] * bool(site.options.sources)
+    return Table(columns + ["new"] * bool(site.findings.baseline), _problem_rows(site))
+
+
+def _problem_rows(site: Site) -> Iterator[Sequence[Cell]]:
+    findings = site.findings
+    for url, each in site.problems.items():
+        for use in each.referrers:
+            row: list[Cell] = [site.map.address(use.page), use.line or None, use.text, url]
+            row += each.verdict, each.reason, each.status, findings.suggestions.get(url)
+            if site.options.sources:
+                row += use.source.file or None, use.source.line or None
+            if findings.baseline:
+                row.append(findings.is_new(each, use))
+            yield row
 
 
 def links(site: Site) -> Table:

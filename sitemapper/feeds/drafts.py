@@ -19,7 +19,7 @@ _HASH_SIGNS = {
         ["json", "jsonl", "jsonlines", "jl", "tree", "report", "sarif", "html", "notfound"], IN_JSON
     ),
     **dict.fromkeys(["xml", "junit", "shtml"], IN_MARKUP),
-    **dict.fromkeys(["csv", "problems_csv", "links_csv", "pages_csv", "dot", "links"], IN_TEXT),
+    **dict.fromkeys(["csv", "problems_csv", "links_csv", "pages_csv", "dot", "links", "baseline"], IN_TEXT),
 }
 
 

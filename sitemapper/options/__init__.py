@@ -15,6 +15,7 @@ from sitemapper.options.values import (
     BaseUrl,
     Cookies,
     FileNames,
+    Folder,
     Headers,
     Login,
     Parents,
@@ -51,6 +52,7 @@ EXPORT_OPTIONS = (
         "sitemap_alternates",
         "sitemap_images",
         "include_bad",
+        "sources",
     ),
 )
 
@@ -122,7 +124,12 @@ class Options(BaseModel):
     )
     all: bool = switch(False, "Print every page that has a fault, and with check every link's verdict.")
     ignore_rules: RuleNames = option([], "RULE", "Leave this rule out of the audit.")
-    baseline: Path | None = option(None, "DB", "Fail check only on problems that this kept crawl lacks.")
+    baseline: Path | None = option(
+        None, "FILE", "Fail check only on problems that this baseline output or kept crawl lacks."
+    )
+    sources: Folder | None = option(
+        None, "FOLDER", "Name the line in these Markdown or other files that each bad link was written on."
+    )
     read_sitemaps: bool = switch(False, "Also start from the site's own sitemaps, to find orphans.")
     lists: bool = switch(False, "Add each page's main list to its item, as records.")
     render: bool = switch(False, "Run each page's scripts in Chromium, and follow the links that they make.")
@@ -212,6 +219,7 @@ class Options(BaseModel):
                 "ca_file",
                 "root",
                 "baseline",
+                "sources",
                 "urls",
                 "redirect_map",
                 *SECRETS,

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
@@ -121,6 +122,12 @@ def _as_file_names(value: Any) -> list[str]:
     return names
 
 
+def _check_folder(path: Path) -> Path:
+    if not path.is_dir():
+        raise ValueError(f"{path} is no folder")
+    return path
+
+
 Listed = BeforeValidator(as_list)
 Texts = Annotated[list[str], Listed]
 Regexes = Annotated[list[Annotated[str, AfterValidator(_check_regex)]], Listed]
@@ -128,6 +135,7 @@ Selectors = Annotated[list[Annotated[str, AfterValidator(_check_css)]], Listed]
 XPaths = Annotated[list[Annotated[str, AfterValidator(_check_xpath)]], Listed]
 RuleNames = Annotated[list[str], BeforeValidator(_as_rule_names)]
 FileNames = Annotated[list[str], BeforeValidator(_as_file_names)]
+Folder = Annotated[Path, AfterValidator(_check_folder)]
 Parents = Annotated[dict[str, str], BeforeValidator(_as_table)]
 Statuses = Annotated[list[int], BeforeValidator(_as_statuses)]
 BaseUrl = Annotated[str, AfterValidator(_as_base_url)]

@@ -77,6 +77,7 @@ class LinkCollector:
         lines: Iterable[int | None],
         nofollow: Iterable[int] = (),
         may_cut: bool = True,
+        columns: list[int] | None = None,
     ) -> list[int]:
         """Return where each link's target stands in Targets.pages. *nofollow* holds places in *hrefs*."""
         indexes, cut = self._place(hrefs, may_cut and self._policy.ignore_args)
@@ -90,12 +91,14 @@ class LinkCollector:
                 "" if at == NOWHERE else without_credentials(href.strip(C0_OR_SPACE)) for href, at in pairs
             ]
         table.extend(indexes, hrefs, texts, elements, lines)
+        if columns:
+            table.note_columns(columns)
         return indexes
 
     def add_page(self, href: str, element: str, line: int, may_cut: bool = True) -> None:
         self.add_pages([href], [""], [element], [line], may_cut=may_cut)
 
-    def add_asset(self, href: str, text: str, element: str, line: int) -> None:
+    def add_asset(self, href: str, text: str, element: str, line: int, column: int = 0) -> None:
         href = href.strip(C0_OR_SPACE)
         # A lone fragment names part of the same document, as in <use href="#icon">.
         if href and not href.startswith(("#", "data:")):
@@ -103,6 +106,8 @@ class LinkCollector:
             if not url.startswith(_NOT_ADDRESSES):
                 index = self._assets.setdefault(url, len(self._assets))
                 self._asset_links.extend([index], [without_credentials(href)], [text], [element], [line])
+                if column:
+                    self._asset_links.note_columns([column])
 
     def add_faulty(self, markup: str, text: str, element: str, line: int) -> None:
         """An attribute that names nothing stands for itself, as an invalid URL does."""

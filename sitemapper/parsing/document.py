@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from operator import attrgetter
 
 import turbohtml
 from turbohtml import Document, Element, Namespace
@@ -12,6 +13,8 @@ from sitemapper.parsing.limits import TooLarge, check_elements
 
 _MAX_TITLE_LENGTH = 500
 _MAX_FRAMES_SIZE = 50_000_000
+_MAX_USUAL_LINE = 200
+_FAR_COLUMN = 500
 _ABOUT_ITSELF = "base, meta, title, link[rel~=canonical i]"
 _SELF_CLOSED_TEXT_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
 
@@ -72,6 +75,19 @@ def line_of(element: Element) -> int:
         each.source_line for each in element.ancestors if isinstance(each, Element) and each.tag == "iframe"
     )
     return element.source_line or next(filter(None, lines), 0)
+
+
+def is_minified(source: str) -> bool:
+    return len(source) > _MAX_USUAL_LINE * (source.count("\n") + 1)
+
+
+def columns_of(elements: list[Element], is_minified: bool) -> list[int]:
+    """From 1, or 0 where the line is enough to find an element. Empty if that holds for all."""
+    offsets = [*map(attrgetter("source_col"), elements)]
+    least = 0 if is_minified else _FAR_COLUMN
+    if not is_minified and max(filter(None, offsets), default=0) < least:
+        return []
+    return [offset + 1 if offset is not None and offset >= least else 0 for offset in offsets]
 
 
 def base_url(

@@ -27,6 +27,8 @@ from sitemapper.parsing.css import attribute_urls, inline_sheet_urls
 from sitemapper.parsing.document import (
     anchors_of,
     base_url,
+    columns_of,
+    is_minified,
     line_of,
     parse_document,
     text_alternative,
@@ -126,6 +128,7 @@ class PageReader:
 
     def _turn_to(self, source: str, document: Document) -> None:
         self._source = source
+        self._is_minified = is_minified(source)
         self._document = document
         self._metas = list(document.iter_elements("meta"))
 
@@ -198,12 +201,15 @@ class PageReader:
         tags, lines = map(attrgetter("tag"), elements), [*map(attrgetter("source_line"), elements)]
         if None in lines:
             lines = [*map(line_of, elements)]
-        return self._links.add_pages(hrefs, texts, tags, lines, nofollow)
+        return self._links.add_pages(hrefs, texts, tags, lines, nofollow, columns=self._columns_of(elements))
 
     def _read_asset(self, element: Element, href: str) -> None:
         if element.tag == "link" and "canonical" in relations(element):
             note_canonical(self._resource, self._links.target(href), self._policy)
-        self._add_asset(href, _alt_text(element), element.tag, line_of(element))
+        self._add_asset(href, _alt_text(element), element.tag, line_of(element), *self._columns_of([element]))
+
+    def _columns_of(self, elements: list[Element]) -> list[int]:
+        return columns_of(elements, self._is_minified)
 
     def _read_faulty_markup(self) -> None:
         for element in empty_sources(self._document):
@@ -217,8 +223,8 @@ class PageReader:
             else:
                 self._links.add_faulty(f'usemap="{one_line(usemap)}"', *use)
 
-    def _add_asset(self, href: str, text: str, element: str, line: int) -> None:
-        self._links.add_asset(href, text, element, line)
+    def _add_asset(self, href: str, text: str, element: str, line: int, column: int = 0) -> None:
+        self._links.add_asset(href, text, element, line, column)
 
     def _add_refresh(self, refresh: Refresh, element: str, line: int) -> None:
         resource, href = self._resource, refresh.href.strip()

@@ -72,6 +72,6 @@ class RenderedPageReader(PageReader):
         super()._add_pages([*compress(elements, new)], [*compress(hrefs, new)])
         return [self._links.index_of(self._policy.cut(self._links.target(href))) for href in hrefs]
 
-    def _add_asset(self, href: str, text: str, element: str, line: int) -> None:
+    def _add_asset(self, href: str, text: str, element: str, line: int, column: int = 0) -> None:
         if self._is_new(href):
-            super()._add_asset(href, text, element, line if self._written is None else 0)
+            super()._add_asset(href, text, element, line if self._written is None else 0, column)

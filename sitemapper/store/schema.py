@@ -1,16 +1,19 @@
 """The crawl database's format, and how items become its rows."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
 from sys import intern
 from typing import Any, NamedTuple, Self
+from urllib.parse import unquote
 
 import orjson
 
 from sitemapper import __version__, items
 from sitemapper.items import FetchDetails, Resource, Targets
 from sitemapper.model.lessons import Lessons
+from sitemapper.model.text import printable
 from sitemapper.model.traits import Traits
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
@@ -55,6 +58,8 @@ class CrawlFacts:
     folder: str | None = None
     # False when only some files of a folder were read.
     is_whole: bool = True
+    # The URLs of those files.
+    chosen: list[str] = field(default_factory=list)
     # Its pages are Markdown files.
     is_repository: bool = False
     # By URL, the folder's index files that are not called index.html.
@@ -71,6 +76,14 @@ class CrawlFacts:
     def unpack(cls, packed: bytes) -> Self:
         values = orjson.loads(packed)
         return cls(**values | {"lessons": Lessons.from_json(values["lessons"])})
+
+    def file_of(self, url: str) -> str | None:
+        """The path of a page's file, if the site is a local folder."""
+        if self.folder is None or not url.startswith(self.root):
+            return None
+        has_index = url.endswith("/") and not self.is_repository
+        relative = unquote(url.removeprefix(self.root)) + self.index_files.get(url, "index.html") * has_index
+        return printable(posixpath.normpath(posixpath.join(self.folder, relative)))
 
     def difference(self, other: "CrawlFacts") -> str | None:
         """In words, the first thing about *other* that would make it fetch or read differently."""

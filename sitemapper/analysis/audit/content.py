@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sitemapper.analysis.audit.facts import AuditFacts
 from sitemapper.analysis.audit.rules import Fault, RuleSet, at_lines
-from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.texts import MIN_TEXT_SIZE, frame_lines, own_text
 from sitemapper.model.rules import Severity
 from sitemapper.model.text import counted

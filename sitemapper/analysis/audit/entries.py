@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sitemapper.analysis.audit.rules import Fault
-from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.uses import Uses, by_page, where_used
 from sitemapper.model.rules import BROKEN_LINK, UNVERIFIED_LINK, Rule

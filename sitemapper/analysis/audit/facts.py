@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sitemapper.analysis.clutter import Clutter
-from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.model.content import Content
 from sitemapper.model.urls import normalise
@@ -92,8 +92,9 @@ class AuditFacts:
         """By URL, where the site's pages use it; or just where they do so with one of *elements*."""
         site, wanted = self.site, set(elements)
         uses: dict[str, list[Referrer]] = {}
-        for page, link in site.links_to(set(urls)):
+        for link, use in site.uses_of(set(urls)):
+            page = use.page
             is_wanted = link.element in wanted if wanted else link.element != "sitemap"
             if is_wanted and page not in site.twins and not site.outcomes[page].redirect_to:
-                uses.setdefault(link.url, []).append(Referrer(page, link.line, link.text))
+                uses.setdefault(link.url, []).append(use)
         return {url: tuple(sorted(found)) for url, found in uses.items()}

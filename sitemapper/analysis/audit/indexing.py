@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sitemapper.analysis.audit.facts import AuditFacts
 from sitemapper.analysis.audit.rules import Fault, RuleSet
-from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.model.rules import Severity
 from sitemapper.model.urls import host_of, normalise

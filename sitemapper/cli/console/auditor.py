@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sitemapper.analysis.problems import Referrer
+from sitemapper.analysis.locations import with_plain_anchor
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.findings import pages_of
 from sitemapper.cli.console.messages import FOUND_FAULTS, show
@@ -41,9 +42,9 @@ def _entries(site: Site) -> Iterator[str]:
             rule = entry.rule
             yield f"  {rule.title}, {entry.where}  [{rule.name}]"
             if entry.subject:
-                yield f"    {entry.subject}  {entry.detail}".rstrip()
+                yield f"    {with_plain_anchor(entry.subject)}  {entry.detail}".rstrip()
             if entry.suggestion:
-                yield f"    did you mean {entry.suggestion}?"
+                yield f"    did you mean {with_plain_anchor(entry.suggestion)}?"
             yield from pages_of(site, entry.pages)
             if rule not in explained:
                 explained.add(rule)

@@ -1,10 +1,10 @@
 """What `sitemapper check` prints."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from sitemapper.analysis.locations import describe_page, source_of
-from sitemapper.analysis.problems import SHOWN_PAGES, Problem, Referrer
+from sitemapper.analysis.locations import describe_pages, source_of, with_plain_anchor
+from sitemapper.analysis.problems import SHOWN_PAGES, Problem
+from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.analysis.uses import MIN_SHARED, Uses, by_page, where_used
@@ -21,11 +21,15 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
         if group := [problem for problem in problems if problem.verdict is verdict]:
             yield f"{heading}:"
             for problem in group:
-                yield f"  {problem.url}  {problem.explanation}"
+                yield f"  {with_plain_anchor(problem.url)}  {problem.explanation}"
                 if problem.url in meant:
-                    yield f"    did you mean {meant[problem.url]}?"
-                yield from _uses(site, problem.url, problem.referrers)
+                    yield f"    did you mean {with_plain_anchor(meant[problem.url])}?"
+                yield from _uses(site, problem.url, site.findings.new_uses(problem))
             yield ""
+    if stale := site.findings.stale:
+        yield "No longer needed in the baseline:"
+        yield from (f"  {entry}" for entry in stale)
+        yield ""
     if redirects := site.findings.redirects:
         yield "Permanent redirects:"
         for redirect in redirects:
@@ -47,7 +51,7 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
 def every_verdict(site: Site) -> Iterator[str]:
     for url in sorted(site.outcomes.keys() | site.problems.keys()):
         if problem := site.problems.get(url):
-            yield f"{problem.verdict:<10}  {url}  {problem.explanation}"
+            yield f"{problem.verdict:<10}  {with_plain_anchor(url)}  {problem.explanation}"
             continue
         record = site.outcomes[url]
         reason = Reason.IGNORED if site.is_ignored(url) and record.reason else record.reason
@@ -65,7 +69,8 @@ def _uses(site: Site, url: str, referrers: list[Referrer]) -> Iterator[str]:
 
 
 def pages_of(site: Site, pages: Uses) -> Iterator[str]:
-    shown = len(pages) if site.options.all else SHOWN_PAGES
-    yield from (f"    in {describe_page(site.facts, uses)}" for uses in islice(pages.values(), shown))
-    if len(pages) > shown:
-        yield f"    and {counted(len(pages) - shown, 'more page')}; --all lists them"
+    places = describe_pages(site.facts, pages)
+    shown = len(places) if site.options.all else SHOWN_PAGES
+    yield from (f"    in {place}" for place in places[:shown])
+    if len(places) > shown:
+        yield f"    and {counted(len(places) - shown, 'more page')}; --all lists them"

@@ -64,7 +64,7 @@ function folded(summary, isOpen, draw) {
 }
 
 function usesOnPage(uses, isLink) {
-  const words = ([line, text]) => [line && `line ${line}`, text && (isLink ? `“${text}”` : text)].filter(Boolean).join(" ");
+  const words = ([line, text]) => [line > 0 ? `line ${line}` : line, text && (isLink ? `“${text}”` : text)].filter(Boolean).join(" ");
   const others = () => fill(element("ul"), uses.slice(1), (use) => element("li", {}, soft(words(use))));
   return [" ", soft(words(uses[0])), uses.length > 1 && folded(`and ${(uses.length - 1).toLocaleString("en")} more on this page`, false, others)];
 }

@@ -40,5 +40,9 @@ class MarkdownReader(PageReader):
         self._links.renumber(self._lines)
         super()._pack(indexes)
 
+    def _columns_of(self, elements: list[Element]) -> list[int]:
+        """Those of the HTML say nothing of the Markdown."""
+        return []
+
     def _read_markup(self, headers: Mapping[str, str]) -> None:
         """The forge writes the page around it, so there is nothing to audit."""

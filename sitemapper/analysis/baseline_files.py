@@ -1,0 +1,58 @@
+"""A baseline in a file: text that can be reviewed, or a kept crawl."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.analysis.baseline import ANY_PAGE, Baseline, Entry
+from sitemapper.analysis.site import Site
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.text import one_line
+from sitemapper.model.verdicts import Verdict
+
+_UNVERIFIED = " (unverified)"
+_SQLITE_HEADER = b"SQLite format 3\0"
+_LINE = re.compile(rf"((?:/|[a-z]+:)\S*) (.+?)({re.escape(_UNVERIFIED)})?")
+
+
+def baseline_lines(site: Site) -> list[str]:
+    lines = {
+        f"{Entry.of(site, use.page, url)}{_UNVERIFIED * (problem.verdict is Verdict.UNVERIFIED)}\n"
+        for url, problem in site.problems.items()
+        for use in problem.referrers
+    }
+    return sorted(lines)
+
+
+def read_baseline(path: Path) -> Baseline:
+    try:
+        with path.open("rb") as file:
+            head = file.read(len(_SQLITE_HEADER))
+            body = None if head == _SQLITE_HEADER else head + file.read()
+    except OSError as error:
+        raise SitemapperError(f"cannot read the baseline {path}: {error.strerror}") from None
+    return (
+        _of_crawl(path)
+        if body is None
+        else _of_text(html_to_unicode("text/plain; charset=utf-8", body)[1], path)
+    )
+
+
+def _of_crawl(path: Path) -> Baseline:
+    site = Site.open(path)
+    with closing(site.database):
+        return Baseline({Entry.of(site, ANY_PAGE, url): each.verdict for url, each in site.problems.items()})
+
+
+def _of_text(text: str, path: Path) -> Baseline:
+    verdicts = {}
+    for number, line in enumerate(map(one_line, text.splitlines()), 1):
+        if found := _LINE.fullmatch(line):
+            verdicts[Entry(found[1], found[2])] = Verdict.UNVERIFIED if found[3] else Verdict.BROKEN
+        elif line and not line.startswith("#"):
+            raise SitemapperError(
+                f"{path} is no baseline: line {number} should be a page and a target, not {line[:80]!r}"
+            )
+    return Baseline(verdicts)

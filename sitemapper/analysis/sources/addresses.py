@@ -1,0 +1,50 @@
+"""Addresses and paths, without what generators add to them or take away."""
+
+import re
+from html import unescape
+from typing import NamedTuple, Self
+from urllib.parse import unquote
+
+Segments = tuple[str, ...]
+
+PROSE_SUFFIXES = (
+    *(".md", ".markdown", ".mdown", ".mdwn", ".mkd", ".mkdn", ".mdx", ".mdoc", ".qmd", ".rmd", ".ipynb"),
+    *(".rst", ".txt", ".adoc", ".asciidoc", ".org", ".textile", ".wiki", ".tex", ".texi", ".dita"),
+)
+PAGE_SUFFIXES = (*PROSE_SUFFIXES, ".html", ".htm", ".xhtml", ".php", ".njk", ".liquid", ".astro")
+_INDEX_NAMES = ("index", "readme")
+# A date or a number that only puts files in order.
+_ORDERING = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{1,3})[-_. ]+(?=\D)")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_SCHEME = re.compile(r"^[a-z]+:(?=//)", re.IGNORECASE)
+
+
+def letters_of(text: str) -> str:
+    """Markup and typography change spaces and punctuation, and leave the letters."""
+    return _NOT_LETTERS.sub("", text).casefold()
+
+
+def segments_of(path: str) -> Segments:
+    *folders, name = path.split("/")
+    if name.lower().endswith(PAGE_SUFFIXES):
+        name = name.rpartition(".")[0]
+    names = [*filter(None, (letters_of(_ORDERING.sub("", each)) for each in (*folders, name)))]
+    return tuple(names[:-1] if names and names[-1] in _INDEX_NAMES else names)
+
+
+class Address(NamedTuple):
+    # A host counts as the first.
+    segments: Segments
+    query: str
+    fragment: str
+
+    @classmethod
+    def of(cls, written: str) -> Self:
+        address, _, fragment = unescape(written).partition("#")
+        path, _, query = _SCHEME.sub("", address).partition("?")
+        return cls(segments_of(unquote(path)), unquote(query), unquote(fragment))
+
+    def may_become(self, target: "Address") -> bool:
+        """A generator puts the page's folder or the site's base before an address."""
+        count = len(self.segments)
+        return count > 0 and target.segments[-count:] == self.segments and self[1:] == target[1:]

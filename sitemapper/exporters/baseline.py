@@ -1,0 +1,10 @@
+"""The problems as sorted text, for a later check to pass over."""
+
+from collections.abc import Iterable
+
+from sitemapper.analysis.baseline_files import baseline_lines
+from sitemapper.analysis.site import Site
+
+
+def render(site: Site) -> Iterable[str]:
+    return baseline_lines(site)
