@@ -33,7 +33,8 @@ _ADDRESS = re.compile(
     | (?<==["'])(?P<quoted>[^"'<>{{}}\n]+)(?=["'])
     | (?<=\]\(<)(?P<bracketed>[^<>\n]+)(?=>)
     | (?<!\[)(?P<whole>\bhttps?://{_WORD})
-    | (?:(?<=[("'<=}}])|(?<=\[\[)|(?<=[:(]\s)|\b(?:link|xref|image|file)::?)(?!\w+=)(?P<introduced>{_WORD})
+    | (?:(?<=[("'<=}}])|(?<=\[\[)|(?<=[:(]\s)|\b(?:link|xref|image|file)::?)
+      (?!\w+=|file:)(?P<introduced>{_WORD})
     """,
     re.VERBOSE | re.MULTILINE,
 )
