@@ -40,18 +40,17 @@ def location_of(facts: CrawlFacts, referrer: Referrer) -> Location:
     return Location(name, name != referrer.page, referrer.line, referrer.column)
 
 
-def describe_pages(facts: CrawlFacts, pages: dict[str, list[Referrer]]) -> list[str]:
-    """A line for each file or page. Pages that have their link from one template share a line."""
-    by_name: dict[str, dict[tuple[Location, str], None]] = {}
+def by_file(pages: dict[str, list[Referrer]]) -> list[list[Referrer]]:
+    """The uses of each source or page. Pages that have their link from one template come together."""
+    groups: dict[str, list[Referrer]] = {}
     for use in (use for uses in pages.values() for use in uses):
-        location = location_of(facts, use)
-        by_name.setdefault(location.name, {})[location, use.text] = None
-    return [_describe_uses(sorted(uses)) for uses in by_name.values()]
+        groups.setdefault(use.source.file or use.page, []).append(use)
+    return [*groups.values()]
 
 
-def _describe_uses(uses: list[tuple[Location, str]]) -> str:
-    """The first, and the lines of the others."""
-    (first, text), *others = uses
+def describe_file(facts: CrawlFacts, uses: list[Referrer]) -> str:
+    """The first of its uses, and the lines of the others."""
+    (first, text), *others = sorted({(location_of(facts, use), use.text) for use in uses})
     lines = [*dict.fromkeys(str(each.line) for each, _ in others if each.line not in (0, first.line))]
     where = f", on line{'s' * (len(lines) > 1)} {', '.join(lines[:_MAX_LINES])}" * bool(lines)
     more = f" (and {len(others):,} more{where}{'…' * (len(lines) > _MAX_LINES)})"

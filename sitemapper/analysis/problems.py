@@ -15,8 +15,8 @@ from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict, explain
 # A report for people names this many of the pages that use a target, before it counts or folds the rest.
 SHOWN_PAGES = 5
 
-# Given some URLs, every link to one of them and where it stands.
-UsesOf = Callable[[set[str]], Iterable[tuple[Link, Referrer]]]
+# Given some URLs and some anchors by URL, the links to them and where each stands.
+UsesOf = Callable[[set[str], Mapping[str, set[str]]], Iterable[tuple[Link, Referrer]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ def find_problems(
     direct: defaultdict[str, list[Referrer]] = defaultdict(list)
     cut: defaultdict[str, list[Referrer]] = defaultdict(list)
     anchors: defaultdict[str, list[Referrer]] = defaultdict(list)
-    for link, referrer in uses_of(bad | missing.keys() | astray.keys()):
+    for link, referrer in uses_of(bad | astray.keys(), missing):
         if referrer.page in twins:
             continue
         if link.url in bad or link.url in astray:

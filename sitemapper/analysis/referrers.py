@@ -1,6 +1,6 @@
 """The places that use a URL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -29,9 +29,11 @@ class ReferrerFinder:
     def __init__(self, results: "CrawlResults") -> None:
         self._results = results
 
-    def of(self, urls: set[str]) -> Iterator[tuple[Link, Referrer]]:
-        """Every link to one of *urls*, and where it stands."""
-        for page, uses in self._results.uses_by_page(urls):
+    def of(
+        self, urls: set[str], anchors: Mapping[str, set[str]] | None = None
+    ) -> Iterator[tuple[Link, Referrer]]:
+        """Every link to one of *urls*, at least those to one of *anchors*, and where each stands."""
+        for page, uses in self._results.uses_by_page(urls, anchors):
             sources = self._sources(page, [link for link, _ in uses])
             for place, (link, column) in enumerate(uses):
                 yield link, Referrer(page, link.line, link.text, column, sources.get(place, _UNKNOWN))

@@ -1,8 +1,8 @@
 """What a finished crawl recorded: each URL's outcome, and the links between them."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 
 import orjson
 
@@ -10,12 +10,13 @@ from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import find_twins
 from sitemapper.analysis.referrers import ReferrerFinder
-from sitemapper.items import Link, unpack_with_columns
+from sitemapper.items import FetchDetails, Link, unpack_with_columns
+from sitemapper.model.outline import Outline
 from sitemapper.model.policy import matches
 from sitemapper.model.urls import origin_of
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
-from sitemapper.store.database import CrawlDatabase, JsonColumn
+from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import UrlRow
 
 
@@ -24,8 +25,9 @@ class CrawlResults:
         self.database = database
         self.options = options
         self.facts = database.facts
-        # A crawl of local files that spared itself the outlines puts its own function here.
-        self.packed_outline: Callable[[str], bytes] = partial(database.packed, "outline")
+        # A crawl of local files may spare itself the outlines, and the details of links to these pages.
+        self.known_pages: frozenset[str] = frozenset()
+        self.read_again: Callable[[str], FetchDetails] | None = None
         self.uses_of = ReferrerFinder(self).of
         self._ignored = [*map(re.compile, options.ignore)]
 
@@ -73,9 +75,33 @@ class CrawlResults:
         """Every link to one of *urls*, and the page that holds it."""
         return ((page, link) for page, uses in self.uses_by_page(urls) for link, _ in uses)
 
-    def uses_by_page(self, urls: set[str]) -> Iterator[tuple[str, list[tuple[Link, int]]]]:
-        """Each link comes with its column, and a page's assets come apart from its other links."""
-        columns: list[JsonColumn] = ["page_links", "asset_links"]
-        for column, links in zip(columns, (self.link_index.pages, self.link_index.assets), strict=True):
-            for page, targets in self.link_index.users(links, urls):
-                yield page, [*unpack_with_columns(self.database.packed(column, page), targets, urls)]
+    def uses_by_page(
+        self, urls: set[str], anchors: Mapping[str, set[str]] | None = None
+    ) -> Iterator[tuple[str, list[tuple[Link, int]]]]:
+        """Each link comes with its column. With *anchors*, also the links of pages that use one of those."""
+        index, anchors = self.link_index, anchors or {}
+        either = urls | anchors.keys()
+        for page, targets in index.users(index.pages, either):
+            wanted = urls.intersection(targets) | self._lacking_on(page, anchors, targets)
+            if self.read_again and not wanted.isdisjoint(self.known_pages):
+                details = self.read_again(page)
+                yield page, [*unpack_with_columns(details.page_links, details.targets.pages, wanted)]
+            elif wanted:
+                yield page, [*unpack_with_columns(self.database.packed("page_links", page), targets, wanted)]
+        for page, targets in index.users(index.assets, either):
+            packed = self.database.packed("asset_links", page)
+            yield page, [*unpack_with_columns(packed, targets, either)]
+
+    def outline_of(self, page: str) -> tuple[Outline, list[str]]:
+        """With the URLs that its numbers stand for."""
+        if self.read_again:
+            details = self.read_again(page)
+            return Outline(**orjson.loads(details.outline)), details.targets.pages
+        targets = [self.link_index.urls[number] for number in self.link_index.pages[page]]
+        return Outline(**orjson.loads(self.database.packed("outline", page))), targets
+
+    def _lacking_on(self, page: str, anchors: Mapping[str, set[str]], targets: list[str]) -> set[str]:
+        if anchors.keys().isdisjoint(targets):
+            return set()
+        used = orjson.loads(self.database.packed("fragments", page))
+        return {url for url in used.keys() & anchors.keys() if not anchors[url].isdisjoint(used[url])}

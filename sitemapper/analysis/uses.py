@@ -1,13 +1,10 @@
 """The places that use a URL, by page, and what they have in common."""
 
 from collections.abc import Iterable, Mapping
-from itertools import islice
-
-import orjson
 
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.results import CrawlResults
-from sitemapper.model.outline import Mark, Outline
+from sitemapper.model.outline import Mark
 from sitemapper.model.text import counted
 
 Uses = dict[str, list[Referrer]]
@@ -32,11 +29,18 @@ def by_page(referrers: Iterable[Referrer]) -> Uses:
 
 def where_used(results: CrawlResults, url: str, pages: Mapping[str, object]) -> str:
     """Such as "in the footer of 12 pages", which tells its owner that one template needs mending."""
-    spread = (
-        islice(pages, 0, None, max(1, len(pages) // _PAGES_LOOKED_AT)) if len(pages) >= MIN_SHARED else ()
-    )
-    found = [_regions_of(results, url.partition("#")[0], page) for page in spread]
-    region = next((name for name in _REGIONS.values() if found and all(name in each for each in found)), None)
+
+    def link_count(page: str) -> int:
+        return len(results.link_index.pages.get(page, ()))
+
+    # Of each part of the site, the page that is quickest to read.
+    names, size = [*pages] if len(pages) >= MIN_SHARED else [], max(1, len(pages) // _PAGES_LOOKED_AT)
+    parts = (names[first : first + size] for first in range(0, len(names), size))
+    spread = [min(part, key=link_count) for part in parts]
+    shared = set(_REGIONS.values() if spread else ())
+    for page in sorted(spread, key=link_count):
+        shared = shared and shared & _regions_of(results, url.partition("#")[0], page)
+    region = next(filter(shared.__contains__, _REGIONS.values()), None)
     return f"{f'in the {region} of' if region else 'on'} {counted(len(pages), 'page')}"
 
 
@@ -44,14 +48,11 @@ def _regions_of(results: CrawlResults, url: str, page: str) -> set[str]:
     index, database = results.link_index, results.database
     if not results.outcomes[page].is_html or url not in index.numbers:
         return set()
-    targets = index.pages[page]
-    if index.numbers[url] not in targets:
+    if index.numbers[url] not in index.pages[page]:
         content = database.content(page)
         return {content.image_regions.get(url, "")} if content else set()
-    outline, wanted = (
-        Outline(**orjson.loads(results.packed_outline(page))),
-        targets.index(index.numbers[url]),
-    )
+    outline, urls = results.outline_of(page)
+    wanted = urls.index(url) if url in urls else None
     marks = (mark for mark, length in zip(outline.marks, outline.lengths, strict=True) for _ in range(length))
     used = (mark for mark, target in zip(marks, outline.targets, strict=True) if target == wanted)
     # An article's own header and footer are no part of the template.

@@ -1,6 +1,7 @@
 """The URLs that the site has mentioned and the crawl has not taken."""
 
 from collections.abc import Container, Iterator
+from itertools import filterfalse
 
 import orjson
 
@@ -50,11 +51,10 @@ class Mentions(dict[str, PendingUrl]):
     def add_targets(self, resource: Resource, source: PendingUrl) -> None:
         targets, doubt_of = resource.notes.targets, self._screening.doubts_on(resource)
         for kind, urls in ((Kind.PAGE, targets.pages), (Kind.ASSET, targets.assets)):
-            for url in urls:
-                if url not in self._taken:
-                    pending = self.add(url, kind, source)
-                    if kind is Kind.PAGE and pending.doubt is not Doubt.NONE:
-                        pending.doubt = min(doubt_of(url), pending.doubt or Doubt.ACTION)
+            for url in filterfalse(self._taken.__contains__, urls):
+                pending = self.add(url, kind, source)
+                if kind is Kind.PAGE and pending.doubt is not Doubt.NONE:
+                    pending.doubt = min(doubt_of(url), pending.doubt or Doubt.ACTION)
         self._note_how_to_read(resource)
 
     def _note_how_to_read(self, resource: Resource) -> None:

@@ -33,6 +33,8 @@ class Format(NamedTuple):
     needs_content: bool = False
     # It shows the map's hierarchy, for which each page's outline is read.
     needs_outline: bool = False
+    # It shows every link, and not only the bad ones.
+    needs_links: bool = False
 
     def files(self, site: "Site", name: str | None) -> Iterable[File]:
         render = resolve_name(self.render)
@@ -79,7 +81,7 @@ FORMATS = {
     "github": Format("sitemapper.exporters.github:render"),
     "baseline": Format("sitemapper.exporters.baseline:render"),
     "problems_csv": Format("sitemapper.exporters.csv:render_problems"),
-    "links_csv": Format("sitemapper.exporters.csv:render_links"),
+    "links_csv": Format("sitemapper.exporters.csv:render_links", needs_links=True),
     "pages_csv": Format("sitemapper.exporters.csv:render_pages", needs_content=True, needs_outline=True),
     "xlsx": Format(
         "sitemapper.exporters.workbook:render", has_parts=True, needs_content=True, needs_outline=True

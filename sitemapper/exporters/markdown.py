@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sitemapper.analysis.locations import describe_pages, source_of, with_plain_anchor
+from sitemapper.analysis.locations import by_file, describe_file, source_of, with_plain_anchor
 from sitemapper.analysis.problems import SHOWN_PAGES, Problem
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
@@ -68,11 +68,11 @@ def _uses(site: Site, url: str, referrers: list[Referrer], lists_all: bool) -> I
     pages = by_page(referrers)
     if len(pages) >= MIN_SHARED:
         yield f"  - {where_used(site, url, pages)}\n"
-    places = describe_pages(site.facts, pages)
-    yield from (f"  - {code_span(place)}\n" for place in places[:SHOWN_PAGES])
+    places = by_file(pages)
+    yield from (f"  - {code_span(describe_file(site.facts, uses))}\n" for uses in places[:SHOWN_PAGES])
     if (rest := places[SHOWN_PAGES:]) and lists_all:
         yield f"\n  <details><summary>and {counted(len(rest), 'more page')}</summary>\n\n"
-        yield from (f"  - {code_span(place)}\n" for place in rest)
+        yield from (f"  - {code_span(describe_file(site.facts, uses))}\n" for uses in rest)
         yield "\n  </details>\n\n"
     elif rest:
         yield f"  - and {counted(len(rest), 'more page')}\n"

@@ -75,6 +75,8 @@ class Policy:
     reads_content: bool = False
     # Off for local files when no map is drawn, as the few that are asked about can be read again.
     reads_outline: bool = True
+    # Local pages. Links to them are noted without their texts and lines, which can be read again too.
+    known_pages: frozenset[str] = frozenset()
     mount: Mount | None = None
     preview: Preview | None = None
     actions: Actions | None = None

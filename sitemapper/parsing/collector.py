@@ -1,8 +1,10 @@
 """Resolving a resource's links and packing them for the database."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress, filterfalse
 
 import orjson
 
@@ -13,6 +15,8 @@ from sitemapper.model.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_cr
 
 # These hold their content or name no resource, so there is nothing to check or list.
 _NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")
+# Steps up, and then names that the URL standard leaves as they are. Most relative links are such.
+_PLAIN_PATH = re.compile(r"((?:\.\./)*)((?:\w[\w.-]*/)*\w[\w.-]*/?)#?", re.ASCII)
 _MAX_KNOWN = 5_000
 NOWHERE = -1
 
@@ -54,11 +58,17 @@ class LinkCollector:
         address = href[: href.find("#") + 1] or href
         if url := self._known.get(address):
             return url
-        if not address or address[0] in "?#" or (":" in address and not address.startswith(WEB)):
+        if (plain := _PLAIN_PATH.fullmatch(address)) and (folder := self._folder_at(plain[1] or "./")):
+            url = self._known[address] = folder + plain[2]
+        elif not address or address[0] in "?#" or (":" in address and not address.startswith(WEB)):
             url = self._policy.locate(address, self._base, self._encoding)
         elif url := self._policy.locate(address, self._folder, self._encoding):
             self._known[address] = url
         return url or without_credentials(href)
+
+    def _folder_at(self, steps: str) -> str | None:
+        url = self._known.get(steps) or self._policy.locate(steps, self._folder, self._encoding)
+        return self._known.setdefault(steps, url) if url else None
 
     def index_of(self, url: str) -> int:
         return self._pages.get(url, NOWHERE)
@@ -80,7 +90,8 @@ class LinkCollector:
         columns: list[int] | None = None,
     ) -> list[int]:
         """Return where each link's target stands in Targets.pages. *nofollow* holds places in *hrefs*."""
-        indexes, cut = self._place(hrefs, may_cut and self._policy.ignore_args)
+        by_href, cut = self._place(hrefs, may_cut and self._policy.ignore_args)
+        indexes = [*map(by_href.__getitem__, hrefs)]
         table, first = self._page_links, len(self._page_links.targets)
         table.nofollow += [first + place for place in nofollow]
         if cut:
@@ -94,6 +105,12 @@ class LinkCollector:
         if columns:
             table.note_columns(columns)
         return indexes
+
+    def add_known_pages(self, hrefs: Sequence[str]) -> set[str]:
+        """Note every target, and return the hrefs that lead to none of the policy's known pages."""
+        indexes, _ = self._place(hrefs, may_cut=False)
+        others = {*map(self._pages.get, filterfalse(self._policy.known_pages.__contains__, self._pages))}
+        return {*compress(indexes, map(others.__contains__, indexes.values()))}
 
     def add_page(self, href: str, element: str, line: int, may_cut: bool = True) -> None:
         self.add_pages([href], [""], [element], [line], may_cut=may_cut)
@@ -126,7 +143,7 @@ class LinkCollector:
         notes.page_links = self._page_links.pack()
         notes.asset_links = self._asset_links.pack()
 
-    def _place(self, hrefs: Sequence[str], may_cut: bool) -> tuple[list[int], set[str]]:
+    def _place(self, hrefs: Sequence[str], may_cut: bool) -> tuple[dict[str, int], set[str]]:
         """The index of each href's target, and the hrefs that were cut."""
         pages, fragments, known = self._pages, self._fragments, self._known
         indexes, cut = dict.fromkeys(hrefs, NOWHERE), set[str]()
@@ -147,4 +164,4 @@ class LinkCollector:
                 name = href[end:]
                 fragments[url].append(name if name.isprintable() else fragment_of(href.strip(C0_OR_SPACE)))
             indexes[href] = pages.setdefault(url, len(pages))
-        return [*map(indexes.__getitem__, hrefs)], cut
+        return indexes, cut

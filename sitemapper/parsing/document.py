@@ -1,7 +1,7 @@
 """Parsing a page as a browser would."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from operator import attrgetter
 
@@ -13,20 +13,44 @@ from sitemapper.parsing.limits import TooLarge, check_elements
 
 _MAX_TITLE_LENGTH = 500
 _MAX_FRAMES_SIZE = 50_000_000
+_NESTING = ("template", "iframe")
+_INDEXED_TAGS = {
+    *("base", "meta", "title", "style", "script", "textarea", "map", "template"),
+    *("img", "source", "iframe", "embed", "audio", "video", "track"),
+}
+_SAMPLE_LENGTH = 5_000
 _MAX_USUAL_LINE = 200
 _FAR_COLUMN = 500
 _ABOUT_ITSELF = "base, meta, title, link[rel~=canonical i]"
 _SELF_CLOSED_TEXT_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
 
 
+class TagIndex:
+    """Stands in for a document when elements of the rarer kinds are wanted: one walk finds them all."""
+
+    def __init__(self, document: Document) -> None:
+        self._elements = [(element.tag, element) for element in document.iter_elements(_INDEXED_TAGS)]
+
+    def iter_elements(self, tags: str | tuple[str, ...]) -> Iterator[Element]:
+        wanted = {tags} if isinstance(tags, str) else set(tags)
+        assert wanted <= _INDEXED_TAGS
+        return (element for tag, element in self._elements if tag in wanted)
+
+
 def parse_document(source: str, media: str = "text/html") -> Document:
     """The page's tree with its shadow trees and `srcdoc` frames, and without its inert templates."""
+    return parse_and_index(source, media)[0]
+
+
+def parse_and_index(source: str, media: str) -> tuple[Document, TagIndex]:
     check_elements(source)
     document = _parse(source, media)
-    if document.select_one("template, iframe[srcdoc]"):
+    tags = TagIndex(document)
+    if any(each.tag == "template" or "srcdoc" in each.attrs for each in tags.iter_elements(_NESTING)):
         _open_frames(document)
         _open_shadow_trees(document)
-    return document.remove("template")
+        tags = TagIndex(document.remove("template"))
+    return document, tags
 
 
 def _open_frames(document: Document) -> None:
@@ -78,7 +102,8 @@ def line_of(element: Element) -> int:
 
 
 def is_minified(source: str) -> bool:
-    return len(source) > _MAX_USUAL_LINE * (source.count("\n") + 1)
+    ending = source[-_SAMPLE_LENGTH:]
+    return len(ending) > _MAX_USUAL_LINE * (ending.count("\n") + 1)
 
 
 def columns_of(elements: list[Element], is_minified: bool) -> list[int]:
@@ -91,7 +116,7 @@ def columns_of(elements: list[Element], is_minified: bool) -> list[int]:
 
 
 def base_url(
-    document: Document, url: str, encoding: str, locate: Callable[[str, str, str], str | None]
+    document: Document | TagIndex, url: str, encoding: str, locate: Callable[[str, str, str], str | None]
 ) -> str:
     for base in document.iter_elements("base"):
         if (href := base.attr("href")) is not None:
@@ -100,7 +125,7 @@ def base_url(
     return url
 
 
-def title_of(document: Document) -> str:
+def title_of(document: Document | TagIndex) -> str:
     titles = (each for each in document.iter_elements("title") if each.namespace is Namespace.HTML)
     title = next(titles, None)
     return one_line(title.text)[:_MAX_TITLE_LENGTH] if title else ""

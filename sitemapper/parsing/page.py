@@ -25,11 +25,13 @@ from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.content import ContentReader, read_text
 from sitemapper.parsing.css import attribute_urls, inline_sheet_urls
 from sitemapper.parsing.document import (
+    TagIndex,
     anchors_of,
     base_url,
     columns_of,
     is_minified,
     line_of,
+    parse_and_index,
     parse_document,
     text_alternative,
     title_of,
@@ -47,6 +49,8 @@ from sitemapper.parsing.traits import read_wording, text_digest
 
 INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
 _MAX_TEXT_LENGTH = 200
+_JSON_LD = '[type="application/ld+json"]'
+NOFOLLOW = "[rel~=nofollow i]"
 
 
 class PageReader:
@@ -56,8 +60,8 @@ class PageReader:
         self._resource = resource
         self._policy = policy
         encoding, source = html_to_unicode(content_type, body)
-        self._turn_to(source, parse_document(source, resource.content_type))
-        base = base_url(self._document, resource.url, encoding, policy.locate)
+        self._turn_to(source, *parse_and_index(source, resource.content_type))
+        base = base_url(self._tags, resource.url, encoding, policy.locate)
         self._links = LinkCollector(base, encoding, policy)
         self._has_links_outside_regions = self._offers_logout = self._may_have_variants = False
         self._textless: list[Element] = []
@@ -66,14 +70,12 @@ class PageReader:
     def read_facts(self) -> None:
         resource, document = self._resource, self._document
         resource.notes.is_html = True
-        resource.title = title_of(document)
+        resource.title = title_of(self._tags)
         resource.anchors = anchors_of(document)
         robots = meta_contents(self._metas, "name", "robots")
         resource.noindex |= any(forbids_indexing(content) for content, _ in robots)
         # The page knows better than the server, which dates the last deployment.
-        scripts = (
-            document.select('script[type="application/ld+json"]') if "dateModified" in self._source else []
-        )
+        scripts = (each for each in self._tags.iter_elements("script") if each.matches(_JSON_LD))
         resource.modified = (
             stated_modification(self._metas, (script.text for script in scripts)) or resource.modified
         )
@@ -100,7 +102,7 @@ class PageReader:
         """This comes after the links, as it takes the document apart."""
         resource = self._resource
         traits = resource.notes.traits = Traits(offers_logout=self._offers_logout)
-        traits.asks_text = bool(self._document.select("form textarea"))
+        traits.asks_text = any(each.closest("form") for each in self._tags.iter_elements("textarea"))
         if not self._policy.is_folder and NUMBER.search(from_root(resource.url)):
             traits.digest = text_digest(self._document)
         if self._content:
@@ -126,11 +128,12 @@ class PageReader:
             lists = find_records(document.remove("[data-sitemapper]"), self._address_of)
             self._resource.records = next((found.records for found in lists), [])
 
-    def _turn_to(self, source: str, document: Document) -> None:
+    def _turn_to(self, source: str, document: Document, tags: TagIndex) -> None:
         self._source = source
         self._is_minified = is_minified(source)
         self._document = document
-        self._metas = list(document.iter_elements("meta"))
+        self._tags = tags
+        self._metas = list(self._tags.iter_elements("meta"))
 
     def _pack(self, indexes: dict[Element, int]) -> None:
         self._links.pack(self._resource.notes)
@@ -157,7 +160,8 @@ class PageReader:
     def _read_elements(self) -> dict[Element, int]:
         """Return the element of each page link, and the index of its target."""
         # A map that we published earlier must not feed the next one.
-        self._document.remove("[data-sitemapper]")
+        if "data-sitemapper" in self._source:
+            self._tags = TagIndex(self._document.remove("[data-sitemapper]"))
         elements, hrefs = [], []
         for element, attribute, href in self._document.links():
             # Nearly every link is an <a href>, so that is settled first.
@@ -168,7 +172,7 @@ class PageReader:
                 hrefs.append(href)
             elif kind is Kind.ASSET and (attribute != "style" or _is_loaded_by_style(element, href)):
                 self._read_asset(element, href)
-        for element, href, kind in lazy_sources(self._document):
+        for element, href, kind in lazy_sources(self._tags):
             if kind is Kind.PAGE:
                 elements.append(element)
                 hrefs.append(href)
@@ -176,7 +180,7 @@ class PageReader:
                 self._read_asset(element, href)
         for element, href in preview_images(self._metas):
             self._read_asset(element, href)
-        for style in self._document.iter_elements("style"):
+        for style in self._tags.iter_elements("style"):
             for href, line in inline_sheet_urls(style.text):
                 self._add_asset(href, "", "style", line_of(style) + line - 1)
         if self._policy.restrict_css or self._policy.restrict_xpaths:
@@ -184,6 +188,9 @@ class PageReader:
             inside = [href in regions for href in hrefs]
             self._has_links_outside_regions = not all(inside)
             elements, hrefs = [*compress(elements, inside)], [*compress(hrefs, inside)]
+        return self._index_pages(elements, hrefs)
+
+    def _index_pages(self, elements: list[Element], hrefs: list[str]) -> dict[Element, int]:
         return dict(zip(elements, self._add_pages(elements, hrefs), strict=True))
 
     def _add_pages(self, elements: list[Element], hrefs: list[str]) -> list[int]:
@@ -196,12 +203,15 @@ class PageReader:
         ]
         if self._policy.reads_content and "" in texts:
             self._textless += (each for each, text in zip(elements, texts, strict=True) if not text)
-        marked = set(self._document.select("[rel~=nofollow i]"))
+        marked = self._nofollow_among(elements)
         nofollow = [place for place, each in enumerate(elements) if each in marked] if marked else []
         tags, lines = map(attrgetter("tag"), elements), [*map(attrgetter("source_line"), elements)]
         if None in lines:
             lines = [*map(line_of, elements)]
         return self._links.add_pages(hrefs, texts, tags, lines, nofollow, columns=self._columns_of(elements))
+
+    def _nofollow_among(self, elements: list[Element]) -> set[Element]:
+        return set(self._document.select(NOFOLLOW))
 
     def _read_asset(self, element: Element, href: str) -> None:
         if element.tag == "link" and "canonical" in relations(element):
@@ -212,9 +222,9 @@ class PageReader:
         return columns_of(elements, self._is_minified)
 
     def _read_faulty_markup(self) -> None:
-        for element in empty_sources(self._document):
+        for element in empty_sources(self._tags):
             self._links.add_faulty('src=""', _alt_text(element), element.tag, line_of(element))
-        for image, usemap in missing_maps(self._document):
+        for image, usemap in missing_maps(self._tags):
             name, use = usemap.partition("#")[2], (_alt_text(image), image.tag, line_of(image))
             if name and name not in self._resource.anchors and not self._resource.redirect_to:
                 self._links.add_pages(

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from turbohtml import Document, Element
+from turbohtml import Element
 
 from sitemapper.model.urls import C0_OR_SPACE
 from sitemapper.model.verdicts import Kind
+from sitemapper.parsing.document import TagIndex
 
 _PREVIEW_IMAGES = {"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"}
 _LOADERS = ("img", "source", "iframe", "script", "embed", "audio", "video", "track")
@@ -21,7 +22,7 @@ def preview_images(metas: list[Element]) -> Iterator[tuple[Element, str]]:
             yield meta, meta.attr("content") or ""
 
 
-def lazy_sources(document: Document) -> Iterator[tuple[Element, str, Kind]]:
+def lazy_sources(document: TagIndex) -> Iterator[tuple[Element, str, Kind]]:
     """What a script will move into `src` or `srcset` when the element comes into view."""
     for element in document.iter_elements(("img", "source", "iframe")):
         hrefs = [element.attr("data-src") or ""]
@@ -31,7 +32,7 @@ def lazy_sources(document: Document) -> Iterator[tuple[Element, str, Kind]]:
         yield from ((element, href, kind) for href in hrefs if href.strip() and not _NO_ADDRESS.search(href))
 
 
-def empty_sources(document: Document) -> Iterator[Element]:
+def empty_sources(document: TagIndex) -> Iterator[Element]:
     """A frame may be empty on purpose, and so may what has another source or waits for one."""
     for element in document.iter_elements(_LOADERS):
         src = element.attr("src")
@@ -40,7 +41,7 @@ def empty_sources(document: Document) -> Iterator[Element]:
             yield element
 
 
-def missing_maps(document: Document) -> Iterator[tuple[Element, str]]:
+def missing_maps(document: TagIndex) -> Iterator[tuple[Element, str]]:
     """Images whose `usemap` finds no map (HTML standard, "rules for parsing a hash-name reference")."""
     images = [(each, each.attr("usemap")) for each in document.iter_elements("img") if each.attr("usemap")]
     names = {

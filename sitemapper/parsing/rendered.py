@@ -8,6 +8,7 @@ import turbohtml
 from turbohtml import Element
 
 from sitemapper.model.urls import C0_OR_SPACE
+from sitemapper.parsing.document import TagIndex
 from sitemapper.parsing.limits import check_elements
 from sitemapper.parsing.page import PageReader
 
@@ -35,7 +36,7 @@ class RenderedPageReader(PageReader):
         check_elements(rendering.html)
         # The lines of this text are nobody's to edit.
         document = turbohtml.parse(rendering.html, positions=False, allow_declarative_shadow_roots=False)
-        self._turn_to(rendering.html, document.remove("template"))
+        self._turn_to(rendering.html, document.remove("template"), TagIndex(document))
         self.read_facts()
         resource.title = resource.title or title
         resource.anchors = [*dict.fromkeys(anchors + resource.anchors)]

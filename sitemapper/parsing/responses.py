@@ -12,6 +12,7 @@ from sitemapper.model.text import one_line
 from sitemapper.model.traits import Traits
 from sitemapper.model.urls import locate, without_credentials
 from sitemapper.model.verdicts import Kind, Reason, Verdict, carries_content, judge_status
+from sitemapper.parsing.brief import BriefPageReader
 from sitemapper.parsing.canonicals import read_canonical_header
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.css import sheet_urls
@@ -115,7 +116,7 @@ def _parse_content(resource: Resource, response: RawResponse, policy: Policy) ->
 
 
 def _parse_page(resource: Resource, response: RawResponse, content_type: str, policy: Policy) -> None:
-    reader = _reader_class(resource, response)(resource, response.body, content_type, policy)
+    reader = _reader_class(resource, response, policy)(resource, response.body, content_type, policy)
     reader.read_facts()
     if response.follows_links or reader.may_refresh(response.headers):
         reader.read_links(response.headers)
@@ -131,12 +132,14 @@ def _parse_page(resource: Resource, response: RawResponse, content_type: str, po
         reader.read_main_list()
 
 
-def _reader_class(resource: Resource, response: RawResponse) -> type[PageReader]:
+def _reader_class(resource: Resource, response: RawResponse, policy: Policy) -> type[PageReader]:
     if resource.content_type == MARKDOWN:
         # Imported late, as only a repository needs it.
         from sitemapper.parsing.markdown.reader import MarkdownReader
 
         return MarkdownReader
+    if policy.known_pages:
+        return BriefPageReader
     return RenderedPageReader if response.rendering else PageReader
 
 

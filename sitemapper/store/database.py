@@ -25,7 +25,7 @@ _COLUMNS = ", ".join(schema.COLUMNS)
 _INSERT = f"INSERT OR REPLACE INTO resources (crawl, {_COLUMNS}) VALUES (?{', ?' * len(schema.COLUMNS)})"
 _values_of = itemgetter(*schema.COLUMNS)
 
-JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links"]
+JsonColumn = Literal["targets", "fragments", "outline", "asset_links", "anchors", "page_links"]
 
 
 class CrawlDatabase:

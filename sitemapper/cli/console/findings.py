@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitemapper.analysis.locations import describe_pages, source_of, with_plain_anchor
+from sitemapper.analysis.locations import by_file, describe_file, source_of, with_plain_anchor
 from sitemapper.analysis.problems import SHOWN_PAGES, Problem
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
@@ -69,8 +69,8 @@ def _uses(site: Site, url: str, referrers: list[Referrer]) -> Iterator[str]:
 
 
 def pages_of(site: Site, pages: Uses) -> Iterator[str]:
-    places = describe_pages(site.facts, pages)
+    places = by_file(pages)
     shown = len(places) if site.options.all else SHOWN_PAGES
-    yield from (f"    in {place}" for place in places[:shown])
+    yield from (f"    in {describe_file(site.facts, uses)}" for uses in places[:shown])
     if len(places) > shown:
         yield f"    and {counted(len(places) - shown, 'more page')}; --all lists them"

@@ -28,15 +28,14 @@ class FolderRunner:
         self._plan = plan = Plan(options, OperatorLimits())
         formats = outputs.values()
         # A kept crawl may be asked anything later.
-        plan.policy = replace(
-            plan.policy,
-            reads_content=bool(
-                options.db or is_audit or any(needs_content(each, options) for each in formats)
-            ),
-            reads_outline=bool(
-                options.db or options.parents or any(FORMATS[each].needs_outline for each in formats)
-            ),
+        reads_content = bool(options.db or is_audit or any(needs_content(each, options) for each in formats))
+        reads_outline = bool(
+            options.db or options.parents or any(FORMATS[each].needs_outline for each in formats)
         )
+        plan.policy = replace(plan.policy, reads_content=reads_content, reads_outline=reads_outline)
+        needs_links = reads_content or reads_outline or any(FORMATS[each].needs_links for each in formats)
+        if plan.selection and not (needs_links or plan.policy.is_repository):
+            plan.policy = replace(plan.policy, known_pages=frozenset(plan.selection.seeds))
 
     @classmethod
     def unless_scrapy_is_needed(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitemapper.crawling.local.folder import Failure, File, LocalFolder, Moved
 from sitemapper.crawling.local.repository import DIRECTORY
 from sitemapper.model.verdicts import Kind, Reason
-from sitemapper.parsing.media import MARKDOWN, SNIFF_LENGTH, media_type
+from sitemapper.parsing.media import MARKDOWN, SNIFF_LENGTH, VAGUE_TYPES, media_type
 from sitemapper.parsing.responses import ALIAS_STATUS, needs_body
 
 
@@ -37,12 +37,10 @@ def answer(folder: LocalFolder, url: str, kind: Kind | None, max_size: int) -> F
 
 def _read(found: File, kind: Kind | None, max_size: int) -> FileResponse | Failure:
     with open(found.path, "rb", buffering=0) as file:
-        body = file.read(SNIFF_LENGTH)
-        media = media_type(found.media, body)
-        size = os.fstat(file.fileno()).st_size
+        head = file.read(SNIFF_LENGTH) if found.media in VAGUE_TYPES else b""
+        media, size, body = media_type(found.media, head), os.fstat(file.fileno()).st_size, head
         if kind is None or needs_body(kind, media) or media == MARKDOWN:
             if 0 < max_size < size:
                 return Failure(Reason.TOO_LARGE, f"over {max_size:,} bytes", 200)
-            file.seek(0)
-            body = file.readall()
+            body = head + file.readall()
     return FileResponse(200, {"content-type": media, "content-length": str(size)}, body)

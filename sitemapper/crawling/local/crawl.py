@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 
 from sitemapper.crawling.following import LinkFilter
 from sitemapper.crawling.frontier import Frontier
@@ -18,6 +18,7 @@ from sitemapper.items import Resource
 # Neighbouring files have the same links, which one process then resolves only once.
 _BATCH_SIZE = 32
 _BATCHES_PER_PROCESS = 3
+_PAGES_KEPT = 64
 
 
 class FolderCrawl:
@@ -47,8 +48,12 @@ class FolderCrawl:
             yield item
         self._recording.end("finished", self.frontier.screening.lessons)
         if self._run.site and not self._plan.policy.reads_outline:
-            reader = replace(self._reader, policy=replace(self._plan.policy, reads_outline=True))
-            self._run.site.packed_outline = cache(lambda url: reader.read(FileRequest(url)).notes.outline)
+            policy = replace(self._plan.policy, reads_outline=True, known_pages=frozenset())
+            reader = replace(self._reader, policy=policy)
+            self._run.site.read_again = lru_cache(_PAGES_KEPT)(
+                lambda url: reader.read(FileRequest(url)).notes
+            )
+            self._run.site.known_pages = self._plan.policy.known_pages
 
     def _crawl(self) -> Iterator[Resource]:
         frontier = self.frontier

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.crawling.local.folder import Failure, File, LocalFolder, Moved
+from sitemapper.crawling.local.folder import Entry, Failure, File, LocalFolder, Moved
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.policy import HOST_FUNCTIONS
 from sitemapper.model.urls import WEB, Mount, identity, normalise, origin_of, resolve
@@ -95,6 +95,11 @@ class StaticHost(LocalFolder):
             return Failure(Reason.CATCH_ALL, where, rule.status)
         return found
 
+    def _entry(self, path: str) -> Entry:
+        """It knows its type without asking the system again."""
+        folder, name = os.path.split(path)
+        return self._listing(folder)[name]
+
     def _catches_all(self, rule: Rule) -> bool:
         """A single-page application's scripts decide what exists."""
         everything = f"{self._public.removeprefix(origin_of(self._public))}*"
@@ -111,7 +116,7 @@ class StaticHost(LocalFolder):
         found = self._find([*folders, name])
         if isinstance(found, str) and not name:
             found = self._find([*folders, self.index_of(found) or INDEX])
-        is_folder = isinstance(found, str) and name != "" and os.path.isdir(found)
+        is_folder = isinstance(found, str) and name != "" and self._entry(found).is_dir()
         has_no_page = isinstance(found, Failure) or (is_folder and not self.index_of(found))
         if name and self._clean_urls and has_no_page:
             page = self._find([*folders, f"{name}.html"])
@@ -120,6 +125,6 @@ class StaticHost(LocalFolder):
             return found
         if is_folder:
             return with_slash
-        if not os.path.isfile(found):
+        if not self._entry(found).is_file():
             return Failure()
         return File(found, self.url_of(found), media_type_of_file(found))

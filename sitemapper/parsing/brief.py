@@ -1,0 +1,21 @@
+"""Reading a local page for a check alone."""
+
+from itertools import compress
+
+from turbohtml import Element
+
+from sitemapper.parsing.page import NOFOLLOW, PageReader
+
+
+class BriefPageReader(PageReader):
+    """Nearly all links lead to a page that is known to exist. Their texts and lines are not worth reading."""
+
+    def _index_pages(self, elements: list[Element], hrefs: list[str]) -> dict[Element, int]:
+        others = self._links.add_known_pages(hrefs)
+        if others:
+            is_other = [*map(others.__contains__, hrefs)]
+            self._add_pages([*compress(elements, is_other)], [*compress(hrefs, is_other)])
+        return {}
+
+    def _nofollow_among(self, elements: list[Element]) -> set[Element]:
+        return {element for element in elements if element.matches(NOFOLLOW)}
