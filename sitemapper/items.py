@@ -111,7 +111,7 @@ def unpack_links(packed: bytes, urls: list[str], only: set[str] | None = None) -
 
 def unpack_with_columns(packed: bytes, urls: list[str], only: set[str] | None) -> Iterator[tuple[Link, int]]:
     table = LinkTable(**orjson.loads(packed))
-    wanted = {index for index, url in enumerate(urls) if only is None or url in only}
+    wanted = {index for index in set(table.targets) if index >= 0 and (only is None or urls[index] in only)}
     nofollow, cut = set(table.nofollow), set(table.cut)
     for at in compress(count(), map(wanted.__contains__, table.targets)):
         href = table.hrefs[at].strip(C0_OR_SPACE)

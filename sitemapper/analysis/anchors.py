@@ -45,7 +45,7 @@ def missing_anchors(
 
 def _lacking(used: Iterable[str], chain: list[UrlRow], anchors_of: AnchorsOf) -> set[str]:
     # A page that refreshes to another may well define the anchor itself.
-    anchors = {name for record in chain if record.is_html for name in anchors_of(record.url)}
+    anchors = set[str]().union(*(anchors_of(record.url) for record in chain if record.is_html))
     if chain[-1].kind is Kind.EXTERNAL:
         anchors |= {name.removeprefix(_FORGE_PREFIX) for name in anchors}
     if chain[-1].content_type == MARKDOWN:

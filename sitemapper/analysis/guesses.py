@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -39,13 +40,16 @@ def words(text: str) -> str:
     return "-".join(_WORD.findall(text.lower()))
 
 
+_folder_words = lru_cache(maxsize=1024)(words)
+
+
 def address_of(url: str) -> Address:
     path, _, query = unquote(_ORIGIN.sub("", url).partition("#")[0]).lower().partition("?")
     *folders, name = _ENDING.sub("", _PUNCTUATION.sub("", path), count=1).split("/")
     # A program's page is named by its query.
     if query and (not name or _PROGRAM.search(path)):
         path, folders, name = f"{path}?{query}", [*folders, name], query
-    return Address(path, [*filter(None, map(words, folders))], words(name))
+    return Address(path, [*filter(None, map(_folder_words, folders))], words(name))
 
 
 def likeness(wanted: Address, found: Address, title: str) -> float:

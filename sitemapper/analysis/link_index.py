@@ -1,7 +1,7 @@
 """One pass over every resource's targets."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from sitemapper.items import Targets
 
@@ -41,9 +41,11 @@ class LinkIndex:
             linked.update(numbers)
         return [self.urls[number] for number in sorted(linked)]
 
-    def users(self, links: dict[str, Sequence[int]], urls: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-        """Each resource that uses one of *urls*, with all of its targets."""
+    def users(
+        self, links: dict[str, Sequence[int]], urls: Iterable[str], also: Container[str] = ()
+    ) -> Iterator[tuple[str, list[str]]]:
+        """Each resource that uses one of *urls* or is in *also*, with all of its targets."""
         wanted = {self.numbers[url] for url in urls}
-        for user, numbers in links.items() if wanted else ():
-            if not wanted.isdisjoint(numbers):
-                yield user, [self.urls[number] for number in numbers]
+        for user, numbers in links.items() if wanted or also else ():
+            if not wanted.isdisjoint(numbers) or user in also:
+                yield user, [*map(self.urls.__getitem__, numbers)]

@@ -27,7 +27,8 @@ class CrawlResults:
         self.facts = database.facts
         # A crawl of local files may spare itself the outlines, and the details of links to these pages.
         self.known_pages: frozenset[str] = frozenset()
-        self.read_again: Callable[[str], FetchDetails] | None = None
+        # Takes a URL, and whether its outline is wanted.
+        self.read_again: Callable[[str, bool], FetchDetails] | None = None
         self.uses_of = ReferrerFinder(self).of
         self._ignored = [*map(re.compile, options.ignore)]
 
@@ -79,29 +80,22 @@ class CrawlResults:
         self, urls: set[str], anchors: Mapping[str, set[str]] | None = None
     ) -> Iterator[tuple[str, list[tuple[Link, int]]]]:
         """Each link comes with its column. With *anchors*, also the links of pages that use one of those."""
-        index, anchors = self.link_index, anchors or {}
-        either = urls | anchors.keys()
-        for page, targets in index.users(index.pages, either):
-            wanted = urls.intersection(targets) | self._lacking_on(page, anchors, targets)
+        index, asking = self.link_index, self.database.users_of(anchors or {})
+        for page, targets in index.users(index.pages, urls, also=asking):
+            wanted = urls.intersection(targets).union(asking.get(page, ()))
             if self.read_again and not wanted.isdisjoint(self.known_pages):
-                details = self.read_again(page)
+                details = self.read_again(page, False)
                 yield page, [*unpack_with_columns(details.page_links, details.targets.pages, wanted)]
-            elif wanted:
+            else:
                 yield page, [*unpack_with_columns(self.database.packed("page_links", page), targets, wanted)]
+        either = urls.union(anchors or ())
         for page, targets in index.users(index.assets, either):
-            packed = self.database.packed("asset_links", page)
-            yield page, [*unpack_with_columns(packed, targets, either)]
+            yield page, [*unpack_with_columns(self.database.packed("asset_links", page), targets, either)]
 
     def outline_of(self, page: str) -> tuple[Outline, list[str]]:
         """With the URLs that its numbers stand for."""
         if self.read_again:
-            details = self.read_again(page)
+            details = self.read_again(page, True)
             return Outline(**orjson.loads(details.outline)), details.targets.pages
         targets = [self.link_index.urls[number] for number in self.link_index.pages[page]]
         return Outline(**orjson.loads(self.database.packed("outline", page))), targets
-
-    def _lacking_on(self, page: str, anchors: Mapping[str, set[str]], targets: list[str]) -> set[str]:
-        if anchors.keys().isdisjoint(targets):
-            return set()
-        used = orjson.loads(self.database.packed("fragments", page))
-        return {url for url in used.keys() & anchors.keys() if not anchors[url].isdisjoint(used[url])}

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from functools import lru_cache
+from itertools import filterfalse
 
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
@@ -20,7 +21,9 @@ class LinkFilter:
     def new_targets(self, resource: Resource) -> list[str]:
         targets, policy = resource.notes.targets, self._plan.policy
         # A refresh is followed as a redirect, within the limit for those.
-        urls = [url for url in targets.pages if url not in self._known and url != resource.redirect_to]
+        urls = [
+            url for url in filterfalse(self._known.__contains__, targets.pages) if url != resource.redirect_to
+        ]
         # `allow` has already seen these whole.
         cut = set(map(cut_arguments, targets.uncut))
         return [url for url in urls if (not policy.refuse(url) if url in cut else self._is_followable(url))]

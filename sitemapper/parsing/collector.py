@@ -132,6 +132,11 @@ class LinkCollector:
             [self._assets.setdefault(markup, len(self._assets))], [""], [text], [element], [line]
         )
 
+    def forget_fragments(self, url: str, anchors: Iterable[str]) -> None:
+        """Those that are known to exist need no check."""
+        if url in self._fragments and (rest := set(self._fragments.pop(url)).difference(anchors)):
+            self._fragments[url] = sorted(rest)
+
     def renumber(self, lines: Sequence[int]) -> None:
         """For markup that was made from other text: *lines* has that text's line for each of its own."""
         for table in (self._page_links, self._asset_links):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import compress
 from operator import attrgetter
 
 import turbohtml
@@ -29,12 +30,13 @@ class TagIndex:
     """Stands in for a document when elements of the rarer kinds are wanted: one walk finds them all."""
 
     def __init__(self, document: Document) -> None:
-        self._elements = [(element.tag, element) for element in document.iter_elements(_INDEXED_TAGS)]
+        self._elements = [*document.iter_elements(_INDEXED_TAGS)]
+        self._tags = [*map(attrgetter("tag"), self._elements)]
 
     def iter_elements(self, tags: str | tuple[str, ...]) -> Iterator[Element]:
         wanted = {tags} if isinstance(tags, str) else set(tags)
         assert wanted <= _INDEXED_TAGS
-        return (element for tag, element in self._elements if tag in wanted)
+        return compress(self._elements, map(wanted.__contains__, self._tags))
 
 
 def parse_document(source: str, media: str = "text/html") -> Document:
@@ -95,10 +97,12 @@ def _parse(source: str, media: str) -> Document:
 
 def line_of(element: Element) -> int:
     """What is in a `srcdoc` has the line of its frame, and what a script made has 0."""
+    if line := element.source_line:
+        return line
     lines = (
         each.source_line for each in element.ancestors if isinstance(each, Element) and each.tag == "iframe"
     )
-    return element.source_line or next(filter(None, lines), 0)
+    return next(filter(None, lines), 0)
 
 
 def is_minified(source: str) -> bool:
@@ -134,7 +138,8 @@ def title_of(document: Document | TagIndex) -> str:
 def anchors_of(document: Document) -> list[str]:
     """Every name that a fragment can find (HTML standard, "find a potential indicated element")."""
     names = [element.attr("id") for element in document.select("[id]")]
-    names += [element.attr("name") for element in document.select("a[name]")]
+    # A selector with a tag would first have the document index all its tags.
+    names += [element.attr("name") for element in document.select("[name]") if element.tag == "a"]
     return list(dict.fromkeys(filter(None, names)))
 
 

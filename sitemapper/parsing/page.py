@@ -136,6 +136,8 @@ class PageReader:
         self._metas = list(self._tags.iter_elements("meta"))
 
     def _pack(self, indexes: dict[Element, int]) -> None:
+        if not self._resource.redirect_to:
+            self._links.forget_fragments(self._resource.url, self._resource.anchors)
         self._links.pack(self._resource.notes)
         self._read_marks(indexes)
         if self._policy.reads_outline:

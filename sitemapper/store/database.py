@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import starmap
 from math import inf
 from operator import itemgetter
@@ -25,7 +25,7 @@ _COLUMNS = ", ".join(schema.COLUMNS)
 _INSERT = f"INSERT OR REPLACE INTO resources (crawl, {_COLUMNS}) VALUES (?{', ?' * len(schema.COLUMNS)})"
 _values_of = itemgetter(*schema.COLUMNS)
 
-JsonColumn = Literal["targets", "fragments", "outline", "asset_links", "anchors", "page_links"]
+JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links"]
 
 
 class CrawlDatabase:
@@ -161,6 +161,15 @@ class CrawlDatabase:
             for url, names in orjson.loads(packed).items():
                 asked[url].update(names)
         return asked
+
+    def users_of(self, fragments: Mapping[str, set[str]]) -> dict[str, set[str]]:
+        """By page, the URLs of which it asks one of *fragments*."""
+        users = {}
+        for page, packed in self._select("url, fragments") if fragments else ():
+            used = orjson.loads(packed)
+            if urls := {url for url in used.keys() & fragments if not fragments[url].isdisjoint(used[url])}:
+                users[page] = urls
+        return users
 
     def outlines(self) -> Iterator[tuple[str, Outline]]:
         """By URL, so that crawl order leaves no trace."""

@@ -13,11 +13,12 @@ from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.recording import COMMIT_INTERVAL, Recording
 from sitemapper.crawling.run import Run
-from sitemapper.items import Resource
+from sitemapper.items import FetchDetails, Resource
 
 # Neighbouring files have the same links, which one process then resolves only once.
 _BATCH_SIZE = 32
-_BATCHES_PER_PROCESS = 3
+# Enough that a batch of long pages keeps no other process waiting.
+_BATCHES_PER_PROCESS = 12
 _PAGES_KEPT = 64
 
 
@@ -48,12 +49,12 @@ class FolderCrawl:
             yield item
         self._recording.end("finished", self.frontier.screening.lessons)
         if self._run.site and not self._plan.policy.reads_outline:
-            policy = replace(self._plan.policy, reads_outline=True, known_pages=frozenset())
-            reader = replace(self._reader, policy=policy)
-            self._run.site.read_again = lru_cache(_PAGES_KEPT)(
-                lambda url: reader.read(FileRequest(url)).notes
-            )
+            self._run.site.read_again = lru_cache(_PAGES_KEPT)(self._read_again)
             self._run.site.known_pages = self._plan.policy.known_pages
+
+    def _read_again(self, url: str, with_outline: bool) -> FetchDetails:
+        policy = replace(self._plan.policy, reads_outline=with_outline, known_pages=frozenset())
+        return replace(self._reader, policy=policy).read(FileRequest(url)).notes
 
     def _crawl(self) -> Iterator[Resource]:
         frontier = self.frontier

@@ -69,7 +69,11 @@ def _select_pages(host: StaticHost, start: LocalStart, options: Options, unread_
         raise SitemapperError(f"there is no HTML or Markdown file in {start.folder}")
     seeds = [*map(host.url_of, paths)]
     is_whole = start.is_one_folder and host.root == start.folder
-    names = zip(seeds, map(os.path.basename, paths), strict=True)
+    if is_whole:
+        host.remember(dict(zip(seeds, paths, strict=True)))
+    indexes = (
+        (url, os.path.basename(path)) for url, path in zip(seeds, paths, strict=True) if url[-1] == "/"
+    )
     # A broken file is reported here, and not by each process that needs it.
     _ = host.redirects
     return Selection(
@@ -79,7 +83,7 @@ def _select_pages(host: StaticHost, start: LocalStart, options: Options, unread_
         is_whole,
         # Only a guess at the root may be climbed out of.
         None if options.base_url else Mount(host.url, is_certain=is_whole or bool(options.root)),
-        index_files={url: name for url, name in names if url.endswith("/") and name != INDEX},
+        index_files={url: name for url, name in indexes if name != INDEX},
         unread_markdown=unread_markdown,
     )
 

@@ -1,13 +1,13 @@
 """A built site, as a static host would serve it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.crawling.local.folder import Entry, Failure, File, LocalFolder, Moved
+from sitemapper.crawling.local.folder import Failure, File, LocalFolder, Moved
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.policy import HOST_FUNCTIONS
 from sitemapper.model.urls import WEB, Mount, identity, normalise, origin_of, resolve
@@ -24,6 +24,7 @@ class StaticHost(LocalFolder):
     def __init__(self, root: Path, url: str, clean_urls: bool, index_files: Sequence[str]) -> None:
         super().__init__(root, url)
         self._clean_urls = clean_urls
+        self._found: Mapping[str, str] = {}
         self._index_files = (*index_files, INDEX)
         # Rules name paths from the host's root, which is the folder itself unless it has a public URL.
         self._mount = Mount(url)
@@ -42,9 +43,13 @@ class StaticHost(LocalFolder):
         url = super().url_of(path)
         return url[: url.rfind("/") + 1] if self.is_index(str(path)) else url
 
+    def remember(self, paths: Mapping[str, str]) -> None:
+        """By URL, files that a walk of the folder has found, and that need not be looked for again."""
+        self._found = paths
+
     def is_index(self, path: str) -> bool:
-        folder, name = os.path.split(path)
-        return name in self._index_files and name == self.index_of(folder)
+        folder, _, name = path.rpartition(os.sep)
+        return name in self._index_files and name == self.index_of(folder or os.sep)
 
     def index_of(self, folder: str) -> str | None:
         return next(filter(self._listing(folder).__contains__, self._index_files), None)
@@ -95,17 +100,14 @@ class StaticHost(LocalFolder):
             return Failure(Reason.CATCH_ALL, where, rule.status)
         return found
 
-    def _entry(self, path: str) -> Entry:
-        """It knows its type without asking the system again."""
-        folder, name = os.path.split(path)
-        return self._listing(folder)[name]
-
     def _catches_all(self, rule: Rule) -> bool:
         """A single-page application's scripts decide what exists."""
         everything = f"{self._public.removeprefix(origin_of(self._public))}*"
         return rule.path in ("/*", everything) and ":splat" not in rule.target
 
     def _look_up_file(self, url: str) -> File | Moved | Failure:
+        if path := self._found.get(url):
+            return File(path, url, media_type_of_file(path))
         address, question_mark, query = normalise(url).partition("?")
         inside = self.scope.pattern.match(address)
         assert inside
@@ -116,7 +118,7 @@ class StaticHost(LocalFolder):
         found = self._find([*folders, name])
         if isinstance(found, str) and not name:
             found = self._find([*folders, self.index_of(found) or INDEX])
-        is_folder = isinstance(found, str) and name != "" and self._entry(found).is_dir()
+        is_folder = isinstance(found, str) and name != "" and os.path.isdir(found)
         has_no_page = isinstance(found, Failure) or (is_folder and not self.index_of(found))
         if name and self._clean_urls and has_no_page:
             page = self._find([*folders, f"{name}.html"])
@@ -125,6 +127,6 @@ class StaticHost(LocalFolder):
             return found
         if is_folder:
             return with_slash
-        if not self._entry(found).is_file():
+        if not os.path.isfile(found):
             return Failure()
         return File(found, self.url_of(found), media_type_of_file(found))
