@@ -56,7 +56,8 @@ def run(race: Race, runs: int) -> str:
             if race.peer:
                 theirs.append(run_once(race.peer, peers_start))
     pages = ours[0].pages
-    for lap in ours + (theirs if not race.peers_ground else []):
+    is_same_work = race.peer and race.peer.reached and not race.peers_ground
+    for lap in ours + (theirs if is_same_work else []):
         if pages is not None and (lap.pages != pages or not pages):
             sys.exit(f"{race.work}: not all runs reached {sorted(pages ^ lap.pages)[:5] or 'a page'}")
     us = middle(ours)

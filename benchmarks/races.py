@@ -1,7 +1,7 @@
 """Who races whom, on what."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from benchmarks.tools import Tool, page_tool, sitemapper
 Ground = Callable[[], AbstractContextManager[str]]
 
 DELAY, CONNECTIONS = 0.1, 8
+EXAMPLE = tools.HERE.parent / "examples/site"
 
 
 class Race(NamedTuple):
@@ -32,29 +33,36 @@ def pages(count: int) -> Ground:
     return partial(served, f"generated:{count}")
 
 
-CHECK, MAP = sitemapper("tree", "report"), sitemapper("tree", "pages")
+FULL, MAP = sitemapper("tree", "report"), sitemapper("tree", "pages")
 RACES = {
-    "jdk-wget": over_http("jdk", CHECK, tools.WGET),
-    "jdk-lychee": Race("`jdk` as a folder", partial(local, "jdk"), CHECK, tools.LYCHEE),
+    "jdk-wget": over_http("jdk", FULL, tools.WGET),
+    "jdk-lychee": Race("`check` of the `jdk` folder", partial(local, "jdk"), tools.CHECK, tools.LYCHEE),
+    "postgres-lychee": Race(
+        "`check` of the `postgres` folder", partial(local, "postgres"), tools.CHECK, tools.LYCHEE
+    ),
+    "example-start": Race(
+        "`check` of `examples/site`", partial(nullcontext, str(EXAMPLE)), tools.CHECK, tools.SCRAPY_VERSION
+    ),
+    "jdk-folder": Race("`jdk` as a folder", partial(local, "jdk"), FULL, tools.LYCHEE),
     "jdk-stock": over_http("jdk", MAP, tools.STOCK),
-    "python-linkinator": over_http("python", CHECK, tools.LINKINATOR),
+    "python-linkinator": over_http("python", FULL, tools.LINKINATOR),
     "python-stock": over_http("python", MAP, tools.STOCK),
-    "postgres-linkchecker": over_http("postgres", CHECK, tools.LINKCHECKER),
-    "postgres-wget": over_http("postgres", CHECK, tools.WGET),
-    "small-wget": Race("Generated", pages(100), CHECK, tools.WGET),
-    "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), CHECK, None),
-    "one-page": Race("One page", pages(1), CHECK, tools.STOCK),
-    "scale": Race("Generated", pages(100_000), CHECK, CHECK._replace(name="10,000 pages"), pages(10_000)),
+    "postgres-linkchecker": over_http("postgres", FULL, tools.LINKCHECKER),
+    "postgres-wget": over_http("postgres", FULL, tools.WGET),
+    "small-wget": Race("Generated", pages(100), FULL, tools.WGET),
+    "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), FULL, None),
+    "one-page": Race("One page", pages(1), FULL, tools.STOCK),
+    "scale": Race("Generated", pages(100_000), FULL, FULL._replace(name="10,000 pages"), pages(10_000)),
     "workers": Race(
         f"Two workers, {DELAY} s an answer",
         partial(served, "generated:5000", DELAY),
-        tools.with_helper(CHECK),
-        CHECK._replace(name="One process"),
+        tools.with_helper(FULL),
+        FULL._replace(name="One process"),
     ),
 }
 for site in ("jdk", "postgres"):
     for part, name in (("handler", "Scrapy's aiohttp handler"), ("pool", "ProcessPoolExecutor")):
-        RACES[f"{site}-{part}"] = over_http(site, CHECK, tools.with_library_part(CHECK, part, name))
+        RACES[f"{site}-{part}"] = over_http(site, FULL, tools.with_library_part(FULL, part, name))
 for name in ("analyse", "links", "sequences", "lists"):
     RACES[f"{name}-start"] = Race(
         f"`{name}`, ten items", partial(page_of_items, 10), page_tool(name), tools.SCRAPY_VERSION

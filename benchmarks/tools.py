@@ -66,6 +66,11 @@ def _linkinator_pages(folder: Path, start: str) -> list[str]:
     ]
 
 
+CHECK = Tool(
+    "Sitemapper",
+    lambda start: [BIN / "sitemapper", "check", start, "-O", "out.pages"],
+    lambda folder, _: (folder / "out.pages").read_text().splitlines(),
+)
 SCRAPY_VERSION = Tool("`scrapy version`", lambda _: [BIN / "scrapy", "version"])
 STOCK = Tool(
     "a stock CrawlSpider",

@@ -20,7 +20,7 @@ def main() -> NoReturn:
 
 def _start_sooner() -> None:
     # Importing makes many objects, and none is garbage.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(200_000)
     # The collections at exit would walk them all, only to free memory.
     atexit.register(gc.freeze)
     # pydantic would otherwise search every installed package for plugins.

@@ -10,7 +10,7 @@ from sitemapper.crawling.pending import MAX_GROWTH, PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import Probing
 from sitemapper.crawling.queues import RequestQueue
-from sitemapper.crawling.screening import Screening
+from sitemapper.crawling.screening import screening_for
 from sitemapper.crawling.sitemaps import SitemapFinder
 from sitemapper.items import Resource
 from sitemapper.model.queries import has_arguments, path_of
@@ -29,7 +29,7 @@ class Frontier:
         self.taken: set[str] = set()
         self.queue = RequestQueue(plan)
         self.active = self.queue.active
-        self.screening = Screening(plan, self.taken)
+        self.screening = screening_for(plan, self.taken)
         self.mentions = Mentions(plan, self.screening, self.taken)
         # The last items are being given out; all of them have been.
         self.is_spent = self.is_whole = False

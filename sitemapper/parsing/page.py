@@ -36,8 +36,6 @@ from sitemapper.parsing.document import (
     text_alternative,
     title_of,
 )
-from sitemapper.parsing.lists.records import find_records
-from sitemapper.parsing.lists.stream import MAX_TAGS
 from sitemapper.parsing.marks import MarkReader
 from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
 from sitemapper.parsing.outline import OutlineReader
@@ -123,6 +121,10 @@ class PageReader:
             self._content = reader.read_markup(headers, self._metas, self._textless)
 
     def read_main_list(self) -> None:
+        # Imported late, as few crawls ask for lists.
+        from sitemapper.parsing.lists.records import find_records
+        from sitemapper.parsing.lists.stream import MAX_TAGS
+
         if self._source.count("<") <= MAX_TAGS:
             document = parse_document(self._source, self._resource.content_type)
             lists = find_records(document.remove("[data-sitemapper]"), self._address_of)
