@@ -9,7 +9,6 @@ from sitemapper.analysis.locations import with_plain_anchor
 from sitemapper.analysis.problems import Problem, find_problems
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.results import CrawlResults
-from sitemapper.analysis.suggestions import suggest_targets
 from sitemapper.model.verdicts import BAD, Reason, Verdict
 from sitemapper.store.schema import UrlRow
 
@@ -95,6 +94,11 @@ class Findings:
     @cached_property
     def suggestions(self) -> dict[str, str]:
         """By the URL of a problem, the existing one that was most likely meant."""
+        if not self.problems:
+            return {}
+        # Imported late, as most checks find nothing.
+        from sitemapper.analysis.suggestions import suggest_targets
+
         return suggest_targets(self._results, [*self.problems.values()])
 
     @cached_property
