@@ -1,4 +1,7 @@
-"""Reading an HTML page into its item, in one parse."""
+"""Reading an HTML page into its item, in one parse.
+
+The parts that a check of local files does without are imported late, so that it starts sooner.
+"""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +25,6 @@ from sitemapper.model.urls import WEB
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.canonicals import note_canonical, read_canonical_header
 from sitemapper.parsing.collector import LinkCollector
-from sitemapper.parsing.content import ContentReader, read_text
 from sitemapper.parsing.css import attribute_urls, inline_sheet_urls
 from sitemapper.parsing.document import (
     TagIndex,
@@ -38,7 +40,6 @@ from sitemapper.parsing.document import (
 )
 from sitemapper.parsing.marks import MarkReader
 from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
-from sitemapper.parsing.outline import OutlineReader
 from sitemapper.parsing.references import empty_sources, lazy_sources, missing_maps, preview_images
 from sitemapper.parsing.refresh import Refresh, refreshes
 from sitemapper.parsing.regions import hrefs_in_regions
@@ -104,6 +105,8 @@ class PageReader:
         if not self._policy.is_folder and NUMBER.search(from_root(resource.url)):
             traits.digest = text_digest(self._document)
         if self._content:
+            from sitemapper.parsing.content import read_text
+
             read_text(
                 self._content, copy(self._document) if self._needs_wording(with_words) else self._document
             )
@@ -117,11 +120,12 @@ class PageReader:
 
     def _read_markup(self, headers: Mapping[str, str]) -> None:
         if self._policy.reads_content:
+            from sitemapper.parsing.content import ContentReader
+
             reader = ContentReader(self._document, self._links, self._resource.url)
             self._content = reader.read_markup(headers, self._metas, self._textless)
 
     def read_main_list(self) -> None:
-        # Imported late, as few crawls ask for lists.
         from sitemapper.parsing.lists.records import find_records
         from sitemapper.parsing.lists.stream import MAX_TAGS
 
@@ -143,6 +147,8 @@ class PageReader:
         self._links.pack(self._resource.notes)
         self._read_marks(indexes)
         if self._policy.reads_outline:
+            from sitemapper.parsing.outline import OutlineReader
+
             reader = OutlineReader(self._document, self._links, indexes, self._resource.url)
             self._resource.notes.outline = orjson.dumps(reader.read(self._source))
 
