@@ -20,7 +20,7 @@ def test_annotations_name_file_and_line_and_no_text_becomes_a_command(files, sit
     assert all(
         line.startswith("::error file=site/a%2Cb%3Ac%25.md,line=2,title=Broken link::") for line in lines
     )
-    assert lines[0].endswith("/site/50%2525.md: 404 not found")
+    assert lines[0].endswith("::site/50%25.md: 404 not found")
     assert "##[" not in lines[1]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sitemapper.analysis.anchors import missing_anchors
 from sitemapper.analysis.baseline import Baseline
-from sitemapper.analysis.locations import with_plain_anchor
+from sitemapper.analysis.locations import shown_url
 from sitemapper.analysis.problems import Problem, find_problems
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.results import CrawlResults
@@ -89,7 +89,9 @@ class Findings:
     def describe(self, problem: Problem) -> str:
         """What is wrong, and what was most likely meant."""
         meant = self.suggestions.get(problem.url)
-        return problem.explanation + (f"; did you mean {with_plain_anchor(meant)}?" if meant else "")
+        return problem.explanation + (
+            f"; did you mean {shown_url(self._results.facts, meant)}?" if meant else ""
+        )
 
     @cached_property
     def suggestions(self) -> dict[str, str]:

@@ -65,7 +65,8 @@ def _with_text(location: Location, text: str) -> str:
     return f'{location} "{text}"' if text else str(location)
 
 
-def with_plain_anchor(url: str) -> str:
-    """Authors write an anchor in their own script, and would not know it when it is escaped."""
+def shown_url(facts: CrawlFacts, url: str) -> str:
+    """As its author would know it: the anchor is not escaped, and a repository's file goes by its path."""
     address, hash_sign, fragment = url.partition("#")
-    return address + hash_sign + printable(unquote(fragment))
+    file = facts.file_of(address) if facts.is_repository else None
+    return (file or address) + hash_sign + printable(unquote(fragment))

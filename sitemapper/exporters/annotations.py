@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sitemapper.analysis.locations import Location, location_of, with_plain_anchor
+from sitemapper.analysis.locations import Location, location_of, shown_url
 from sitemapper.analysis.problems import Problem
 from sitemapper.analysis.site import Site
 from sitemapper.model.text import printable
@@ -21,7 +21,7 @@ def annotations(site: Site) -> list[Annotation]:
     findings = site.findings
     ranked: list[tuple[tuple[bool, bool, bool], Annotation]] = []
     for url, problem in site.problems.items():
-        message = f"{with_plain_anchor(url)}: {findings.describe(problem)}"
+        message = f"{shown_url(site.facts, url)}: {findings.describe(problem)}"
         seen: set[Location] = set()
         for use in (*findings.new_uses(problem), *problem.referrers):
             if (location := location_of(site.facts, use)) not in seen:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from html import escape
 
-from sitemapper.analysis.locations import describe_use, with_plain_anchor
+from sitemapper.analysis.locations import describe_use, shown_url
 from sitemapper.analysis.problems import Problem
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
@@ -23,7 +23,7 @@ def render(site: Site) -> Iterator[str]:
         element = "failure" if url in site.findings.failing else "skipped"
         message = site.findings.describe(problem) + " (in the baseline)" * (url in site.findings.known)
         uses = "\n".join(dict.fromkeys(_xml(_describe(site, problem, use)) for use in problem.referrers))
-        yield f'<testcase classname="{problem.verdict}" name="{_xml(with_plain_anchor(url))}">'
+        yield f'<testcase classname="{problem.verdict}" name="{_xml(shown_url(site.facts, url))}">'
         yield f'<{element} message="{_xml(message)}">{uses}</{element}></testcase>\n'
     for page in site.pages:
         yield f'<testcase classname="ok" name="{_xml(page.url)}"/>\n'

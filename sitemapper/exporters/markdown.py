@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sitemapper.analysis.locations import by_file, describe_file, source_of, with_plain_anchor
+from sitemapper.analysis.locations import by_file, describe_file, shown_url, source_of
 from sitemapper.analysis.problems import SHOWN_PAGES, Problem
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
@@ -59,9 +59,9 @@ def _blocks(site: Site, lists_all: bool) -> Iterator[str]:
 
 def _heading(site: Site, problem: Problem) -> str:
     meant = site.findings.suggestions.get(problem.url)
-    hint = f"; did you mean {code_span(with_plain_anchor(meant))}?" if meant else ""
+    hint = f"; did you mean {code_span(shown_url(site.facts, meant))}?" if meant else ""
     age = ("Known: " if problem.url in site.findings.known else "**New:** ") * bool(site.findings.baseline)
-    return f"- {age}{code_span(with_plain_anchor(problem.url))}: {code_span(problem.explanation)}{hint}\n"
+    return f"- {age}{code_span(shown_url(site.facts, problem.url))}: {code_span(problem.explanation)}{hint}\n"
 
 
 def _uses(site: Site, url: str, referrers: list[Referrer], lists_all: bool) -> Iterator[str]:

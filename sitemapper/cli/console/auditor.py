@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sitemapper.analysis.locations import with_plain_anchor
+from sitemapper.analysis.locations import shown_url
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.findings import pages_of
@@ -42,9 +42,9 @@ def _entries(site: Site) -> Iterator[str]:
             rule = entry.rule
             yield f"  {rule.title}, {entry.where}  [{rule.name}]"
             if entry.subject:
-                yield f"    {with_plain_anchor(entry.subject)}  {entry.detail}".rstrip()
+                yield f"    {shown_url(site.facts, entry.subject)}  {entry.detail}".rstrip()
             if entry.suggestion:
-                yield f"    did you mean {with_plain_anchor(entry.suggestion)}?"
+                yield f"    did you mean {shown_url(site.facts, entry.suggestion)}?"
             yield from pages_of(site, entry.pages)
             if rule not in explained:
                 explained.add(rule)

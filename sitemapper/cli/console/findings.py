@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitemapper.analysis.locations import by_file, describe_file, source_of, with_plain_anchor
+from sitemapper.analysis.locations import by_file, describe_file, shown_url, source_of
 from sitemapper.analysis.problems import SHOWN_PAGES, Problem
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
@@ -21,9 +21,9 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
         if group := [problem for problem in problems if problem.verdict is verdict]:
             yield f"{heading}:"
             for problem in group:
-                yield f"  {with_plain_anchor(problem.url)}  {problem.explanation}"
+                yield f"  {shown_url(site.facts, problem.url)}  {problem.explanation}"
                 if problem.url in meant:
-                    yield f"    did you mean {with_plain_anchor(meant[problem.url])}?"
+                    yield f"    did you mean {shown_url(site.facts, meant[problem.url])}?"
                 yield from _uses(site, problem.url, site.findings.new_uses(problem))
             yield ""
     if stale := site.findings.stale:
@@ -51,7 +51,7 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
 def every_verdict(site: Site) -> Iterator[str]:
     for url in sorted(site.outcomes.keys() | site.problems.keys()):
         if problem := site.problems.get(url):
-            yield f"{problem.verdict:<10}  {with_plain_anchor(url)}  {problem.explanation}"
+            yield f"{problem.verdict:<10}  {shown_url(site.facts, url)}  {problem.explanation}"
             continue
         record = site.outcomes[url]
         reason = Reason.IGNORED if site.is_ignored(url) and record.reason else record.reason
