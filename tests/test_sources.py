@@ -32,17 +32,19 @@ def trace(tmp_path, files, sitemapper):
 @pytest.mark.parametrize(
     ("name", "written", "href"),
     [
-        ("guide/a.md", "See [the *old* page](../gone.md).", "../../gone/"),
+        ("guide/a.md", "See [the *old* `page`](../gone.md).", "../../gone/"),
         ("guide/02-a.mdx", "See [the old\u00a0page](./01-gone.mdx#größe).", "/guide/gone#gr%C3%B6%C3%9Fe"),
-        ("guide/a/_index.md", "[The old page]({{ site.baseurl }}/gone/)", "/gone/"),
+        ("guide/a/_index.md", "[the old page]({{ site.baseurl }}/gone/)", "/gone/"),
         ("guide/a/README.md", "<a class=x href=/gone?a=1&amp;b=2>the old page</a>", "/gone?a=1&amp;b=2"),
-        ("guide/a.md", "[ref]: <gone_(old).pdf>\n\nSee [the old page][ref].", "../gone_(old).pdf"),
+        ("guide/a.md", "See [the old page][ref].\n\n[ref]: <gone_(old).pdf>", "../gone_(old).pdf"),
         ("guide/a.md", "[the old page](<my file.pdf>)", "../my%20file.pdf"),
         ("guide/a.md", "[the old page](#none)", "#none"),
         ("guide/a.rst", "See `the old page <../gone.html>`_.", "../gone.html"),
-        ("guide/a.rst", ".. _the old page: /gone\n\nSee `the old page`_.", "/gone"),
+        ("guide/a.rst", "See `the old page`_.\n\n.. _the old page: /gone", "/gone"),
         ("guide/a.adoc", "See xref:gone.adoc[the old page].", "gone.html"),
         ("guide/a.org", "See [[file:gone.org][the old page]].", "gone.html"),
+        ("guide/a.md", '[the old page]({{< relref "gone.md#x" >}})', "/gone/#x"),
+        ("guide/a.md", "[![the old page](https://other.test/a.png)](/gone 'Title')", "/gone"),
         ("_posts/2020-01-02-a.md", "[the old page](/gone)", "/gone"),
         ("named-otherwise.md", "[the old page](/gone)", "/gone"),
     ],
@@ -75,6 +77,12 @@ def test_a_templates_link_is_not_laid_to_a_page_that_has_the_same(trace):
         "draft.md": "[Imprint](/gone)",
     }
     assert [each for each in trace(built, sources) if each[2]] == [("/c.html", "law", "docs/c.md:1")]
+
+
+def test_a_menus_link_is_not_laid_to_a_sentence_that_names_the_same_page(trace):
+    built = {"a.html": "<a href=gone.html>Hooks</a>\n<a href=gone.html>hooks</a>\n<a href=gone.html>Gone</a>"}
+    found = trace(built, {"a.md": "title: Gone\n\nHooks: see [hooks](gone.md)."})
+    assert [source for *_, source in found] == [None, "docs/a.md:3", None]
 
 
 def test_a_template_or_an_included_file_is_named_if_it_alone_has_the_link(trace):

@@ -21,14 +21,14 @@ _SCHEME = re.compile(r"^[a-z]+:(?=//)", re.IGNORECASE)
 
 def letters_of(text: str) -> str:
     """Markup and typography change spaces and punctuation, and leave the letters."""
-    return _NOT_LETTERS.sub("", text).casefold()
+    return _NOT_LETTERS.sub("", text)
 
 
 def segments_of(path: str) -> Segments:
     *folders, name = path.split("/")
     if name.lower().endswith(PAGE_SUFFIXES):
         name = name.rpartition(".")[0]
-    names = [*filter(None, (letters_of(_ORDERING.sub("", each)) for each in (*folders, name)))]
+    names = [*filter(None, (letters_of(_ORDERING.sub("", each.casefold())) for each in (*folders, name)))]
     return tuple(names[:-1] if names and names[-1] in _INDEX_NAMES else names)
 
 

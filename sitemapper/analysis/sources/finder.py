@@ -1,7 +1,7 @@
 """Tracing a page's links to the lines that they were written on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -26,34 +26,36 @@ class SourceFinder:
         alike: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for place, link in enumerate(links):
             alike[link.href, link.text].append(place)
+        claims: defaultdict[tuple[Path, int, int], list[int]] = defaultdict(list)
         for places in alike.values():
             link = links[places[0]]
             found = self._in_own_file(page, link) or self._in_shared_files(page, link)
             for place, (file, occurrence) in zip(places, _one_each(found, len(places)), strict=False):
-                yield place, Source(as_typed(file.path), occurrence.line)
+                claims[file.path, occurrence.line, id(occurrence)].append(place)
+        for (path, line, _), places in claims.items():
+            if len(places) == 1:
+                yield places[0], Source(as_typed(path), line)
 
     def _in_own_file(self, page: str, link: Link) -> list[Found]:
         if not (file := self._own.get(page)):
             return []
-        target = Address.of(f"{link.url}#{link.fragment}")
+        target, target_file = Address.of(f"{link.url}#{link.fragment}"), self._own.get(link.url)
 
-        def is_rewritten(each: Occurrence) -> bool:
-            is_on_page = link.url == page and each.address == Address((), "", target.fragment)
-            return each.address.may_become(target) or (is_on_page and bool(target.fragment))
+        def leads_there(each: Occurrence) -> bool:
+            if each.written == link.href or each.address.may_become(target):
+                return True
+            # The target's file may have given itself another address.
+            path = each.written.partition("#")[0]
+            is_its_file = (
+                path.rpartition("/")[2] == target_file.path.name
+                if path and target_file
+                else not path and link.url == page
+            )
+            return is_its_file and each.address.fragment == target.fragment
 
-        def is_renamed(each: Occurrence) -> bool:
-            """The target's file gave itself another address, so only the fragment is as written."""
-            names_file = self._own.get(link.url) and self._own[link.url].path.name in each.written
-            return bool(names_file) and each.address.fragment == target.fragment
-
-        tests: list[Callable[[Occurrence], bool]] = [
-            lambda each: each.written == link.href or is_rewritten(each),
-            is_renamed,
+        return [
+            (file, each) for each in file.occurrences if leads_there(each) and file.has_text(each, link.text)
         ]
-        fits = (
-            _closest(link, [(file, each) for each in filter(test, file.occurrences)], 1) for test in tests
-        )
-        return next(filter(None, fits), [])
 
     def _in_shared_files(self, page: str, link: Link) -> list[Found]:
         """In a template or its settings, or in a file that the page's own takes in by name."""
@@ -61,10 +63,9 @@ class SourceFinder:
         found = [
             (file, each)
             for file, each in self._shared_occurrences.get(link.href, ())
-            if not file.is_prose or (own and file.path.stem in own.text)
+            if file.has_text(each, link.text) and (not file.is_prose or (own and file.path.name in own.text))
         ]
-        closest = _closest(link, found, 2)
-        return closest if len({file for file, _ in closest}) == 1 else []
+        return found if len({file for file, _ in found}) == 1 else []
 
     @cached_property
     def _shared_occurrences(self) -> dict[str, list[Found]]:
@@ -76,15 +77,7 @@ class SourceFinder:
         return found
 
 
-def _closest(link: Link, found: list[Found], least: int) -> list[Found]:
-    scores = [file.closeness(link.text, occurrence) for file, occurrence in found]
-    best = max([least, *scores])
-    return [each for each, score in zip(found, scores, strict=True) if score == best]
-
-
 def _one_each(found: list[Found], count: int) -> list[Found]:
     """With more links than places or fewer, nothing tells which is which."""
-    if len(found) == 1 and found[0][1].is_definition:
-        return found * count
     is_one_line = len({occurrence.line for _, occurrence in found}) == 1
     return found if len(found) == count or (is_one_line and len(found) > count) else []

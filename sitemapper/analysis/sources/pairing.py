@@ -92,7 +92,7 @@ def _by_title(pages: list[Page], files: list[_File]) -> Iterator[tuple[str, Sour
 
 def _own_titles(title: str) -> set[str]:
     """What may be left of a title without the site's name."""
-    parts = [*map(letters_of, _TITLE_SEPARATOR.split(title))]
+    parts = [*map(letters_of, _TITLE_SEPARATOR.split(title.casefold()))]
     return {"".join(each) for cut in range(len(parts)) for each in (parts[: cut + 1], parts[cut:])}
 
 
