@@ -63,6 +63,12 @@ def test_code_and_comments_are_passed_over_and_repeats_keep_their_order(trace, n
     assert [source for *_, source in found] == ["docs/a.md:7", "docs/a.md:9", "docs/a.md:10"]
 
 
+def test_a_fenced_directive_is_no_code(trace):
+    source = "```{note}\n[x](gone)\n```\n\n[y](gone)\n\n```\n[y](gone)\n```"
+    found = trace({"a.html": "<a href=gone>x</a>\n<a href=gone>y</a>"}, {"a.md": source})
+    assert [source for *_, source in found] == ["docs/a.md:2", "docs/a.md:5"]
+
+
 def test_a_templates_link_is_not_laid_to_a_page_that_has_the_same(trace):
     footer = "\n<footer><a href=/gone>Imprint</a></footer>"
     built = {

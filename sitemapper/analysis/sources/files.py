@@ -28,9 +28,10 @@ class Occurrence(NamedTuple):
 
     written: str
     address: Address
+    offset: int
     line: int
     # The letters that its text may have; None if the notation does not say.
-    texts: set[str] | None
+    texts: frozenset[str] | None
 
 
 class SourceFile:
@@ -60,8 +61,9 @@ class SourceFile:
             Occurrence(
                 written,
                 Address.of(written),
+                offset,
                 bisect_left(breaks, offset) + 1,
-                None if label is None else {*map(_comparable, texts_of(label))},
+                None if label is None else frozenset(map(_comparable, texts_of(label))),
             )
             for written, label, offset in find_links(self.text, is_markdown(self.path.name))
         ]

@@ -26,15 +26,16 @@ class SourceFinder:
         alike: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for place, link in enumerate(links):
             alike[link.href, link.text].append(place)
-        claims: defaultdict[tuple[Path, int, int], list[int]] = defaultdict(list)
+        claims: defaultdict[Found, list[int]] = defaultdict(list)
         for places in alike.values():
             link = links[places[0]]
             found = self._in_own_file(page, link) or self._in_shared_files(page, link)
-            for place, (file, occurrence) in zip(places, _one_each(found, len(places)), strict=False):
-                claims[file.path, occurrence.line, id(occurrence)].append(place)
-        for (path, line, _), places in claims.items():
-            if len(places) == 1:
-                yield places[0], Source(as_typed(path), line)
+            for place, each in zip(places, _one_each(found, len(places)), strict=False):
+                claims[each].append(place)
+        for (file, occurrence), places in claims.items():
+            rivals = [place for place in places if links[place].href == occurrence.written] or places
+            if len(rivals) == 1:
+                yield rivals[0], Source(as_typed(file.path), occurrence.line)
 
     def _in_own_file(self, page: str, link: Link) -> list[Found]:
         if not (file := self._own.get(page)):

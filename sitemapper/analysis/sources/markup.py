@@ -6,14 +6,13 @@ from html import unescape
 from typing import NamedTuple
 
 _COMMENT = r"<!--(?:.*?-->|.*)|\{/\*(?:.*?\*/\}|.*)"
-# A fence with {name} is a directive, which may hold real links.
-_FENCE = r"^[ \t>]*(?P<fence>`{3,}|~{3,})(?![{`~])[^`\n]*\n(?:.*?^[ \t>]*(?P=fence)|.*)"
+_FENCE = r"^[ \t>]*(?P<fence>`{3,}|~{3,})(?![`~])[^`\n]*\n(?:.*?^[ \t>]*(?P=fence)|.*)"
 _CODE_SPAN = r"(?<!`)(?P<ticks>`{1,2})(?!`)(?:[^\n]|\n(?!\n)){1,400}?(?<!`)(?P=ticks)(?!`)"
 _NOT_SHOWN_IN_MARKDOWN = re.compile(f"{_COMMENT}|{_FENCE}|{_CODE_SPAN}", re.DOTALL | re.MULTILINE)
 _NOT_SHOWN = re.compile(rf"{_COMMENT}|``[^`\n]+``", re.DOTALL)
 
 _PLAIN = r"""[^\s"'<>()\[\]{}`|]"""
-_WORD = rf"{_PLAIN}(?:{_PLAIN}|\({_PLAIN}{{0,200}}\))*"
+_WORD = rf"{_PLAIN}(?:{_PLAIN}|\({_PLAIN}{{0,200}}\)){{0,2000}}+"
 _LABEL = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,300}\]){0,600})\]"
 # A lookahead, so that an image inside a link is found too.
 _BRACKETED = re.compile(
@@ -24,16 +23,16 @@ _ATTRIBUTE = re.compile(r"""\s(?:href|src|srcset|poster|data|to)=(?:"([^"]*)"|'(
 _ALT = re.compile(r"""\salt=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _LABELLED = (
     re.compile(r"(?<![\w`])`(?P<label>[^`<]{1,600})<(?P<address>[^<>`]+)>`"),
-    re.compile(rf"\b(?:link:|xref:|image::?|(?=https?://))(?P<address>{_WORD}){_LABEL}"),
+    re.compile(rf"(?<!{_PLAIN})(?:link:|xref:|image::?|(?=https?://))(?P<address>{_WORD}){_LABEL}"),
     re.compile(rf"\[\[(?:file:)?(?P<address>{_WORD})\](?:{_LABEL})?\]"),
 )
 _NAMED = re.compile(r"(?:`(?P<label>[^`<]{1,600})`|(?<![\w.-])(?P<word>[^\W_][\w.-]{0,80}?))_(?!\w)")
 _DEFINITION = re.compile(
-    rf"^[ \t>]*(?:\[(?P<name>[^\]\n]+)\]|\.\. _`?(?P<target>[^:`\n]+)`?):\s+<?(?P<address>{_WORD})",
+    rf"^[ \t>]*(?:\[(?P<name>[^\]\n]+)\]|\.\. _`?(?P<target>[^:`\n]+)`?):\s*<?(?P<address>{_WORD})",
     re.MULTILINE,
 )
 _UNLABELLED = re.compile(
-    rf"""(?:(?<=[("'<=])|(?<=:\s)|\b(?=https?://))(?={_PLAIN}{{0,300}}?[/.#]\w){_WORD}"""
+    rf"""(?:(?<=[("'<=])|(?<=:\s)(?!#)|\b(?=https?://))(?={_PLAIN}{{0,300}}?[/.#]\w){_WORD}"""
 )
 _PATH = re.compile(rf"(?={_PLAIN}{{0,300}}?[/#]|{_PLAIN}{{0,300}}?\.\w{{2,4}}\b){_WORD}")
 
@@ -49,7 +48,7 @@ class WrittenLink(NamedTuple):
 def find_links(text: str, is_markdown: bool) -> list[WrittenLink]:
     """In order, and none from code or comments."""
     hidden = _NOT_SHOWN_IN_MARKDOWN if is_markdown else _NOT_SHOWN
-    shown = hidden.sub(lambda found: re.sub(".", " ", found[0]), text)
+    shown = hidden.sub(_blanked, text)
     definitions = [*_DEFINITION.finditer(shown)]
     addresses = {_name(each["name"] or each["target"]): each["address"] for each in reversed(definitions)}
     links = [*_in_brackets(shown, text, addresses), *_in_tags(shown, text)]
@@ -64,6 +63,11 @@ def find_links(text: str, is_markdown: bool) -> list[WrittenLink]:
     return sorted(
         (link._replace(address=unescape(link.address)) for link in links), key=lambda link: link.offset
     )
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """A fence with {name} is a directive, which may hold real links."""
+    return found[0] if re.match(r"[ \t>]*[`~]{3,}\{[a-z]", found[0]) else re.sub(".", " ", found[0])
 
 
 def _in_brackets(shown: str, text: str, addresses: dict[str, str]) -> Iterator[WrittenLink]:

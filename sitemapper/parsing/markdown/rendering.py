@@ -72,7 +72,8 @@ def _mark(line: int) -> Token:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    # By default, what lies deeper than ten levels of a list is dropped.
+    parser = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(gfm_autolink_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     ruler = parser.inline.ruler
