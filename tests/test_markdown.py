@@ -164,3 +164,17 @@ def test_a_missing_markdown_file_is_not_taken_for_a_host(sitemapper):
 def test_a_huge_file_is_refused_and_fails_the_check(files, sitemapper):
     files({"README.md": "word " * 1_000_001})
     assert "too large" in sitemapper("check", "site", status=3).stderr
+
+
+def test_a_symlinked_file_is_checked_only_where_it_lies(tmp_path, check):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/index.md").symlink_to("../README.md")
+    assert check({"README.md": "# Top\n[x](docs/index.md#top)"}, status=0) == []
+
+
+def test_external_links_are_checked_only_on_request(serve, check):
+    other = serve({"/fine": "Fine"})
+    contents = {"README.md": f"See\n{other / 'gone'}, <{other / 'fine'}> and\n[this]({other / 'lost'})."}
+    assert (check(contents, status=0), other.hits) == ([], [])
+    found = check(contents, ".", "--check-external")
+    assert [(line, target) for _, line, target, _ in found] == [(2, other / "gone"), (3, other / "lost")]

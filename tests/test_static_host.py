@@ -116,3 +116,18 @@ def test_a_link_that_leaves_the_base_path_is_broken_if_the_prefix_would_mend_it(
     assert result.problems == JUDGED | {"/blog/": "outside-base"}
     printed = sitemapper("check", "site", "--base-url", "https://site.test/docs/", status=1).stdout
     assert "did you mean https://site.test/docs/a?" in printed
+
+
+def test_check_external_settles_the_rest_and_asks_for_nothing_that_the_prefix_mends(files, serve, crawl):
+    host = serve({"/blog/": "<p id=new>", "/a": "Another page"})
+    root = files({"index.html": page("/a#x", "/blog/#new", "/shop/"), "a.html": "A"})
+    result = crawl(host, start=root, base_url=host / "docs/", check_external=True)
+    assert result.problems == {"/a": "missing-prefix", "/shop/": "not-found"}
+    assert {hit.path for hit in host.hits} == {"/blog/", "/shop/"}
+
+
+def test_a_preview_is_asked_for_the_mended_link(serve, crawl):
+    preview = serve({"/": page("/unlinked", "/blog/", "/"), "/unlinked": "A"})
+    result = crawl("https://site.test", start=preview / "", base_url="https://site.test/docs/")
+    assert result.problems == {"/unlinked": "missing-prefix", "/blog/": "outside-base"}
+    assert result.pages == ["/docs/"]

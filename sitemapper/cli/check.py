@@ -8,7 +8,10 @@ from sitemapper.cli.parser import Parser
 _EXAMPLES = {
     "Check a site, and its links to others": "example.org --check-external",
     "Check a build before it is published": "public/ --base-url https://example.org/",
-    "Fail only on what is newly broken": "example.org --baseline site.db",
+    "Name the Markdown line behind each bad link": "public/ --sources content/",
+    "Check Markdown itself": "README.md 'docs/**/*.md'",
+    "Note what is broken today": "public/ -O known.txt:baseline",
+    "Fail only on what is newly broken": "public/ --baseline known.txt",
 }
 
 

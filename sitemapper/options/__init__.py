@@ -138,7 +138,7 @@ class Options(BaseModel):
         None, "URL", "The public URL of a local folder or a preview server, which then answers for it."
     )
     root: Path | None = option(
-        None, "FOLDER", "The folder that / stands for when the start is a file or a pattern."
+        None, "FOLDER", "The folder that / stands for when the start is a file, a pattern or Markdown."
     )
     clean_urls: bool = switch(True, "In a local folder, let /x mean x.html.")
     index_files: FileNames = option(

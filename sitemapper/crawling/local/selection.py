@@ -41,8 +41,15 @@ def select(start: LocalStart, options: Options) -> Selection:
     try:
         # A folder with a home page is a site, whatever else lies in it.
         is_site = start.is_one_folder and host.index_of(str(start.folder))
-        own_files = [] if is_site else [*dict.fromkeys(_own_files(start, host))]
-        markdown = [*filter(is_markdown, own_files)]
+        every_file = (file for top, files in start.parts for file in files or host.files(top))
+        has_markdown = not is_site and any(is_markdown(str(file)) for file in every_file)
+        own_files = [*dict.fromkeys(_own_files(start, host))] if has_markdown else []
+        # A forge does not show a symlink as a page, and its relative links were written for another place.
+        markdown = [
+            path
+            for path in filter(is_markdown, own_files)
+            if Path(path) in start.named or os.path.realpath(path) == path
+        ]
         if markdown and not any(map(is_html_file, own_files)):
             return _select_markdown(markdown, start, options)
         return _select_pages(host, start, options, len(markdown))
