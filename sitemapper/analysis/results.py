@@ -25,10 +25,9 @@ class CrawlResults:
         self.database = database
         self.options = options
         self.facts = database.facts
-        # A crawl of local files may spare itself the outlines, and the details of links to these pages.
+        # A crawl of local files may spare itself the details of links to these pages, and read a page again.
         self.known_pages: frozenset[str] = frozenset()
-        # Takes a URL, and whether its outline is wanted.
-        self.read_again: Callable[[str, bool], FetchDetails] | None = None
+        self.read_again: Callable[[str], FetchDetails] | None = None
         self.uses_of = ReferrerFinder(self).of
         self._ignored = [*map(re.compile, options.ignore)]
 
@@ -84,7 +83,7 @@ class CrawlResults:
         for page, targets in index.users(index.pages, urls, also=asking):
             wanted = urls.intersection(targets).union(asking.get(page, ()))
             if self.read_again and not wanted.isdisjoint(self.known_pages):
-                details = self.read_again(page, False)
+                details = self.read_again(page)
                 yield page, [*unpack_with_columns(details.page_links, details.targets.pages, wanted)]
             else:
                 yield page, [*unpack_with_columns(self.database.packed("page_links", page), targets, wanted)]
@@ -95,7 +94,7 @@ class CrawlResults:
     def outline_of(self, page: str) -> tuple[Outline, list[str]]:
         """With the URLs that its numbers stand for."""
         if self.read_again:
-            details = self.read_again(page, True)
+            details = self.read_again(page)
             return Outline(**orjson.loads(details.outline)), details.targets.pages
         targets = [self.link_index.urls[number] for number in self.link_index.pages[page]]
         return Outline(**orjson.loads(self.database.packed("outline", page))), targets

@@ -60,13 +60,16 @@ def crawl(given: argparse.Namespace, reporter: "Reporter", **settings: Any) -> i
     from sitemapper.cli.console.folder_runner import FolderRunner
 
     arguments = spider_arguments(given)
-    if not (given.set or given.loglevel) and (
-        runner := FolderRunner.unless_scrapy_is_needed(arguments, settings)
-    ):
+    is_plain = not (given.set or given.loglevel)
+    if is_plain and (runner := FolderRunner.unless_scrapy_is_needed(arguments, settings)):
         return runner.run(reporter)
     from scrapy.crawler import AsyncCrawlerProcess
 
     from sitemapper.cli.console.runner import Runner
+    from sitemapper.cli.settings import leave_out_idle_parts
 
-    process = AsyncCrawlerProcess(make_settings(given, **settings))
+    scrapy_settings = make_settings(given, **settings)
+    if is_plain:
+        leave_out_idle_parts(scrapy_settings)
+    process = AsyncCrawlerProcess(scrapy_settings)
     return Runner(process, process.create_crawler("sitemap"), reporter).run(arguments)

@@ -93,3 +93,10 @@ def needs_content(name: str, options: "Options") -> bool:
     if name == "sitemap":
         return options.sitemap_alternates or options.sitemap_images
     return name in FORMATS and FORMATS[name].needs_content
+
+
+def needs_outline(names: Iterable[str], options: "Options") -> bool:
+    """A kept crawl may be asked anything later."""
+    return bool(
+        options.db or options.parents or any(FORMATS[name].needs_outline for name in FORMATS.keys() & names)
+    )

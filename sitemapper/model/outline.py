@@ -36,6 +36,16 @@ class Mark(IntFlag):
     TRAIL = auto()
 
 
+# By tag or by role.
+LANDMARKS = {
+    **dict.fromkeys(["nav", "navigation"], Mark.NAVIGATION),
+    **dict.fromkeys(["aside", "complementary"], Mark.ASIDE),
+    **dict.fromkeys(["footer", "contentinfo"], Mark.FOOTER),
+    **dict.fromkeys(["header", "banner"], Mark.HEADER),
+    **dict.fromkeys(["main", "article"], Mark.MAIN),
+}
+
+
 @dataclass(slots=True)
 class Outline:
     """A page's links in *runs*: those that share a list or paragraph, a place in the template and an owner.

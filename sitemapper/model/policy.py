@@ -73,7 +73,7 @@ class Policy:
     lists: bool = False
     # Off when nothing will ask for it, as it takes time.
     reads_content: bool = False
-    # Off for local files when no map is drawn, as the few that are asked about can be read again.
+    # Off when no map is drawn. An outline then says only which links stand in the page's frame.
     reads_outline: bool = True
     # Local pages. Links to them are noted without their texts and lines, which can be read again too.
     known_pages: frozenset[str] = frozenset()

@@ -38,6 +38,7 @@ from sitemapper.parsing.document import (
     text_alternative,
     title_of,
 )
+from sitemapper.parsing.landmarks import landmark_outline
 from sitemapper.parsing.marks import MarkReader
 from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
 from sitemapper.parsing.references import empty_sources, lazy_sources, missing_maps, preview_images
@@ -151,6 +152,8 @@ class PageReader:
 
             reader = OutlineReader(self._document, self._links, indexes, self._resource.url)
             self._resource.notes.outline = orjson.dumps(reader.read(self._source))
+        else:
+            self._resource.notes.outline = orjson.dumps(landmark_outline(self._document, indexes))
 
     def _read_marks(self, indexes: dict[Element, int]) -> None:
         targets = self._resource.notes.targets

@@ -7,16 +7,12 @@ from zlib import crc32
 
 from turbohtml import Element, Node
 
-from sitemapper.model.outline import SELF, TOP, Mark
+from sitemapper.model.outline import LANDMARKS, SELF, TOP, Mark
 
 _MARKS = {
     **dict.fromkeys(["li", "dt"], Mark.LIST),
     **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], Mark.HEADING),
-    **dict.fromkeys(["nav", "navigation"], Mark.NAVIGATION),
-    **dict.fromkeys(["aside", "complementary"], Mark.ASIDE),
-    **dict.fromkeys(["footer", "contentinfo"], Mark.FOOTER),
-    **dict.fromkeys(["header", "banner"], Mark.HEADER),
-    **dict.fromkeys(["main", "article"], Mark.MAIN),
+    **LANDMARKS,
     "table": Mark.TABLE,
     "p": Mark.PARAGRAPH,
 }

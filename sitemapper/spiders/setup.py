@@ -14,7 +14,7 @@ from sitemapper.crawling.frontier import Frontier
 from sitemapper.crawling.plan import FOREIGN_MAX_PAGES, OperatorLimits, Plan
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
-from sitemapper.exporters import needs_content
+from sitemapper.exporters import needs_content, needs_outline
 from sitemapper.feeds.setup import gather_feeds, install_feeds
 from sitemapper.handlers.tls import tls_context
 from sitemapper.middlewares.addresses import AddressGuard
@@ -55,6 +55,9 @@ def install_crawl(
         needs_content(each["format"], options) for each in feeds.values()
     )
     plan.policy = replace(plan.policy, reads_content=bool(options.db or options.redis or is_asked))
+    if settings.getbool("SITEMAPPER_CHECKING") and not options.redis:
+        formats = [each["format"] for each in feeds.values()]
+        plan.policy = replace(plan.policy, reads_outline=needs_outline(formats, options))
     install_components(settings, plan, is_subclass)
     install_feeds(crawler, feeds, options)
     # Scrapy only logs a download handler's complaint, and goes on without it.

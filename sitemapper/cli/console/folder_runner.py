@@ -15,7 +15,7 @@ from sitemapper.crawling.local.crawl import FolderCrawl
 from sitemapper.crawling.plan import OperatorLimits, Plan
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
-from sitemapper.exporters import FORMATS, needs_content
+from sitemapper.exporters import FORMATS, needs_content, needs_outline
 from sitemapper.feeds.direct import DirectOutputs
 from sitemapper.options import Options
 from sitemapper.options.config import gather_options
@@ -29,9 +29,7 @@ class FolderRunner:
         formats = outputs.values()
         # A kept crawl may be asked anything later.
         reads_content = bool(options.db or is_audit or any(needs_content(each, options) for each in formats))
-        reads_outline = bool(
-            options.db or options.parents or any(FORMATS[each].needs_outline for each in formats)
-        )
+        reads_outline = needs_outline(formats, options)
         plan.policy = replace(plan.policy, reads_content=reads_content, reads_outline=reads_outline)
         needs_links = reads_content or reads_outline or any(FORMATS[each].needs_links for each in formats)
         if plan.selection and not (needs_links or plan.policy.is_repository):

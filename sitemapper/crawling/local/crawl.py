@@ -48,12 +48,12 @@ class FolderCrawl:
                 committed = time.monotonic()
             yield item
         self._recording.end("finished", self.frontier.screening.lessons)
-        if self._run.site and not self._plan.policy.reads_outline:
+        if self._run.site and self._plan.policy.known_pages:
             self._run.site.read_again = lru_cache(_PAGES_KEPT)(self._read_again)
             self._run.site.known_pages = self._plan.policy.known_pages
 
-    def _read_again(self, url: str, with_outline: bool) -> FetchDetails:
-        policy = replace(self._plan.policy, reads_outline=with_outline, known_pages=frozenset())
+    def _read_again(self, url: str) -> FetchDetails:
+        policy = replace(self._plan.policy, known_pages=frozenset())
         return replace(self._reader, policy=policy).read(FileRequest(url)).notes
 
     def _crawl(self) -> Iterator[Resource]:
