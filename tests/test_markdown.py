@@ -60,7 +60,7 @@ class=x>bold</b> <a href="bad-26.md">inline HTML</a> <!-- [x](no-inline-comment.
 
     [indented](no-indent.md)
 
-\\[escaped](no-escape.md) and a note.[^1]
+\\[escaped](no-escape.md), $f[i](x)$ and a note.[^1]
 
 [^1]: With [a link](bad-36.md).
 
@@ -114,7 +114,7 @@ def test_a_link_may_lead_to_any_file_or_folder_of_the_repository(check):
         "b.md?plain=1#L9",
         "../LICENSE",
     )
-    bad = "b", "B.md", "..#none", "../../../issues"
+    bad = "b", "B.md", "..#none", "../../../issues", "file:///home/me/a.md"
     contents = {
         "docs/a.md": "\n".join(f"[x]({href})" for href in (*good, *bad)),
         "README.md": "# Top title\n[x](no)",
@@ -126,6 +126,7 @@ def test_a_link_may_lead_to_any_file_or_folder_of_the_repository(check):
         (10, "not-found"),
         (11, "missing-anchor"),
         (12, "outside-repository"),
+        (13, "outside-repository"),
     ]
 
 
@@ -157,6 +158,15 @@ def test_a_folder_with_html_says_that_its_markdown_was_not_read(files, sitemappe
     assert "1 Markdown file not read" in sitemapper("check", "site").stderr
 
 
+def test_a_stray_html_file_does_not_hide_a_repositorys_markdown(files, sitemapper):
+    files({"README.md": "[x](none.md)", "docs/a.md": "A", "demo/a.html": "Demo"})
+    done = sitemapper("check", "site", status=1)
+    assert "  site/none.md  404 not found" in done.stdout
+    assert done.stderr.startswith("2 pages, 1 broken link")
+    assert "1 HTML file not read" in done.stderr
+    assert "separate runs" in sitemapper("check", "site/README.md", "site/demo", status=2).stderr
+
+
 def test_a_missing_markdown_file_is_not_taken_for_a_host(sitemapper):
     assert "is no file or folder" in sitemapper("check", "README.md", status=2).stderr
 
@@ -178,3 +188,9 @@ def test_external_links_are_checked_only_on_request(serve, check):
     assert (check(contents, status=0), other.hits) == ([], [])
     found = check(contents, ".", "--check-external")
     assert [(line, target) for _, line, target, _ in found] == [(2, other / "gone"), (3, other / "lost")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_are_read_in_either_encoding(check, encoding):
+    readme = ("word " * 2000 + "\n# Café\n[x](é.md#été) [y](#café)").encode(encoding)
+    assert check({"README.md": readme, "é.md": "# Été"}, status=0) == []

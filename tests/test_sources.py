@@ -69,6 +69,23 @@ def test_a_fenced_directive_is_no_code(trace):
     assert [source for *_, source in found] == ["docs/a.md:2", "docs/a.md:5"]
 
 
+def test_an_indented_example_is_code_and_an_indented_note_is_not(trace):
+    source = "Write:\n\n    [x](gone)\n\n!!! note\n\n    [y](gone)\n"
+    found = trace({"a.html": "<a href=gone>x</a>\n<a href=gone>y</a>"}, {"a.md": source})
+    assert [source for *_, source in found] == [None, "docs/a.md:7"]
+
+
+def test_a_file_of_the_pages_name_is_not_believed_against_one_of_its_title(trace):
+    sources = {"setup.md": "# Old\n[x](/gone)", "next.md": "# New\n\n[x](/gone)\n[y](/gone)"}
+    found = trace({"setup.html": "<title>New</title><a href=/gone>x</a>\n<a href=/gone>y</a>"}, sources)
+    assert [source for *_, source in found] == [None, "docs/next.md:4"]
+
+
+def test_the_fuller_address_wins(trace):
+    built = {"a.html": "<a href=b.html>x</a>\n<a href=old/b.html>x</a>", "b.html": "B"}
+    assert trace(built, {"a.md": "[x](b.md)\n[x](old/b.md)"}) == [("/a.html", "x", "docs/a.md:2")]
+
+
 def test_a_templates_link_is_not_laid_to_a_page_that_has_the_same(trace):
     footer = "\n<footer><a href=/gone>Imprint</a></footer>"
     built = {

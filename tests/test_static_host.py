@@ -64,14 +64,15 @@ def test_a_file_wins_over_a_rule_unless_that_is_forced(crawl_folder, status, pro
 
 
 def test_a_rule_that_leads_nowhere_is_reported_with_its_line(files, sitemapper):
-    rules = "/a /\n/b /none/\n/c/* /lost/:splat\n/d /e\n/e /d\n/alone\n/f/* /:splat\n"
+    rules = "/a /\n/b /none/\n/c/* /lost/:splat\n/d /e\n/e /d\n/alone\n/f/* /:splat\n/g /#no"
     files({"index.html": "Home", "_redirects": rules})
     printed = sitemapper("check", "site", status=1).stdout
     assert '/none/  404 not found\n    in site/_redirects:2 "/b"' in printed
     assert '/lost/  404 not found\n    in site/_redirects:3 "/c/*"' in printed
     assert '/e  redirect loop\n    in site/_redirects:4 "/d"' in printed
     assert 'rule "/alone"  invalid URL\n    in site/_redirects:6' in printed
-    assert printed.count("in site/") == 5
+    assert '/#no  missing anchor\n    in site/_redirects:8 "/g"' in printed
+    assert printed.count("in site/") == 6
 
 
 def test_rules_name_paths_from_the_root_of_the_host(files, crawl):

@@ -1,10 +1,12 @@
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sitemapper.model.errors import UsageError
 from sitemapper.model.policy import CGI_PATTERNS, Policy, matches, repeats_itself
-from sitemapper.model.urls import Scope
+from sitemapper.model.urls import Mount, Scope
 from sitemapper.options.starts import parse_start
 from sitemapper.parsing.collector import LinkCollector
 
@@ -98,3 +100,18 @@ def test_a_bad_start_is_refused_without_its_password(text):
     with pytest.raises(UsageError) as refusal:
         parse_start([text])
     assert "secret" not in str(refusal.value)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["../", "./", "/", "a", "b.c", "_", "-", ".", "#", "?", "%2e", " "]), max_size=7
+    ),
+    st.sampled_from([BASE, "https://site.test/", "file:///www/a/b.html"]),
+)
+@settings(max_examples=500)
+def test_the_short_cuts_resolve_a_link_as_the_standard_does(parts, base):
+    href, mount = "".join(parts), Mount("file:///www/") if base.startswith("file:") else None
+    policy = Policy(Scope.around(base), mount=mount)
+    assert LinkCollector(base, "utf-8", policy).target(href) == (
+        policy.locate(href, base, "utf-8") or href.strip()
+    )

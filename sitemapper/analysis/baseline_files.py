@@ -33,11 +33,7 @@ def read_baseline(path: Path) -> Baseline:
             body = None if head == _SQLITE_HEADER else head + file.read()
     except OSError as error:
         raise SitemapperError(f"cannot read the baseline {path}: {error.strerror}") from None
-    return (
-        _of_crawl(path)
-        if body is None
-        else _of_text(html_to_unicode("text/plain; charset=utf-8", body)[1], path)
-    )
+    return _of_crawl(path) if body is None else _of_text(html_to_unicode(None, body)[1], path)
 
 
 def _of_crawl(path: Path) -> Baseline:

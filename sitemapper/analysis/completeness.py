@@ -91,6 +91,14 @@ class Coverage:
     def unchecked_external(self) -> int:
         return sum(each.number for each in self.left_out if each.reason is Reason.EXTERNAL)
 
+    @property
+    def passed_over(self) -> str:
+        """In words, the files that were not read because HTML and Markdown lie together."""
+        facts = self._results.facts
+        kind, pattern = ("HTML", "**/*.html") if facts.is_repository else ("Markdown", "**/*.md")
+        files = counted(facts.passed_over, f"{kind} file")
+        return f"{files} not read; a start such as '{pattern}' checks {kind}." if facts.passed_over else ""
+
     @cached_property
     def traps(self) -> list[Trap]:
         return find_traps(self._results.outcomes.values())

@@ -1,5 +1,6 @@
 """Where a person finds a link, to mend it."""
 
+import posixpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -68,5 +69,7 @@ def _with_text(location: Location, text: str) -> str:
 def shown_url(facts: CrawlFacts, url: str) -> str:
     """As its author would know it: the anchor is not escaped, and a repository's file goes by its path."""
     address, hash_sign, fragment = url.partition("#")
-    file = facts.file_of(address) if facts.is_repository else None
-    return (file or address) + hash_sign + printable(unquote(fragment))
+    if facts.is_repository and address.startswith("file:"):
+        file = facts.file_of(address) or posixpath.relpath(address, facts.root)
+        address = file + "/" * address.endswith("/")
+    return address + hash_sign + printable(unquote(fragment))

@@ -82,7 +82,7 @@ class CrawlResults:
         index, asking = self.link_index, self.database.users_of(anchors or {})
         for page, targets in index.users(index.pages, urls, also=asking):
             wanted = urls.intersection(targets).union(asking.get(page, ()))
-            if self.read_again and not wanted.isdisjoint(self.known_pages):
+            if self.read_again and self.outcomes[page].is_html and not wanted.isdisjoint(self.known_pages):
                 details = self.read_again(page)
                 yield page, [*unpack_with_columns(details.page_links, details.targets.pages, wanted)]
             else:

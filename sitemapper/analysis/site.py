@@ -99,5 +99,7 @@ class Site(CrawlResults):
     @property
     def headline(self) -> str:
         broken, unverified = map(self.findings.count, (Verdict.BROKEN, Verdict.UNVERIFIED))
-        found = f"{counted(len(self.pages), 'page')}, {counted(broken, 'broken link')}"
+        # The other files of a repository are only linked to.
+        pages = self.facts.chosen if self.facts.is_repository else self.pages
+        found = f"{counted(len(pages), 'page')}, {counted(broken, 'broken link')}"
         return f"{found}, {unverified:,} unverified" if unverified else found

@@ -155,6 +155,6 @@ def _facts_of(plan: Plan) -> CrawlFacts:
         facts.is_whole, facts.expected = False, {row.url: row.target for row in plan.listed if row.target}
     if selection := plan.selection:
         facts.folder, facts.is_repository = as_typed(selection.folder.root), plan.policy.is_repository
-        facts.index_files, facts.unread_markdown = selection.index_files, selection.unread_markdown
+        facts.index_files, facts.passed_over = selection.index_files, selection.passed_over
         facts.is_whole, facts.chosen = plan.chosen is None, [*(plan.chosen or ())]
     return facts

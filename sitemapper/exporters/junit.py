@@ -18,7 +18,7 @@ def render(site: Site) -> Iterator[str]:
         f'skipped="{len(site.problems) - failures}"'
     )
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites {counts}>\n'
-    yield f'<testsuite name="{_xml(site.facts.start)}" {counts}>\n'
+    yield f'<testsuite name="{_xml(shown_url(site.facts, site.facts.start))}" {counts}>\n'
     for url, problem in site.problems.items():
         element = "failure" if url in site.findings.failing else "skipped"
         message = site.findings.describe(problem) + " (in the baseline)" * (url in site.findings.known)
@@ -26,7 +26,7 @@ def render(site: Site) -> Iterator[str]:
         yield f'<testcase classname="{problem.verdict}" name="{_xml(shown_url(site.facts, url))}">'
         yield f'<{element} message="{_xml(message)}">{uses}</{element}></testcase>\n'
     for page in site.pages:
-        yield f'<testcase classname="ok" name="{_xml(page.url)}"/>\n'
+        yield f'<testcase classname="ok" name="{_xml(shown_url(site.facts, page.url))}"/>\n'
     yield "</testsuite>\n</testsuites>\n"
 
 

@@ -33,8 +33,11 @@ def render(site: Site) -> list[str]:
 
 def _blocks(site: Site, lists_all: bool) -> Iterator[str]:
     findings = site.findings
-    yield f"# Links of {code_span(site.facts.start)}\n\n{site.headline}. "
+    subject = "the Markdown files" if site.facts.is_repository else code_span(site.facts.start)
+    yield f"# Links of {subject}\n\n{site.headline}. "
     yield f"{counted(site.coverage.unchecked_external, 'external link')} not checked.\n"
+    if note := site.coverage.passed_over:
+        yield f"\n{code_span(note)}\n"
     for omission in site.coverage.omissions:
         yield f"\n**Incomplete:** {code_span(spell(omission.cause))}\n"
     for verdict in (Verdict.BROKEN, Verdict.UNVERIFIED):

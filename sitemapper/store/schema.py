@@ -64,8 +64,8 @@ class CrawlFacts:
     is_repository: bool = False
     # By URL, the folder's index files that are not called index.html.
     index_files: dict[str, str] = field(default_factory=dict)
-    # How many Markdown files were passed over because the folder has HTML too.
-    unread_markdown: int = 0
+    # How many files of the other kind, HTML or Markdown, were not read.
+    passed_over: int = 0
     has_content: bool = False
     # For a crawl of a list: where its second column says that each URL should end.
     expected: dict[str, str] = field(default_factory=dict)

@@ -46,7 +46,7 @@ class SourceFile:
             body = self.path.read_bytes() if self.path.stat().st_size <= _MAX_SIZE else b""
         except OSError:
             return ""
-        text = html_to_unicode("text/plain; charset=utf-8", body)[1]
+        text = html_to_unicode(None, body)[1]
         return "" if "\0" in text else re.sub("\r\n?", "\n", text)
 
     @cached_property

@@ -29,7 +29,7 @@ class SourceFinder:
         claims: defaultdict[Found, list[int]] = defaultdict(list)
         for places in alike.values():
             link = links[places[0]]
-            found = self._in_own_file(page, link) or self._in_shared_files(page, link)
+            found = self._in_own_files(page, link) or self._in_shared_files(page, link)
             for place, each in zip(places, _one_each(found, len(places)), strict=False):
                 claims[each].append(place)
         for (file, occurrence), places in claims.items():
@@ -37,40 +37,38 @@ class SourceFinder:
             if len(rivals) == 1:
                 yield rivals[0], Source(as_typed(file.path), occurrence.line)
 
-    def _in_own_file(self, page: str, link: Link) -> list[Found]:
-        if not (file := self._own.get(page)):
-            return []
-        target, target_file = Address.of(f"{link.url}#{link.fragment}"), self._own.get(link.url)
+    def _in_own_files(self, page: str, link: Link) -> list[Found]:
+        target = Address.of(f"{link.url}#{link.fragment}")
+        # A file may give itself another address, and then only its name is in the link.
+        names = {file.path.name for file in self._own.get(link.url, ())}
 
         def leads_there(each: Occurrence) -> bool:
             if each.written == link.href or each.address.may_become(target):
                 return True
-            # The target's file may have given itself another address.
             path = each.written.partition("#")[0]
-            is_its_file = (
-                path.rpartition("/")[2] == target_file.path.name
-                if path and target_file
-                else not path and link.url == page
-            )
+            is_its_file = path.rpartition("/")[2] in names if path else link.url == page
             return is_its_file and each.address.fragment == target.fragment
 
         return [
-            (file, each) for each in file.occurrences if leads_there(each) and file.has_text(each, link.text)
+            (file, each)
+            for file in self._own.get(page, ())
+            for each in filter(leads_there, file.occurrences)
+            if file.has_text(each, link.text)
         ]
 
     def _in_shared_files(self, page: str, link: Link) -> list[Found]:
         """In a template or its settings, or in a file that the page's own takes in by name."""
-        own = self._own.get(page)
+        own_text = "".join(file.text for file in self._own.get(page, ()))
         found = [
             (file, each)
             for file, each in self._shared_occurrences.get(link.href, ())
-            if file.has_text(each, link.text) and (not file.is_prose or (own and file.path.name in own.text))
+            if file.has_text(each, link.text) and (not file.is_prose or file.path.name in own_text)
         ]
         return found if len({file for file, _ in found}) == 1 else []
 
     @cached_property
     def _shared_occurrences(self) -> dict[str, list[Found]]:
-        owned = set(self._own.values())
+        owned = {file for files in self._own.values() for file in files}
         found: defaultdict[str, list[Found]] = defaultdict(list)
         for file in (file for file in self._files if file not in owned):
             for each in file.occurrences:
@@ -80,5 +78,9 @@ class SourceFinder:
 
 def _one_each(found: list[Found], count: int) -> list[Found]:
     """With more links than places or fewer, nothing tells which is which."""
-    is_one_line = len({occurrence.line for _, occurrence in found}) == 1
+    if len(found) > count:
+        # `x.md` is also the end of `old/x`, but that has an address of its own.
+        longest = max(len(each.address.segments) for _, each in found)
+        found = [(file, each) for file, each in found if len(each.address.segments) == longest]
+    is_one_line = len({(file, each.line) for file, each in found}) == 1
     return found if len(found) == count or (is_one_line and len(found) > count) else []

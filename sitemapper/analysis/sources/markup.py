@@ -8,6 +8,8 @@ from typing import NamedTuple
 _COMMENT = r"<!--(?:.*?-->|.*)|\{/\*(?:.*?\*/\}|.*)"
 _FENCE = r"^[ \t>]*(?P<fence>`{3,}|~{3,})(?![`~])[^`\n]*\n(?:.*?^[ \t>]*(?P=fence)|.*)"
 _CODE_SPAN = r"(?<!`)(?P<ticks>`{1,2})(?!`)(?:[^\n]|\n(?!\n)){1,400}?(?<!`)(?P=ticks)(?!`)"
+# After a list item or a generator's `!!! note`, what is indented is text.
+_INDENTED = re.compile(r"^([^-*+>!?=:<\[{\d\s].*\n\n+)((?:(?: {4}|\t).*\n*)+)", re.MULTILINE)
 _NOT_SHOWN_IN_MARKDOWN = re.compile(f"{_COMMENT}|{_FENCE}|{_CODE_SPAN}", re.DOTALL | re.MULTILINE)
 _NOT_SHOWN = re.compile(rf"{_COMMENT}|``[^`\n]+``", re.DOTALL)
 
@@ -49,6 +51,8 @@ def find_links(text: str, is_markdown: bool) -> list[WrittenLink]:
     """In order, and none from code or comments."""
     hidden = _NOT_SHOWN_IN_MARKDOWN if is_markdown else _NOT_SHOWN
     shown = hidden.sub(_blanked, text)
+    if is_markdown:
+        shown = _INDENTED.sub(lambda found: found[1] + re.sub(".", " ", found[2]), shown)
     definitions = [*_DEFINITION.finditer(shown)]
     addresses = {_name(each["name"] or each["target"]): each["address"] for each in reversed(definitions)}
     links = [*_in_brackets(shown, text, addresses), *_in_tags(shown, text)]

@@ -27,8 +27,8 @@ class _File(NamedTuple):
     segments: Segments
 
 
-def pair_pages(pages: list[Page], files: Iterable[SourceFile], top: Path) -> dict[str, SourceFile]:
-    """By URL. No file goes to two pages, and a page whose file is in doubt gets none."""
+def pair_pages(pages: list[Page], files: Iterable[SourceFile], top: Path) -> dict[str, list[SourceFile]]:
+    """By URL, the file that the page's path points to and the one that its title does. Mostly they agree."""
     candidates = [
         _File(file, _segments_of_file(file.path.relative_to(top).as_posix()))
         for file in files
@@ -43,9 +43,8 @@ def pair_pages(pages: list[Page], files: Iterable[SourceFile], top: Path) -> dic
                 pairs |= _pair_within(rivals, by_ending[ending])
                 open_pages -= set(rivals)
                 open_files -= set(by_ending[ending])
-    taken = set(pairs.values())
-    rest = [each for each in candidates if each.file not in taken and each.file.is_prose]
-    return pairs | dict(_by_title([page for page in pages if page.url not in pairs], rest))
+    titled = dict(_by_title(pages, [each for each in candidates if each.file.is_prose]))
+    return {url: [*dict.fromkeys(filter(None, [pairs.get(url), titled.get(url)]))] for url in pairs | titled}
 
 
 def _segments_of_file(path: str) -> Segments:

@@ -22,7 +22,7 @@ class Checker(Reporter):
         if site.coverage.omissions:
             self.complain(SitemapperError("nothing broken was found, but the crawl was incomplete"))
         elif not (site.options.urls or any(record.is_html for record in site.outcomes.values())):
-            self.complain(SitemapperError("there was no HTML page to check"))
+            self.complain(SitemapperError("there was no HTML page to check, and no Markdown"))
         else:
             return 0
         return SitemapperError.exit_status

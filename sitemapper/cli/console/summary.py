@@ -40,9 +40,7 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     for omission in site.coverage.omissions:
         if omission.reason.verdict is not Verdict.SKIPPED:
             yield f"Incomplete: {omission}."
-    if unread := site.facts.unread_markdown:
-        files = counted(unread, "Markdown file")
-        yield f"{files} not read, as there is HTML too; a start such as '**/*.md' checks Markdown."
+    yield from filter(None, [site.coverage.passed_over])
     if not site.options.urls:
         yield from _argument_lessons(site)
     yield from _traps(site)
@@ -78,7 +76,8 @@ def _argument_lessons(site: Site) -> Iterator[str]:
 def _traps(site: Site) -> Iterator[str]:
     for trap in site.coverage.traps[:_SHOWN]:
         yield f"A trap has no end at {trap.example[:200]}; `deny={shlex.quote(trap.deny)}` excludes it."
-    if alike := [url for url, record in site.outcomes.items() if record.reason is Reason.CATCH_ALL]:
+    alike = [url for url, record in site.outcomes.items() if record.reason is Reason.CATCH_ALL]
+    if alike and site.facts.folder is None:
         links = f"{counted(len(alike), 'link')}, such as {min(alike)[:200]}"
         pattern = shlex.quote(pattern_for_all(alike))
         hint = f"; if that is a trap, `deny={pattern}` excludes them" * (len(pattern) < _MAX_PATTERN_LENGTH)

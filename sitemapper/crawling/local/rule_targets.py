@@ -19,10 +19,14 @@ def read_rule_targets(host: StaticHost, policy: Policy) -> Resource | None:
     resource = Resource(host.url + RULES_FILE, Kind.ASSET, status=200, content_type="text/plain")
     links = LinkCollector(host.url, "utf-8", policy)
     for rule in host.redirects.rules:
-        if href := _certain_target(rule, host, links):
+        href = _certain_target(rule, host, links)
+        if href and "#" in href:
+            # Only a page link has its anchor checked.
+            links.add_pages([href], [rule.source], ["redirect"], [rule.line])
+        elif href:
             links.add_asset(href, rule.source, "redirect", rule.line)
     for line, words in host.redirects.faults.items():
-        links.add_faulty(f'rule "{one_line(words)[:_MAX_SHOWN]}"', "", "redirect", line)
+        links.add_faulty(f'malformed rule "{one_line(words)[:_MAX_SHOWN]}"', "", "redirect", line)
     links.pack(resource.notes)
     return resource
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sitemapper.crawling.local.folder import LocalFolder, file_url
@@ -29,8 +29,8 @@ class Selection:
     above_root: Reason = Reason.OUTSIDE_ROOT
     # By URL, the index files that are not called index.html.
     index_files: dict[str, str] = field(default_factory=dict)
-    # How many files were passed over because the folder has HTML too.
-    unread_markdown: int = 0
+    # How many files of the other kind, HTML or Markdown, were not read.
+    passed_over: int = 0
 
 
 def select(start: LocalStart, options: Options) -> Selection:
@@ -50,9 +50,16 @@ def select(start: LocalStart, options: Options) -> Selection:
             for path in filter(is_markdown, own_files)
             if Path(path) in start.named or os.path.realpath(path) == path
         ]
-        if markdown and not any(map(is_html_file, own_files)):
-            return _select_markdown(markdown, start, options)
-        return _select_pages(host, start, options, len(markdown))
+        html = [*filter(is_html_file, own_files)]
+        is_asked = any(is_html_file(str(file)) for _, files in start.parts for file in files or ())
+        # A repository may well have a template or a report among its Markdown.
+        if len(markdown) > len(html) and not (html and is_asked):
+            return replace(_select_markdown(markdown, start, options), passed_over=len(html))
+        if any(files is None for _, files in start.parts) and any(
+            Path(path) in start.named for path in markdown
+        ):
+            raise BadValue("start", "check Markdown files and a folder of HTML in separate runs")
+        return replace(_select_pages(host, start, options), passed_over=len(markdown))
     except OSError as error:
         raise SitemapperError(f"cannot read {error.filename}: {error.strerror}") from None
 
@@ -67,7 +74,7 @@ def _own_files(start: LocalStart, folder: LocalFolder) -> Iterator[str]:
             yield from (str(file) for file in files if file in start.named or file not in ignored)
 
 
-def _select_pages(host: StaticHost, start: LocalStart, options: Options, unread_markdown: int) -> Selection:
+def _select_pages(host: StaticHost, start: LocalStart, options: Options) -> Selection:
     paths: dict[str, None] = {}
     for top, files in start.parts:
         found = (path for path in host.files(top) if is_html_file(path) or host.is_index(path))
@@ -91,7 +98,6 @@ def _select_pages(host: StaticHost, start: LocalStart, options: Options, unread_
         # Only a guess at the root may be climbed out of.
         None if options.base_url else Mount(host.url, is_certain=is_whole or bool(options.root)),
         index_files={url: name for url, name in indexes if name != INDEX},
-        unread_markdown=unread_markdown,
     )
 
 

@@ -97,7 +97,7 @@ class StaticHost(LocalFolder):
         if isinstance(found, Failure):
             return Failure(detail=f"rewritten to {target} {where}")
         if self._catches_all(rule):
-            return Failure(Reason.CATCH_ALL, where, rule.status)
+            return Failure(Reason.CATCH_ALL, f"no such file; rewritten {where}", rule.status)
         return found
 
     def _catches_all(self, rule: Rule) -> bool:

@@ -23,7 +23,7 @@ class MarkdownReader(PageReader):
     def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
         if len(body) > MAX_SIZE:
             raise TooLarge(f"over {MAX_SIZE:,} bytes of Markdown")
-        html, self._lines = render(html_to_unicode(_UTF8, body)[1])
+        html, self._lines = render(html_to_unicode(None, body)[1])
         super().__init__(resource, html.encode(), _UTF8, policy)
 
     def read_facts(self) -> None:

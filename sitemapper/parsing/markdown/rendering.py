@@ -8,6 +8,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
@@ -76,6 +77,11 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(gfm_autolink_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
+    parser.use(
+        dollarmath_plugin, allow_space=False, allow_digits=False, allow_blank_lines=False, double_inline=True
+    )
+    # It would turn a link to `file:` into text, which hides the mistake.
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]
     ruler = parser.inline.ruler
     for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
         if "link" in name or name in ("image", "html_inline"):
