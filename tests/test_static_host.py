@@ -17,6 +17,7 @@ def check(crawl_folder, rules, *hrefs, files=None, **arguments):
         ("/old /new/ 302", "/old/"),
         ("/old/ /new/ 301 # moved in spring", "/old?from=menu#here"),
         ("\ufeff# Rules\r\n\r\n  /old\t/new/\t308\r\n", "/old"),
+        ("# Rules\r/old /new/\r", "/old"),
         ("/v1/* /:splat", "/v1/new/"),
         ("/v1/* /new/:splat", "/v1"),
         ("/:year/:month/:slug /:slug/", "/2020/05/new"),

@@ -82,7 +82,7 @@ class RedirectRules:
         self.rules: list[Rule] = []
         # By number, the lines that are no rule.
         self.faults: dict[int, str] = {}
-        for number, line in enumerate(text.split("\n"), 1):
+        for number, line in enumerate(text.splitlines(), 1):
             if words := " ".join(takewhile(lambda word: not word.startswith("#"), line.split())):
                 if rule := _parse_rule(words, number):
                     self.rules.append(rule)
