@@ -1,11 +1,17 @@
 """The `sitemapper` command reads local files without Scrapy, and gives what Scrapy gives."""
 
+import os
 import re
+import signal
+import sys
+import time
+from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
 from sitemapper.exporters import FORMATS
-from tests.support.product import run
+from tests.support.product import run, spawn
 from tests.support.web import page
 
 
@@ -66,3 +72,22 @@ def test_a_check_of_a_folder_loads_no_crawl_engine(files, sitemapper):
     packages = set(re.findall(r"^import time:.*\| +(\w+)", stderr, re.MULTILINE))
     assert "turbohtml" in packages
     assert not packages & {"scrapy", "twisted", "aiohttp", "asyncio", "numpy", "jinja2", "markdown_it"}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs /proc and two cores"
+)
+@pytest.mark.parametrize("victim", ["the command", "a reader"])
+def test_a_killed_process_leaves_no_other_behind_and_no_output(tmp_path, files, victim):
+    files({f"{number}.html": "<p><a href=0.html>x</a>" * 10_000 for number in range(200)})
+    arguments = "check", "site", "-O", "out.md"
+    with spawn("sitemapper", *arguments, cwd=tmp_path, fresh=True, stderr=PIPE) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        while not (readers := children.read_text().split()):
+            time.sleep(0.005)
+        os.kill(process.pid if victim == "the command" else int(readers[0]), signal.SIGKILL)
+        # The pipe ends only when every reader has.
+        stderr = process.communicate(timeout=60)[1]
+    assert not (tmp_path / "out.md").exists()
+    assert ("was killed" in stderr) == (victim == "a reader")

@@ -193,10 +193,16 @@ def test_ctrl_c_waits_for_no_slow_server_and_a_resume_asks_again_for_what_was_re
 
 
 @pytest.mark.parametrize(
-    "module", ["sitemapper.options", "sitemapper.spiders.sitemap", "sitemapper.exporters.tree"]
+    ("module", "with_scrapy"),
+    [
+        ("sitemapper.options", False),
+        ("sitemapper.spiders.sitemap", True),
+        ("sitemapper.exporters.tree", True),
+        ("sitemapper.exporters.tree", False),
+    ],
 )
-def test_ctrl_c_before_and_after_the_crawl_ends_it_at_once(tmp_path, files, module):
-    """The signal comes as a module is imported: the first two at the start, the last to write the map."""
+def test_ctrl_c_before_and_after_the_crawl_ends_it_at_once(tmp_path, files, module, with_scrapy):
+    """The signal comes as a module is imported: two at the start, and one to write the map."""
     (tmp_path / "interrupted.py").write_text(
         "import signal, sys\n"
         f"sys.addaudithook(lambda event, about: event == 'exec' and {module.replace('.', '/')!r} "
@@ -204,7 +210,8 @@ def test_ctrl_c_before_and_after_the_crawl_ends_it_at_once(tmp_path, files, modu
         "from sitemapper.cli import main; main()"
     )
     root = files({"index.html": "Home"})
-    done = run(tmp_path / "interrupted.py", "map", root, "-O", "tree.json", cwd=tmp_path, fresh=True)
+    flags = ["-O", "tree.json", *["-s", "BOT_NAME=needs-scrapy"] * with_scrapy]
+    done = run(tmp_path / "interrupted.py", "map", root, *flags, cwd=tmp_path, fresh=True)
     assert (done.returncode, done.stderr, (tmp_path / "tree.json").exists()) == (
         3,
         "error: interrupted\n",

@@ -1,6 +1,6 @@
 """The places that use a URL, by page, and what they have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.results import CrawlResults
@@ -27,11 +27,11 @@ def by_page(referrers: Iterable[Referrer]) -> Uses:
     return uses
 
 
-def where_used(results: CrawlResults, url: str, pages: Mapping[str, object]) -> str:
+def where_used(results: CrawlResults, url: str, pages: Uses) -> str:
     """Such as "in the footer of 12 pages", which tells its owner that one template needs mending."""
 
     def link_count(page: str) -> int:
-        return len(results.link_index.pages.get(page, ()))
+        return len(results.link_index.pages.get(page, ())) + len(pages[page])
 
     # Of each part of the site, the page that is quickest to read.
     names, size = [*pages] if len(pages) >= MIN_SHARED else [], max(1, len(pages) // _PAGES_LOOKED_AT)

@@ -31,6 +31,8 @@ DOWNLOADS = {
     "report": ("report.json", "Problems as JSON"),
     "junit": ("junit.xml", "JUnit"),
     "sarif": ("problems.sarif", "SARIF"),
+    "github": ("annotations.txt", "GitHub annotations"),
+    "baseline": ("known.txt", "Baseline"),
     "csv": ("urls.csv", "URLs as CSV"),
     "json": ("urls.json", "URLs as JSON"),
     "jsonl": ("urls.jsonl", "URLs as JSON lines"),
