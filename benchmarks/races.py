@@ -35,7 +35,8 @@ def pages(count: int) -> Ground:
 
 FULL, MAP = sitemapper("tree", "report"), sitemapper("tree", "pages")
 RACES = {
-    "jdk-wget": over_http("jdk", FULL, tools.WGET),
+    "jdk-wget": Race("`check` of `jdk` over HTTP", partial(served, "jdk"), tools.CHECK, tools.WGET),
+    "jdk-full": over_http("jdk", FULL, tools.WGET),
     "jdk-lychee": Race("`check` of the `jdk` folder", partial(local, "jdk"), tools.CHECK, tools.LYCHEE),
     "postgres-lychee": Race(
         "`check` of the `postgres` folder", partial(local, "postgres"), tools.CHECK, tools.LYCHEE
