@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,13 @@ def _working_pages(folder: Path, start: str) -> list[str]:
     return [node["url"] for node in nodes if node["verdict"] == "ok"]
 
 
+@cache
+def _checked_pages(start: str) -> list[str]:
+    """A check prints only faults, so a run that is not timed lists its pages."""
+    command = [BIN / "sitemapper", "check", start, "-O", "-:pages"]
+    return subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
+
+
 def _lychee_inputs(folder: Path, start: str) -> list[str]:
     listing = subprocess.check_output([*LYCHEE.command(start), "--dump-inputs"], text=True)
     # A page that only refreshes to another has no entry of its own in a map.
@@ -67,9 +75,7 @@ def _linkinator_pages(folder: Path, start: str) -> list[str]:
 
 
 CHECK = Tool(
-    "Sitemapper",
-    lambda start: [BIN / "sitemapper", "check", start, "-O", "out.pages"],
-    lambda folder, _: (folder / "out.pages").read_text().splitlines(),
+    "Sitemapper", lambda start: [BIN / "sitemapper", "check", start], lambda _, start: _checked_pages(start)
 )
 SCRAPY_VERSION = Tool("`scrapy version`", lambda _: [BIN / "scrapy", "version"])
 STOCK = Tool(

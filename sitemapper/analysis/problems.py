@@ -77,7 +77,7 @@ def find_problems(
     for url, referrers in anchors.items():
         page_row = outcomes.destination(url.partition("#")[0])
         reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
-        problems.append(Problem(url, reason, page_row.status, sorted(set(referrers))))
+        problems.append(Problem(url, reason, page_row.status, _in_order(referrers)))
     problems.sort(
         key=lambda problem: (problem.verdict is not Verdict.BROKEN, -problem.page_count, problem.url)
     )
@@ -102,7 +102,7 @@ def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Prob
     detail = ", ".join(
         filter(None, [end.detail, f"{relation} {end.url}" if normalise(end.url) != normalise(url) else ""])
     )
-    return Problem(url, end.reason, end.status, sorted(set(referrers)), detail)
+    return Problem(url, end.reason, end.status, _in_order(referrers), detail)
 
 
 def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:
@@ -124,10 +124,15 @@ def _spelt_alike(url: str) -> str:
 def _wrong_target(url: str, target: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
     end = outcomes.destination(url)
     return Problem(
-        url, Reason.WRONG_TARGET, end.status, sorted(set(referrers)), f"it ends at {end.url}, not {target}"
+        url, Reason.WRONG_TARGET, end.status, _in_order(referrers), f"it ends at {end.url}, not {target}"
     )
 
 
 def _cut_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
     """Cutting never makes a link broken."""
-    return Problem(url, Reason.ARGUMENTS_CUT, outcomes.destination(url).status, sorted(set(referrers)))
+    return Problem(url, Reason.ARGUMENTS_CUT, outcomes.destination(url).status, _in_order(referrers))
+
+
+def _in_order(referrers: list[Referrer]) -> list[Referrer]:
+    """Each once. They come nearly sorted, which a set would undo."""
+    return sorted(dict.fromkeys(referrers))

@@ -22,7 +22,7 @@ _REGIONS = {
 
 def by_page(referrers: Iterable[Referrer]) -> Uses:
     uses: Uses = {}
-    for referrer in sorted(set(referrers)):
+    for referrer in sorted(dict.fromkeys(referrers)):
         uses.setdefault(referrer.page, []).append(referrer)
     return uses
 

@@ -16,9 +16,9 @@ from sitemapper.crawling.run import Run
 from sitemapper.items import FetchDetails, Resource
 
 # Neighbouring files have the same links, which one process then resolves only once.
-_BATCH_SIZE = 32
+_MIN_BATCH_SIZE, _MAX_BATCH_SIZE = 32, 128
 # Enough that a batch of long pages keeps no other process waiting.
-_BATCHES_PER_PROCESS = 12
+_BATCHES_PER_PROCESS = 4
 _PAGES_KEPT = 64
 
 
@@ -61,7 +61,10 @@ class FolderCrawl:
         frontier.open()
         batches: deque[Callable[[], list[Resource]]] = deque()
         with ReaderPool(self._reader, len(self._seeds)) as readers:
-            frontier.queue.capacity = _BATCH_SIZE * _BATCHES_PER_PROCESS * readers.size
+            in_flight = _BATCHES_PER_PROCESS * readers.size
+            # Long enough to be worth sending, and few enough that all processes end together.
+            size = min(max(len(self._seeds) // (4 * in_flight), _MIN_BATCH_SIZE), _MAX_BATCH_SIZE)
+            frontier.queue.capacity = size * in_flight
             while (released := frontier.release()) or batches:
                 requests = []
                 for pending in released:
@@ -69,8 +72,8 @@ class FolderCrawl:
                         yield from self._settle(known)
                     else:
                         requests.append(self._request_for(pending))
-                for first in range(0, len(requests), _BATCH_SIZE):
-                    batches.append(readers.submit(requests[first : first + _BATCH_SIZE]))
+                for first in range(0, len(requests), size):
+                    batches.append(readers.submit(requests[first : first + size]))
                 # In the order of asking, so that the processes' speeds leave no trace.
                 for resource in batches.popleft()() if batches else ():
                     yield from self._settle(resource)
