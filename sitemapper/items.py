@@ -104,12 +104,12 @@ class LinkTable:
         return orjson.dumps(self) if self.targets else b"{}"
 
 
-def unpack_links(packed: bytes, urls: list[str], only: set[str] | None = None) -> Iterator[Link]:
-    """The links of a packed table, or just those that lead to one of *only*."""
-    return (link for link, _ in unpack_with_columns(packed, urls, only))
+def unpack_links(packed: bytes, urls: list[str]) -> Iterator[Link]:
+    return (link for link, _ in unpack_with_columns(packed, urls, None))
 
 
 def unpack_with_columns(packed: bytes, urls: list[str], only: set[str] | None) -> Iterator[tuple[Link, int]]:
+    """The links of a packed table, or just those that lead to one of *only*."""
     table = LinkTable(**orjson.loads(packed))
     wanted = {index for index in set(table.targets) if index >= 0 and (only is None or urls[index] in only)}
     nofollow, cut = set(table.nofollow), set(table.cut)

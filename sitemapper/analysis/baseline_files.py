@@ -11,9 +11,9 @@ from sitemapper.analysis.site import Site
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import one_line
 from sitemapper.model.verdicts import Verdict
+from sitemapper.store.storage import is_database
 
 _UNVERIFIED = " (unverified)"
-_SQLITE_HEADER = b"SQLite format 3\0"
 _LINE = re.compile(rf"((?:/|[a-z]+:)\S*) (.+?)({re.escape(_UNVERIFIED)})?")
 
 
@@ -27,13 +27,12 @@ def baseline_lines(site: Site) -> list[str]:
 
 
 def read_baseline(path: Path) -> Baseline:
+    if is_database(path):
+        return _of_crawl(path)
     try:
-        with path.open("rb") as file:
-            head = file.read(len(_SQLITE_HEADER))
-            body = None if head == _SQLITE_HEADER else head + file.read()
+        return _of_text(html_to_unicode(None, path.read_bytes())[1], path)
     except OSError as error:
         raise SitemapperError(f"cannot read the baseline {path}: {error.strerror}") from None
-    return _of_crawl(path) if body is None else _of_text(html_to_unicode(None, body)[1], path)
 
 
 def _of_crawl(path: Path) -> Baseline:

@@ -78,9 +78,6 @@ class Findings:
     def is_new(self, problem: Problem, use: Referrer) -> bool:
         return not (self.baseline and self.baseline.knows(self._results, problem, use))
 
-    def fails(self, problem: Problem, use: Referrer) -> bool:
-        return problem.url in self.failing and self.is_new(problem, use)
-
     @cached_property
     def stale(self) -> list[str]:
         """The baseline's entries that are no longer needed."""

@@ -109,14 +109,9 @@ class Guesser:
         self._records = sorted(records, key=lambda record: record.url)
         self._root = root
         self._addresses = [self._address(record.url) for record in self._records]
+        self._names = [address.name for address in self._addresses]
+        self._paths = [address.path for address in self._addresses]
         self._titles = [words(record.title) for record in self._records]
-        self._columns = {
-            "names": [address.name for address in self._addresses],
-            "paths": [address.path for address in self._addresses],
-            "titles": self._titles,
-        }
-        # Lost pages often share a name or a folder.
-        self._nearest = lru_cache(maxsize=1024)(self._search)
 
     def guess(self, url: str, limit: int) -> list[UrlRow]:
         """For somebody who asked, and will choose."""
@@ -137,19 +132,17 @@ class Guesser:
 
     def _ranked(self, url: str) -> list[tuple[float, int]]:
         wanted = self._address(url)
-        searches = ((wanted.name, "names"), (wanted.path, "paths"), (wanted.name, "titles"))
+        searches = ((wanted.name, self._names), (wanted.path, self._paths), (wanted.name, self._titles))
         # Without its file, for a page that is a folder's index.
         folder = wanted.path.rpartition("/")[0]
         shortlist = {
-            at for text, column in (*searches, (f"{folder}/", "paths")) for at in self._nearest(text, column)
+            index
+            for text, choices in (*searches, (f"{folder}/", self._paths))
+            for _, _, index in process.extract(
+                text, choices, scorer=fuzz.ratio, limit=_SHORTLIST, score_cutoff=25
+            )
         }
         return sorted((-likeness(wanted, self._addresses[at], self._titles[at]), at) for at in shortlist)
-
-    def _search(self, text: str, column: str) -> list[int]:
-        found = process.extract(
-            text, self._columns[column], scorer=fuzz.ratio, limit=_SHORTLIST, score_cutoff=25
-        )
-        return [at for _, _, at in found]
 
     def _address(self, url: str) -> Address:
         return address_of(

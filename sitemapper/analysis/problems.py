@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from sitemapper.analysis.anchors import serialise
 from sitemapper.analysis.outcomes import Outcomes
-from sitemapper.analysis.referrers import Referrer
+from sitemapper.analysis.referrers import Referrer, in_order
 from sitemapper.items import Link
 from sitemapper.model.urls import first_spellings, normalise
 from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict, explain
@@ -77,7 +77,7 @@ def find_problems(
     for url, referrers in anchors.items():
         page_row = outcomes.destination(url.partition("#")[0])
         reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
-        problems.append(Problem(url, reason, page_row.status, _in_order(referrers)))
+        problems.append(Problem(url, reason, page_row.status, in_order(referrers)))
     problems.sort(
         key=lambda problem: (problem.verdict is not Verdict.BROKEN, -problem.page_count, problem.url)
     )
@@ -102,7 +102,7 @@ def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Prob
     detail = ", ".join(
         filter(None, [end.detail, f"{relation} {end.url}" if normalise(end.url) != normalise(url) else ""])
     )
-    return Problem(url, end.reason, end.status, _in_order(referrers), detail)
+    return Problem(url, end.reason, end.status, in_order(referrers), detail)
 
 
 def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:
@@ -124,15 +124,10 @@ def _spelt_alike(url: str) -> str:
 def _wrong_target(url: str, target: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
     end = outcomes.destination(url)
     return Problem(
-        url, Reason.WRONG_TARGET, end.status, _in_order(referrers), f"it ends at {end.url}, not {target}"
+        url, Reason.WRONG_TARGET, end.status, in_order(referrers), f"it ends at {end.url}, not {target}"
     )
 
 
 def _cut_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
     """Cutting never makes a link broken."""
-    return Problem(url, Reason.ARGUMENTS_CUT, outcomes.destination(url).status, _in_order(referrers))
-
-
-def _in_order(referrers: list[Referrer]) -> list[Referrer]:
-    """Each once. They come nearly sorted, which a set would undo."""
-    return sorted(dict.fromkeys(referrers))
+    return Problem(url, Reason.ARGUMENTS_CUT, outcomes.destination(url).status, in_order(referrers))

@@ -1,6 +1,6 @@
 """The places that use a URL."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,6 +23,11 @@ class Referrer(NamedTuple):
     # 0 unless the line is too long to search by eye.
     column: int = 0
     source: Source = _UNKNOWN
+
+
+def in_order(referrers: Iterable[Referrer]) -> list[Referrer]:
+    """Each once. They come nearly sorted, which a set would undo."""
+    return sorted(dict.fromkeys(referrers))
 
 
 class ReferrerFinder:

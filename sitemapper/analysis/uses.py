@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sitemapper.analysis.referrers import Referrer
+from sitemapper.analysis.referrers import Referrer, in_order
 from sitemapper.analysis.results import CrawlResults
 from sitemapper.model.outline import Mark
 from sitemapper.model.text import counted
@@ -22,7 +22,7 @@ _REGIONS = {
 
 def by_page(referrers: Iterable[Referrer]) -> Uses:
     uses: Uses = {}
-    for referrer in sorted(dict.fromkeys(referrers)):
+    for referrer in in_order(referrers):
         uses.setdefault(referrer.page, []).append(referrer)
     return uses
 

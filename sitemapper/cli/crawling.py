@@ -66,7 +66,7 @@ def crawl(given: argparse.Namespace, reporter: "Reporter", **settings: Any) -> i
     from scrapy.crawler import AsyncCrawlerProcess
 
     from sitemapper.cli.console.runner import Runner
-    from sitemapper.cli.settings import leave_out_idle_parts
+    from sitemapper.spiders.wiring import leave_out_idle_parts
 
     scrapy_settings = make_settings(given, **settings)
     if is_plain:

@@ -23,9 +23,11 @@ def annotations(site: Site) -> list[Annotation]:
     for url, problem in site.problems.items():
         message = f"{shown_url(site.facts, url)}: {findings.describe(problem)}"
         seen: set[Location] = set()
-        for use in (*findings.new_uses(problem), *problem.referrers):
+        # Of the uses that share a source line, a new one speaks for it.
+        aged = ((findings.is_new(problem, use), use) for use in problem.referrers)
+        for is_new, use in sorted(aged, key=lambda pair: not pair[0]):
             if (location := location_of(site.facts, use)) not in seen:
-                fails, is_new = findings.fails(problem, use), findings.is_new(problem, use)
+                fails = is_new and url in findings.failing
                 text = printable(message if location.is_file else f"{message} (in {location})")
                 ranked.append(
                     ((not fails, not is_new, bool(seen)), Annotation(problem, location, text, fails, is_new))

@@ -104,8 +104,6 @@ class Policy:
         """Why a URL is not requested however it was reached, if it is not."""
         if "/cdn-cgi/" in url and _CDN_STAND_IN.match(url) and not is_start:
             return Reason.CDN
-        if self.is_folder and HOST_FUNCTIONS in url and url in self.scope:
-            return Reason.HOST_FUNCTION
         if url in self.scope:
             reason = self._refuse_internal(url, is_start)
         elif not check_url(url):
@@ -115,6 +113,8 @@ class Policy:
         return reason or (Reason.URL_TOO_LONG if len(url) > MAX_URL_LENGTH else None)
 
     def _refuse_internal(self, url: str, is_start: bool) -> Reason | None:
+        if self.is_folder and HOST_FUNCTIONS in url:
+            return Reason.HOST_FUNCTION
         if matches(url, self.deny):
             return Reason.DENY
         if matches(url, self.cgi) and not is_start:

@@ -18,12 +18,17 @@ def repository_root(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 
 
+def assumed_root(folder: Path) -> Path:
+    """For a project that is in no repository."""
+    return Path.cwd() if folder.is_relative_to(Path.cwd()) else folder
+
+
 class IgnoredFiles:
     """What git would ignore below *top*. That was asked for by name, so it is never ignored itself."""
 
     def __init__(self, top: Path) -> None:
         self._top = top
-        self._root = repository_root(top) or (Path.cwd() if top.is_relative_to(Path.cwd()) else top)
+        self._root = repository_root(top) or assumed_root(top)
         self._rules_in = cache(_rules_in)
         between = (each for each in (top, *top.parents) if self._root in each.parents)
         if any(map(self.skips, between)):

@@ -12,7 +12,7 @@ from turbohtml import Document, Element, Namespace
 from sitemapper.model.text import one_line
 from sitemapper.parsing.limits import TooLarge, check_elements
 
-_MAX_TITLE_LENGTH = 500
+MAX_TITLE_LENGTH = 500
 _MAX_FRAMES_SIZE = 50_000_000
 _NESTING = ("template", "iframe")
 _INDEXED_TAGS = {
@@ -132,7 +132,7 @@ def base_url(
 def title_of(document: Document | TagIndex) -> str:
     titles = (each for each in document.iter_elements("title") if each.namespace is Namespace.HTML)
     title = next(titles, None)
-    return one_line(title.text)[:_MAX_TITLE_LENGTH] if title else ""
+    return one_line(title.text)[:MAX_TITLE_LENGTH] if title else ""
 
 
 def anchors_of(document: Document) -> list[str]:

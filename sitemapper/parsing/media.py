@@ -7,7 +7,7 @@ import re
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 MARKDOWN = "text/markdown"
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdwn", ".mkd", ".mkdn", ".mdx")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdwn", ".mkd", ".mkdn", ".mdx")
 # These say too little: the first bytes tell whether it is a page or a feed.
 VAGUE_TYPES = frozenset({"", "text/xml", "application/xml", "unknown/unknown", "application/unknown", "*/*"})
 SNIFF_LENGTH = 1024
@@ -53,7 +53,7 @@ def is_html_file(path: str) -> bool:
 
 
 def is_markdown(path: str) -> bool:
-    return path.lower().endswith(_MARKDOWN_SUFFIXES)
+    return path.lower().endswith(MARKDOWN_SUFFIXES)
 
 
 def media_type_of_file(path: str) -> str:

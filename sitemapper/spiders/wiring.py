@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+from urllib.request import getproxies
 
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
@@ -134,11 +135,24 @@ def _leave_out_stock(settings: BaseSettings, is_extended: bool) -> None:
     """Each costs time at the start and for every request. Setting one to None would still import it."""
     unused = {module for module, switch in _SWITCHED.items() if not settings.getbool(switch)}
     unused |= _REPLACED if is_extended else _REPLACED | _FOR_USERS
-    for name in ("DOWNLOADER_MIDDLEWARES_BASE", "SPIDER_MIDDLEWARES_BASE", "EXTENSIONS_BASE"):
-        for path in [path for path in settings[name] if _is_stock(path, unused)]:
-            del settings[name][path]
+    _remove_stock(settings, unused)
     if is_extended:
         _add_to_base(settings, "SPIDER_MIDDLEWARES", {"sitemapper.middlewares.depth.DepthMiddleware": 900})
+
+
+def leave_out_idle_parts(settings: BaseSettings) -> None:
+    """With no log and no setting of the user's, nobody reads statistics, and each request pays for them."""
+    idle = {"corestats", "logcount", "logstats", "memusage", "stats", "httpauth"}
+    if not getproxies().keys() - {"no"}:
+        idle.add("httpproxy")
+    _remove_stock(settings, idle)
+    settings.set("STATS_CLASS", "scrapy.statscollectors.DummyStatsCollector", "command")
+
+
+def _remove_stock(settings: BaseSettings, modules: set[str]) -> None:
+    for name in ("DOWNLOADER_MIDDLEWARES_BASE", "SPIDER_MIDDLEWARES_BASE", "EXTENSIONS_BASE"):
+        for path in [path for path in settings[name] if _is_stock(path, modules)]:
+            del settings[name][path]
 
 
 def _is_stock(path: object, modules: set[str]) -> bool:

@@ -5,10 +5,13 @@ from html import unescape
 from typing import NamedTuple, Self
 from urllib.parse import unquote
 
+from sitemapper.parsing.media import MARKDOWN_SUFFIXES
+
 Segments = tuple[str, ...]
 
 PROSE_SUFFIXES = (
-    *(".md", ".markdown", ".mdown", ".mdwn", ".mkd", ".mkdn", ".mdx", ".mdoc", ".qmd", ".rmd", ".ipynb"),
+    *MARKDOWN_SUFFIXES,
+    *(".mdoc", ".qmd", ".rmd", ".ipynb"),
     *(".rst", ".txt", ".adoc", ".asciidoc", ".org", ".textile", ".wiki", ".tex", ".texi", ".dita"),
 )
 PAGE_SUFFIXES = (*PROSE_SUFFIXES, ".html", ".htm", ".xhtml", ".php", ".njk", ".liquid", ".astro")

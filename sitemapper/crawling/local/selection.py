@@ -12,7 +12,7 @@ from sitemapper.model.errors import BadValue, SitemapperError
 from sitemapper.model.urls import Mount
 from sitemapper.model.verdicts import Reason
 from sitemapper.options import Options
-from sitemapper.options.ignored_files import IgnoredFiles, repository_root
+from sitemapper.options.ignored_files import IgnoredFiles, assumed_root, repository_root
 from sitemapper.options.starts import LocalStart
 from sitemapper.parsing.media import is_html_file, is_markdown
 
@@ -103,7 +103,7 @@ def _select_pages(host: StaticHost, start: LocalStart, options: Options) -> Sele
 
 def _select_markdown(paths: list[str], start: LocalStart, options: Options) -> Selection:
     known_root = options.root.resolve() if options.root else repository_root(start.folder)
-    root = known_root or (Path.cwd() if start.folder.is_relative_to(Path.cwd()) else start.folder)
+    root = known_root or assumed_root(start.folder)
     repository = Repository(root, file_url(root))
     seeds = [*map(repository.url_of, paths)]
     readme = repository.readme_of(str(start.folder))

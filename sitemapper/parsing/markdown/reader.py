@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 from sitemapper.items import Resource
 from sitemapper.model.policy import Policy
 from sitemapper.model.text import one_line
+from sitemapper.parsing.document import MAX_TITLE_LENGTH
 from sitemapper.parsing.limits import TooLarge
 from sitemapper.parsing.markdown.headings import heading_anchors
 from sitemapper.parsing.markdown.rendering import render
@@ -16,7 +17,6 @@ from sitemapper.parsing.page import PageReader
 # Ten times what GitHub shows.
 MAX_SIZE = 5_000_000
 _UTF8 = "text/plain; charset=utf-8"
-_MAX_TITLE_LENGTH = 500
 
 
 class MarkdownReader(PageReader):
@@ -30,7 +30,7 @@ class MarkdownReader(PageReader):
         super().read_facts()
         resource = self._resource
         headings = [heading.text for heading in self._document.select("h1, h2, h3, h4, h5, h6")]
-        resource.title = one_line(headings[0])[:_MAX_TITLE_LENGTH] if headings else ""
+        resource.title = one_line(headings[0])[:MAX_TITLE_LENGTH] if headings else ""
         # A folder's page names the box that its README stands in.
         is_readme = resource.url.rpartition("/")[2].lower().startswith("readme.")
         names = [*resource.anchors, *heading_anchors(headings), *["readme"] * is_readme]
