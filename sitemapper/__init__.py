@@ -25,7 +25,7 @@ __all__ = [
     "open_site",
 ]
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if not TYPE_CHECKING:
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Self
 
 import orjson
 
+from sitemapper.model.fingerprint import Fingerprint, Traits
 from sitemapper.model.text import one_line
-from sitemapper.model.traits import Traits
 from sitemapper.model.urls import C0_OR_SPACE
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
@@ -60,6 +60,8 @@ class Targets:
     # Those of `pages` whose links are marked as doing something, and as leading to an unwritten page.
     actions: list[str] = field(default_factory=list)
     unwritten: list[str] = field(default_factory=list)
+    # Those of `pages` whose links are marked for a script to follow.
+    for_scripts: list[str] = field(default_factory=list)
     # Its own, which its style sheets have unless they name another.
     encoding: str = "utf-8"
     # What its scripts asked for and did not get, so that links may be missing.
@@ -139,6 +141,8 @@ class FetchDetails:
     fragments: bytes = b"{}"
     # None unless it is an HTML page.
     traits: Traits | None = None
+    # Only for a page that may be compared with another.
+    fingerprint: Fingerprint | None = None
     # A Content as JSON, if the crawl reads that. It is packed, as only its end needs it.
     content: bytes = b"null"
     # In bytes, if the answer says.
@@ -149,6 +153,8 @@ class FetchDetails:
     is_html: bool = False
     has_scripts: bool = False
     sets_cookie: bool = False
+    # It empties or expires a cookie that the user gave.
+    ends_session: bool = False
     # It took a second try, with the cookie that its own redirects had set.
     needed_cookie: bool = False
     etag: str | None = None

@@ -14,6 +14,8 @@ from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.pool import ParserPool
 from sitemapper.parsing.responses import RawResponse, parse_response
 
+_URL_HEADERS = {"location", "link", "refresh"}
+
 
 class SiteLinkExtractor:
     """Gives a rule the page links that `allow`, `deny` and the CGI patterns let through.
@@ -46,15 +48,21 @@ class SiteLinkExtractor:
         await self._parsers.close()
 
     def _raw(self, response: Response, pending: PendingUrl) -> RawResponse:
+        headers, body, rendering = plain_headers(response), response.body, response.meta.get("rendering")
+        if secrets := self._plan.secrets:
+            headers |= {
+                name: secrets.remove_from_text(headers[name]) for name in _URL_HEADERS & headers.keys()
+            }
+            body, rendering = secrets.remove(body), rendering and rendering.without(secrets)
         return RawResponse(
             pending.url,
             pending.kind,
             response.status,
-            plain_headers(response),
-            response.body,
+            headers,
+            body,
             self._plan.follows(pending.url),
             pending.is_sitemap,
-            response.meta.get("rendering"),
-            pending.needs_words,
+            rendering,
+            pending.needs_fingerprint,
             pending.encoding,
         )

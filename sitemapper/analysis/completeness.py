@@ -6,8 +6,9 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
+from sitemapper.analysis.left_out import LeftAlone, Trap, find_left_alone, find_traps
 from sitemapper.analysis.results import CrawlResults
-from sitemapper.analysis.traps import Trap, find_traps
+from sitemapper.model.queries import without_tokens
 from sitemapper.model.text import counted, printable
 from sitemapper.model.verdicts import NOT_READ, Kind, Reason, Verdict, explain
 from sitemapper.parsing.media import HTML_TYPES
@@ -19,11 +20,13 @@ HINTS = {
     Reason.IGNORE_ARGS: "`ignore_args=false` brings them in",
     Reason.ACTION: "`allow_actions=REGEX` requests them anyway",
     Reason.VARIANT: "`keep_params=NAME` or `ignore_args=false` brings them in",
+    Reason.UNTRIED: "`drop_params` or `deny` spares the useless ones, and `ignore_args=false` requests all",
+    Reason.SITE_DOWN: "crawl again when it is back",
     Reason.LOGIN_LOST: "log in again, and keep the crawl from what ended the session with `deny`",
     Reason.MAX_PAGES: "a higher `max_pages` brings them in",
     Reason.MAX_DEPTH: "a higher `max_depth` brings them in",
-    Reason.TRAP: "mend the links, or exclude them with `deny`",
-    Reason.URL_TOO_LONG: "mend the links, or exclude them with `deny`",
+    Reason.TRAP: "fix the links, or exclude them with `deny`",
+    Reason.URL_TOO_LONG: "fix the links, or exclude them with `deny`",
     Reason.ROBOTS: "on your own site, `obey_robots=false` brings them in",
     Reason.ROBOTS_UNAVAILABLE: "on your own site, `obey_robots=false` brings them in",
     Reason.ASSET: "`check_assets=true` checks them",
@@ -39,6 +42,7 @@ _INCOMPLETE = {
     *(Reason.SKIP_CGI, Reason.IGNORE_ARGS, Reason.MAX_PAGES, Reason.MAX_DEPTH),
     *(Reason.TRAP, Reason.URL_TOO_LONG, Reason.ROBOTS_UNAVAILABLE, Reason.LOGIN_LOST, Reason.SCRIPT_FAILED),
     *(Reason.REFUSED, Reason.BAD_CERTIFICATE, Reason.UNKNOWN_ISSUER, Reason.NO_TLS),
+    *(Reason.UNTRIED, Reason.SITE_DOWN),
 }
 
 
@@ -53,8 +57,9 @@ class Omission(NamedTuple):
     def cause(self) -> str:
         if self.reason is Reason.LOGIN_LOST:
             return f"{self.reason.phrase}: {printable(self.example.url[:200])} no longer lets it in"
+        shown = without_tokens(self.example.url) if self.reason is Reason.ACTION else self.example.url
         what = explain(self.reason, self.example.status, self.example.detail)
-        return f"{counted(self.number, 'URL')}: {what}, such as {printable(self.example.url[:200])}"
+        return f"{counted(self.number, 'URL')}: {what}, such as {printable(shown[:200])}"
 
     def __str__(self) -> str:
         return f"{self.cause}; {HINTS[self.reason]}" if self.reason in HINTS else self.cause
@@ -102,6 +107,13 @@ class Coverage:
     @cached_property
     def traps(self) -> list[Trap]:
         return find_traps(self._results.outcomes.values())
+
+    @cached_property
+    def left_alone(self) -> list[LeftAlone]:
+        rows = self._results.outcomes.values()
+        return find_left_alone(
+            row.url for row in rows if row.reason is Reason.ACTION and row.kind is not Kind.EXTERNAL
+        )
 
     def _failed_sitemaps(self) -> Iterator[UrlRow]:
         """One that is not found lists nothing. One that nobody named may be missing in any other way too."""

@@ -1,5 +1,6 @@
 """What is wrong with a site's links, and what helps to mend them."""
 
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
@@ -52,9 +53,21 @@ class Findings:
         fragments = results.database.fragments() if results.options.check_anchors else {}
         missing = missing_anchors(fragments, results.outcomes, results.anchors_of)
         found = find_problems(
-            results.outcomes, missing, results.uses_of, results.twins, results.facts.expected
+            results.outcomes, missing, results.uses_of, results.twins, results.facts.expected, self._doubts()
         )
         return {url: problem for url, problem in found.items() if not results.is_ignored(url)}
+
+    def _doubts(self) -> dict[str, Reason]:
+        """By URL, why its link is unverified whatever its outcome says."""
+        results, index = self._results, self._results.link_index
+        doubts = dict.fromkeys(results.facts.lessons.fallbacks, Reason.CATCH_ALL)
+        failing = {
+            url for url in index.for_scripts if results.outcomes.destination(url).verdict is Verdict.BROKEN
+        }
+        uses = Counter(
+            url for _, urls in index.users(index.pages, failing) for url in failing.intersection(urls)
+        )
+        return doubts | {url: Reason.FOR_SCRIPTS for url in failing if uses[url] == index.for_scripts[url]}
 
     @cached_property
     def failing(self) -> set[str]:

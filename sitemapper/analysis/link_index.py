@@ -1,6 +1,7 @@
 """One pass over every resource's targets."""
 
 from array import array
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from sitemapper.items import Targets
@@ -21,6 +22,8 @@ class LinkIndex:
         self.sitemaps: set[str] = set()
         # By page, a URL that its scripts asked for in vain.
         self.failed_loads: dict[str, str] = {}
+        # By URL, how many pages leave it for a script to fetch.
+        self.for_scripts: Counter[str] = Counter()
         number = self.numbers.__getitem__
         for url, used in targets:
             url = self.urls[number(url)]
@@ -31,6 +34,8 @@ class LinkIndex:
                 self.scripted[url] = used.scripted
             if used.failed_load:
                 self.failed_loads[url] = used.failed_load
+            if used.for_scripts:
+                self.for_scripts.update(used.for_scripts)
             self.uncut.update(used.uncut)
             self.sitemaps.update(used.sitemaps)
 

@@ -46,9 +46,10 @@ def find_problems(
     uses_of: UsesOf,
     twins: Container[str],
     expected: Mapping[str, str],
+    doubts: Mapping[str, Reason],
 ) -> dict[str, Problem]:
     """The broken and the most used first. Links on *twins* are left out, as another page has the same."""
-    bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD}
+    bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD or url in doubts}
     astray = {
         url: target
         for url, target in expected.items()
@@ -68,7 +69,7 @@ def find_problems(
     for url, first in first_spellings([*direct], direct.__contains__).items():
         direct[first] += direct.pop(url)
     problems = [
-        _bad_target(url, referrers, outcomes)
+        _bad_target(url, referrers, outcomes, doubts.get(url))
         if url in bad
         else _wrong_target(url, astray[url], referrers, outcomes)
         for url, referrers in _without_hops(direct, outcomes)
@@ -95,14 +96,15 @@ def _without_hops(
             yield url, kept
 
 
-def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
+def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes, doubt: Reason | None) -> Problem:
     end = outcomes.destination(url)
-    assert end.reason
+    reason = doubt or end.reason
+    assert reason
     relation = "the same as" if outcomes[url].reason is Reason.VARIANT else "redirected to"
     detail = ", ".join(
         filter(None, [end.detail, f"{relation} {end.url}" if normalise(end.url) != normalise(url) else ""])
     )
-    return Problem(url, end.reason, end.status, in_order(referrers), detail)
+    return Problem(url, reason, end.status, in_order(referrers), detail)
 
 
 def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:

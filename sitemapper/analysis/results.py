@@ -14,7 +14,6 @@ from sitemapper.items import FetchDetails, Link, unpack_with_columns
 from sitemapper.model.outline import Outline
 from sitemapper.model.policy import matches
 from sitemapper.model.urls import origin_of
-from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import UrlRow
@@ -34,8 +33,9 @@ class CrawlResults:
     @cached_property
     def outcomes(self) -> Outcomes:
         outcomes = Outcomes((row.url, row) for row in self.database.url_rows())
-        for url in outcomes.keys() & self.facts.lessons.error_pages:
-            outcomes[url] = UrlRow(url, Kind.PAGE, Verdict.BROKEN, Reason.SOFT_404, outcomes[url].status)
+        for url in outcomes.keys() & (corrections := self.facts.lessons.corrections):
+            row, reason = outcomes[url], corrections[url]
+            outcomes[url] = UrlRow(url, row.kind, reason.verdict, reason, row.status)
         return outcomes
 
     @cached_property

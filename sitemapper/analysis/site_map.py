@@ -77,7 +77,7 @@ class SiteMap:
     def entries(self) -> dict[str, str]:
         """For each URL that the map shows in some way, the URL that it is shown as."""
         entries = find_entries(self._results.outcomes, self._results.twins, self._findings.problems)
-        return merge_variants(entries, self._variants, entries.get(self._results.facts.landing, ""))
+        return merge_variants(entries, self.variants, entries.get(self._results.facts.landing, ""))
 
     @property
     def clutter(self) -> dict[str, Clutter]:
@@ -139,23 +139,18 @@ class SiteMap:
         return self.entries.get(self._results.facts.landing, self._results.facts.landing)
 
     @cached_property
-    def _variants(self) -> dict[str, Variant]:
-        has_learned = self._results.options.ignore_args is None and self._results.facts.folder is None
-        forms = find_forms(
-            self._results.outcomes, self._results.facts.landing, self._results.database.asks_text
-        )
-        return forms | find_variants(
-            self._results.outcomes,
-            self._results.link_index,
-            self._results.facts.lessons.variants,
-            not has_learned,
-        )
+    def variants(self) -> dict[str, Variant]:
+        """The working URLs that are no pages of their own."""
+        results = self._results
+        return find_forms(
+            results.outcomes, results.facts.landing, results.database.asks_text
+        ) | find_variants(results)
 
     @cached_property
     def _map_entries(self) -> MapEntries:
         return sort_entries(
             self.entries,
-            self._variants,
+            self.variants,
             self._root,
             self._results.outcomes,
             self._results.link_index,

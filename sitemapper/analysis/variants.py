@@ -1,13 +1,16 @@
 """The working URLs that are no pages of their own: views, repeats, and later pages of listings."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
+from sitemapper.analysis.comparing import PageComparer
 from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.analysis.pages import is_working_page
-from sitemapper.model.lessons import Effect, Variant
+from sitemapper.analysis.results import CrawlResults
+from sitemapper.model.fingerprint import Noise
+from sitemapper.model.lessons import Effect, ParameterEffect, Variant
 from sitemapper.model.pagination import (
     FILE_NAME,
     Listing,
@@ -16,18 +19,22 @@ from sitemapper.model.pagination import (
     numbered_by_path,
     turns_pages,
 )
+from sitemapper.model.queries import Address, Argument, address_of, has_arguments
+from sitemapper.model.text import natural_order
+from sitemapper.model.verdicts import Kind, Reason
 
 # A title that more pages have is the site's, and says nothing.
 _MAX_SAME_TITLE = 4
 
 
-def find_variants(
-    outcomes: Outcomes, link_index: LinkIndex, learned: dict[str, Variant], by_arguments: bool
-) -> dict[str, Variant]:
-    """What the crawl *learned*, and the later pages that it followed without asking what they were."""
+def find_variants(results: CrawlResults) -> dict[str, Variant]:
+    outcomes, link_index, lessons = results.outcomes, results.link_index, results.facts.lessons
+    found = _compare_pages(results) | lessons.variants
     variants = {
-        url: each for url, each in learned.items() if url in outcomes and is_working_page(outcomes[url])
+        url: each for url, each in found.items() if url in outcomes and is_working_page(outcomes[url])
     }
+    # A crawl of format 2 has judged its parameters itself.
+    by_arguments = not lessons.arguments
     listings: defaultdict[Listing, dict[int, str]] = defaultdict(dict)
     for url in link_index.urls:
         if url in link_index.pages and url not in variants:
@@ -41,6 +48,105 @@ def find_variants(
             for url in _later_pages(listing, urls, outcomes, link_index):
                 variants.setdefault(url, Variant(Effect.TURNS, listing.first))
     return variants
+
+
+def parameter_effects(results: CrawlResults, variants: dict[str, Variant]) -> list[ParameterEffect]:
+    """Return what each family's parameters do, leaving out those that a smaller family explains."""
+    if results.facts.lessons.arguments:
+        return results.facts.lessons.arguments
+    effects: defaultdict[tuple[str, ...], set[Effect]] = defaultdict(set)
+    skipped = Counter[tuple[str, ...]]()
+    for url, address in _with_parameters(results).items():
+        row = results.outcomes[url]
+        if row.reason in (Reason.VARIANT, Reason.UNTRIED):
+            skipped[address.names] += 1
+            effects[address.names].update([Effect.NOTHING] if row.redirect_to else [])
+        elif is_working_page(row):
+            is_page = row.canonical in (None, url) and not row.noindex
+            effects[address.names].add(
+                variants[url].effect if url in variants else Effect.CHOOSES if is_page else Effect.VIEWS
+            )
+    by_name: dict[str, ParameterEffect] = {}
+    for names in sorted(effects, key=lambda names: (len(names), names)):
+        new = sorted({*names} - by_name.keys())
+        effect = next((each for each in Effect if each in effects[names]), Effect.VIEWS)
+        by_name |= dict.fromkeys(new, ParameterEffect(new, effect))
+        cause = max((by_name[name] for name in new or names), key=lambda each: [*Effect].index(each.effect))
+        cause.skipped += skipped[names]
+    found = (each for name, each in by_name.items() if name == each.names[0])
+    return sorted(found, key=lambda each: (-each.skipped, each.names))
+
+
+def _with_parameters(results: CrawlResults) -> dict[str, Address]:
+    """Return the page links that are for the crawl to judge. The start and what a sitemap lists are pages."""
+    options, index, outcomes = results.options, results.link_index, results.outcomes
+    if options.ignore_args is not None or results.facts.folder is not None:
+        return {}
+    urls = {url for url in outcomes if has_arguments(url) and outcomes[url].kind is Kind.PAGE}
+    sitemaps = {url: links for url, links in index.pages.items() if urls and outcomes[url].kind is Kind.ASSET}
+    urls -= {results.facts.landing, *index.targets(sitemaps)}
+    addresses = ((url, address_of(url, tuple(options.keep_params))) for url in urls)
+    return {url: address for url, address in addresses if address.parts}
+
+
+def _compare_pages(results: CrawlResults) -> dict[str, Variant]:
+    outcomes, index, addresses = results.outcomes, results.link_index, _with_parameters(results)
+    if not addresses or results.facts.lessons.arguments:
+        return {}
+    comparer = PageComparer(results.options.keep_params, Noise({*results.facts.lessons.noise}))
+    clicks, modes = _clicks(results), _modes_of(addresses.values())
+    variants: dict[str, Variant] = {}
+    is_staging = bool(results.home and outcomes[results.home].noindex)
+    hidden = set() if is_staging else {url for url, row in outcomes.items() if row.noindex}
+    shown = {*index.targets({url: links for url, links in index.pages.items() if url not in hidden})}
+    urls = [url for url in {*results.database.fingerprinted(), *addresses} if is_working_page(outcomes[url])]
+    html = {comparer.address_of(url) for url in urls if outcomes[url].is_html}
+
+    def is_view(url: str, address: Address) -> bool:
+        """Whether a hidden page or a file is a form of something else, as `?do=log` or `?as=pdf` is."""
+        if url in hidden or not (outcomes[url].is_html or url in shown):
+            return not modes.isdisjoint(address.parts)
+        bases = () if outcomes[url].is_html else html.intersection(address.shorter())
+        return any(address.parts - base.parts <= modes for base in bases)
+
+    urls.sort(
+        key=lambda url: (
+            url in addresses and len(addresses[url].parts),
+            clicks.get(url, 0),
+            natural_order(url),
+        )
+    )
+    for page in filter(None, map(results.database.resource, urls)):
+        if page.url not in addresses:
+            comparer.remember(page)
+        elif (variant := comparer.judge(page)) or is_view(page.url, addresses[page.url]):
+            # Where the site names another URL for the page, that settles it.
+            is_settled = page.canonical not in (None, page.url) and not (
+                page.noindex or (variant and variant.page)
+            )
+            variants |= {} if is_settled else {page.url: variant or Variant(Effect.VIEWS)}
+    return variants
+
+
+def _modes_of(addresses: Iterable[Address]) -> set[Argument]:
+    """Return the values of the parameters that have few, such as `format=pdf`, and so choose no record."""
+    parts = [part for address in addresses for part in address.parts]
+    uses, values = Counter(part.name for part in parts), Counter(part.name for part in {*parts})
+    return {part for part in parts if uses[part.name] > 1 and values[part.name] ** 2 <= uses[part.name]}
+
+
+def _clicks(results: CrawlResults) -> dict[str, int]:
+    """Return each URL's distance from the start. Of two pages with one text, the nearer is the original."""
+    index, clicks = results.link_index, {results.facts.landing: 0}
+    queue = deque(clicks.keys() & results.outcomes.keys())
+    while queue:
+        url = queue.popleft()
+        redirect = results.outcomes[url].redirect_to
+        for target in [redirect] if redirect else map(index.urls.__getitem__, index.pages.get(url, ())):
+            if target not in clicks:
+                clicks[target] = clicks[url] + 1
+                queue.append(target)
+    return clicks
 
 
 def _later_pages(

@@ -19,7 +19,7 @@ from sitemapper.store.schema import JSON_COLUMNS, to_resource, to_row
 _LIFETIME = 3600
 _ANSWERS_AT_ONCE = 500
 _HEADERS = ("If-None-Match", "If-Modified-Since", "Referer", "Accept")
-_FIELDS = ("kind", "needs_words", "depth", "encoding")
+_FIELDS = ("kind", "needs_fingerprint", "depth", "encoding")
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
@@ -33,8 +33,11 @@ class RequestSerializer:
 
     @staticmethod
     def loads(message: bytes) -> dict[str, Any]:
-        url, kind, needs_words, depth, encoding, values = orjson.loads(message)
-        meta = crawl_meta(url, Kind(kind)) | {"needs_words": bool(needs_words), "depth": int(depth)}
+        url, kind, needs_fingerprint, depth, encoding, values = orjson.loads(message)
+        meta = crawl_meta(url, Kind(kind)) | {
+            "needs_fingerprint": bool(needs_fingerprint),
+            "depth": int(depth),
+        }
         meta |= {"encoding": str(encoding)}
         headers = {name: value for name, value in zip(_HEADERS, values, strict=True) if value}
         return {"url": url, "headers": headers, "meta": meta}

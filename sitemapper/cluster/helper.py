@@ -78,7 +78,7 @@ class Helper:
         if response.url != request.url:
             raise FetchError(Reason.REPLACED)
         kind = kind_of(request) or Kind.PAGE
-        pending = PendingUrl(request.url, kind, needs_words=bool(request.meta.get("needs_words")))
+        pending = PendingUrl(request.url, kind, needs_fingerprint=bool(request.meta.get("needs_fingerprint")))
         pending.encoding = request.meta.get("encoding", pending.encoding)
         return await self._reader.read(response, pending)
 

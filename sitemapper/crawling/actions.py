@@ -1,15 +1,16 @@
 """Telling links that do something from links that show something.
 
-A request cannot be taken back, so unlike everything else this must be judged before asking: from the URL,
-and with words, since they are all there is to go by.
+A request cannot be taken back, so unlike everything else this must be judged before asking. This module goes
+by the URL and by words. With credentials, the page's markup and the site's answers count too.
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from urllib.parse import unquote_plus
 
 from sitemapper.model.policy import Patterns, matches
-from sitemapper.model.queries import Argument, arguments_of, is_token, path_of
+from sitemapper.model.queries import MASK, TOKEN_NAME, Argument, arguments_of, is_token, path_of, with_value
 from sitemapper.model.urls import origin_of
 
 
@@ -19,23 +20,28 @@ def _any_of(words: str) -> str:
 
 
 _LOGOUT = _any_of(
-    "log-out log-off sign-out sign-off abmelden abmeldung ausloggen (?:se-)?d[eé]connecter d[eé]connexion "
-    "cerrar-sesi[oó]n salir desconectar sair terminar-sess[aã]o esci disconnetti uitloggen afmelden "
-    "wyloguj(?:-się)? odhl[aá]sit(?:-se)? logga-ut logg-ut log-ud kirjaudu-ulos [cç][iı]k[iı][sş] "
-    "выход выйти ログアウト 退出(?:登录)? 登出 로그아웃"
+    "log-out log-off sign-out sign-off abmelden ausloggen (?:se-)?d[eé]connecter d[eé]connexion "
+    "cerrar-sesi[oó]n desconectar terminar-sess[aã]o disconnetti uitloggen afmelden "
+    "wyloguj(?:-się)? odhl[aá]sit(?:-se)? logga-ut logg-ut log-ud kirjaudu-ulos "
+    "выйти ログアウト 退出登录 登出 로그아웃"
 )
 _CHANGE = _any_of(
-    "delete del remove destroy trash untrash purge erase revoke unsubscribe "
-    "l(?:ö|oe?)schen entfernen supprimer effacer eliminar borrar excluir remover elimina cancella "
+    "delete remove destroy untrash purge erase revoke unsubscribe "
+    "l(?:ö|oe?)schen entfernen supprimer effacer eliminar borrar excluir elimina cancella "
     "verwijder(?:en)? usu[nń] smazat ta-bort slett? poista удалить 削除 删除 삭제"
 )
+# These are ordinary words too, so in a path they count only with credentials.
+_AMBIGUOUS_LOGOUT = _any_of("abmeldung salir sair esci [cç][iı]k[iı][sş] выход 退出")
+_AMBIGUOUS_CHANGE = _any_of("del trash remover")
 # These are as often the subject of a page, so they count only beside other signs.
 _MILD_CHANGE = _any_of(
     "add empty clear cancel approve unapprove reject publish unpublish activate deactivate enable disable "
-    "toggle reset revert restore rollback vote upvote downvote like unlike follow unfollow subscribe watch "
-    "unwatch lock unlock ban unban mark(?:-all)?(?:-as)?-(?:un)?read spam duplicate archive close reopen buy "
+    "toggle reset revert restore rollback vote upvote downvote like unlike follow unfollow subscribe "
+    "unwatch lock unlock ban unban mark(?:-all)?(?:-as)?-(?:un)?read spam duplicate close reopen buy "
     "hinzuf(?:ü|ue?)gen ajouter a(?:ñ|n)adir agregar aggiungi adicionar toevoegen dodaj"
 )
+# These show a page to a visitor, and may change or lock something for a member.
+_MEMBERS_CHANGE = _any_of("watch edit cut copy paste move rename")
 _BASKET = _any_of(
     "(?:shopping-)?cart basket bag wish-list compare warenkorb merkzettel panier carrito cesta carrello "
     "carrinho winkelwagen winkelmand koszyka?"
@@ -44,10 +50,17 @@ _ACCOUNT = _any_of(
     "my-account accounts? auth users? members? customers? sessions? profile konto compte cuenta"
 )
 
+_ANY_CHANGE = rf"(?:{_CHANGE}|{_AMBIGUOUS_CHANGE}|{_MILD_CHANGE}|{_MEMBERS_CHANGE})"
 _IS_LOGOUT = re.compile(rf"(?:(?:user|member|do|special|spezial)[ _.:-]?)*{_LOGOUT}")
-_IS_CHANGE = re.compile(rf"(?:\w+[_.-])?{_CHANGE}(?:[_.-]\w+){{0,2}}|(?:delete|remove)\w+")
-_IS_VERB = re.compile(rf"{_CHANGE}|{_MILD_CHANGE}")
-_IS_MILD_CHANGE = re.compile(rf"{_MILD_CHANGE}(?:[_.-]\w+){{0,2}}")
+_MAY_BE_LOGOUT = re.compile(rf"(?:\w+[ _.:-])?(?:{_LOGOUT}|{_AMBIGUOUS_LOGOUT})|{_IS_LOGOUT.pattern}")
+_IS_CHANGE = re.compile(_CHANGE)
+_IS_VERB = re.compile(_ANY_CHANGE)
+# A verb with what it acts on, as in delete_post, post-delete and deleteuser.
+_NAMES_CHANGE = re.compile(rf"{_CHANGE}(?:[_.-]\w+){{0,2}}|\w+[_.-]{_CHANGE}|(?:delete|remove)(?![ds]$)\w+")
+_MAY_NAME_CHANGE = re.compile(
+    rf"{_ANY_CHANGE}(?:[_.-]\w+){{0,2}}|(?:\w+[_.-]){{1,2}}{_ANY_CHANGE}|{_NAMES_CHANGE.pattern}"
+)
+_IS_COMMAND = re.compile(rf"{_AMBIGUOUS_CHANGE}|{_MILD_CHANGE}")
 _IS_PURCHASE = re.compile(
     rf"(?:{_MILD_CHANGE}|{_CHANGE}|in)[_-]?(?:to|2|from|au|al|den|do)?[_-]?{_BASKET}"
     rf"|{_BASKET}[_/.-]?(?:{_MILD_CHANGE}|{_CHANGE})|buy[_-]?now"
@@ -58,39 +71,55 @@ _MAY_CHOOSE_ACTION = re.compile(r"a|mode|method|func(?:tion)?|command|route|cont
 _ONLY_SHOWS = re.compile(
     r"|.*(?:view|show|list|read|display|browse|index|search|history|revisions|diff|print|info|detail).*"
 )
-_NAMES_TOKEN = re.compile(
-    r".*(?:nonce|csrf|xsrf|sesskey|sectok|form_?key|authenticity|requestverification).*"
-    r"|(?!.*(?:page|next|prev|continuation|cursor)).*(?:token|jeton)"
+# With credentials, a random value under one of these names is a private key.
+_KEY_NAME = re.compile(r"(?:.*[_-]|api|access|auth|feed|private)?(?:key|secret|sig|signature|auth)")
+_RANDOM = re.compile(r"(?=.*\d).{6,}|(?=.+[A-Z])(?=.*[a-z]).{8,}|[a-f]{8,}|\w{20,}")
+_IDENTIFIER = re.compile(r"\d+|[\da-f-]{24,40}")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_PROGRAM = re.compile(r"\.(?:php\d?|aspx?|ashx|js[pf]|xhtml|do|action|cgi|pl|py|rb|cfm)$")
+_FILE = re.compile(r"\.\w{2,6}$")
+_SAYS_LOGOUT = re.compile(rf"\W*(?:{_LOGOUT}|{_AMBIGUOUS_LOGOUT})\W*(?:\(.*\))?", re.IGNORECASE)
+_SAYS_CHANGE = re.compile(
+    rf"\W*(?:(?:{_CHANGE}|trash)(?: \w+){{0,2}}|(?:\w+ ){{1,2}}(?:{_CHANGE}|trash)|{_ANY_CHANGE})\W*",
+    re.IGNORECASE,
 )
-_IDENTIFIER = re.compile(r"\d+|[\da-f-]{32,36}")
-_PROGRAM = re.compile(r"\.(?:php\d?|aspx?|ashx|jsp|do|action|cgi|pl|cfm)$")
-_FILE = re.compile(r"\.\w{2,5}$")
-_SAYS_LOGOUT = re.compile(rf"\W*{_LOGOUT}\W*(?:\(.*\))?", re.IGNORECASE)
-_SAYS_CHANGE = re.compile(rf"\W*(?:{_CHANGE}(?: \w+){{0,2}}|\w+ {_CHANGE})\W*", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class ActionRules:
-    """A visitor who is logged in can do more harm, so with credentials a likely action is left alone too."""
+    """Without credentials only an unmistakable action is left alone. With them, a likely one is too."""
 
     has_credentials: bool = False
     allowed: Patterns = ()
+    _listed: set[str] = field(default_factory=set)
+
+    def vouch_for(self, urls: Iterable[str]) -> None:
+        """What the site's own sitemap lists is a page, at least for a visitor who is not logged in."""
+        self._listed.update(() if self.has_credentials else filter(self.acts, urls))
 
     def is_allowed(self, url: str) -> bool:
-        return matches(url, self.allowed)
+        return url in self._listed or matches(url, self.allowed)
 
     def acts(self, url: str, is_internal: bool = True) -> bool:
         """Whether the URL itself says that it does something."""
-        path = path_of(url).removeprefix(origin_of(url))
-        is_strict = self.has_credentials and is_internal
-        # No program stands behind delete.png, whatever its arguments.
-        if _FILE.search(path) and not (_PROGRAM.search(path) or path.endswith((".html", ".htm"))):
-            return not self.is_allowed(url) and any(map(_names_change, arguments_of(url)))
-        arguments = arguments_of(url)
-        acts = _path_acts(unquote_plus(path).lower(), bool(arguments), is_strict) or any(
-            _argument_acts(argument, len(arguments), is_strict) for argument in arguments
+        path = unquote_plus(path_of(url).removeprefix(origin_of(url)))
+        is_strict, arguments = self.has_credentials and is_internal, arguments_of(url)
+        if any(each.value == MASK for each in arguments):
+            return True
+        acts = (
+            (_path_may_act if is_strict else _path_acts)(path, bool(arguments))
+            or any(map(_names_change, arguments))
+            or bool(self._tokens_in(url, is_strict))
+            or (is_strict and not _is_file(path) and any(map(_may_name_change, arguments)))
         )
         return acts and not self.is_allowed(url)
+
+    def masked(self, url: str) -> str:
+        """Return a URL of the site without the random values for which it is left alone."""
+        tokens = self._tokens_in(url, self.has_credentials)
+        for argument in tokens if tokens and not self.is_allowed(url) else ():
+            url = with_value(url, argument, MASK)
+        return url
 
     def logs_out(self, text: str) -> bool:
         return bool(_SAYS_LOGOUT.fullmatch(text))
@@ -105,49 +134,73 @@ class ActionRules:
         names_object = bool(arguments_of(url)) or any(map(_IDENTIFIER.fullmatch, path.split("/")))
         return names_object and bool(_SAYS_CHANGE.fullmatch(text))
 
+    def _tokens_in(self, url: str, is_strict: bool) -> list[Argument]:
+        # No program stands behind logo.png, whatever its parameters.
+        arguments = [] if _is_file(path_of(url).removeprefix(origin_of(url))) else arguments_of(url)
+        return [each for each in arguments if _is_token(each, len(arguments), is_strict)]
 
-def _path_acts(path: str, has_arguments: bool, is_strict: bool) -> bool:
-    segments = [*filter(None, path.split("/"))]
-    if not segments:
-        return False
-    is_program = has_arguments or bool(_PROGRAM.search(path))
-    is_document = path.endswith((".html", ".htm")) and not has_arguments
-    segments[-1] = _FILE.sub("", segments[-1])
-    for place, segment in enumerate(segments):
-        before, after = "".join(segments[max(place - 1, 0) : place]), "".join(segments[place + 1 : place + 2])
-        in_account = not place or bool(_IS_ACCOUNT.fullmatch(before))
-        if _IS_LOGOUT.fullmatch(segment) and (is_strict or is_program or in_account or ":" in segment):
+
+def _is_file(path: str) -> bool:
+    return bool(_FILE.search(path)) and not (
+        _PROGRAM.search(path) or path.endswith((".html", ".htm", ".rss", ".atom"))
+    )
+
+
+def _segments(path: str) -> list[tuple[str, str, str]]:
+    """Return each segment without a file's ending, between the one before it and the one after."""
+    names = [*filter(None, _FILE.sub("", _CAMEL_HUMP.sub("_", path).lower()).split("/"))]
+    return [*zip(["", *names], names, [*names[1:], ""], strict=False)]
+
+
+def _path_acts(path: str, has_arguments: bool) -> bool:
+    """Whether a verb is a whole segment, and stands where a command would."""
+    is_document, is_program = path.endswith((".html", ".htm")), has_arguments or bool(_PROGRAM.search(path))
+    for before, name, after in () if _is_file(path) else _segments(path):
+        in_account = not before or bool(_IS_ACCOUNT.fullmatch(before))
+        ends = not after or bool(_IDENTIFIER.fullmatch(after))
+        if (
+            _IS_LOGOUT.fullmatch(name)
+            and ends
+            and (in_account or ":" in name or (is_program and not is_document))
+        ):
             return True
         if is_document:
             continue
-        if _IS_PURCHASE.fullmatch(segment) or _IS_PURCHASE.fullmatch(f"{before}/{segment}"):
+        if _IS_PURCHASE.fullmatch(name) or _IS_PURCHASE.fullmatch(f"{before}/{name}"):
             return True
-        # /2024/05/delete-a-branch is an article; /notes/5/delete and /delete-note/5 are not.
-        is_verb = bool(_IS_VERB.fullmatch(segment))
-        names_object = _IDENTIFIER.fullmatch(after) or (is_verb and _IDENTIFIER.fullmatch(before))
-        if _IS_CHANGE.fullmatch(segment):
-            is_last = place == len(segments) - 1
-            likely = is_strict and is_verb and (place >= 2 or in_account or not is_last)
-            if names_object or likely or (is_last and is_program and (is_verb or _PROGRAM.search(path))):
-                return True
-        elif is_strict and is_verb and segment != "archive" and (names_object or (is_program and not after)):
+        names_object = _IDENTIFIER.fullmatch(after) or (
+            not after and (is_program or _IDENTIFIER.fullmatch(before))
+        )
+        if names_object and _IS_CHANGE.fullmatch(name):
             return True
     return False
 
 
-def _argument_acts(argument: Argument, count: int, is_strict: bool) -> bool:
-    name, value = argument.name.lower(), unquote_plus(argument.value).lower()
-    if _names_change(argument) or (len(value) >= 6 and _NAMES_TOKEN.fullmatch(name)):
+def _path_may_act(path: str, has_arguments: bool) -> bool:
+    """Whether a verb has something to act on, as in /delete-note/5 and not in /blog/delete-a-branch."""
+    is_file, is_program = _is_file(path), has_arguments or bool(_PROGRAM.search(path))
+    for place, (before, name, after) in enumerate(_segments(path)):
+        if is_file and not after:
+            break
+        if _MAY_BE_LOGOUT.fullmatch(name):
+            return True
+        if _MAY_NAME_CHANGE.fullmatch(name) and (_IDENTIFIER.fullmatch(after) or (is_program and not after)):
+            return True
+        # /commands/delete/ is a manual's page.
+        is_placed = after or place > 1 or not before or _IS_ACCOUNT.fullmatch(before)
+        is_grave = (name == "edit" or _IS_CHANGE.fullmatch(name)) and not path.endswith((".html", ".htm"))
+        if _IS_VERB.fullmatch(name) and (_IDENTIFIER.fullmatch(before) or (is_grave and is_placed)):
+            return True
+    return _path_acts(path, has_arguments)
+
+
+def _is_token(argument: Argument, count: int, is_strict: bool) -> bool:
+    name, value = argument.name.lower(), unquote_plus(argument.value)
+    if TOKEN_NAME.fullmatch(name) and _RANDOM.fullmatch(value):
         return True
-    if not is_strict:
-        return False
-    if _CHOOSES_ACTION.fullmatch(name):
-        return not _ONLY_SHOWS.fullmatch(value)
-    if _MAY_CHOOSE_ACTION.fullmatch(name) and _IS_MILD_CHANGE.fullmatch(value):
-        return True
-    # A token under any name, unless it is all that could choose the page.
-    is_guarded = is_token(argument.value) and count > 1 and not name.endswith("id")
-    return is_guarded or bool(_IS_LOGOUT.fullmatch(value.rpartition("/")[2]) or _IS_VERB.fullmatch(name))
+    # Under any name, unless it is all that could choose the page.
+    is_guard = (count > 1 and not name.endswith("id")) or _KEY_NAME.fullmatch(name)
+    return bool(is_strict and is_guard and is_token(argument.value))
 
 
 def _names_change(argument: Argument) -> bool:
@@ -156,10 +209,20 @@ def _names_change(argument: Argument) -> bool:
     words = [name]
     if _CHOOSES_ACTION.fullmatch(name) or _MAY_CHOOSE_ACTION.fullmatch(name):
         words += [value, *value.split("/")[-1:], "/".join(value.split("/")[-2:])]
-    if (
-        _CHOOSES_ACTION.fullmatch(name)
-        and _IS_MILD_CHANGE.fullmatch(value)
-        and not value.startswith("archive")
-    ):
+    if _CHOOSES_ACTION.fullmatch(name) and _IS_COMMAND.fullmatch(value):
         return True
-    return any(rule.fullmatch(word) for word in words for rule in (_IS_LOGOUT, _IS_CHANGE, _IS_PURCHASE))
+    return any(rule.fullmatch(word) for word in words for rule in (_IS_LOGOUT, _NAMES_CHANGE, _IS_PURCHASE))
+
+
+def _may_name_change(argument: Argument) -> bool:
+    name, value = argument.name.lower(), _CAMEL_HUMP.sub("_", unquote_plus(argument.value)).lower()
+    if _CHOOSES_ACTION.fullmatch(name):
+        return not _ONLY_SHOWS.fullmatch(value)
+    # A route, as in `?r=post/delete`, may have any name.
+    is_command = _MAY_CHOOSE_ACTION.fullmatch(name) or "/" in value
+    last = value.rstrip("/").rpartition("/")[2]
+    return bool(
+        _IS_VERB.fullmatch(name)
+        or _IS_LOGOUT.fullmatch(last)
+        or (is_command and _MAY_NAME_CHANGE.fullmatch(last))
+    )

@@ -3,16 +3,18 @@
 import mimetypes
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from urllib.parse import unquote
 
+from sitemapper.analysis.comparing import PageComparer, is_comparable
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.probes import Probing, ask, ask_through_redirects
-from sitemapper.crawling.wording import MADE_UP_NAME, Wording
+from sitemapper.crawling.probes import MADE_UP_NAME, Probing, ask, ask_all, ask_through_redirects
 from sitemapper.items import FetchDetails, Resource
+from sitemapper.model.fingerprint import Fingerprint, Noise, Role
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.queries import arguments_of, has_arguments, names_of, path_of, with_value
+from sitemapper.model.series import NUMBER, from_root
 from sitemapper.model.urls import folder_of
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.media import HTML_TYPES
@@ -21,21 +23,70 @@ from sitemapper.parsing.page import INDEX_PAGE
 _MADE_UP_NUMBER = "987654321"
 MAX_FOLDERS = 16
 _ENDING = re.compile(r"(?:/|\.(?:html?|php|aspx?|jsp))$")
+_WORD = re.compile(r"[^\W\d_]+")
+# With less text than this, pages are alike by chance.
+_MIN_TEXT_BYTES = 8
+# The target of a redirect is a real page if it has more words of its own, or one of its first links works.
+_MAX_ERROR_WORDS, _LINKS_TRIED = 60, 3
+
+
+@dataclass(slots=True)
+class ErrorText:
+    """The page that a URL which cannot exist was answered with."""
+
+    page: Resource
+    noise: Noise = field(default_factory=Noise)
+    has_own_title: bool = False
+
+    @property
+    def says_enough(self) -> bool:
+        return len("".join(self.words_of(self.page)[0] - {MADE_UP_NAME}).encode()) >= _MIN_TEXT_BYTES
+
+    def words_of(self, page: Resource) -> tuple[set[str], set[str]]:
+        """Return the steady words of a page's text, and those of its links, lists and pictures."""
+        blocks = self.noise.steady_blocks(_without_numbers(page))
+        text = " ".join(each.text for each in blocks if each.role is Role.TEXT)
+        others = " ".join(each.text for each in blocks if each.role in (Role.PICTURE, Role.LISTED))
+        links, urls = page.notes.fingerprint.links if page.notes.fingerprint else (), page.notes.targets.pages
+        paths = " ".join(from_root(path_of(urls[target])) for _, target in links)
+        return _words(text), _words(f"{others} {unquote(paths)}")
+
+    def resembles(self, other: Resource | None) -> bool:
+        """Whether *other* is the same answer, whatever address each of them repeats."""
+        if not other or not is_comparable(other):
+            return False
+        page = self.page
+        addresses = unquote(f"{from_root(page.url)} {from_root(other.url)}")
+        # Numbers in the text may be a clock's, but those in a title tell pages apart.
+        in_title = f"{page.title} {addresses}" if MADE_UP_NAME in page.title.lower() else page.title
+        if not {*NUMBER.findall(other.title)} <= {*NUMBER.findall(in_title)}:
+            return False
+        (text, links), (other_text, other_links), echoed = (
+            self.words_of(page),
+            self.words_of(other),
+            _words(addresses),
+        )
+        if not text ^ other_text <= (echoed if MADE_UP_NAME in text else set()):
+            return False
+        # An error page may suggest other pages each time, if something else marks it as one.
+        is_marked = (self.has_own_title and page.title == other.title) or (page.noindex and other.noindex)
+        return is_marked or links ^ other_links <= echoed
 
 
 @dataclass(frozen=True, slots=True)
 class ErrorPage:
-    """How a made-up address was answered: with a page, or with a redirect's status and target."""
+    """How a URL that cannot exist was answered: with a page, or with a redirect's status and target."""
 
     reason: Reason
-    wording: Wording | None = None
+    text: ErrorText | None = None
     redirect: tuple[int | None, str] | None = None
-    has_own_title: bool = False
+    # The redirect leads to a real page, and so is followed.
+    is_fallback: bool = False
 
     def matches(self, resource: Resource) -> bool:
         if resource.redirect_to:
             return (resource.status, resource.redirect_to) == self.redirect
-        if not self.wording:
+        if not self.text:
             return False
         if resource.kind is Kind.ASSET:
             promised = mimetypes.guess_type(path_of(resource.url))[0] or ""
@@ -44,7 +95,7 @@ class ErrorPage:
             )
             if is_file:
                 return resource.content_type in HTML_TYPES
-        return self.wording.resembles(Wording.of(resource), self.has_own_title)
+        return self.text.resembles(resource)
 
 
 class ErrorPages:
@@ -53,8 +104,7 @@ class ErrorPages:
     def __init__(self, plan: Plan, lessons: Lessons) -> None:
         self._plan = plan
         self._lessons = lessons
-        self._start: Wording | None = None
-        self._start_title = ""
+        self._start = Resource(plan.start, Kind.PAGE)
         self._by_folder: dict[str, ErrorPage | None] = {}
         self._by_arguments: dict[tuple[str, frozenset[str]], ErrorPage | None] = {}
         # URLs and their folders, in the order of their links.
@@ -88,42 +138,48 @@ class ErrorPages:
             self.has_any |= bool(found)
         return [*urls]
 
-    def probe_argument(self, samples: list[Wording], is_page: Callable[[str], bool]) -> Probing[None]:
-        """Make up a value for the argument that chooses among these pages."""
-        if not samples:
-            return
-        url, path = samples[0].url, path_of(samples[0].url)
-        samples = [each for each in samples if path_of(each.url) == path]
-        values = Counter(each.name for each in {each for page in samples for each in arguments_of(page.url)})
-        made_up = self._with_made_up_value(url, max(sorted(names_of(url)), key=values.__getitem__))
-        wording = Wording.of((yield from ask(made_up))) if made_up else None
-        if not wording or not wording.says_enough or all(map(wording.resembles, samples)):
-            return
-        # Where unknown values fall back on a real page, a link may well mean that one.
-        if wording.resembles(self._start) or (
-            is_page(path) and wording.resembles(Wording.of((yield from ask(path))))
-        ):
-            return
-        self._add_for_arguments(url, wording)
-        self._lessons.error_pages += [sample.url for sample in samples if wording.resembles(sample)]
+    def probe_parameters(self, pages: list[Resource], comparer: PageComparer) -> Probing[None]:
+        """Make up a value for the parameter that chooses among pages, once for each path that has several."""
+        by_key: defaultdict[tuple[str, frozenset[str]], list[Resource]] = defaultdict(list)
+        for page in filter(is_comparable, pages):
+            by_key[_key(page.url)].append(page)
+        for samples in (each for each in by_key.values() if len(each) > 1):
+            url = samples[0].url
+            values = Counter(
+                each.name for each in {each for page in samples for each in arguments_of(page.url)}
+            )
+            made_up = self._with_made_up_value(url, max(sorted(names_of(url)), key=values.__getitem__))
+            text = (yield from _error_text((yield from ask(made_up)))) if made_up else None
+            if not text or not text.says_enough or all(map(text.resembles, samples)):
+                continue
+            # Where unknown values fall back on a real page, a link may well mean that one.
+            if not (text.resembles(self._start) or comparer.has_text_of_base(text.page)):
+                self._add_for_arguments(url, text)
+                errors = (page.url for page in samples if text.resembles(page))
+                self._lessons.corrections |= dict.fromkeys(errors, Reason.SOFT_404)
 
     def probe_unwritten(self, url: str) -> Probing[bool]:
         """Whether a request will tell if nobody wrote the page that a wiki has marked as unwritten."""
         if made_up := self._with_made_up_value(url, arguments_of(url)[0].name):
-            page = yield from ask(made_up)
-            if page and page.noindex and (wording := Wording.of(page)) and MADE_UP_NAME in wording.words:
-                self._add_for_arguments(url, wording)
+            text = yield from _error_text((yield from ask(made_up)))
+            if text and text.page.noindex and MADE_UP_NAME in text.words_of(text.page)[0]:
+                self._add_for_arguments(url, text)
         return bool(self._by_arguments.get(_key(url)))
 
     def observe(self, resource: Resource, pending: PendingUrl) -> None:
         if pending.is_start:
-            self._start, self._start_title = Wording.of(resource), resource.title
+            self._start = resource
         elif self.has_any and (found := self._error_page_for(resource.url)) and found.matches(resource):
+            if found.is_fallback and resource.kind is Kind.PAGE:
+                self._lessons.fallbacks.append(resource.url)
+                return
             detail = f"redirected to {resource.redirect_to}" if resource.redirect_to else ""
             resource.verdict, resource.reason, resource.detail = found.reason.verdict, found.reason, detail
             # Its links are the error page's, and are not followed.
             resource.redirect_to, resource.canonical, resource.anchors = None, None, []
-            resource.notes = FetchDetails(fetched=resource.notes.fetched)
+            resource.notes = FetchDetails(
+                fetched=resource.notes.fetched, ends_session=resource.notes.ends_session
+            )
 
     @property
     def _root(self) -> str:
@@ -155,28 +211,45 @@ class ErrorPages:
         end = chain[-1]
         for hop in chain:
             if hop.redirect_to and MADE_UP_NAME not in hop.redirect_to:
-                return self._understand_redirect(hop, end, folder)
-        if MADE_UP_NAME not in path_of(end.url) or not (wording := Wording.of(end)):
+                return (yield from self._understand_redirect(hop, end, folder))
+        if MADE_UP_NAME not in path_of(end.url):
             return None
         if (at_root := self._by_folder.get(self._root)) and at_root.matches(end):
             return at_root
-        if wording.resembles(self._start) or _asks_password(end):
-            return ErrorPage(Reason.CATCH_ALL, wording)
-        if not wording.says_enough:
+        if not (text := (yield from _error_text(end))):
             return None
-        if folder != self._root and wording.resembles(Wording.of((yield from ask(folder)))):
-            return ErrorPage(Reason.CATCH_ALL, wording)
-        return ErrorPage(Reason.SOFT_404, wording, has_own_title=end.title not in ("", self._start_title))
+        if text.resembles(self._start) or _asks_password(end):
+            return ErrorPage(Reason.CATCH_ALL, text)
+        if not text.says_enough:
+            return None
+        if folder != self._root and text.resembles((yield from ask(folder))):
+            return ErrorPage(Reason.CATCH_ALL, text)
+        text.has_own_title = end.title not in ("", self._start.title)
+        return ErrorPage(Reason.SOFT_404, text)
 
-    def _understand_redirect(self, hop: Resource, end: Resource, folder: str) -> ErrorPage | None:
+    def _understand_redirect(self, hop: Resource, end: Resource, folder: str) -> Probing[ErrorPage | None]:
         if end.verdict not in (Verdict.OK, Verdict.REDIRECT) or not hop.redirect_to:
             return None
+        redirect = hop.status, hop.redirect_to
+        is_home = end.url in (self._plan.landing, self._root)
+        if is_home or end.redirect_to or _asks_password(end):
+            return ErrorPage(Reason.CATCH_ALL, None, redirect)
         is_index = INDEX_PAGE.sub("", end.url).rstrip("/") == folder.rstrip("/")
-        is_home = end.url in (self._plan.landing, self._root) or end.title == self._start_title
-        is_unclear = is_index or is_home or end.redirect_to or _asks_password(end)
-        return ErrorPage(
-            Reason.CATCH_ALL if is_unclear else Reason.SOFT_404, None, (hop.status, hop.redirect_to)
-        )
+        is_real = is_index or end.title == self._start.title or (yield from self._is_real(end))
+        return ErrorPage(Reason.CATCH_ALL if is_real else Reason.SOFT_404, None, redirect, is_real)
+
+    def _is_real(self, page: Resource) -> Probing[bool]:
+        """Whether the page that unknown URLs redirect to is more than an error page."""
+        of_start = {*self._start.notes.fingerprint.blocks} if self._start.notes.fingerprint else set()
+        blocks = {*page.notes.fingerprint.blocks} - of_start if page.notes.fingerprint else ()
+        words = sum(len(each.text.split()) for each in blocks if each.role is Role.TEXT)
+        known = {self._start.url, *self._start.notes.targets.pages}
+        if page.noindex or page.url in known or words > _MAX_ERROR_WORDS or self._plan.has_credentials:
+            return not page.noindex
+        known |= {page.url, *page.notes.targets.actions}
+        links = [url for url in page.notes.targets.pages if url not in known]
+        outcomes = yield from ask_all([*filter(self._plan.policy.scope.__contains__, links)][:_LINKS_TRIED])
+        return any(each.verdict is Verdict.OK for each in outcomes.values())
 
     def _with_made_up_value(self, url: str, name: str) -> str | None:
         """None if URLs like it have been probed already."""
@@ -186,9 +259,28 @@ class ErrorPages:
         argument = next(each for each in arguments_of(url) if each.name == name)
         return with_value(url, argument, _MADE_UP_NUMBER if argument.value.isdecimal() else MADE_UP_NAME)
 
-    def _add_for_arguments(self, url: str, wording: Wording) -> None:
-        self._by_arguments[_key(url)] = ErrorPage(Reason.SOFT_404, wording)
+    def _add_for_arguments(self, url: str, text: ErrorText) -> None:
+        self._by_arguments[_key(url)] = ErrorPage(Reason.SOFT_404, text)
         self.has_any = True
+
+
+def _error_text(page: Resource | None) -> Probing[ErrorText | None]:
+    """Ask a second time, to learn what changes by itself."""
+    if not page or not is_comparable(page):
+        return None
+    text, again = ErrorText(page), (yield from ask(page.url))
+    if again and is_comparable(again):
+        text.noise.learn(_without_numbers(page), _without_numbers(again))
+    return text
+
+
+def _without_numbers(page: Resource) -> Fingerprint:
+    blocks = page.notes.fingerprint.blocks if page.notes.fingerprint else []
+    return Fingerprint(blocks=[each._replace(text=each.shape) for each in blocks])
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
 
 
 def _key(url: str) -> tuple[str, frozenset[str]]:

@@ -8,11 +8,12 @@ from sitemapper.crawling.assets import AssetLimits
 from sitemapper.crawling.mentions import REFUSALS, Mentions
 from sitemapper.crawling.pending import MAX_GROWTH, PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.probes import Probing
+from sitemapper.crawling.probes import Probe, Probing
 from sitemapper.crawling.queues import RequestQueue
 from sitemapper.crawling.screening import screening_for
 from sitemapper.crawling.sitemaps import SitemapFinder
 from sitemapper.items import Resource
+from sitemapper.model.policy import matches
 from sitemapper.model.queries import has_arguments, path_of
 from sitemapper.model.urls import MAX_HOPS, is_web_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict
@@ -43,6 +44,7 @@ class Frontier:
         self._review: Probing[list[str]] | None = None
         self._probed: dict[str, Resource] = {}
         self._depth = 0
+        self._has_last_review = False
 
     def __len__(self) -> int:
         """How many URLs are queued or being fetched."""
@@ -114,6 +116,7 @@ class Frontier:
         if pending.is_sitemap:
             self._take_all(self._sitemaps.named_by(pending, resource))
             listed = resource.notes.targets.pages
+            self._plan.actions.vouch_for(listed)
             self.follow(url for url in listed if not self._plan.policy.refuse_link(url))
         if resource.verdict is Verdict.SKIPPED:
             self.queue.refund_page_request(pending)
@@ -133,7 +136,7 @@ class Frontier:
         """The URLs that may be requested now."""
         released = self.queue.release(self._open_next_stage)
         for pending in released:
-            pending.needs_words = self.screening.needs_words(pending)
+            self.screening.prepare(pending)
         return released
 
     def leftovers(self) -> Iterator[Resource]:
@@ -226,6 +229,16 @@ class Frontier:
             if self.queue.is_site_idle and self.mentions.surroundings.waiting:
                 self._review = self._review_surroundings()
                 self._open_next_stage()
+            elif self.queue.is_site_idle and not self._has_last_review:
+                self._has_last_review, self._review = True, self._last_review()
+                self._open_next_stage()
+
+    def _last_review(self) -> Probing[list[str]]:
+        yield from self.screening.last_review()
+        self.screening.lessons.unlinked = yield from self._sitemaps.find_unlinked(
+            lambda url: url in self.taken or url in self.mentions
+        )
+        return []
 
     def _review_surroundings(self) -> Probing[list[str]]:
         unsettled = yield from self.mentions.surroundings.judge()
@@ -237,27 +250,30 @@ class Frontier:
         try:
             self._review = self._review or self.screening.review()
             is_new = getgeneratorstate(self._review) == GEN_CREATED
-            urls = next(self._review) if is_new else self._review.send(outcomes)
+            probes = next(self._review) if is_new else self._review.send(outcomes)
         except StopIteration as ended:
             self._review = None
             for url in ended.value:
                 self._admit(url)
             return
-        for url in filter(self._may_probe, urls):
-            self.queue.push(PendingUrl(url, Kind.PAGE, is_probe=True))
+        for url, is_anonymous, is_sitemap in filter(self._may_probe, probes):
+            pending = PendingUrl(
+                url, Kind.ASSET if is_sitemap else Kind.PAGE, is_probe=True, is_sitemap=is_sitemap
+            )
+            pending.is_anonymous, pending.is_repeat = is_anonymous, is_anonymous or url in self.taken
+            self.queue.push(pending)
 
     def _admit(self, url: str) -> None:
+        if url in self.taken:
+            return
         pending = self.mentions.get(url)
-        if stand_in := self.screening.stand_in_for(url):
-            link = pending or PendingUrl(url, Kind.PAGE)
-            if stand_in in self.taken:
-                return
-            is_new = stand_in not in self.mentions
-            pending = self.mentions.add(stand_in, Kind.PAGE)
+        if source := self.screening.link_stripped_to(url):
+            link, is_new = self.mentions.get(source) or PendingUrl(source, Kind.PAGE), pending is None
+            pending = self.mentions.add(url, Kind.PAGE)
             pending.growth = link.growth if is_new else min(pending.growth, link.growth)
             if pending.referrer is None:
                 pending.referrer, pending.depth = link.referrer, link.depth
-            pending.passed_over = self._plan.policy.refuse(stand_in)
+            pending.passed_over = self._plan.policy.refuse(url)
             if pending.doubt is None:
                 pending.doubt = link.doubt
         if pending and not (
@@ -265,10 +281,13 @@ class Frontier:
         ):
             self._take(pending)
 
-    def _may_probe(self, url: str) -> bool:
-        policy = self._plan.policy
-        if self.queue.over_limit or self.mentions.is_action(url):
+    def _may_probe(self, probe: Probe) -> bool:
+        policy, url = self._plan.policy, probe.url
+        # Without credentials, a page of the administration can do no harm.
+        if self.queue.over_limit or (self.mentions.is_action(url) and not probe.is_anonymous):
             return False
+        if probe.is_sitemap:
+            return self._plan.is_on_host(url) and not matches(url, policy.deny)
         return url == self._plan.landing or (url in policy.scope and not policy.refuse_link(url))
 
     def _click(self) -> None:

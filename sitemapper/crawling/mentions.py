@@ -73,8 +73,8 @@ class Mentions(dict[str, PendingUrl]):
         return assets
 
     def is_action(self, url: str) -> bool:
-        """Whether every link to the URL is marked as doing something."""
-        return url in self and self[url].doubt is Doubt.ACTION
+        """Whether every link to the URL is marked as doing something, or its family is left alone."""
+        return (url in self and self[url].doubt is Doubt.ACTION) or self._screening.leaves_alone(url)
 
     def outcomes(self, is_cut_off: bool) -> Iterator[Resource]:
         return (self._skipped(pending, is_cut_off) for pending in self.values())
@@ -89,6 +89,8 @@ class Mentions(dict[str, PendingUrl]):
         reason = pending.passed_over or (
             policy.refuse_link(url) if pending.kind is Kind.PAGE else policy.refuse_asset(url)
         )
+        if not reason and self.is_action(url):
+            reason = Reason.ACTION
         if not reason and (held := self._screening.outcome_of_held(url)):
             # At the page limit, the crawl stops before it can tell what a link is worth.
             is_untried = is_cut_off and not held.redirect_to

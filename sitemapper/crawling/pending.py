@@ -47,8 +47,13 @@ class PendingUrl:
     needs_body: bool = False
     # The crawl asks for it to learn how the site answers. It yields no item.
     is_probe: bool = False
-    # Its answer will be compared with an error page.
-    needs_words: bool = False
+    # A probe for a URL that the crawl has fetched, and one that is sent without credentials.
+    is_repeat: bool = False
+    is_anonymous: bool = False
+    # It is the first request of its family in a crawl with credentials.
+    is_trial: bool = False
+    # Its answer will be compared with another.
+    needs_fingerprint: bool = False
     # None until a page links to it.
     doubt: Doubt | None = None
     # What is asked for in its place, or it again; queued once this one is finished.

@@ -1,6 +1,7 @@
 """What a crawl is to do, worked out once from its options."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -15,7 +16,8 @@ from sitemapper.items import Resource
 from sitemapper.model.errors import UsageError
 from sitemapper.model.policy import CGI_PATTERNS, Policy
 from sitemapper.model.preview import Preview
-from sitemapper.model.urls import Scope, host_of, origin_of
+from sitemapper.model.secrets import Secrets
+from sitemapper.model.urls import Scope, host_of, hostname_of, origin_of
 from sitemapper.options import Options
 from sitemapper.options.starts import LocalStart, WebStart, parse_start, site_name
 
@@ -54,6 +56,10 @@ class Plan:
         self.rules_file: Resource | None = None
         self.credentials: str | None = None
         self.preview: Preview | None = None
+        self.secrets = Secrets((), "")
+        # By origin, the sitemaps that robots.txt names, once that has been read.
+        self.named_sitemaps: dict[str, list[str]] = {}
+        self.actions = ActionRules(False, [*map(re.compile, options.allow_actions)])
         start = parse_start(options.starts)
         if isinstance(start, WebStart):
             self._plan_site(start)
@@ -98,6 +104,21 @@ class Plan:
         """Where a request for the URL is sent."""
         return self.preview.to_preview(url) if self.preview else url
 
+    def sent_url(self, url: str) -> str:
+        """The served URL, with any secret that was taken out of its path."""
+        url = self.served_url(url)
+        return self.secrets.restore(url) if self.is_start_origin(url) else url
+
+    @property
+    def secret_headers(self) -> dict[str, str]:
+        pairs = (each.partition(":") for each in self.options.headers)
+        headers = {name.title(): value.strip() for name, _, value in pairs}
+        if self.credentials:
+            headers["Authorization"] = f"Basic {b64encode(self.credentials.encode()).decode()}"
+        if cookies := self.options.cookies:
+            headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), *cookies]))
+        return headers
+
     def is_start_origin(self, served_url: str) -> bool:
         """Whether it may get the user's secrets. An upgrade to https on the same host is no other party."""
         origin = origin_of(self.served_url(self.start))
@@ -124,8 +145,16 @@ class Plan:
         if options.base_url and host_of(options.base_url) != host_of(start.url):
             self.preview = Preview.between(start.url, options.base_url)
             self.start = self.preview.to_public(start.url)
-        policy = _policy(options, self._scope_around(self.start), self._limits, self.has_credentials)
-        self.policy = replace(policy, preview=self.preview)
+        self.actions = replace(self.actions, has_credentials=self.has_credentials)
+        policy = _policy(options, self._scope_around(self.start), self._limits, self.actions)
+        headers = self.secret_headers
+        pairs = (each.strip().partition("=") for each in headers.pop("Cookie", "").split(";"))
+        cookies = {name: value.strip('"') for name, _, value in pairs if name}
+        # The secret of `Bearer 3f9a…` is its last word.
+        others = [(name, value.rpartition(" ")[2]) for name, value in headers.items()]
+        password = ("password", (self.credentials or "").partition(":")[2])
+        self.secrets = Secrets([*cookies.items(), *others, password], hostname_of(self.start))
+        self.policy = replace(policy, preview=self.preview, session_cookies=frozenset(cookies))
         self.own = self._limits.is_home(self.start)
         if not self.own and not options.obey_robots:
             raise UsageError(
@@ -140,7 +169,7 @@ class Plan:
         self.chosen = None if selection.is_whole else dict.fromkeys(selection.seeds)
         is_repository = isinstance(self.folder, Repository)
         self.policy = replace(
-            _policy(options, self.folder.scope, self._limits),
+            _policy(options, self.folder.scope, self._limits, self.actions),
             mount=selection.mount,
             # A static host ignores arguments by itself.
             ignore_args=False,
@@ -152,7 +181,7 @@ class Plan:
             self.rules_file = read_rule_targets(self.folder, self.policy)
 
 
-def _policy(options: Options, scope: Scope, limits: OperatorLimits, has_credentials: bool = False) -> Policy:
+def _policy(options: Options, scope: Scope, limits: OperatorLimits, actions: ActionRules) -> Policy:
     try:
         cgi = [re.compile(pattern, re.IGNORECASE) for pattern in limits.cgi_patterns]
     except re.error as error:
@@ -170,5 +199,5 @@ def _policy(options: Options, scope: Scope, limits: OperatorLimits, has_credenti
         check_assets=options.check_assets,
         check_external=options.check_external,
         lists=options.lists,
-        actions=ActionRules(has_credentials, [*map(re.compile, options.allow_actions)]),
+        actions=actions,
     )

@@ -10,6 +10,7 @@ from sitemapper.crawling.run import Run
 from sitemapper.crawling.stored import StoredResults
 from sitemapper.items import Resource
 from sitemapper.model.errors import SitemapperError
+from sitemapper.model.fingerprint import Fingerprint
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.sources import as_typed
 from sitemapper.model.verdicts import Reason, explain
@@ -49,6 +50,7 @@ class Recording:
         self._database = CrawlDatabase.begin(None if run.is_helping else plan.options.db, _facts_of(plan))
         self.stored = StoredResults(plan, self._database)
         self._expected: dict[str, Resource] = {}
+        self._fingerprints: dict[str, Fingerprint] = {}
         self._has_begun = self._start_failed = self._is_concluded = False
 
     @property
@@ -76,6 +78,11 @@ class Recording:
     def add_probe(self, resource: Resource) -> None:
         with self._failing_the_run():
             self._database.add_probe(resource)
+
+    def add_fingerprint(self, again: Resource) -> None:
+        """Keep a second fetch's for the end, when the page's own row is sure to be there and may lack one."""
+        if again.notes.fingerprint:
+            self._fingerprints[again.url] = again.notes.fingerprint
 
     def commit(self) -> None:
         with self._failing_the_run():
@@ -116,6 +123,7 @@ class Recording:
                     lessons,
                 )
                 database.drop_unclaimed()
+                database.fill_in_fingerprints(self._fingerprints)
                 run.site = Site(database, plan.options, self._baseline)
             else:
                 if not run.failures:
@@ -150,7 +158,7 @@ class Recording:
 
 def _facts_of(plan: Plan) -> CrawlFacts:
     facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
-    facts.has_content = plan.policy.reads_content
+    facts.has_content, facts.has_credentials = plan.policy.reads_content, plan.has_credentials
     if plan.listed:
         facts.is_whole, facts.expected = False, {row.url: row.target for row in plan.listed if row.target}
     if selection := plan.selection:

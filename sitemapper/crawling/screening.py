@@ -20,8 +20,8 @@ class Screening:
     def note_new(self, url: str) -> None:
         pass
 
-    def needs_words(self, pending: PendingUrl) -> bool:
-        return False
+    def prepare(self, pending: PendingUrl) -> None:
+        pass
 
     def observe(self, resource: Resource, pending: PendingUrl) -> None:
         pass
@@ -36,7 +36,13 @@ class Screening:
         yield from ()
         return []
 
-    def stand_in_for(self, url: str) -> str | None:
+    def last_review(self) -> Probing[None]:
+        yield from ()
+
+    def leaves_alone(self, url: str) -> bool:
+        return False
+
+    def link_stripped_to(self, url: str) -> str | None:
         return None
 
     def outcome_of_held(self, url: str) -> Resource | None:

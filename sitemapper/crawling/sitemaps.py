@@ -1,17 +1,20 @@
-"""Which of the site's own sitemaps to read."""
+"""Which of the site's own sitemaps to read, to crawl their pages or to compare them with the crawl."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from sitemapper.crawling.assets import MAX_NESTING
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.probes import Probing, ask_through_redirects
 from sitemapper.items import Resource
-from sitemapper.model.urls import folder_of
+from sitemapper.model.urls import folder_of, normalise, origin_of
 from sitemapper.model.verdicts import Kind, Verdict
 from sitemapper.parsing.media import may_be_sitemap
 
 # As many as one index may name.
 MAX_SITEMAPS = 50_000
+# Nobody asked for the comparison, so it reads no more than this.
+_MAX_COMPARED = 50
 
 
 class SitemapFinder:
@@ -47,6 +50,25 @@ class SitemapFinder:
         is_robots = began_at.endswith("/robots.txt") and not resource.redirect_to
         usual = [f"{self._plan.root}sitemap.xml"] if is_robots and not self.start else []
         return self._new(resource.notes.targets.sitemaps or usual, pending.nesting + 1)
+
+    def find_unlinked(self, is_known: Callable[[str], bool]) -> Probing[list[str]]:
+        """Return the pages that no link has led to, of those in the sitemaps that robots.txt names."""
+        plan, options = self._plan, self._plan.options
+        is_partial = plan.folder or plan.list_file or options.max_depth is not None
+        if is_partial or options.read_sitemaps or self.start or not options.obey_robots:
+            return []
+        # A resumed crawl may have needed no request so far.
+        urls = plan.named_sitemaps.get(origin_of(plan.root), [f"{plan.root}robots.txt"])
+        read, listed = set[str](), set[str]()
+        while urls := sorted({*filter(plan.is_on_host, map(plan.public_url, urls))} - read)[
+            : _MAX_COMPARED - len(read)
+        ]:
+            read.update(urls)
+            ends = [chain[-1] for chain in (yield from ask_through_redirects(urls, is_sitemap=True)).values()]
+            listed.update(url for end in ends for url in end.notes.targets.pages)
+            urls = [url for end in ends for url in end.notes.targets.sitemaps]
+        unknown = (url for url in listed if not (is_known(url) or is_known(normalise(url))))
+        return sorted(url for url in unknown if url in plan.policy.scope and not plan.policy.refuse_link(url))
 
     def _new(self, urls: list[str], nesting: int) -> Iterator[PendingUrl]:
         """They serve the whole host, so a narrower scope does not exclude them; other hosts' are not read."""

@@ -38,11 +38,11 @@ class StoredResults:
     def recall(self, pending: PendingUrl) -> Resource | None:
         """The URL's outcome, if no request is needed."""
         if pending.is_probe:
-            stored = self._probes.pop(pending.url, None)
+            stored = None if pending.is_repeat else self._probes.pop(pending.url, None)
             return stored if stored and _still_holds(stored, pending) else None
         if pending.url in self._database.unclaimed:
             stored = self._database.resource(pending.url)
-            if stored and _still_holds(stored, pending) and not self._may_be_refusal(stored):
+            if stored and _still_holds(stored, pending) and not self._may_be_refusal(stored, pending):
                 self.resumed += 1
                 stored.notes.is_stored = True
                 return stored
@@ -77,7 +77,7 @@ class StoredResults:
         assert earlier
         new, kept = resource.notes, earlier.notes
         # One that is missing may have been taken away, or only left out.
-        if new.directives != kept.directives:
+        if new.directives != kept.directives or _lacks_fingerprint(earlier, pending):
             pending.retry = replace(pending, needs_body=True, outcome=None)
             return resource
         self.unchanged += 1
@@ -87,22 +87,36 @@ class StoredResults:
         kept.fetched = new.fetched
         return earlier
 
-    def _may_be_refusal(self, stored: Resource) -> bool:
+    def _may_be_refusal(self, stored: Resource, pending: PendingUrl) -> bool:
         """A site that has ended a session may send its login form, or a redirect to it."""
         asks_password = bool(stored.notes.traits and stored.notes.traits.asks_password)
-        return self._plan.has_credentials and (asks_password or stored.reason is Reason.TEMPORARY)
+        leads_away = stored.reason is Reason.TEMPORARY and not _may_have_acted(stored, pending)
+        return self._plan.has_credentials and (
+            asks_password or leads_away or stored.reason is Reason.NOT_FOUND
+        )
 
     def _earlier_outcome(self, pending: PendingUrl) -> Resource | None:
         earlier = self._earlier.resource(pending.url) if self._earlier else None
         return earlier if earlier and _still_holds(earlier, pending) else None
 
 
+def _may_have_acted(stored: Resource, pending: PendingUrl) -> bool:
+    return stored.notes.ends_session or (pending.is_trial and stored.redirect_to == pending.referrer)
+
+
+def _lacks_fingerprint(stored: Resource, pending: PendingUrl) -> bool:
+    is_page = stored.notes.is_html and stored.verdict is Verdict.OK and stored.kind is not Kind.EXTERNAL
+    return is_page and pending.needs_fingerprint and not stored.notes.fingerprint
+
+
 def _still_holds(stored: Resource, pending: PendingUrl) -> bool:
+    if _may_have_acted(stored, pending):
+        return True
     # Cookies are not kept, so the answers that began a session must come again.
     if stored.notes.needed_cookie or (stored.notes.sets_cookie and (pending.is_start or stored.redirect_to)):
         return False
-    # Format 1 did not keep what pages are compared by.
-    if stored.notes.is_html and not stored.notes.traits:
+    # Earlier formats did not keep what pages are compared by.
+    if (stored.notes.is_html and not stored.notes.traits) or _lacks_fingerprint(stored, pending):
         return False
     if pending.needs_anchors and stored.content_type in HTML_TYPES and not stored.notes.is_html:
         return False

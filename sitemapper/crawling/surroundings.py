@@ -2,8 +2,7 @@
 
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.probes import Probing, ask_through_redirects
-from sitemapper.crawling.wording import MADE_UP_NAME
+from sitemapper.crawling.probes import MADE_UP_NAME, Probing, ask_through_redirects
 from sitemapper.items import Resource
 from sitemapper.model.urls import WEB, Scope, origin_of, with_prefix
 from sitemapper.model.verdicts import Kind, Reason, Verdict

@@ -1,158 +1,122 @@
-"""Ending series of pages that have no end."""
+"""Ending series of pages that are shown to have no end."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from enum import Enum, auto
-from typing import NamedTuple
+from operator import attrgetter
 
 from sitemapper.crawling.pending import Doubt
 from sitemapper.crawling.probes import Probing, ask
 from sitemapper.items import Resource
+from sitemapper.model.fingerprint import Fingerprint, Noise, Role
 from sitemapper.model.lessons import Effect, Lessons, Variant
-from sitemapper.model.series import NUMBER, TOKEN_MARK, YEAR, family_of, from_root, shape_of
+from sitemapper.model.series import NUMBER, TOKEN_MARK, YEAR, from_root, series_of, shape_of
 from sitemapper.model.urls import folder_of, origin_of
 
-# A series is tested once this many of its pages have been reached only from each other.
+# A family is tested once this many of its pages have been reached only from each other.
 _TESTED_AFTER = 8
-# An endless series goes on for this many pages after the last that brought something new.
+# An endless one goes on for this many pages after the last that brought something new: two years each way.
 MAX_EMPTY_PAGES = 48
 _FAR_NUMBER = 1_000_000_000
 _FAR_YEARS = 10
 # Every date falls on the same weekday again.
 _CALENDAR_CYCLE = 28
-
-
-class Length(Enum):
-    UNKNOWN = auto()
-    FINITE = auto()
-    ENDLESS = auto()
-
-
-class Step(NamedTuple):
-    url: str
-    title: str
-    digest: int
-    links: list[str]
+# The family of all paths that have one name this often.
+_REPEATING, _REPEATS = "repeating", 3
 
 
 @dataclass(slots=True)
-class Series:
-    """The URLs of one shape."""
+class Steps:
+    """The URLs of one shape to which only their own series leads."""
 
-    length: Length = Length.UNKNOWN
+    # None until it is tested.
+    is_endless: bool | None = None
     held: set[str] = field(default_factory=set)
-    steps: list[Step] = field(default_factory=list)
-    digests: set[int] = field(default_factory=set)
-    # A made-up page shows what an empty one links to, and whether even empty ones differ in their text.
-    empty_shapes: set[str] = field(default_factory=set)
-    has_steady_text: bool = True
-    empty_pages: list[str] = field(default_factory=list)
     room: int = _TESTED_AFTER
+    untested: list[Resource] = field(default_factory=list)
+    seen: set[str] = field(default_factory=set)
+    # A far page shows what an empty one has and links to, and a second what differs even between empty ones.
+    empty_shapes: set[str] = field(default_factory=set)
+    noise: Noise = field(default_factory=Noise)
+    empty_pages: list[str] = field(default_factory=list)
 
 
 class Traps:
-    """A long series is no trap. One that also has a page for a number that nobody could have reached is."""
+    """A long series is no trap. One that leads further on from a number that nobody could have reached is."""
 
     def __init__(self, taken: Container[str], lessons: Lessons) -> None:
         self._taken = taken
         self._lessons = lessons
-        self._series: dict[str, Series] = {}
-        self._waiting: dict[str, Series] = {}
+        self._families = defaultdict(Steps, {_REPEATING: Steps(is_endless=True, room=MAX_EMPTY_PAGES)})
+        self._waiting: set[str] = set()
         self._released: set[str] = set()
-        self._arrived: list[Step] = []
+        self._arrived: list[Resource] = []
         self._contents: set[int] = set()
 
     def doubts_on(self, page: Resource, shorten: Callable[[str], str]) -> Callable[[str], Doubt]:
         if self._repeats_folders_above(page):
             folder = folder_of(page.url)
             return lambda url: Doubt.LOOP if url.startswith(folder) else Doubt.NONE
-        family = family_of(page.url)
-        if not family or (family in self._series and self._series[family].length is Length.FINITE):
-            return lambda url: Doubt.NONE
-        return lambda url: Doubt.STEP if family_of(shorten(url)) == family else Doubt.NONE
+        series = series_of(page.url)
+
+        def doubt_on(url: str) -> Doubt:
+            is_step = _repeats(url) or (series and series_of(shorten(url)) == series)
+            return Doubt.STEP if is_step else Doubt.NONE
+
+        return doubt_on
 
     def holds(self, url: str) -> bool:
-        if url in self._released:
+        steps = self._families[family := _family_of(url)]
+        if url in self._released or steps.is_endless is False:
             return False
-        series = self._series.setdefault(shape := shape_of(url), Series())
-        if series.length is Length.FINITE:
-            return False
-        series.held.add(url)
-        self._waiting[shape] = series
+        steps.held.add(url)
+        self._waiting.add(family)
         return True
 
+    def is_watching(self, url: str) -> bool:
+        return url in self._released
+
     def has_stopped(self, url: str) -> bool:
-        series = self._series.get(shape_of(url))
-        return bool(series and url in series.held)
+        return (family := _family_of(url)) in self._families and url in self._families[family].held
 
     def observe(self, page: Resource) -> None:
-        if page.url in self._released and page.notes.traits:
-            self._arrived.append(
-                Step(page.url, page.title, page.notes.traits.digest, page.notes.targets.pages)
-            )
+        if page.url in self._released:
+            self._arrived.append(page)
 
-    def judge(self, new: Container[str]) -> None:
-        """Count the steps of the last round, given the URLs that it found."""
-        arrived, self._arrived = sorted(self._arrived), []
-        for step in arrived:
-            series = self._series[shape := shape_of(step.url)]
-            is_known_text = step.digest in series.digests
-            series.digests.add(step.digest)
-            if series.length is Length.UNKNOWN:
-                series.steps.append(step)
-                series.room -= 1
-                series.empty_pages += [step.url] * is_known_text
-                continue
-            finds = (url for url in step.links if url in new and url in self._taken)
-            if any(shape_of(url) not in series.empty_shapes for url in finds) or (
-                series.has_steady_text and not is_known_text
-            ):
-                series.room = MAX_EMPTY_PAGES
+    def judge(self, followed: Container[str], useless: Container[str]) -> None:
+        """Count the steps of the last round. Those that are *useless* will end their family as variants."""
+        arrived, self._arrived = sorted(self._arrived, key=attrgetter("url")), []
+        for page in arrived:
+            steps = self._families[family := _family_of(page.url)]
+            self._waiting.add(family)
+            if page.url in useless or not page.notes.fingerprint:
+                steps.room += 1
+            elif steps.is_endless is None:
+                steps.untested.append(page)
+            elif _is_new(page, steps, followed):
+                steps.room = MAX_EMPTY_PAGES
             else:
-                series.room -= 1
-                series.empty_pages.append(step.url)
-            self._waiting[shape] = series
+                steps.empty_pages.append(page.url)
 
     def release(self) -> Probing[list[str]]:
         urls: list[str] = []
-        for shape, series in sorted(self._waiting.items()):
-            held = sorted(url for url in series.held if url not in self._taken)
-            if held and series.length is Length.UNKNOWN and series.room <= 0:
-                yield from self._test(shape, series)
-            count = len(held) if series.length is Length.FINITE else max(series.room, 0)
+        waiting, self._waiting = sorted(self._waiting), set()
+        for steps in map(self._families.__getitem__, waiting):
+            held = sorted(url for url in steps.held if url not in self._taken)
+            if held and steps.is_endless is None and len(steps.untested) >= _TESTED_AFTER:
+                yield from _test(steps)
+            count = len(held) if steps.is_endless is False else min(len(held), steps.room)
+            self._released.update(() if steps.is_endless is False else held[:count])
             urls += held[:count]
-            self._released.update(held[:count] if series.length is not Length.FINITE else ())
-            series.held = set(held[count:])
-            if not (series.held and count):
-                del self._waiting[shape]
+            steps.held, steps.room = set(held[count:]), steps.room - count
         return urls
 
     def conclude(self) -> None:
         """The empty pages of a trap are no pages of the site."""
-        for series in self._series.values():
-            if any(url not in self._taken for url in series.held):
-                self._lessons.variants.update({url: Variant(Effect.VIEWS) for url in series.empty_pages})
-
-    def _test(self, shape: str, series: Series) -> Probing[None]:
-        series.length = Length.FINITE
-        if TOKEN_MARK in shape:
-            if (yield from _has_fresh_tokens(series.steps)):
-                series.length = Length.ENDLESS
-            return
-        far, further = _far_members([step.url for step in series.steps])
-        page = yield from ask(far)
-        if page and page.notes.traits and _leads_on(page, series.steps):
-            other = yield from ask(further)
-            series.length, series.room = Length.ENDLESS, MAX_EMPTY_PAGES
-            series.empty_shapes = {shape, *map(shape_of, page.notes.targets.pages)}
-            series.empty_pages = [
-                step.url
-                for step in series.steps
-                if step.digest == page.notes.traits.digest and step.url in series.empty_pages
-            ]
-            if other and other.notes.traits:
-                series.has_steady_text = other.notes.traits.digest == page.notes.traits.digest
+        for steps in self._families.values():
+            if any(url not in self._taken for url in steps.held):
+                self._lessons.variants.update({url: Variant(Effect.VIEWS) for url in steps.empty_pages})
 
     def _repeats_folders_above(self, page: Resource) -> bool:
         """Relative links on a page that is served for every address lead ever deeper."""
@@ -167,48 +131,88 @@ class Traps:
         return repeats >= 2
 
 
-def _has_fresh_tokens(steps: list[Step]) -> Probing[bool]:
-    """No token can be made up. But fresh ones lead to the same page, and differ each time it is asked for."""
-    few = len(steps) // 4
-    if len({step.title for step in steps}) > few:
+def _family_of(url: str) -> str:
+    return _REPEATING if _repeats(url) else shape_of(url)
+
+
+def _repeats(url: str) -> bool:
+    segments = url.partition("?")[0].split("/")[3:]
+    if len(segments) - len({*segments}) < _REPEATS - 1:
         return False
-    if len({step.digest for step in steps}) <= few:
-        return True
-    again, family = (yield from ask(steps[0].url)), family_of(steps[0].url)
-    links = {url for url in again.notes.targets.pages if family_of(url) == family} if again else set()
-    return bool(links) and links.isdisjoint(steps[0].links)
+    return any(count >= _REPEATS and not name.isdecimal() for name, count in Counter(segments).items())
 
 
-def _far_members(urls: list[str]) -> tuple[str, str]:
-    """Two URLs of the series that lie far beyond these."""
+def _is_new(page: Resource, steps: Steps, followed: Container[str]) -> bool:
+    """Whether it has text, a picture or a link that an empty page would lack. Numbers come with the URL."""
+    blocks = steps.noise.steady_blocks(page.notes.fingerprint or Fingerprint())
+    texts = {
+        each.text if each.role is Role.PICTURE else each.shape
+        for each in blocks
+        if each.shape not in steps.empty_shapes
+    }
+    is_new = not texts <= steps.seen
+    steps.seen |= texts
+    return is_new or any(
+        url in followed and not _repeats(url) and shape_of(url) not in steps.empty_shapes
+        for url in page.notes.targets.pages
+        if series_of(url) != series_of(page.url) or not series_of(url)
+    )
+
+
+def _test(steps: Steps) -> Probing[None]:
+    pages, steps.untested, steps.is_endless = steps.untested, [], False
+    if TOKEN_MARK in shape_of(pages[0].url):
+        steps.is_endless = yield from _has_fresh_tokens(pages[-1])
+    else:
+        steps.is_endless = yield from _has_far_pages(steps, [page.url for page in pages])
+    steps.room = MAX_EMPTY_PAGES
+    steps.empty_pages = [page.url for page in pages if steps.is_endless and not _is_new(page, steps, ())]
+
+
+def _has_fresh_tokens(page: Resource) -> Probing[bool]:
+    """No token can be made up. But a page may lead to other ones each time it is asked for."""
+    again, series = (yield from ask(page.url)), series_of(page.url)
+    links = {url for url in again.notes.targets.pages if series_of(url) == series} if again else set()
+    return bool(links - {page.url}) and (links - {page.url}).isdisjoint(page.notes.targets.pages)
+
+
+def _has_far_pages(steps: Steps, urls: list[str]) -> Probing[bool]:
     origin, place = origin_of(urls[-1]), from_root(urls[-1])
     if all(YEAR.search(from_root(url)) for url in urls) and (found := YEAR.search(place)):
-        far = max(int(found[0]), datetime.now(UTC).year) + _FAR_YEARS
-        numbers = far, far + _CALENDAR_CYCLE
+        years = int(found[0]), datetime.now(UTC).year
+        # A calendar may be endless in just one direction.
+        tries = [
+            (max(years) + _FAR_YEARS, _CALENDAR_CYCLE),
+            (min(years) - 2 * _CALENDAR_CYCLE, -_CALENDAR_CYCLE),
+        ]
     else:
-        columns = zip(*(NUMBER.findall(from_root(url)) for url in urls), strict=True)
-        _, counter = max((len(set(column)), at) for at, column in enumerate(columns))
-        found = [*NUMBER.finditer(place)][counter]
-        far = int(found[0][-18:]) + _FAR_NUMBER
-        numbers = far, far + 1
-    first, second = (f"{origin}{place[: found.start()]}{number}{place[found.end() :]}" for number in numbers)
-    return first, second
-
-
-def _leads_on(page: Resource, steps: list[Step]) -> bool:
-    """Whether it links to neighbours that are as far out as itself, and not back to the real last page."""
-    own = NUMBER.findall(from_root(page.url))
-    seen = {number for step in steps for number in NUMBER.findall(from_root(step.url))}
-    far = max((number for number in own if number not in seen), key=len, default="")
-    for url in page.notes.targets.pages:
-        numbers = NUMBER.findall(from_root(url))
-        is_neighbour = numbers[: len(own)] != own and family_of(url) == family_of(page.url)
-        if is_neighbour and any(_is_near(number, far) for number in numbers):
+        columns = zip(*(NUMBER.findall(from_root(url)) for url in urls), strict=False)
+        _, counter = max(((len(set(column)), at) for at, column in enumerate(columns)), default=(0, 0))
+        if not (found := next(iter([*NUMBER.finditer(place)][counter:]), None)):
+            return False
+        tries = [(int(found[0][-18:]) + _FAR_NUMBER, 1)]
+    before, after = origin + place[: found.start()], place[found.end() :]
+    for far, step in tries:
+        page = yield from ask(f"{before}{far}{after}")
+        if page and (empty := page.notes.fingerprint) and _leads_further(page, step > 0):
+            other = yield from ask(f"{before}{far + step}{after}")
+            steps.noise.learn(empty, (other and other.notes.fingerprint) or empty)
+            steps.empty_shapes = {
+                *(each.shape for each in empty.blocks),
+                *map(shape_of, page.notes.targets.pages),
+            }
             return True
     return False
 
 
-def _is_near(number: str, far: str) -> bool:
-    if YEAR.match(far):
-        return len(number) >= len("2000") and abs(int(number[:4]) - int(far[:4])) <= 1
-    return len(number) >= len(far)
+def _leads_further(page: Resource, is_upward: bool) -> bool:
+    """Whether it links to a page of its own shape that lies beyond it, and not just back."""
+
+    def position(url: str) -> list[int]:
+        # The year counts first, wherever it stands.
+        place = from_root(url)
+        return [int(number[-18:]) for number in (*YEAR.findall(place), *NUMBER.findall(place))]
+
+    own, shape = position(page.url), shape_of(page.url)
+    others = (position(url) for url in page.notes.targets.pages if shape_of(url) == shape)
+    return any(other > own if is_upward else other < own for other in others)

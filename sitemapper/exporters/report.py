@@ -12,6 +12,7 @@ from sitemapper.analysis.problems import Problem
 from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
+from sitemapper.analysis.variants import parameter_effects
 from sitemapper.model.verdicts import Kind, Verdict
 
 _FORMAT = 1
@@ -24,12 +25,15 @@ def render(site: Site) -> Iterator[str]:
         "complete": not site.coverage.omissions,
         "left_out": {omission.reason.value: omission.number for omission in site.coverage.left_out},
         "counts": _counts(site),
-        "arguments": site.facts.lessons.arguments,
+        "arguments": parameter_effects(site, site.map.variants),
+        "not_fetched": site.facts.lessons.unfetched,
+        "left_alone": [family._asdict() for family in site.coverage.left_alone],
         "traps": [trap._asdict() for trap in site.coverage.traps],
         "not_in_map": _not_in_map(site),
         "problems": [_problem(problem, site.findings) for problem in site.problems.values()],
         "redirects": [*map(_redirect, site.findings.redirects)],
         "orphans": site.map.orphans,
+        "unlinked": site.facts.lessons.unlinked,
         "findings": [
             {"rule": rule.name, "severity": rule.severity, "url": url, "detail": detail}
             for rule, url, detail in site.audit.findings

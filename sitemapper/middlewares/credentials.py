@@ -1,6 +1,5 @@
 """The secrets that only the start's origin gets."""
 
-from base64 import b64encode
 from typing import Self
 
 from scrapy import Request
@@ -10,20 +9,14 @@ from scrapy.exceptions import NotConfigured
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
 from sitemapper.middlewares.headers import SecretHeadersMiddleware
+from sitemapper.middlewares.requests import ANONYMOUS_KEY
 
 
 class CredentialsMiddleware(SecretHeadersMiddleware):
     def __init__(self, plan: Plan) -> None:
         super().__init__()
         self._plan = plan
-        self._headers = {
-            name.title(): value.strip()
-            for name, _, value in (each.partition(":") for each in plan.options.headers)
-        }
-        if plan.credentials:
-            self._headers["Authorization"] = f"Basic {b64encode(plan.credentials.encode()).decode()}"
-        if cookies := plan.options.cookies:
-            self._headers["Cookie"] = "; ".join(filter(None, [self._headers.get("Cookie"), *cookies]))
+        self._headers = plan.secret_headers
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -33,4 +26,5 @@ class CredentialsMiddleware(SecretHeadersMiddleware):
         return cls(plan)
 
     def headers_for(self, request: Request) -> dict[str, str]:
-        return self._headers if self._plan.is_start_origin(self._plan.served_url(request.url)) else {}
+        is_ours = self._plan.is_start_origin(self._plan.served_url(request.url))
+        return self._headers if is_ours and ANONYMOUS_KEY not in request.meta else {}

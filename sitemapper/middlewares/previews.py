@@ -1,4 +1,4 @@
-"""Sending requests for the public site to its preview server."""
+"""Sending a request elsewhere than its URL says: to a preview server, or to a path with a secret in it."""
 
 from typing import Self
 from urllib.parse import quote_from_bytes
@@ -24,18 +24,22 @@ class PreviewMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not part_of(crawler, Plan).preview:
+        plan = part_of(crawler, Plan)
+        if not (plan.preview or plan.secrets):
             raise NotConfigured
         return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
-        url = self._plan.served_url(request.url)
+        url = self._plan.sent_url(request.url)
         if url == request.url:
             return None
-        # The proxy was chosen for the public address, and seldom reaches a preview.
-        meta = request.meta | {"proxy": None, URL_KEY: url if is_crawl_request(request) else None}
-        sent = request.replace(url=url, meta=meta)
-        sent.headers.pop("Proxy-Authorization", None)
+        sent = request.replace(
+            url=url, meta=request.meta | {URL_KEY: url if is_crawl_request(request) else None}
+        )
+        if self._plan.preview:
+            # The proxy was chosen for the public address, and seldom reaches a preview.
+            sent.meta["proxy"] = None
+            sent.headers.pop("Proxy-Authorization", None)
         response = (await download_directly(self._crawler, sent)).replace(url=request.url)
         if location := response.headers.get("Location"):
             href = quote_from_bytes(location, PRINTABLE_ASCII)

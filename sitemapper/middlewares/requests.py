@@ -13,6 +13,10 @@ WHOLE_BODY_KEY = "sitemapper_whole_body"
 UNSHARED_KEY = "sitemapper_unshared"
 # The seconds that may be spent on reading a page of another site for its anchors.
 ANCHORS_KEY = "sitemapper_anchors"
+# It gets none of the user's credentials.
+ANONYMOUS_KEY = "sitemapper_anonymous"
+# It may do something, so it is sent again only if the server has surely not acted on it.
+ONCE_KEY = "sitemapper_once"
 # For what is no page. Asked for HTML, the server of a single-page application sends it for any address.
 ACCEPT_ANYTHING = {"Accept": "*/*"}
 
@@ -30,7 +34,7 @@ def crawl_meta(url: str, kind: Kind | None = None) -> dict[str, Any]:
     }
 
 
-CRAWL_KEYS = frozenset({*crawl_meta(""), WHOLE_BODY_KEY, UNSHARED_KEY, ANCHORS_KEY})
+CRAWL_KEYS = frozenset({*crawl_meta(""), WHOLE_BODY_KEY, UNSHARED_KEY, ANCHORS_KEY, ANONYMOUS_KEY, ONCE_KEY})
 
 
 def is_crawl_request(request: Request) -> bool:

@@ -14,10 +14,11 @@ from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
 from sitemapper.middlewares.errors import recognise
 from sitemapper.middlewares.pacing import MAX_WAIT, HostThrottles
-from sitemapper.middlewares.requests import is_crawl_request
+from sitemapper.middlewares.requests import ONCE_KEY, is_crawl_request
 from sitemapper.model.verdicts import Reason
 
 _PASSING_FAILURES = {Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED}
+_NOT_ACTED_ON = {"429", "503", Reason.REFUSED}
 _FIRST_WAIT = 0.25
 # A host that has asked for this many pauses in a row is not waited for again.
 _MAX_PAUSES = 5
@@ -78,7 +79,7 @@ class RetryMiddleware:
 
     def _retry(self, request: Request, reason: str) -> Request | None:
         assert self._crawler.spider
-        if request.meta.get("dont_retry"):
+        if request.meta.get("dont_retry") or (ONCE_KEY in request.meta and reason not in _NOT_ACTED_ON):
             return None
         return get_retry_request(
             request,

@@ -21,6 +21,7 @@ from sitemapper.model.urls import WEB, is_web_url, locate, origin_of
 from sitemapper.model.verdicts import Kind, Reason, explain
 from sitemapper.parsing.headers import fault_of_body
 from sitemapper.parsing.robots import rules_for
+from sitemapper.parsing.sitemaps import sitemaps_in_robots
 
 _MAX_REDIRECTS = 5
 # These are true of the whole host, and say more than that its robots.txt failed.
@@ -103,6 +104,8 @@ class RobotsMiddleware:
         return await self._crawler.engine.download_async(request)
 
     def _parse(self, origin: str, response: Response) -> Robots:
+        named = sitemaps_in_robots(response.body) if response.status // 100 == 2 else []
+        self._plan.named_sitemaps[origin] = [url for href, _ in named if (url := locate(href, f"{origin}/"))]
         if response.status >= 500 or response.status == 429:
             return Robots(failure=(Reason.ROBOTS_UNAVAILABLE, f"status {response.status}", None))
         if response.status // 100 != 2:

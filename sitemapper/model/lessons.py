@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
-from urllib.parse import unquote
 
+from sitemapper.model.fingerprint import Spot
 from sitemapper.model.text import counted, printable
+from sitemapper.model.verdicts import Reason
 
 
 class Effect(StrEnum):
-    """What an argument does."""
+    """What a query parameter does."""
 
     CHOOSES = "chooses-page"
     TURNS = "turns-pages"
@@ -17,26 +18,11 @@ class Effect(StrEnum):
     NOTHING = "changes-nothing"
 
 
-_PHRASES = {
-    Effect.CHOOSES: ("choose", "the page"),
-    Effect.TURNS: ("turn", "a listing's pages"),
-    Effect.VIEWS: ("give", "other views of a page"),
-    Effect.NOTHING: ("change", "nothing"),
-}
-
-
 @dataclass(slots=True)
-class ArgumentLesson:
+class ParameterEffect:
     names: list[str]
     effect: Effect
     skipped: int = 0
-
-    def __str__(self) -> str:
-        *first, last = (f"`{printable(unquote(name)).replace('`', '')[:40]}`" for name in self.names)
-        names = f"{', '.join(first)} and {last}" if first else last
-        verb, rest = _PHRASES[self.effect]
-        skipped = f": {counted(self.skipped, 'URL')} skipped" if self.skipped else ""
-        return f"{names} {verb}{'s' * (len(self.names) == 1)} {rest}{skipped}"
 
 
 @dataclass(slots=True)
@@ -49,22 +35,53 @@ class Variant:
 
 
 @dataclass(slots=True)
+class Unfetched:
+    """The URLs of one family that the crawl did without."""
+
+    like: str
+    urls: int
+    # How many of the family in a row had shown nothing new.
+    tried: int
+    # The allowance for useless requests ran out before the family was tried enough.
+    is_cut_off: bool = False
+
+    def __str__(self) -> str:
+        if self.is_cut_off:
+            why = "too many other requests had shown nothing new"
+        elif self.tried:
+            why = f"the last {self.tried:,} showed nothing new"
+        else:
+            why = "they combine parameters that showed nothing new"
+        verb = "was" if self.urls == 1 else "were"
+        return f"{counted(self.urls, 'URL')} like `{printable(self.like[:200])}` {verb} not fetched; {why}"
+
+
+@dataclass(slots=True)
 class Lessons:
-    arguments: list[ArgumentLesson] = field(default_factory=list)
+    unfetched: list[Unfetched] = field(default_factory=list)
+    # What changes by itself on the site's pages.
+    noise: list[Spot] = field(default_factory=list)
+    # The empty pages of traps. A crawl of format 2 has all of its variants here, and its parameters' effects.
     variants: dict[str, Variant] = field(default_factory=dict)
-    # Samples that were fetched before the error page that they turned out to be.
-    error_pages: list[str] = field(default_factory=list)
+    arguments: list[ParameterEffect] = field(default_factory=list)
+    # By URL, what later answers showed of one that was fetched: it was an error page, or the site was down.
+    corrections: dict[str, Reason] = field(default_factory=dict)
+    # They redirect to a real page, just as URLs that cannot exist do.
+    fallbacks: list[str] = field(default_factory=list)
     # A page that let the crawl in at first, and later did not.
     login_lost_at: str | None = None
+    # The site's own sitemap lists them, and no link led to them.
+    unlinked: list[str] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
         return cls(
-            [
-                ArgumentLesson(each["names"], Effect(each["effect"]), each["skipped"])
-                for each in values["arguments"]
-            ],
+            [Unfetched(**each) for each in values["unfetched"]],
+            [(place, which) for place, which in values["noise"]],
             {url: Variant(Effect(each["effect"]), each["page"]) for url, each in values["variants"].items()},
-            values["error_pages"],
+            [ParameterEffect(**each | {"effect": Effect(each["effect"])}) for each in values["arguments"]],
+            {url: Reason(reason) for url, reason in values["corrections"].items()},
+            values["fallbacks"],
             values["login_lost_at"],
+            values["unlinked"],
         )

@@ -49,8 +49,10 @@ class Actions(Protocol):
 
     @property
     def has_credentials(self) -> bool: ...
+    def __hash__(self) -> int: ...
     def is_allowed(self, url: str) -> bool: ...
     def acts(self, url: str, is_internal: bool = True) -> bool: ...
+    def masked(self, url: str) -> str: ...
     def logs_out(self, text: str) -> bool: ...
     def text_acts(self, text: str, url: str) -> bool: ...
 
@@ -80,6 +82,8 @@ class Policy:
     mount: Mount | None = None
     preview: Preview | None = None
     actions: Actions | None = None
+    # The names of the cookies that the user gave.
+    session_cookies: frozenset[str] = frozenset()
     # Files do nothing when they are read, and answer alike whatever the arguments.
     is_folder: bool = False
     # The folder's Markdown is read, as a code forge shows it.
@@ -89,7 +93,16 @@ class Policy:
 
     def locate(self, href: str, base: str, encoding: str) -> str | None:
         url = self.mount.locate(href, base, encoding) if self.mount else locate(href, base, encoding)
-        return self.preview.to_public(url) if url and self.preview else url
+        return url and self.masked(self.preview.to_public(url) if self.preview else url)
+
+    def allows_action(self, url: str) -> bool:
+        return bool(self.actions and self.actions.is_allowed(url))
+
+    def masked(self, url: str) -> str:
+        """Return the URL without the random values for which it is left alone: they may be private keys."""
+        if "=" not in url or not self.actions or self.is_folder or url not in self.scope:
+            return url
+        return self.actions.masked(url)
 
     def refuse_link(self, url: str) -> Reason | None:
         """Why the target of a page link is not requested, if it is not."""

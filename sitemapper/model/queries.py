@@ -1,8 +1,12 @@
 """The arguments of a URL: the pairs of its query, and those after a `;` in its path."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
+from urllib.parse import unquote
 
 _PATH_ARGUMENT = re.compile(r";([^/;=]+=[^/;]*)")
 _QUERY_ARGUMENT = re.compile(r"([&;]?)([^&;]+)")
@@ -11,6 +15,14 @@ _HEX_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-f])[\da-f]{8,}(?:\.\w+)?", re.IGNORECA
 _LONG_TOKEN = re.compile(r"[\w.,%-]{16,}", re.ASCII)
 _LETTER_BESIDE_DIGIT = re.compile(r"[a-z](?=\d)|\d(?=[a-z])", re.IGNORECASE)
 _ESCAPE = re.compile("%..")
+TOKEN_NAME = re.compile(
+    r".*(?:nonce|csrf|xsrf|sesskey|sectok|form_?key|authenticity|authenticator|requestverification).*"
+    r"|(?!.*(?:page|next|prev|continuation|cursor)).*(?:token|jeton)"
+)
+# In place of a random value that is not to be shown.
+MASK = "***"
+# Beyond this, only one parameter at a time and all at once are taken away.
+_MAX_COMBINED = 5
 
 
 class Argument(NamedTuple):
@@ -26,6 +38,44 @@ class Argument(NamedTuple):
     @property
     def value(self) -> str:
         return self.text.partition("=")[2]
+
+    @property
+    def is_address(self) -> bool:
+        """Whether its value is a path or a URL, such as the one to return to after logging in."""
+        return "/" in unquote(self.value)
+
+
+class Address(NamedTuple):
+    """A URL taken apart, so that the order of its parameters does not count."""
+
+    # The URL with just the parameters that the user keeps.
+    stem: str
+    parts: frozenset[Argument]
+    # Sorted. A name that is given twice stands here twice, even with one value.
+    names: tuple[str, ...]
+
+    def shorter(self) -> Iterator["Address"]:
+        """Yield the same with fewer parameters, from the nearest."""
+        count = len(self.parts)
+        most = count if count < len(self.names) else count - 1
+        for size in range(most, -1, -1) if count <= _MAX_COMBINED else (count - 1, 0):
+            for parts in combinations(sorted(self.parts), size):
+                yield _address(self.stem, parts)
+
+
+@lru_cache(20_000)
+def address_of(url: str, kept: tuple[str, ...] = ()) -> Address:
+    """*kept* has the patterns of names that count as part of the path."""
+    parts = [each for each in arguments_of(url) if not is_named(each.name, kept)]
+    return _address(without(url, parts.__contains__), parts)
+
+
+def _address(stem: str, parts: Collection[Argument]) -> Address:
+    return Address(stem, frozenset(parts), tuple(sorted(each.name for each in parts)))
+
+
+def is_named(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(unquote(name), each.replace("[", "[[]")) for each in patterns)
 
 
 def has_arguments(url: str) -> bool:
@@ -68,6 +118,13 @@ def without_names(url: str, names: Collection[str]) -> str:
 def with_value(url: str, argument: Argument, value: str) -> str:
     pattern = rf"(?<=[?&;]){re.escape(argument.text)}(?![^&;/?])"
     return re.sub(pattern, f"{argument.text.partition('=')[0]}={value}", url, count=1)
+
+
+def without_tokens(url: str) -> str:
+    """Return the URL with its random values masked."""
+    for argument in arguments_of(url):
+        url = with_value(url, argument, MASK) if is_token(argument.value) else url
+    return url
 
 
 def is_token(text: str) -> bool:

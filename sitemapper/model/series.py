@@ -25,8 +25,8 @@ def shape_of(url: str) -> str:
 
 
 @lru_cache(_URLS_KEPT)
-def family_of(url: str) -> str | None:
-    """What a series' URLs share. A calendar's days and months are one family, as are a session's pages."""
+def series_of(url: str) -> str | None:
+    """What a series' URLs share. A calendar's days and months are one series, as are a session's pages."""
     place = from_root(url)
     if not NUMBER.search(place):
         return None

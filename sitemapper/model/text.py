@@ -4,6 +4,8 @@ import re
 
 # Controls drive terminals and are illegal in XML; bidirectional overrides disguise what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# These scripts are written without spaces, so each character stands for a word.
+UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
 
 
 def printable(text: str) -> str:

@@ -9,8 +9,9 @@ from itertools import compress, filterfalse
 import orjson
 
 from sitemapper.items import FetchDetails, LinkTable, Targets, fragment_of
-from sitemapper.model.policy import Policy
+from sitemapper.model.policy import Actions, Policy
 from sitemapper.model.preview import Preview
+from sitemapper.model.queries import MASK
 from sitemapper.model.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_credentials
 
 # These hold their content or name no resource, so there is nothing to check or list.
@@ -22,7 +23,9 @@ NOWHERE = -1
 
 
 @lru_cache(maxsize=32)
-def _known_in(folder: str, encoding: str, mapping: Mount | Preview | None) -> dict[str, str]:
+def _known_in(
+    folder: str, encoding: str, mapping: Mount | Preview | None, actions: Actions | None
+) -> dict[str, str]:
     """Addresses that resolve alike from every page of a folder, and their targets."""
     return {}
 
@@ -45,7 +48,8 @@ class LinkCollector:
         """Resolve the links from here on against *base*."""
         self._base = base
         self._folder = folder_of(base)
-        self._known = _known_in(self._folder, self._encoding, self._policy.mount or self._policy.preview)
+        policy = self._policy
+        self._known = _known_in(self._folder, self._encoding, policy.mount or policy.preview, policy.actions)
         if len(self._known) > _MAX_KNOWN:
             self._known.clear()
 
@@ -145,6 +149,8 @@ class LinkCollector:
     def pack(self, notes: FetchDetails) -> None:
         notes.targets = Targets([*self._pages], [*self._assets], [*self._uncut], encoding=self._encoding)
         notes.fragments = orjson.dumps(self._fragments)
+        _mask(self._page_links, notes.targets.pages)
+        _mask(self._asset_links, notes.targets.assets)
         notes.page_links = self._page_links.pack()
         notes.asset_links = self._asset_links.pack()
 
@@ -170,3 +176,11 @@ class LinkCollector:
                 fragments[url].append(name if name.isprintable() else fragment_of(href.strip(C0_OR_SPACE)))
             indexes[href] = pages.setdefault(url, len(pages))
         return indexes, cut
+
+
+def _mask(table: LinkTable, urls: list[str]) -> None:
+    """A link whose target is masked must not give the value away as it was written, or in its text."""
+    for at, target in enumerate(table.targets) if MASK in "".join(urls) else ():
+        if target >= 0 and f"={MASK}" in urls[target]:
+            table.hrefs[at] = urls[target]
+            table.texts[at] = urls[target] if "=" in table.texts[at] else table.texts[at]

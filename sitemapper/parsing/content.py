@@ -7,15 +7,15 @@ from zlib import crc32
 from turbohtml import Document, Element
 
 from sitemapper.model.content import Content, Use
-from sitemapper.model.text import one_line
+from sitemapper.model.text import UNSPACED, one_line
 from sitemapper.model.urls import WEB, resolve
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.document import line_of, text_alternative
 from sitemapper.parsing.headers import header_alternates, header_links
+from sitemapper.parsing.landmarks import FRAME
 from sitemapper.parsing.metadata import meta_contents
 from sitemapper.parsing.roles import is_loaded, relations
 from sitemapper.parsing.structured_data import fault_of_json_ld
-from sitemapper.parsing.traits import FRAME, UNSPACED
 
 _HEAD_LENGTH, _TAIL_LENGTH = 12_000, 4_000
 _MAX_FIELD_LENGTH = 1_000

@@ -17,7 +17,7 @@ _MAX_FRAMES_SIZE = 50_000_000
 _NESTING = ("template", "iframe")
 _INDEXED_TAGS = {
     *("base", "meta", "title", "style", "script", "textarea", "map", "template"),
-    *("img", "source", "iframe", "embed", "audio", "video", "track"),
+    *("img", "source", "iframe", "embed", "audio", "video", "track", "input"),
 }
 _SAMPLE_LENGTH = 5_000
 _MAX_USUAL_LINE = 200

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
+from time import time
 
 from sitemapper.parsing.codings import GZIP_MAGIC, codings_of, decode, is_known
 from sitemapper.parsing.media import HTML_TYPES, SNIFF_LENGTH, media_type
@@ -17,6 +19,20 @@ _UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^,"<\n])*)')
 _LANGUAGE = re.compile(r';\s*hreflang\s*=\s*"?([\w-]*)', re.IGNORECASE)
 _RELATIONS = re.compile(r""";\s*rel\s*=\s*(?:"([^"]*)"|'?([^\s;']*))""", re.IGNORECASE)
+_EXPIRY = re.compile(r";\s*(?:max-age\s*=\s*(-?\d{1,18})|expires\s*=([^;]*))", re.IGNORECASE)
+
+
+def cleared_cookies(headers: Mapping[str, str]) -> set[str]:
+    """The names of the cookies that the response empties or expires."""
+    cleared = set()
+    for line in headers.get("set-cookie", "").splitlines():
+        name, _, value = line.partition(";")[0].partition("=")
+        expiry = _EXPIRY.search(line)
+        date = parsedate_tz(expiry[2].replace("-", " ")) if expiry and expiry[2] else None
+        is_past = bool(date and date[0] < 10_000 and mktime_tz(date) < time())
+        if not value.strip(' "') or is_past or (expiry and expiry[1] and int(expiry[1]) <= 0):
+            cleared.add(name.strip())
+    return cleared
 
 
 def is_bot_check(headers: Mapping[str, str]) -> bool:

@@ -6,6 +6,11 @@ from turbohtml import Document, Element
 
 from sitemapper.model.outline import LANDMARKS, TOP, Mark, Outline
 
+# A header or footer inside the content belongs to the content.
+FRAME = (
+    "nav, aside, select, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], "
+    ":is(header, footer):not(main *, article *)"
+)
 _REGIONS = "nav, aside, header, footer, [role]"
 _MAIN = "main, article, [role=main], [role=article]"
 

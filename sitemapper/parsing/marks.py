@@ -1,10 +1,13 @@
 """What a page's markup says of its links."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from turbohtml import Document, Element
 
 from sitemapper.model.policy import Policy
+from sitemapper.model.queries import names_of
+from sitemapper.parsing.landmarks import FRAME
 
 _METHODS = ("data-method", "data-turbo-method", "data-ajax-method", "up-method")
 _VERBS = [f"[{prefix}hx-{verb}]" for prefix in ("", "data-") for verb in ("post", "put", "patch", "delete")]
@@ -16,8 +19,16 @@ _MARKED_LINKS = f"a:is({_METHOD_LINKS}, {_CONFIRMED_LINKS})"
 _NOFOLLOW_LINKS = "[rel~=nofollow i]"
 # How wikis mark a link to a page that nobody has written. It is only a reason to ask.
 _UNWRITTEN_LINKS = "a.new, a.missing, a.nonexistent, a.createlink, a.wikilink2"
-_FRAME = "nav, header, footer, [role=navigation]"
-_MAX_COMMAND_LENGTH = 40
+# A script fetches these in its own way, and the server may answer no other.
+_SCRIPT_LINKS = (
+    "a:is([data-remote]:not([data-remote=false]), [data-ajax=true], [data-turbo-stream], "
+    "[hx-get], [data-hx-get], [data-toggle=modal], [data-bs-toggle=modal], .use-ajax)"
+)
+_PAGER_LINKS = "[rel~=next i], [rel~=prev i]"
+_LABELS = ("title", "alt", "aria-label")
+_MAX_COMMAND_LENGTH, _MAX_COMMAND_WORDS = 40, 3
+# From this many on, links or pictures that are all the same are a control, and no content.
+_MIN_RECORDS = 3
 
 
 def action_selector(policy: Policy) -> str:
@@ -44,20 +55,14 @@ class MarkReader:
         doubtful = set(self._select(_METHOD_LINKS) if has_marks else ())
         certain = self._select(_CONFIRMED_LINKS) if has_marks else []
         if rules.has_credentials:
-            doubtful.update(
-                link
-                for link in self._select(_NOFOLLOW_LINKS)
-                if self._urls[self._indexes[link]] in policy.scope
-            )
+            likely = [*self._select(_NOFOLLOW_LINKS), *self._icons(), *self._beside_every_record()]
+            doubtful.update(link for link in likely if self._url_of(link) in policy.scope)
             certain += [
                 link
-                for link, text in self._short_texts()
-                if rules.text_acts(text, self._urls[self._indexes[link]])
+                for link in self._select("a, area")
+                if any(rules.text_acts(label, self._url_of(link)) for label in _labels_of(link))
             ]
-        if not (doubtful or certain):
-            return []
-        plain = {index for link, index in self._indexes.items() if link not in doubtful}
-        marked = (set(self._indexes.values()) - plain) | {self._indexes[link] for link in certain}
+        marked = self._only_linked_by(doubtful) | {self._indexes[link] for link in certain}
         return [
             url for index in sorted(marked) if index >= 0 and not rules.is_allowed(url := self._urls[index])
         ]
@@ -66,15 +71,62 @@ class MarkReader:
         rules = policy.actions
         if not rules or not rules.has_credentials:
             return False
-        return any(rules.logs_out(" ".join(each.text.split())) for each in self._document.select("a, button"))
+        return any(
+            rules.logs_out(label) for each in self._document.select("a, button") for label in _labels_of(each)
+        )
+
+    def for_scripts(self) -> list[str]:
+        """The targets that this page leaves for a script to fetch."""
+        return [self._urls[index] for index in sorted(self._only_linked_by({*self._select(_SCRIPT_LINKS)}))]
 
     def unwritten(self) -> list[str]:
-        links = (link for link in self._select(_UNWRITTEN_LINKS) if not link.closest(_FRAME))
+        links = (link for link in self._select(_UNWRITTEN_LINKS) if not link.closest(FRAME))
         return [*dict.fromkeys(self._urls[self._indexes[link]] for link in links)]
 
     def _select(self, selector: str) -> list[Element]:
         return [link for link in self._document.select(selector) if self._indexes.get(link, -1) >= 0]
 
-    def _short_texts(self) -> list[tuple[Element, str]]:
-        texts = ((link, " ".join(link.text.split())) for link, index in self._indexes.items() if index >= 0)
-        return [(link, text) for link, text in texts if len(text) <= _MAX_COMMAND_LENGTH]
+    def _url_of(self, link: Element) -> str:
+        return self._urls[self._indexes[link]]
+
+    def _only_linked_by(self, links: set[Element]) -> set[int]:
+        plain = {index for link, index in self._indexes.items() if link not in links} if links else set()
+        return {self._indexes[link] for link in links} - plain
+
+    def _icons(self) -> Iterator[Element]:
+        """Yield the links with no letter or digit in them, but for pagers and pictures that have a text."""
+        links = [link for link in self._select("a") if not _has_text(link) and not link.matches(_PAGER_LINKS)]
+        pictures = {
+            link: image.attr("src") for link in links if (image := link.select_one('img[alt]:not([alt=""])'))
+        }
+        uses = Counter(pictures.values())
+        return (link for link in links if link not in pictures or uses[pictures[link]] > 1)
+
+    def _beside_every_record(self) -> Iterator[Element]:
+        """Yield the short links that are the same in each row of a list, and lead to a URL for each."""
+        rows: defaultdict[tuple[str, frozenset[str]], dict[Element, Element]] = defaultdict(dict)
+        for link in self._select("a"):
+            words, row = link.text.split(), link.closest("tr, li, article") or link.parent
+            if 0 < len(words) <= _MAX_COMMAND_WORDS and isinstance(row, Element):
+                rows[" ".join(words), names_of(self._url_of(link))][link] = row
+        for (text, _), links in rows.items():
+            targets = {*map(self._url_of, links)}
+            records = {*links.values()} if len(targets) >= _MIN_RECORDS else ()
+            if sum(len(row.text.strip()) > len(text) for row in records) >= _MIN_RECORDS:
+                yield from links
+
+
+def _has_text(link: Element) -> bool:
+    """The title inside a drawing, and the name that an icon font turns into a sign, are not shown as text."""
+    hidden = "".join(
+        each.text
+        for each in link.select("svg, i[class*=icon], [class*=material-], .sr-only, .visually-hidden")
+    )
+    return sum(map(str.isalnum, link.text)) > sum(map(str.isalnum, hidden))
+
+
+def _labels_of(element: Element) -> Iterator[str]:
+    """Yield its text and whatever else names it, where that is as short as a command."""
+    labelled = (element, *element.select("[title], [alt], [aria-label]"))
+    labels = (element.text, *(each.attr(name) or "" for each in labelled for name in _LABELS))
+    return (text for label in labels if 0 < len(text := " ".join(label.split())) <= _MAX_COMMAND_LENGTH)

@@ -5,7 +5,6 @@ The parts that a check of local files does without are imported late, so that it
 
 import re
 from collections.abc import Mapping
-from copy import copy
 from hashlib import blake2b
 from itertools import compress
 from operator import attrgetter
@@ -16,11 +15,10 @@ from w3lib.encoding import html_to_unicode
 
 from sitemapper.items import Resource, fragment_of
 from sitemapper.model.content import Content
+from sitemapper.model.fingerprint import Traits
 from sitemapper.model.policy import Policy
 from sitemapper.model.queries import has_arguments
-from sitemapper.model.series import NUMBER, from_root
 from sitemapper.model.text import one_line
-from sitemapper.model.traits import Traits
 from sitemapper.model.urls import WEB
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.canonicals import note_canonical, read_canonical_header
@@ -45,7 +43,6 @@ from sitemapper.parsing.references import empty_sources, lazy_sources, missing_m
 from sitemapper.parsing.refresh import Refresh, refreshes
 from sitemapper.parsing.regions import hrefs_in_regions
 from sitemapper.parsing.roles import relations, role
-from sitemapper.parsing.traits import read_wording, text_digest
 
 INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
 _MAX_TEXT_LENGTH = 200
@@ -65,6 +62,7 @@ class PageReader:
         self._links = LinkCollector(base, encoding, policy)
         self._has_links_outside_regions = self._offers_logout = self._may_have_variants = False
         self._textless: list[Element] = []
+        self._indexes: dict[Element, int] = {}
         self._content: Content | None = None
 
     def read_facts(self) -> None:
@@ -98,26 +96,25 @@ class PageReader:
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
 
-    def read_traits(self, with_words: bool) -> None:
+    def read_traits(self, needs_fingerprint: bool) -> None:
         """This comes after the links, as it takes the document apart."""
-        resource = self._resource
-        traits = resource.notes.traits = Traits(offers_logout=self._offers_logout)
-        traits.asks_text = any(each.closest("form") for each in self._tags.iter_elements("textarea"))
-        if not self._policy.is_folder and NUMBER.search(from_root(resource.url)):
-            traits.digest = text_digest(self._document)
+        resource, tags = self._resource, self._tags
+        resource.notes.traits = Traits(
+            asks_password=any(each.matches("[type=password i]") for each in tags.iter_elements("input")),
+            offers_logout=self._offers_logout,
+            asks_text=any(each.closest("form") for each in tags.iter_elements("textarea")),
+        )
+        if needs_fingerprint or self._may_have_variants:
+            from sitemapper.parsing.fingerprint import read_fingerprint
+
+            # A page whose links are not followed has lost its targets by now.
+            indexes = self._indexes if resource.notes.targets.pages else {}
+            resource.notes.fingerprint = read_fingerprint(self._document, resource.title, indexes)
         if self._content:
             from sitemapper.parsing.content import read_text
 
-            read_text(
-                self._content, copy(self._document) if self._needs_wording(with_words) else self._document
-            )
+            read_text(self._content, self._document)
             resource.notes.content = orjson.dumps(self._content)
-        if self._needs_wording(with_words):
-            read_wording(traits, self._document, resource.title, with_words)
-
-    def _needs_wording(self, with_words: bool) -> bool:
-        has_credentials = self._policy.actions and self._policy.actions.has_credentials
-        return bool(self._may_have_variants or has_credentials or with_words)
 
     def _read_markup(self, headers: Mapping[str, str]) -> None:
         if self._policy.reads_content:
@@ -146,6 +143,7 @@ class PageReader:
         if not self._resource.redirect_to:
             self._links.forget_fragments(self._resource.url, self._resource.anchors)
         self._links.pack(self._resource.notes)
+        self._indexes = indexes
         self._read_marks(indexes)
         if self._policy.reads_outline:
             from sitemapper.parsing.outline import OutlineReader
@@ -161,6 +159,7 @@ class PageReader:
         targets.actions = marks.actions(self._policy)
         self._offers_logout = marks.offers_logout(self._policy)
         if not self._policy.is_folder:
+            targets.for_scripts = marks.for_scripts()
             urls = (url for url in (self._resource.url, *targets.pages) if "?" in url or ";" in url)
             self._may_have_variants = any(url in self._policy.scope and has_arguments(url) for url in urls)
         if self._may_have_variants:

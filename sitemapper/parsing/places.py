@@ -40,6 +40,11 @@ def _step(
     return crc32(kind, outer_place), crc32(kind), int(marks), tag in _CONTAINERS, tag in ("li", "dt", "dd")
 
 
+def place_in(outer_place: int, element: Element) -> int:
+    """Return the place of what an element holds, given the place that the element stands in."""
+    return _step(outer_place, element.tag, element.attr("class"), None)[0]
+
+
 # A link, as the possible owner of those that follow it: its number, its target, its depth, whether it heads a
 # list item, and digests of its element and of the one around that. A plain tuple, as there are millions.
 Label = tuple[int, int, int, bool, int, int]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import turbohtml
 from turbohtml import Element
 
+from sitemapper.model.secrets import Secrets
 from sitemapper.model.urls import C0_OR_SPACE
 from sitemapper.parsing.document import TagIndex
 from sitemapper.parsing.limits import check_elements
@@ -22,6 +23,11 @@ class Rendering(NamedTuple):
     actions: Collection[str] = ()
     # A URL of the site that its scripts asked for, and that failed.
     failed_load: str = ""
+
+    def without(self, secrets: Secrets) -> "Rendering":
+        clean = secrets.remove_from_text
+        unwritten, actions = ([*map(clean, urls)] for urls in (self.unwritten, self.actions))
+        return Rendering(clean(self.html), clean(self.base), unwritten, actions, clean(self.failed_load))
 
 
 class RenderedPageReader(PageReader):

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from sitemapper.items import Resource, fragment_of
+from sitemapper.model.fingerprint import Traits
 from sitemapper.model.policy import Policy
 from sitemapper.model.text import one_line
-from sitemapper.model.traits import Traits
 from sitemapper.model.urls import locate, without_credentials
 from sitemapper.model.verdicts import Kind, Reason, Verdict, carries_content, judge_status
 from sitemapper.parsing.brief import BriefPageReader
@@ -17,7 +17,7 @@ from sitemapper.parsing.canonicals import read_canonical_header
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.css import sheet_urls
 from sitemapper.parsing.document import anchors_of, parse_document
-from sitemapper.parsing.headers import directives, fault_of_body, is_bot_check
+from sitemapper.parsing.headers import cleared_cookies, directives, fault_of_body, is_bot_check
 from sitemapper.parsing.limits import TooLarge, Unreadable
 from sitemapper.parsing.media import HTML_TYPES, MARKDOWN, media_type
 from sitemapper.parsing.metadata import forbids_indexing, iso_time
@@ -46,8 +46,8 @@ class RawResponse:
     # It should be a sitemap, or the robots.txt that names them.
     is_sitemap: bool = False
     rendering: Rendering | None = None
-    # It will be compared with an error page.
-    needs_words: bool = False
+    # It will be compared with another page.
+    needs_fingerprint: bool = False
     # That of the page that uses it.
     encoding: str = "utf-8"
 
@@ -60,12 +60,14 @@ def parse_response(response: RawResponse, policy: Policy) -> Resource:
     resource, status = Resource(response.url, response.kind, status=response.status), response.status
     notes, headers = resource.notes, response.headers
     notes.fetched, notes.sets_cookie = time.time(), "set-cookie" in headers
+    if notes.sets_cookie and policy.session_cookies:
+        notes.ends_session = not cleared_cookies(headers).isdisjoint(policy.session_cookies)
     if status == NOT_MODIFIED or carries_content(status):
         notes.etag, notes.last_modified = headers.get("etag"), headers.get("last-modified")
         notes.directives = directives(headers)
     location = headers.get("location", "").partition("\n")[0]
     if status // 100 == 3 and status != NOT_MODIFIED and location:
-        _parse_redirect(resource, location, response)
+        _parse_redirect(resource, location, response, policy)
     elif reason := Reason.BOT_CHECK if is_bot_check(headers) else judge_status(status):
         if status not in policy.accept:
             resource.verdict, resource.reason = reason.verdict, reason
@@ -83,12 +85,12 @@ def parse_response(response: RawResponse, policy: Policy) -> Resource:
     return resource
 
 
-def _parse_redirect(resource: Resource, location: str, response: RawResponse) -> None:
+def _parse_redirect(resource: Resource, location: str, response: RawResponse, policy: Policy) -> None:
     resource.verdict = Verdict.REDIRECT
     resource.reason = _REDIRECT_REASONS.get(response.status, Reason.TEMPORARY)
     if resource.reason is Reason.ALIAS:
         resource.status = None
-    resource.redirect_to = locate(location, response.url) or without_credentials(location)
+    resource.redirect_to = policy.masked(locate(location, response.url) or without_credentials(location))
     resource.notes.redirect_fragment = fragment_of(location) if "#" in location else None
 
 
@@ -124,7 +126,7 @@ def _parse_page(resource: Resource, response: RawResponse, content_type: str, po
             _keep_links_to(None, resource, policy)
     if response.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
         reader.read_rendering(response.rendering, response.follows_links, response.headers)
-    reader.read_traits(response.needs_words)
+    reader.read_traits(response.needs_fingerprint)
     if response.kind is Kind.ASSET:
         # No link leads to it, so it is read only to see whether a sitemap may list it.
         _keep_links_to(resource.canonical, resource, policy)
@@ -149,6 +151,8 @@ def _keep_links_to(url: str | None, resource: Resource, policy: Policy) -> None:
         links.add_asset(url, "", "link", 0)
     links.pack(resource.notes)
     resource.notes.outline, resource.notes.digest = b"{}", None
+    if resource.notes.fingerprint:
+        resource.notes.fingerprint.links.clear()
 
 
 def _parse_anchors(resource: Resource, response: RawResponse, content_type: str) -> None:

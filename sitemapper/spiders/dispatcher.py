@@ -64,9 +64,11 @@ class Dispatcher:
     def settle(self, resource: Resource) -> list[Resource]:
         """Take note of an active URL's outcome, and return the items that are now final."""
         pending = self._frontier.active[resource.url]
-        # A page is asked for a second time to see what has changed, so that answer is not kept.
-        if pending.is_probe and pending.url not in self._frontier.taken:
+        # A page is asked for a second time to see what has changed, so only its fingerprint is kept.
+        if pending.is_probe and not pending.is_repeat:
             self._recording.add_probe(resource)
+        elif pending.is_probe and not pending.is_anonymous:
+            self._recording.add_fingerprint(resource)
         items = self._frontier.settle(resource)
         if pending.is_start and items and not self._frontier.starts_at_sitemap:
             self._recording.check_start(resource)

@@ -12,6 +12,8 @@ from sitemapper.crawling.pending import PendingUrl
 from sitemapper.middlewares.requests import (
     ACCEPT_ANYTHING,
     ANCHORS_KEY,
+    ANONYMOUS_KEY,
+    ONCE_KEY,
     UNSHARED_KEY,
     WHOLE_BODY_KEY,
     crawl_meta,
@@ -37,9 +39,13 @@ class RequestBuilder:
         meta["depth"] = pending.depth
         if is_external or pending.is_sitemap:
             meta["dont_obey_robotstxt"] = True
-        if pending.has_cookie:
-            # The cache would repeat the redirect that the cookie is meant to end.
+        if pending.has_cookie or pending.is_repeat:
+            # The cache would give the very answer that is being doubted.
             meta["dont_cache"] = True
+        if pending.is_anonymous:
+            meta |= {ANONYMOUS_KEY: True, "dont_merge_cookies": True}
+        if pending.is_trial:
+            meta |= {ONCE_KEY: True, UNSHARED_KEY: True}
         if is_external and pending.needs_anchors:
             meta[ANCHORS_KEY] = self._anchors_time
         if is_read_by_user:

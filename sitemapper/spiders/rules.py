@@ -114,7 +114,7 @@ class UserRules:
 
     def _claim(self, request: Request) -> bool:
         """False if the request must be sent as it is."""
-        url, frontier = _identity(request.url), self._frontier
+        url, frontier = self._plan.policy.masked(_identity(request.url)), self._frontier
         if request.method != "GET" or request.body or url not in self._plan.policy.scope:
             return False
         if url in self._requested:

@@ -14,6 +14,7 @@ import orjson
 from sitemapper.items import Resource, Targets
 from sitemapper.model.content import Content
 from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.fingerprint import Fingerprint
 from sitemapper.model.outline import Outline
 from sitemapper.model.verdicts import Kind
 from sitemapper.store import schema
@@ -23,6 +24,7 @@ from sitemapper.store.storage import holds_crawls, opening, translated
 
 _COLUMNS = ", ".join(schema.COLUMNS)
 _INSERT = f"INSERT OR REPLACE INTO resources (crawl, {_COLUMNS}) VALUES (?{', ?' * len(schema.COLUMNS)})"
+_HAS_FINGERPRINT = "length(fingerprint) > length('null')"
 _values_of = itemgetter(*schema.COLUMNS)
 
 JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links"]
@@ -114,6 +116,14 @@ class CrawlDatabase:
             rows = ((self._number, url) for url in self.unclaimed)
             connection.executemany("DELETE FROM resources WHERE crawl = ? AND url = ?", rows)
 
+    def fill_in_fingerprints(self, fingerprints: Mapping[str, Fingerprint]) -> None:
+        update = (
+            f"UPDATE resources SET fingerprint = ? WHERE crawl = ? AND url = ? AND NOT {_HAS_FINGERPRINT}"
+        )
+        with translated(self.name), self._connection as connection:
+            rows = ((schema.pack_fingerprint(each), self._number, url) for url, each in fingerprints.items())
+            connection.executemany(update, rows)
+
     def finish(self) -> None:
         """Mark the crawl as having run to its end; only then does the last but one go."""
         with translated(self.name), self._connection as connection:
@@ -192,6 +202,10 @@ class CrawlDatabase:
     def last_fetch(self) -> float:
         moment: float | None = self._select("max(fetched)").fetchone()[0]
         return moment or 0
+
+    def fingerprinted(self) -> list[str]:
+        """The URLs of the pages that have a fingerprint."""
+        return [url for (url,) in self._select("url", _HAS_FINGERPRINT)]
 
     def asks_text(self, url: str) -> bool:
         traits = orjson.loads(self._select_one("traits", url)[0])

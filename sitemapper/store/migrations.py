@@ -3,32 +3,64 @@
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
+from dataclasses import asdict, fields
 
 import orjson
 
+from sitemapper.model.fingerprint import Traits
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.outline import TOP, Mark, Outline
+from sitemapper.model.verdicts import Reason
 from sitemapper.store.schema import FORMAT_VERSION
+
+_NULL = f"BLOB DEFAULT x'{b'null'.hex()}'"
 
 
 def is_outdated(connection: sqlite3.Connection) -> bool:
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    return version < FORMAT_VERSION
+    return _version_of(connection) < FORMAT_VERSION
 
 
 def migrate(connection: sqlite3.Connection) -> None:
     """Call within a transaction, so that the file has one format or the other."""
-    if not is_outdated(connection):
-        return
-    blob = f"BLOB DEFAULT x'{b'null'.hex()}'"
-    for column in (f"traits {blob}", f"content {blob}", "directives TEXT DEFAULT ''", "size INTEGER"):
+    version = _version_of(connection)
+    if version < 2:
+        _add_outline_places(connection)
+    if version < 3:
+        _add_fingerprints(connection)
+        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _version_of(connection: sqlite3.Connection) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    return version
+
+
+def _add_outline_places(connection: sqlite3.Connection) -> None:
+    for column in (f"traits {_NULL}", f"content {_NULL}", "directives TEXT DEFAULT ''", "size INTEGER"):
         connection.execute(f"ALTER TABLE resources ADD COLUMN {column}")
     connection.create_function("as_runs", 2, _as_runs)
     connection.execute("UPDATE resources SET outline = as_runs(outline, targets) WHERE is_html")
+
+
+def _add_fingerprints(connection: sqlite3.Connection) -> None:
+    """A finished crawl keeps what it decided. An unfinished one loses its traits, to read its pages again."""
+    for column in (f"fingerprint {_NULL}", "ends_session INTEGER DEFAULT 0"):
+        connection.execute(f"ALTER TABLE resources ADD COLUMN {column}")
+    connection.create_function("kept_traits", 2, _kept_traits)
+    connection.execute(
+        "UPDATE resources SET traits = kept_traits(traits, crawl IN (SELECT id FROM crawls WHERE finished))"
+    )
     for number, packed in connection.execute("SELECT id, facts FROM crawls").fetchall():
-        facts = orjson.loads(packed) | {"lessons": Lessons()}
+        facts = orjson.loads(packed)
+        old = facts.get("lessons", {})
+        corrections = dict.fromkeys(old.pop("error_pages", ()), Reason.SOFT_404)
+        facts["lessons"] = asdict(Lessons(corrections=corrections)) | old
         connection.execute("UPDATE crawls SET facts = ? WHERE id = ?", [orjson.dumps(facts), number])
-    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _kept_traits(packed: bytes, is_finished: bool) -> bytes:
+    old = orjson.loads(packed) if is_finished else None
+    return orjson.dumps(old and {each.name: old[each.name] for each in fields(Traits)})
 
 
 def _as_runs(packed: bytes, packed_targets: bytes) -> bytes:

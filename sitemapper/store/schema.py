@@ -12,15 +12,15 @@ import orjson
 
 from sitemapper import __version__, items
 from sitemapper.items import FetchDetails, Resource, Targets
+from sitemapper.model.fingerprint import Fingerprint, Traits
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.text import printable
-from sitemapper.model.traits import Traits
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
 
 APPLICATION_ID = int.from_bytes(b"SMap")
 # A change of format needs a new number, a migration, and a sample in tests/samples.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _FIRST_RELEASE = "0.1.0"
 
 # The long JSON columns come last, so that reading the short ones never touches their pages.
@@ -37,7 +37,8 @@ CREATE TABLE resources (
     noindex INTEGER, modified TEXT, redirect_fragment TEXT, digest TEXT, is_html INTEGER,
     has_scripts INTEGER, sets_cookie INTEGER, needed_cookie INTEGER, etag TEXT, last_modified TEXT,
     fetched REAL, size INTEGER, targets BLOB, fragments BLOB, outline BLOB, asset_links BLOB, anchors BLOB,
-    page_links BLOB, records BLOB, traits BLOB, directives TEXT, content BLOB,
+    page_links BLOB, records BLOB, traits BLOB, directives TEXT, content BLOB, fingerprint BLOB,
+    ends_session INTEGER,
     PRIMARY KEY (crawl, url)
 );
 COMMIT;
@@ -67,6 +68,7 @@ class CrawlFacts:
     # How many files of the other kind, HTML or Markdown, were not read.
     passed_over: int = 0
     has_content: bool = False
+    has_credentials: bool = False
     # For a crawl of a list: where its second column says that each URL should end.
     expected: dict[str, str] = field(default_factory=dict)
     release: str = __version__
@@ -128,6 +130,7 @@ _ITEM_COLUMNS = (
 _DETAIL_COLUMNS = (
     *("redirect_fragment", "digest", "is_html", "has_scripts", "sets_cookie", "needed_cookie", "etag"),
     *(
+        "ends_session",
         "last_modified",
         "directives",
         "size",
@@ -139,7 +142,7 @@ _DETAIL_COLUMNS = (
         "page_links",
     ),
 )
-COLUMNS = (*_ITEM_COLUMNS, *_DETAIL_COLUMNS, "targets", "traits", "anchors", "records")
+COLUMNS = (*_ITEM_COLUMNS, *_DETAIL_COLUMNS, "targets", "traits", "fingerprint", "anchors", "records")
 # These hold JSON, as bytes.
 JSON_COLUMNS = (
     "fragments",
@@ -148,6 +151,7 @@ JSON_COLUMNS = (
     "page_links",
     "targets",
     "traits",
+    "fingerprint",
     "content",
     "anchors",
     "records",
@@ -165,17 +169,23 @@ def to_row(resource: Resource) -> dict[str, Any]:
         zip(_ITEM_COLUMNS + _DETAIL_COLUMNS, _item_values(resource) + _detail_values(details), strict=True),
         targets=orjson.dumps(details.targets),
         traits=orjson.dumps(details.traits),
+        fingerprint=pack_fingerprint(details.fingerprint),
         anchors=orjson.dumps(resource.anchors),
         records=orjson.dumps(resource.records),
     )
 
 
+def pack_fingerprint(fingerprint: Fingerprint | None) -> bytes:
+    return orjson.dumps(fingerprint, tuple)
+
+
 def to_resource(row: Mapping[str, Any]) -> Resource:
-    traits = orjson.loads(row["traits"])
+    traits, fingerprint = orjson.loads(row["traits"]), orjson.loads(row["fingerprint"])
     details = FetchDetails(
         **{name: row[name] for name in _DETAIL_COLUMNS},
         targets=to_targets(row["targets"]),
         traits=traits and Traits(**traits),
+        fingerprint=fingerprint and Fingerprint.from_json(fingerprint),
     )
     typed: dict[str, Any] = {
         "kind": _KINDS[row["kind"]],

@@ -34,7 +34,7 @@ class AuditFacts:
             for url, row in sorted(site.outcomes.items())
             if url in chosen or (row.canonical and row.kind is Kind.PAGE and url not in site.twins)
             if row.verdict is Verdict.OK and site.map.clutter.get(url) not in others
-            if url in chosen or url not in site.facts.lessons.variants
+            if url in chosen or url not in site.map.variants
         ]
 
     @cached_property

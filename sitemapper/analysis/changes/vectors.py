@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from sitemapper.parsing.traits import UNSPACED
+from sitemapper.model.text import UNSPACED
 
 Numbers = NDArray[np.int32]
 

@@ -9,6 +9,7 @@ from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.analysis.uses import MIN_SHARED, Uses, by_page, where_used
 from sitemapper.model.errors import spell
+from sitemapper.model.queries import without_tokens
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Reason, Verdict, explain
 
@@ -57,7 +58,8 @@ def every_verdict(site: Site) -> Iterator[str]:
         reason = Reason.IGNORED if site.is_ignored(url) and record.reason else record.reason
         why = spell(explain(reason, record.status)) if reason else ""
         target = f" to {record.redirect_to}" if record.redirect_to else ""
-        yield f"{reason.verdict if reason else record.verdict:<10}  {url}  {why}{target}".rstrip()
+        shown = without_tokens(url) if reason is Reason.ACTION else url
+        yield f"{reason.verdict if reason else record.verdict:<10}  {shown}  {why}{target}".rstrip()
     yield ""
 
 

@@ -6,18 +6,17 @@ from collections.abc import Iterator, Mapping
 
 from sitemapper.analysis.clutter import Clutter
 from sitemapper.analysis.completeness import group_omissions
+from sitemapper.analysis.left_out import pattern_for_all
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.sitemaps import compare_sitemaps
-from sitemapper.analysis.traps import pattern_for_all
 from sitemapper.cli.console.messages import Verbatim
 from sitemapper.crawling.run import OutputLog
 from sitemapper.crawling.stored import StoredResults
-from sitemapper.model.lessons import ArgumentLesson, Effect
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.store.schema import UrlRow
 
-_SHOWN = 5
+_SHOWN, _SHOWN_ACTIONS = 5, 20
 _MAX_PATTERN_LENGTH = 200
 _CLUTTER_NOUNS = {
     Clutter.NOINDEX: "noindex page",
@@ -41,8 +40,9 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
         if omission.reason.verdict is not Verdict.SKIPPED:
             yield f"Incomplete: {omission}."
     yield from filter(None, [site.coverage.passed_over])
-    if not site.options.urls:
-        yield from _argument_lessons(site)
+    yield from _not_fetched(site)
+    yield from _left_alone(site)
+    yield from _unlinked(site)
     yield from _traps(site)
     yield from _not_in_map(site)
     yield from _doubts(site)
@@ -62,15 +62,29 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
         yield f"{counted(len(site.map.scripted), 'page')} only reachable through scripts."
 
 
-def _argument_lessons(site: Site) -> Iterator[str]:
-    lessons = site.facts.lessons.arguments
-    choosers = [each for each in lessons if each.effect is Effect.CHOOSES and not each.skipped]
-    others = [each for each in lessons if each not in choosers]
-    if names := [name for each in choosers for name in each.names][: 2 * _SHOWN]:
-        yield Verbatim(f"{ArgumentLesson(names, Effect.CHOOSES)}.")
-    yield from (Verbatim(f"{lesson}.") for lesson in others[:_SHOWN])
-    if rest := others[_SHOWN:]:
-        yield f"The report has {counted(len(rest), 'more argument')}."
+def _not_fetched(site: Site) -> Iterator[str]:
+    families = site.facts.lessons.unfetched
+    yield from (Verbatim(f"{family}.") for family in families[:_SHOWN])
+    if rest := families[_SHOWN:]:
+        yield f"The report names {counted(len(rest), 'more kind')} of URL not fetched."
+
+
+def _left_alone(site: Site) -> Iterator[str]:
+    """Logged in, much is left alone on suspicion, so the user must see what."""
+    families = site.coverage.left_alone if site.facts.has_credentials else []
+    for like, urls, pattern in families[:_SHOWN_ACTIONS]:
+        like, pattern = like[:200].replace("`", "%60"), shlex.quote(pattern.replace("`", "."))
+        hint = f"; `allow_actions={pattern}` admits them" if len(pattern) < _MAX_PATTERN_LENGTH else ""
+        yield f"Left alone {counted(urls, 'URL')} like {like}{hint}."
+    if rest := families[_SHOWN_ACTIONS:]:
+        yield f"The report names {counted(len(rest), 'more kind')} of URL left alone."
+
+
+def _unlinked(site: Site) -> Iterator[str]:
+    if urls := site.facts.lessons.unlinked:
+        named = ", ".join(url[:200] for url in urls[:_SHOWN]) + (", …" if urls[_SHOWN:] else "")
+        pages = counted(len(urls), "page")
+        yield f"No link led to {pages} in the site's sitemap: {named}; `read_sitemaps=true` adds them."
 
 
 def _traps(site: Site) -> Iterator[str]:
@@ -81,7 +95,7 @@ def _traps(site: Site) -> Iterator[str]:
         links = f"{counted(len(alike), 'link')}, such as {min(alike)[:200]}"
         pattern = shlex.quote(pattern_for_all(alike))
         hint = f"; if that is a trap, `deny={pattern}` excludes them" * (len(pattern) < _MAX_PATTERN_LENGTH)
-        yield f"Made-up addresses get the same answer as {links}{hint}."
+        yield f"URLs that cannot exist get the same answer as {links}{hint}."
 
 
 def _not_in_map(site: Site) -> Iterator[str]:

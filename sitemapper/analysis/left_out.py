@@ -1,4 +1,4 @@
-"""Naming the traps that a crawl met, each with a pattern that would keep the next crawl out."""
+"""Naming the traps and the actions that a crawl met, each with the pattern for an option that settles it."""
 
 import posixpath
 import re
@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sitemapper.model.patterns import describe, pattern_for
+from sitemapper.model.queries import arguments_of, path_of
 from sitemapper.model.series import TOKEN_MARK, from_root, shape_of
 from sitemapper.model.verdicts import Reason
 from sitemapper.store.schema import UrlRow
@@ -15,12 +17,44 @@ _REPEATING = r"[/?&;]([^/?&;]+)[/?&;](?:.*[/?&;])?\1(?:[/?&;]|$)"
 _REPEATS = re.compile(_REPEATING)
 # Up to this depth, a number that comes twice may be a date.
 _MAX_SERIES_DEPTH = 6
+# This many URLs of a folder, each of which is alone in its family, are named together.
+_MIN_IN_FOLDER = 4
 
 
 class Trap(NamedTuple):
     deny: str
     example: str
     urls: int
+
+
+class LeftAlone(NamedTuple):
+    like: str
+    urls: int
+    allow_actions: str
+
+
+def find_left_alone(urls: Iterable[str]) -> list[LeftAlone]:
+    """Return the families of the URLs that were taken for actions, from the largest."""
+    by_name: defaultdict[tuple[str, tuple[str, ...]], list[tuple[str, str]]] = defaultdict(list)
+    by_folder: defaultdict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
+    for url in urls:
+        folder, _, name = shape_of(path_of(url)).rstrip("/").rpartition("/")
+        # One pattern must not admit both `?action=edit` and `?action=delete`.
+        words = tuple(
+            each.text if each.value.isalpha() and each.value.islower() else each.name
+            for each in arguments_of(url)
+        )
+        by_name[f"{folder}/{name}" if name == "0" else name, words].append((folder, url))
+    families = [[url for _, url in members] for members in by_name.values() if len(members) > 1]
+    for (_, words), ((folder, url), *others) in by_name.items():
+        by_folder[folder or url, words] += [] if others else [url]
+    for members in by_folder.values():
+        families += [members] if len(members) >= _MIN_IN_FOLDER else ([url] for url in members)
+    by_look: defaultdict[str, list[str]] = defaultdict(list)
+    for members in families:
+        by_look[describe(members)] += members
+    found = (LeftAlone(like, len(members), pattern_for(members)) for like, members in by_look.items())
+    return sorted(found, key=lambda family: (-family.urls, family.like))
 
 
 def find_traps(records: Iterable[UrlRow]) -> list[Trap]:

@@ -1,4 +1,4 @@
-"""Learning what each argument does."""
+"""Which URLs with query parameters are fetched, and which of them are pages."""
 
 import random
 import time
@@ -45,10 +45,13 @@ def test_an_argument_that_chooses_is_followed_and_an_idle_one_dropped(serve, cra
     result = crawl(site, also=["html"])
     assert result.pages == ["/", *POSTS]
     assert result.problems == {"/?artikel=77": "not-found", "/?artikel=3&antwort=1#nowhere": "missing-anchor"}
-    assert lessons(result) == {"artikel": ("chooses-page", 0), "antwort": ("changes-nothing", 118)}
-    assert "`antwort` changes nothing: 118 URLs skipped." in result.stderr
-    assert "antwort changes nothing: 118 URLs skipped." in result.raw("html")
-    assert (result.report["complete"], len(site.asked) < 25) == (True, True)
+    assert lessons(result) == {"artikel": ("chooses-page", 0), "antwort": ("changes-nothing", 91)}
+    said = "91 URLs like `/?artikel=…&antwort=…` were not fetched; the last 30 showed nothing new."
+    assert (said in result.stderr, said.replace("`", "").replace("&", "&amp;") in result.raw("html")) == (
+        True,
+        True,
+    )
+    assert (result.report["complete"], len(site.asked) < 60) == (True, True)
 
 
 def test_later_pages_are_followed_until_they_run_dry_and_views_are_sampled(serve, crawl):
@@ -58,7 +61,7 @@ def test_later_pages_are_followed_until_they_run_dry_and_views_are_sampled(serve
     assert result.raw("sitemap").count("<loc>") == 13
     effects = {name: effect for name, (effect, _) in lessons(result).items()}
     assert effects == {"seite": "turns-pages", **dict.fromkeys(["a", "b", "c", "folge"], "gives-view")}
-    assert (result.report["complete"], len(site.asked) < 45) == (True, True)
+    assert (result.report["complete"], len(site.asked) < 160) == (True, True)
 
 
 @pytest.mark.parametrize("address", ["/{}?sitzung={}", "/{};jsessionid={}"])
@@ -70,7 +73,7 @@ def test_fresh_session_ids_are_dropped(serve, crawl, address):
 
     site = serve(program(answer))
     assert crawl(site).pages == ["/", *GOODS]
-    assert len(site.asked) < 45
+    assert len(site.asked) < 150
 
 
 def test_a_session_id_beside_the_argument_that_chooses(crawl):

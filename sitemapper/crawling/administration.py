@@ -1,0 +1,102 @@
+"""Finding a site's administration, so that a crawl with credentials does not go on into it."""
+
+from collections import Counter
+from collections.abc import Iterator, Set
+
+from sitemapper.analysis.comparing import is_comparable
+from sitemapper.crawling.probes import Probe, Probing
+from sitemapper.items import Resource
+from sitemapper.model.fingerprint import Role
+from sitemapper.model.queries import path_of
+from sitemapper.model.series import from_root
+from sitemapper.model.urls import origin_of
+
+# A link's place in the template, and its target.
+PlacedLink = tuple[int, str]
+# A bar with fewer links may be no more than a member's own menu.
+_SMALLEST_TOOLBAR = 8
+_SMALLEST_FRAME = 3
+
+
+class Administration:
+    """Its pages are closed to a stranger, and lack the site's frame or are the items of an editor's toolbar.
+
+    The frame is the links that the start shares with most pages, so an area that holds the start has it.
+    """
+
+    def __init__(self) -> None:
+        self._frame: set[PlacedLink] = set()
+        self._shared: Counter[PlacedLink] = Counter()
+        self._page_count = 0
+        # The start's links as a stranger sees them. None until that matters; empty if the start is closed.
+        self._public: set[PlacedLink] | None = None
+        self._site_folders: set[str] = set()
+        self._pages: set[str] = set()
+        self._folders: set[str] = set()
+
+    def covers(self, url: str, referrers: Set[str]) -> bool:
+        return not self._folders.isdisjoint(_folders_of(url)) or bool(referrers and referrers <= self._pages)
+
+    def find(self, start: Resource, arrived: list[Resource], requested: Set[str]) -> Probing[None]:
+        links = {page.url: _links_of(page) for page in arrived if is_comparable(page)}
+        of_start = _links_of(start)
+        for url in links.keys() - {start.url}:
+            self._shared.update(of_start & links[url])
+            self._page_count += 1
+        common = {link for link, count in self._shared.items() if 2 * count >= self._page_count}
+        # A few links that pages share are no frame, unless one of them leads home.
+        leads_home = any(url == start.url for _, url in common)
+        self._frame |= _in_landmarks(start) | (
+            common if leads_home or len(common) >= _SMALLEST_FRAME else set()
+        )
+        # Only a page that leads somewhere new is worth a second request.
+        hubs = {
+            page.url: page
+            for page in arrived
+            if page.url in links and not requested >= {*page.notes.targets.pages}
+        }
+        hubs.pop(start.url, None)
+        if self._public is None and self._frame and hubs:
+            stranger = (yield [Probe(start.url, is_anonymous=True)]).get(start.url)
+            self._public = _links_of(stranger) if stranger and _is_same_page(stranger, start) else set()
+        frame, toolbar = self._frame & (self._public or self._frame), self._toolbar()
+        suspects = {
+            url for url, each in links.items() if url in toolbar or (frame and frame.isdisjoint(each))
+        }
+        self._site_folders.update(folder for url in links.keys() - suspects for folder in _folders_of(url))
+        probes = [Probe(url, is_anonymous=True) for url in sorted(suspects & hubs.keys())]
+        for url, stranger in ((yield probes) if probes else {}).items():
+            if not _is_same_page(stranger, hubs[url]):
+                self._pages.add(url)
+                self._folders.update(
+                    [each for each in _folders_of(url) if each not in self._site_folders][:1]
+                )
+
+    def _toolbar(self) -> set[str]:
+        """Return the targets of the frame's links in places that a stranger's page does not have."""
+        places = {place for place, _ in self._public or ()}
+        urls = {url for place, url in self._frame if places and place not in places}
+        urls -= {url for _, url in self._public or ()}
+        return urls if len(urls) >= _SMALLEST_TOOLBAR else set()
+
+
+def _links_of(page: Resource) -> set[PlacedLink]:
+    links = page.notes.fingerprint.links if page.notes.fingerprint else ()
+    return {(place, page.notes.targets.pages[target]) for place, target in links}
+
+
+def _in_landmarks(page: Resource) -> set[PlacedLink]:
+    blocks = page.notes.fingerprint.blocks if page.notes.fingerprint else ()
+    places = {block.place for block in blocks if block.role is Role.FRAME}
+    return {link for link in _links_of(page) if link[0] in places}
+
+
+def _folders_of(url: str) -> Iterator[str]:
+    """Yield the folders that a URL lies in below the root, from the outermost, and then its own path."""
+    segments = from_root(path_of(url)).strip("/").split("/")
+    return ("/".join([origin_of(url), *segments[: at + 1]]) for at in range(len(segments)))
+
+
+def _is_same_page(stranger: Resource, member: Resource) -> bool:
+    asks = [bool(each.notes.traits and each.notes.traits.asks_password) for each in (stranger, member)]
+    return is_comparable(stranger) and stranger.title == member.title and asks[0] <= asks[1]

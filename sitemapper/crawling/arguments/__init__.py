@@ -1,1 +1,0 @@
-"""Learning from a few samples what each argument of a URL does."""

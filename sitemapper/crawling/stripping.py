@@ -1,0 +1,117 @@
+"""Following links without the query parameters that change nothing, such as session ids."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from sitemapper.analysis.comparing import PageComparer
+from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.probes import Probing, ask
+from sitemapper.items import Resource
+from sitemapper.model.lessons import Effect, Variant
+from sitemapper.model.queries import arguments_of, is_named, without, without_names
+from sitemapper.model.verdicts import BAD
+
+Names = frozenset[str]
+# How often a parameter is taken off to see what it does, when no link shows that.
+_TRIALS = 3
+_MAX_NAMES = 6
+
+
+class Stripping:
+    """The stripped URL is fetched as well as the link, until a run of the link's family shows no difference.
+
+    From then on its outcome and its anchors count for both. With credentials, none is ever requested.
+    """
+
+    def __init__(self, plan: Plan, taken: set[str], comparer: PageComparer) -> None:
+        self._given = plan.options.drop_params
+        self._may_strip = not plan.has_credentials
+        self._taken = taken
+        self._comparer = comparer
+        # By family, the sets of names whose loss has left a page the same, and whose loss has changed one.
+        self._same: defaultdict[tuple[str, ...], set[Names]] = defaultdict(set)
+        self._changed: defaultdict[tuple[str, ...], set[Names]] = defaultdict(set)
+        self._trials: Counter[tuple[str, ...]] = Counter()
+        self._links: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._dropped: set[str] = set()
+        self._failed: set[str] = set()
+        self._covered: set[str] = set()
+        # By stripped URL, a link that it stands for.
+        self.sources: dict[str, str] = {}
+
+    def without_idle(self, url: str) -> str:
+        url = self._without_given(url)
+        names = self._comparer.address_of(url).names
+        idle = self._same[names] - self._changed[names] if names in self._same else ()
+        return without_names(url, max(idle, key=lambda each: (len(each), sorted(each)), default=()))
+
+    def drops_given(self, url: str) -> bool:
+        if is_dropped := self._without_given(url) != url:
+            self._dropped.add(url)
+        return is_dropped
+
+    def stripped(self, url: str) -> str | None:
+        """Return the URL whose outcome counts for a link that was not requested, if there is one."""
+        shorter = self._without_given(url)
+        if shorter == url and (shorter := self.without_idle(url)) not in self._taken:
+            return None
+        return shorter if shorter != url else None
+
+    def needs_whole(self, url: str) -> bool:
+        """Whether the link must be requested as written, as nothing else stands for it."""
+        shorter = self.without_idle(url)
+        if shorter in self._failed:
+            return True
+        is_needed = shorter != url and shorter not in self._taken and shorter not in self._covered
+        self._covered.add(shorter)
+        return is_needed and not self._may_strip
+
+    def observe(self, page: Resource) -> None:
+        if page.url in self.sources and page.verdict in BAD:
+            self._failed.add(page.url)
+
+    def try_without_parameters(self, page: Resource) -> Probing[None]:
+        """Ask for the first pages of a family without each parameter, to find their shortest URL."""
+        names, shortest = self._comparer.address_of(page.url).names, page.url
+        is_mapped = page.notes.fingerprint and not (page.noindex or page.canonical not in (None, page.url))
+        if not (self._may_strip and is_mapped) or self._trials[names] >= _TRIALS:
+            return
+        self._trials[names] += 1
+        for name in sorted({*names})[:_MAX_NAMES]:
+            shorter = without_names(shortest, [name])
+            if shorter not in self._taken and self._removed(page.url, shorter) not in self._changed[names]:
+                other = yield from ask(shorter)
+                is_same = bool(other and self._comparer.repeats(page, other)[other.url])
+                self._note(page.url, shorter, is_same)
+                shortest = shorter if is_same else shortest
+
+    def learn(self, page: Resource, variant: Variant | None) -> None:
+        for base, is_same in self._comparer.repeats(page).items():
+            self._note(page.url, base, is_same)
+        if variant and variant.effect is Effect.NOTHING and variant.page and not self._may_strip:
+            self._note(page.url, variant.page, True)
+
+    def release(self, held: Iterable[str]) -> list[str]:
+        """Return the stripped URLs that are yet to be requested, given the links that were held lately."""
+        for url in held if self._may_strip else ():
+            self._links[self._comparer.address_of(url).names].append(url)
+        links, self._dropped = [(url, self._without_given(url)) for url in self._dropped], set()
+        for names in [each for each in self._links if self._same[each] - self._changed[each]]:
+            links += ((url, self.without_idle(url)) for url in self._links.pop(names))
+        new = {
+            shorter: url
+            for url, shorter in sorted(links)
+            if shorter not in self._taken and shorter not in self.sources
+        }
+        self.sources |= new
+        return [*new]
+
+    def _without_given(self, url: str) -> str:
+        return without(url, lambda each: is_named(each.name, self._given)) if self._given else url
+
+    def _removed(self, url: str, other: str) -> Names:
+        return frozenset(each.name for each in {*arguments_of(url)} - {*arguments_of(other)})
+
+    def _note(self, url: str, other: str, is_same: bool) -> None:
+        if removed := self._removed(url, other):
+            (self._same if is_same else self._changed)[self._comparer.address_of(url).names].add(removed)

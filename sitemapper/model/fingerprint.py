@@ -1,0 +1,114 @@
+"""A page's text, pictures and lists, reduced for comparing, and what changes by itself in them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, NamedTuple, Self
+
+_WITH_DIGIT = re.compile(r"(?<![A-Za-z\d_-])[A-Za-z_-]*+\d[A-Za-z\d_-]*")
+# The place of a page's title.
+TITLE = 0
+
+
+class Role(IntEnum):
+    """What a block is to its page. The values are stored."""
+
+    TEXT = 0
+    PICTURE = 1
+    # In a link, or in an entry of a list of links.
+    LISTED = 2
+    # In the navigation, header, footer or sidebar.
+    FRAME = 3
+
+
+class Block(NamedTuple):
+    """One text node, or the address of one picture."""
+
+    # A digest of the elements around it, the same on every page of a template.
+    place: int
+    text: str
+    role: Role
+
+    @property
+    def shape(self) -> str:
+        """Its text, with 0 for each number, date or random value."""
+        return _WITH_DIGIT.sub("0", self.text)
+
+
+@dataclass(slots=True)
+class Fingerprint:
+    heading: str = ""
+    # The title comes first.
+    blocks: list[Block] = field(default_factory=list)
+    # The place of each link, and the index of its target in Targets.pages.
+    links: list[tuple[int, int]] = field(default_factory=list)
+    # Outside the frame, the places that come again in the entries of a list of links.
+    list_places: list[int] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        blocks = [Block(place, text, Role(role)) for place, text, role in values["blocks"]]
+        return cls(values["heading"], blocks, [*map(tuple, values["links"])], values["list_places"])
+
+
+@dataclass(slots=True)
+class Traits:
+    """What a page asks of its visitor."""
+
+    asks_password: bool = False
+    offers_logout: bool = False
+    asks_text: bool = False
+
+
+# A place, and which of its blocks are meant: all of them, those of one shape, or those beside one text.
+Spot = tuple[int, str]
+_ALL, _SHAPE, _AFTER, _BEFORE = "*=<>"
+
+
+@dataclass(slots=True)
+class Noise:
+    """The spots of a template whose text changes by itself, such as a clock or a teaser."""
+
+    spots: set[Spot] = field(default_factory=set)
+    # How often each spot has changed, less how often it has stayed.
+    _votes: Counter[Spot] = field(default_factory=Counter)
+
+    def learn(self, first: Fingerprint, second: Fingerprint, numbers_only: bool = False) -> None:
+        """Compare two answers that should be the same.
+
+        With *numbers_only*, or if the titles differ, other words are taken for an edit or another page.
+        """
+        kept = {*first.blocks} & {*second.blocks}
+        shapes = [{(each.place, each.shape) for each in page.blocks} for page in (first, second)]
+        counters = shapes[0] & shapes[1] - {(each.place, each.shape) for each in kept}
+        self.spots.update((place, _SHAPE + shape) for place, shape in counters)
+        if numbers_only or (first.blocks[0].shape, first.heading) != (second.blocks[0].shape, second.heading):
+            return
+        changed, stayed = set[Spot](), set[Spot]()
+        for page in first, second:
+            for at, block in enumerate(page.blocks):
+                if (block.place, block.shape) not in counters:
+                    (stayed if block in kept else changed).update(_spots_around(page.blocks, at))
+        self._votes.update(changed - stayed)
+        self._votes.subtract(stayed)
+        self.spots -= {spot for spot in stayed if self._votes[spot] <= 0}
+        self.spots |= {spot for spot in changed if self._votes[spot] > 0}
+
+    def steady_blocks(self, page: Fingerprint) -> list[Block]:
+        """Return the page's blocks without those that change by themselves."""
+        spots, places = self.spots, {place for place, _ in self.spots}
+        return [
+            block
+            for at, block in enumerate(page.blocks)
+            if block.place not in places
+            or spots.isdisjoint([(block.place, _SHAPE + block.shape), *_spots_around(page.blocks, at)])
+        ]
+
+
+def _spots_around(blocks: list[Block], at: int) -> Iterator[Spot]:
+    place = blocks[at].place
+    yield place, _ALL
+    yield place, _AFTER + (blocks[at - 1].text[:100] if at else "")
+    yield place, _BEFORE + (blocks[at + 1].text[:100] if at + 1 < len(blocks) else "")
