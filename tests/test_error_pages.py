@@ -1,9 +1,12 @@
 """Error pages that are sent as a success."""
 
+import random
+from secrets import token_hex
+
 import pytest
 
 from tests.support.programs import NOINDEX, TREES, article, program
-from tests.support.web import page, redirect
+from tests.support.web import Answer, page, redirect
 
 REAL = {"/robots.txt": "", "/oak": article("oak"), "/blog/": article("blog"), "/blog/elm": article("elm")}
 HOME = article("home", "oak", "blog/", "blog/elm", "gone", "blog/gone-2", head="<img src=gone.png>")
@@ -81,3 +84,75 @@ def test_made_up_addresses_obey_the_users_rules(serve, crawl):
     site = serve({"/": HOME, **REAL, "/robots.txt": "User-agent: *\nDisallow: /blog/"})
     crawl(site, deny="probe$")
     assert [hit.path for hit in site.hits if "probe" in hit.path] == []
+
+
+def test_a_fresh_reference_and_a_teaser_do_not_hide_the_error_page(crawl):
+    def noisy(hit):
+        teaser = " ".join("".join(random.choices("abcdef", k=6)) for _ in range(8))
+        return (
+            f"<title>Sorry</title><p>Nothing is here.<p>Reference {token_hex(8)}<p>{teaser}<p>Try the search."
+        )
+
+    assert crawl({"/": HOME, **REAL, "*": noisy}).problems == dict.fromkeys(DEAD, "soft-404")
+
+
+def test_a_redirect_to_a_real_page_is_followed_even_if_unknown_urls_go_there_too(crawl):
+    manual = {f"/docs/{name}": article(name, *TREES[1:4]) for name in TREES[:4]}
+    fallback = {"*": lambda hit: redirect("/docs/ash", 302) if hit.path.startswith("/docs/") else None}
+    result = crawl({"/": article("home", "/docs/latest"), **manual, **fallback})
+    assert (result.pages, result.problems) == (["/", *manual], {"/docs/latest": "catch-all"})
+
+
+@pytest.mark.parametrize(("status", "lasts"), [(502, 1000), (404, 1000), (404, 12)])
+def test_links_that_fail_while_the_site_is_down_are_unverified(crawl, status, lasts):
+    failures = []
+
+    def answer(hit):
+        if (failures or hit.path[1:] in TREES) and len(failures) < lasts:
+            failures.append(hit)
+            return Answer(status=status)
+        return page(*TREES) if hit.path[1:] in ("", *TREES) else None
+
+    result = crawl({"*": answer})
+    assert (result.problems, result.report["complete"]) == (
+        {f"/{name}": "site-down" for name in TREES},
+        False,
+    )
+
+
+def test_many_broken_links_on_a_working_site_stay_broken(crawl):
+    assert set(crawl({"/": page(*TREES)}).problems.values()) == {"not-found"}
+
+
+def test_a_failing_link_is_unverified_if_only_scripts_follow_it(crawl):
+    remote = "<a href=/new data-remote=true>Add</a> <a href=/gone hx-get=/gone>More</a>"
+    result = crawl({"/": remote + page("/oak"), "/oak": page("/gone"), "/new": Answer(status=406)})
+    assert result.problems == {"/new": "for-scripts", "/gone": "not-found"}
+
+
+@pytest.mark.parametrize("notice", [redirect("/later", 302), "<h1>Database error</h1>"])
+def test_a_notice_that_takes_the_place_of_every_page_makes_the_crawl_incomplete(serve, crawl, notice):
+    def answer(hit):
+        if hit.path[1:] in TREES or any(each.path[1:] in TREES for each in site.hits):
+            return "Back soon" if hit.path == "/later" else notice
+        return page(*TREES, title="Home") if hit.path == "/" else None
+
+    site = serve({"*": answer})
+    result = crawl(site)
+    assert (result.problems, result.report["complete"]) == (
+        {f"/{name}": "site-down" for name in TREES},
+        False,
+    )
+
+
+def test_deleted_records_may_redirect_to_an_error_page(crawl):
+    def answer(path, query):
+        if path == "/news":
+            return article(query["id"]) if query.get("id") in TREES[:9] else redirect("/sorry", 302)
+        return {"/": page(*(f"/news?id={name}" for name in TREES)), "/sorry": "No such news."}.get(path)
+
+    result = crawl(program(answer))
+    assert (result.problems, "/sorry" in result.pages) == (
+        {f"/news?id={name}": "soft-404" for name in TREES[9:]},
+        False,
+    )

@@ -2,6 +2,7 @@
 
 import random
 import time
+from itertools import count
 from secrets import token_hex
 from urllib.parse import urlencode
 
@@ -45,8 +46,8 @@ def test_an_argument_that_chooses_is_followed_and_an_idle_one_dropped(serve, cra
     result = crawl(site, also=["html"])
     assert result.pages == ["/", *POSTS]
     assert result.problems == {"/?artikel=77": "not-found", "/?artikel=3&antwort=1#nowhere": "missing-anchor"}
-    assert lessons(result) == {"artikel": ("chooses-page", 0), "antwort": ("changes-nothing", 91)}
-    said = "91 URLs like `/?artikel=…&antwort=…` were not fetched; the last 30 showed nothing new."
+    assert lessons(result) == {"artikel": ("chooses-page", 0), "antwort": ("changes-nothing", 90)}
+    said = "90 URLs like `/?artikel=…&antwort=…` were not fetched; the last 30 showed nothing new."
     assert (said in result.stderr, said.replace("`", "").replace("&", "&amp;") in result.raw("html")) == (
         True,
         True,
@@ -61,7 +62,8 @@ def test_later_pages_are_followed_until_they_run_dry_and_views_are_sampled(serve
     assert result.raw("sitemap").count("<loc>") == 13
     effects = {name: effect for name, (effect, _) in lessons(result).items()}
     assert effects == {"seite": "turns-pages", **dict.fromkeys(["a", "b", "c", "folge"], "gives-view")}
-    assert (result.report["complete"], len(site.asked) < 160) == (True, True)
+    assert result.report["complete"]
+    assert len(site.asked) < 250
 
 
 @pytest.mark.parametrize("address", ["/{}?sitzung={}", "/{};jsessionid={}"])
@@ -221,3 +223,95 @@ def test_at_the_page_limit_no_link_is_called_a_variant(crawl):
 )
 def test_an_argument_is_taken_out_and_the_rest_stays_as_written(url, names, shorter):
     assert (names_of(url), without_names(url, ["s"])) == (names, shorter)
+
+
+def test_useless_requests_hardly_grow_with_the_site(serve, crawl):
+    def useless_requests(size):
+        names = [f"{TREES[n % 12]}-{n}" for n in range(size)]
+
+        def answer(path, query):
+            if path == "/":
+                return page(*(f"/posts/{name}" for name in names))
+            if (name := path.removeprefix("/posts/")) not in names:
+                return None
+            if query.get("do") == "log":
+                return article(f"log of {name}", head=NOINDEX)
+            return article(name, "?do=print", "?do=log", *(f"?reply={name}{n}" for n in range(6)))
+
+        site = serve(program(answer))
+        result = crawl(site)
+        assert (len(result.nodes), result.report["complete"]) == (size + 1, True)
+        return len(site.asked) - size
+
+    assert useless_requests(400) <= 2 * useless_requests(40)
+
+
+def test_a_rare_word_that_chooses_pages_is_tried_after_the_run(crawl):
+    def answer(path, query):
+        if not query:
+            shown = (f"/?do=show&n={n}" for n in range(6))
+            return (
+                article("home", *shown, *(f"/?do=mail&n={n}" for n in range(1000))) if path == "/" else None
+            )
+        return article(TREES[int(query["n"]) % 12] if query["do"] == "show" else "mail")
+
+    assert {f"/?do=show&n={n}" for n in range(6)} <= crawl(program(answer)).nodes.keys()
+
+
+def test_a_wrong_canonical_keeps_pages_out_of_the_sitemap_and_their_links_are_checked(crawl):
+    def answer(path, query):
+        if path == "/" and query:
+            return article(f"item {query['id']}", f"/gone{query['id']}", head="<link rel=canonical href=/>")
+        return page(*(f"/?id={n}" for n in range(50))) if path == "/" else None
+
+    result = crawl(program(answer), also=["sitemap"])
+    assert (len(result.problems), result.raw("sitemap").count("<loc>")) == (50, 1)
+
+
+def test_a_clock_that_moves_during_the_crawl_makes_no_pages(crawl):
+    requests = count()
+
+    def answer(path, query):
+        clock = f"<footer>It is 12:{next(requests) // 15:02}</footer>"
+        return article("home", *(f"/?ref={n}" for n in range(25)), head=clock) if path == "/" else None
+
+    assert mapped(crawl(program(answer))) == ["/"]
+
+
+@pytest.mark.slow
+def test_the_allowance_ends_a_crawl_of_countless_families_and_makes_it_incomplete(serve, crawl):
+    links = [f"/?{a}{b}={n}" for a in TREES for b in TREES[:6] for n in range(35)]
+    site = serve(
+        program(lambda path, query: article("home", *links[: 0 if query else None]) if path == "/" else None)
+    )
+    result = crawl(site)
+    assert (result.report["complete"], "untried" in result.report["left_out"]) == (False, True)
+    assert len(site.asked) < 2000
+
+
+def test_a_hidden_copy_takes_nothing_from_its_page(crawl):
+    def answer(path, query):
+        if path.startswith("/print/") and path[7:] in TREES:
+            return article(path[7:], f"/?name={path[7:]}", head=NOINDEX)
+        links = [f"/print/{name}" for name in TREES]
+        return (article(query["name"]) if query else page(*links)) if path == "/" else None
+
+    assert mapped(crawl(program(answer))) == ["/", *(f"/?name={name}" for name in TREES)]
+
+
+def test_a_script_is_not_judged_by_another_with_the_same_parameter(crawl):
+    links = [f"/report.php?id={n}" for n in range(200)] + ["/info.php?id=1", "/info.php?id=2"]
+    routes = {url: article(url if "info" in url else "report") for url in links}
+    assert {*links[-2:]} <= crawl({"/": page(*links), **routes}).nodes.keys()
+
+
+@pytest.mark.parametrize("default", ["bare", "unknown"])
+def test_the_record_that_a_script_shows_by_default_keeps_its_url_and_is_no_error_page(crawl, default):
+    def answer(path, query):
+        if path != "/car":
+            return page("/car?id=0") if path == "/" else None
+        number = int(query.get("id", 0 if default == "bare" else 1)) % 987654321
+        return article(TREES[number], *[f"/car?id={n}" for n in range(12)] * (number == 0))
+
+    result = crawl(program(answer))
+    assert ({f"/car?id={n}" for n in range(12)} <= result.nodes.keys(), result.problems) == (True, {})

@@ -151,3 +151,15 @@ def test_having_no_sitemap_is_no_problem(crawl):
 )
 def test_sitemaps_as_they_are_found(body):
     assert [url for url, _, _ in sitemap_entries(body)] == ["http://site.test/"]
+
+
+@pytest.mark.parametrize("works", [True, False])
+def test_the_sitemap_in_robots_txt_is_compared_and_changes_no_result(serve, crawl, works):
+    site = serve({"/": page("linked"), "/linked": ".", "/kettle": "."})
+    listed = "".join(f"<url><loc>{site / path}</loc></url>" for path in ("linked", "kettle", "gone"))
+    site.routes["/robots.txt"] = Answer(f"Sitemap: {site / 'map.xml'}", type="text/plain")
+    site.routes["/map.xml"] = Answer(f"<urlset>{listed}</urlset>", 200 if works else 500, "application/xml")
+    result = crawl(site)
+    assert ([*result.items], result.problems, result.report["complete"]) == (["/", "/linked"], {}, True)
+    assert result.report["unlinked"] == (["/gone", "/kettle"] if works else [])
+    assert ("No link led to 2 pages in the site's sitemap" in result.stderr) == works

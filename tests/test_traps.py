@@ -34,6 +34,14 @@ def days_by_argument(path, query):
     return None
 
 
+def named_months(path, query):
+    names = [name.lower() for name in calendar.month_name[1:]]
+    if (found := re.fullmatch(r"/cal/(\d+)/(\w+)", path)) and found[2] in names:
+        now = int(found[1]) * 12 + names.index(found[2])
+        return page(*(f"/cal/{n // 12}/{names[n % 12]}" for n in (now - 1, now + 1)), title=path)
+    return None
+
+
 def counter(path, query):
     if found := re.fullmatch(r"/n/(\d+)", path):
         return page(f"/n/{int(found[1]) + 1}", title=path)
@@ -53,6 +61,7 @@ def one_page_at_any_depth(path, query):
 TRAPS = {
     "/cal/2026/1/": months,
     "/cal?tag=2026-01-01": days_by_argument,
+    "/cal/2026/may": named_months,
     "/n/1": counter,
     f"/s/{'a1' * 16}/ash": sessions_in_the_path,
     "/my/old/app/": one_page_at_any_depth,
@@ -94,3 +103,32 @@ def test_a_long_archive_is_read_to_its_last_real_page(crawl, has_end):
     result = crawl(diary(150, has_end))
     assert {f"/day/{n}" for n in range(1, 151)} <= result.nodes.keys()
     assert result.report["complete"] == has_end
+
+
+def test_a_series_is_finite_if_a_far_page_only_leads_back(crawl):
+    def comic(path, query):
+        if not (found := re.fullmatch(r"/comic/(\d+)", path)):
+            return None
+        number = int(found[1])
+        return page(
+            *(f"/comic/{n}" for n in (number - 1, number + 1) if 0 < n <= max(80, number)), title=path
+        )
+
+    result = crawl({"/": page("/comic/1"), **program(comic)})
+    assert (len(result.pages), result.report["complete"]) == (81, True)
+
+
+def test_a_path_that_keeps_repeating_itself_is_cut_off_when_nothing_new_comes(serve, crawl):
+    def answer(path, query):
+        # The text knows the depth, so no page is the same as those above it.
+        depth = f"<p>Level {path.count('/')}"
+        return (
+            article("states", "states/", "towns/", head=depth)
+            if re.fullmatch("/((states|towns)/)+", path)
+            else None
+        )
+
+    site = serve({"/": page("/states/"), **program(answer)})
+    result = crawl(site)
+    assert (result.report["complete"], [*result.report["left_out"]]) == (False, ["trap"])
+    assert len(site.asked) < 150

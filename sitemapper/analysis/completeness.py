@@ -112,7 +112,7 @@ class Coverage:
     def left_alone(self) -> list[LeftAlone]:
         rows = self._results.outcomes.values()
         return find_left_alone(
-            row.url for row in rows if row.reason is Reason.ACTION and row.kind is not Kind.EXTERNAL
+            [row.url for row in rows if row.reason is Reason.ACTION and row.kind is not Kind.EXTERNAL]
         )
 
     def _failed_sitemaps(self) -> Iterator[UrlRow]:

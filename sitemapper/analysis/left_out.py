@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ _REPEATS = re.compile(_REPEATING)
 _MAX_SERIES_DEPTH = 6
 # This many URLs of a folder, each of which is alone in its family, are named together.
 _MIN_IN_FOLDER = 4
+# A parameter with more words than this for its values names records.
+_MAX_COMMANDS = 6
 
 
 class Trap(NamedTuple):
@@ -33,21 +35,21 @@ class LeftAlone(NamedTuple):
     allow_actions: str
 
 
-def find_left_alone(urls: Iterable[str]) -> list[LeftAlone]:
+def find_left_alone(urls: list[str]) -> list[LeftAlone]:
     """Return the families of the URLs that were taken for actions, from the largest."""
     by_name: defaultdict[tuple[str, tuple[str, ...]], list[tuple[str, str]]] = defaultdict(list)
     by_folder: defaultdict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
+    words = {each for url in urls for each in arguments_of(url) if each.value.isalpha()}
+    counts = Counter(each.name for each in words)
+    # One pattern must not admit both `?action=edit` and `?action=delete`.
+    commands = {each for each in words if counts[each.name] <= _MAX_COMMANDS}
     for url in urls:
         folder, _, name = shape_of(path_of(url)).rstrip("/").rpartition("/")
-        # One pattern must not admit both `?action=edit` and `?action=delete`.
-        words = tuple(
-            each.text if each.value.isalpha() and each.value.islower() else each.name
-            for each in arguments_of(url)
-        )
-        by_name[f"{folder}/{name}" if name == "0" else name, words].append((folder, url))
+        query = tuple(each.text if each in commands else each.name for each in arguments_of(url))
+        by_name[f"{folder}/{name}" if name == "0" else name, query].append((folder, url))
     families = [[url for _, url in members] for members in by_name.values() if len(members) > 1]
-    for (_, words), ((folder, url), *others) in by_name.items():
-        by_folder[folder or url, words] += [] if others else [url]
+    for (_, query), ((folder, url), *others) in by_name.items():
+        by_folder[folder or url, query] += [] if others else [url]
     for members in by_folder.values():
         families += [members] if len(members) >= _MIN_IN_FOLDER else ([url] for url in members)
     by_look: defaultdict[str, list[str]] = defaultdict(list)

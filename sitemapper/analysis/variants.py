@@ -1,7 +1,7 @@
 """The working URLs that are no pages of their own: views, repeats, and later pages of listings."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import chain
 
 from sitemapper.analysis.comparing import PageComparer
@@ -19,7 +19,7 @@ from sitemapper.model.pagination import (
     numbered_by_path,
     turns_pages,
 )
-from sitemapper.model.queries import Address, Argument, address_of, has_arguments
+from sitemapper.model.queries import Address, Argument, address_of, has_arguments, names_of
 from sitemapper.model.text import natural_order
 from sitemapper.model.verdicts import Kind, Reason
 
@@ -34,7 +34,7 @@ def find_variants(results: CrawlResults) -> dict[str, Variant]:
         url: each for url, each in found.items() if url in outcomes and is_working_page(outcomes[url])
     }
     # A crawl of format 2 has judged its parameters itself.
-    by_arguments = not lessons.arguments
+    by_arguments, compared = not lessons.arguments, _with_parameters(results)
     listings: defaultdict[Listing, dict[int, str]] = defaultdict(dict)
     for url in link_index.urls:
         if url in link_index.pages and url not in variants:
@@ -44,7 +44,13 @@ def find_variants(results: CrawlResults) -> dict[str, Variant]:
                 if listing.first in link_index.pages:
                     listings[listing].setdefault(number, url)
     for listing, urls in sorted(listings.items()):
-        if listing.first not in variants:
+        # Under one title, the comparison has told pagination from records already.
+        is_settled = (
+            listing.counter[0] != "/"
+            and compared.keys() >= {*urls.values()}
+            and _share_title(outcomes[listing.first].title, urls, outcomes)
+        )
+        if listing.first not in variants and not is_settled:
             for url in _later_pages(listing, urls, outcomes, link_index):
                 variants.setdefault(url, Variant(Effect.TURNS, listing.first))
     return variants
@@ -125,6 +131,27 @@ def _compare_pages(results: CrawlResults) -> dict[str, Variant]:
                 page.noindex or (variant and variant.page)
             )
             variants |= {} if is_settled else {page.url: variant or Variant(Effect.VIEWS)}
+    return _prefer_linked(variants, {url: addresses[url] for url in urls if url in addresses}, clicks)
+
+
+def _prefer_linked(
+    variants: dict[str, Variant], addresses: dict[str, Address], linked: Container[str]
+) -> dict[str, Variant]:
+    """Keep `/car?id=1` in place of an unlinked `/car` that repeats it, if other values choose pages."""
+    choosers = {
+        (each.stem, name) for url, each in addresses.items() if url not in variants for name in each.names
+    }
+    for url, variant in sorted(variants.items()):
+        if (
+            variant.effect is Effect.NOTHING
+            and (page := variant.page)
+            and page not in linked
+            and page not in variants
+        ):
+            stem, _, names = addresses[url]
+            if any((stem, name) in choosers for name in {*names} - names_of(page)):
+                variants[page] = Variant(Effect.NOTHING, url)
+                del variants[url]
     return variants
 
 
@@ -167,13 +194,13 @@ def _later_pages(
         first,
         urls,
         page_at,
-        listing.counter == FILE_NAME or (is_bare and _share_title(first, urls, outcomes)),
+        listing.counter == FILE_NAME or (is_bare and _share_title(first.title, urls, outcomes)),
     ):
         yield from (url for url in urls.values() if is_working_page(outcomes[url]))
 
 
-def _share_title(first: ListingPage, urls: dict[int, str], outcomes: Outcomes) -> bool:
-    return all(outcomes[url].title == first.title for url in urls.values())
+def _share_title(title: str, urls: dict[int, str], outcomes: Outcomes) -> bool:
+    return all(outcomes[url].title == title for url in urls.values())
 
 
 def find_forms(outcomes: Outcomes, root: str, asks_text: Callable[[str], bool]) -> dict[str, Variant]:

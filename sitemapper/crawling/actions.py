@@ -7,10 +7,20 @@ by the URL and by words. With credentials, the page's markup and the site's answ
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from mimetypes import guess_type
 from urllib.parse import unquote_plus
 
 from sitemapper.model.policy import Patterns, matches
-from sitemapper.model.queries import MASK, TOKEN_NAME, Argument, arguments_of, is_token, path_of, with_value
+from sitemapper.model.queries import (
+    MASK,
+    PROGRAM,
+    TOKEN_NAME,
+    Argument,
+    arguments_of,
+    is_token,
+    path_of,
+    with_value,
+)
 from sitemapper.model.urls import origin_of
 
 
@@ -26,13 +36,13 @@ _LOGOUT = _any_of(
     "выйти ログアウト 退出登录 登出 로그아웃"
 )
 _CHANGE = _any_of(
-    "delete remove destroy untrash purge erase revoke unsubscribe "
+    "delete remove destroy untrash revoke unsubscribe "
     "l(?:ö|oe?)schen entfernen supprimer effacer eliminar borrar excluir elimina cancella "
     "verwijder(?:en)? usu[nń] smazat ta-bort slett? poista удалить 削除 删除 삭제"
 )
 # These are ordinary words too, so in a path they count only with credentials.
 _AMBIGUOUS_LOGOUT = _any_of("abmeldung salir sair esci [cç][iı]k[iı][sş] выход 退出")
-_AMBIGUOUS_CHANGE = _any_of("del trash remover")
+_AMBIGUOUS_CHANGE = _any_of("del trash remover purge erase")
 # These are as often the subject of a page, so they count only beside other signs.
 _MILD_CHANGE = _any_of(
     "add empty clear cancel approve unapprove reject publish unpublish activate deactivate enable disable "
@@ -41,7 +51,7 @@ _MILD_CHANGE = _any_of(
     "hinzuf(?:ü|ue?)gen ajouter a(?:ñ|n)adir agregar aggiungi adicionar toevoegen dodaj"
 )
 # These show a page to a visitor, and may change or lock something for a member.
-_MEMBERS_CHANGE = _any_of("watch edit cut copy paste move rename")
+_MEMBERS_CHANGE = _any_of("edit cut copy paste move rename")
 _BASKET = _any_of(
     "(?:shopping-)?cart basket bag wish-list compare warenkorb merkzettel panier carrito cesta carrello "
     "carrinho winkelwagen winkelmand koszyka?"
@@ -73,14 +83,16 @@ _ONLY_SHOWS = re.compile(
 )
 # With credentials, a random value under one of these names is a private key.
 _KEY_NAME = re.compile(r"(?:.*[_-]|api|access|auth|feed|private)?(?:key|secret|sig|signature|auth)")
-_RANDOM = re.compile(r"(?=.*\d).{6,}|(?=.+[A-Z])(?=.*[a-z]).{8,}|[a-f]{8,}|\w{20,}")
+_RANDOM = re.compile(
+    r"(?=.*\d)(?:(?=.*[a-z]).{6,}|.{10,})|\d{6,}|(?=.+[A-Z])(?=.*[a-z]).{8,}|[a-f]{8,}|\w{20,}"
+)
 _IDENTIFIER = re.compile(r"\d+|[\da-f-]{24,40}")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_PROGRAM = re.compile(r"\.(?:php\d?|aspx?|ashx|js[pf]|xhtml|do|action|cgi|pl|py|rb|cfm)$")
+_EMBEDDED_TYPES = ("image/", "font/", "audio/", "video/", "text/css", "text/javascript")
 _FILE = re.compile(r"\.\w{2,6}$")
 _SAYS_LOGOUT = re.compile(rf"\W*(?:{_LOGOUT}|{_AMBIGUOUS_LOGOUT})\W*(?:\(.*\))?", re.IGNORECASE)
 _SAYS_CHANGE = re.compile(
-    rf"\W*(?:(?:{_CHANGE}|trash)(?: \w+){{0,2}}|(?:\w+ ){{1,2}}(?:{_CHANGE}|trash)|{_ANY_CHANGE})\W*",
+    rf"\W*(?:(?:{_CHANGE}|trash)(?: \W?\w+){{0,2}}|(?:\w+ ){{1,2}}(?:{_CHANGE}|trash)|{_ANY_CHANGE})\W*",
     re.IGNORECASE,
 )
 
@@ -135,15 +147,16 @@ class ActionRules:
         return names_object and bool(_SAYS_CHANGE.fullmatch(text))
 
     def _tokens_in(self, url: str, is_strict: bool) -> list[Argument]:
-        # No program stands behind logo.png, whatever its parameters.
-        arguments = [] if _is_file(path_of(url).removeprefix(origin_of(url))) else arguments_of(url)
-        return [each for each in arguments if _is_token(each, len(arguments), is_strict)]
+        path, arguments = path_of(url).removeprefix(origin_of(url)), arguments_of(url)
+        if not _is_file(path):
+            return [each for each in arguments if _is_token(each, is_strict, is_alone=len(arguments) == 1)]
+        # A file does nothing, but a member's feed or export may have a private key.
+        is_private = is_strict and not (guess_type(path)[0] or "").startswith(_EMBEDDED_TYPES)
+        return [each for each in arguments if is_private and _is_token(each, is_strict, is_alone=True)]
 
 
 def _is_file(path: str) -> bool:
-    return bool(_FILE.search(path)) and not (
-        _PROGRAM.search(path) or path.endswith((".html", ".htm", ".rss", ".atom"))
-    )
+    return bool(_FILE.search(path)) and not (PROGRAM.search(path) or path.endswith((".html", ".htm")))
 
 
 def _segments(path: str) -> list[tuple[str, str, str]]:
@@ -154,9 +167,10 @@ def _segments(path: str) -> list[tuple[str, str, str]]:
 
 def _path_acts(path: str, has_arguments: bool) -> bool:
     """Whether a verb is a whole segment, and stands where a command would."""
-    is_document, is_program = path.endswith((".html", ".htm")), has_arguments or bool(_PROGRAM.search(path))
-    for before, name, after in () if _is_file(path) else _segments(path):
-        in_account = not before or bool(_IS_ACCOUNT.fullmatch(before))
+    is_document, is_program = path.endswith((".html", ".htm")), has_arguments or bool(PROGRAM.search(path))
+    segments = [] if _is_file(path) else _segments(path)
+    for place, (before, name, after) in enumerate(segments):
+        in_account = all(_IS_ACCOUNT.fullmatch(each) for _, each, _ in segments[:place])
         ends = not after or bool(_IDENTIFIER.fullmatch(after))
         if (
             _IS_LOGOUT.fullmatch(name)
@@ -166,7 +180,9 @@ def _path_acts(path: str, has_arguments: bool) -> bool:
             return True
         if is_document:
             continue
-        if _IS_PURCHASE.fullmatch(name) or _IS_PURCHASE.fullmatch(f"{before}/{name}"):
+        if (
+            _IS_PURCHASE.fullmatch(name) and (after or is_program or _IDENTIFIER.fullmatch(before))
+        ) or _IS_PURCHASE.fullmatch(f"{before}/{name}"):
             return True
         names_object = _IDENTIFIER.fullmatch(after) or (
             not after and (is_program or _IDENTIFIER.fullmatch(before))
@@ -178,7 +194,7 @@ def _path_acts(path: str, has_arguments: bool) -> bool:
 
 def _path_may_act(path: str, has_arguments: bool) -> bool:
     """Whether a verb has something to act on, as in /delete-note/5 and not in /blog/delete-a-branch."""
-    is_file, is_program = _is_file(path), has_arguments or bool(_PROGRAM.search(path))
+    is_file, is_program = _is_file(path), has_arguments or bool(PROGRAM.search(path))
     for place, (before, name, after) in enumerate(_segments(path)):
         if is_file and not after:
             break
@@ -194,13 +210,12 @@ def _path_may_act(path: str, has_arguments: bool) -> bool:
     return _path_acts(path, has_arguments)
 
 
-def _is_token(argument: Argument, count: int, is_strict: bool) -> bool:
+def _is_token(argument: Argument, is_strict: bool, is_alone: bool) -> bool:
     name, value = argument.name.lower(), unquote_plus(argument.value)
-    if TOKEN_NAME.fullmatch(name) and _RANDOM.fullmatch(value):
+    if (TOKEN_NAME.fullmatch(name) or (is_strict and _KEY_NAME.fullmatch(name))) and _RANDOM.fullmatch(value):
         return True
     # Under any name, unless it is all that could choose the page.
-    is_guard = (count > 1 and not name.endswith("id")) or _KEY_NAME.fullmatch(name)
-    return bool(is_strict and is_guard and is_token(argument.value))
+    return is_strict and not (is_alone or name.endswith("id")) and is_token(argument.value)
 
 
 def _names_change(argument: Argument) -> bool:

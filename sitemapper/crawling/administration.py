@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Set
+from http import HTTPStatus
 
 from sitemapper.analysis.comparing import is_comparable
 from sitemapper.crawling.probes import Probe, Probing
 from sitemapper.items import Resource
-from sitemapper.model.fingerprint import Role
+from sitemapper.model.fingerprint import Block, Role
 from sitemapper.model.queries import path_of
 from sitemapper.model.series import from_root
 from sitemapper.model.urls import origin_of
@@ -24,7 +25,10 @@ class Administration:
     The frame is the links that the start shares with most pages, so an area that holds the start has it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, has_cookies: bool) -> None:
+        self._has_cookies = has_cookies
+        # One password guards the whole server, as on a staging site, so being closed says nothing of an area.
+        self._is_all_closed = False
         self._frame: set[PlacedLink] = set()
         self._shared: Counter[PlacedLink] = Counter()
         self._page_count = 0
@@ -59,7 +63,14 @@ class Administration:
         if self._public is None and self._frame and hubs:
             stranger = (yield [Probe(start.url, is_anonymous=True)]).get(start.url)
             self._public = _links_of(stranger) if stranger and _is_same_page(stranger, start) else set()
+            self._is_all_closed = bool(
+                stranger and stranger.status == HTTPStatus.UNAUTHORIZED and not self._has_cookies
+            )
+        if self._is_all_closed:
+            return
         frame, toolbar = self._frame & (self._public or self._frame), self._toolbar()
+        # An administration links to the site's home page too.
+        frame = {link for link in frame if link[1] != start.url} or frame
         suspects = {
             url for url, each in links.items() if url in toolbar or (frame and frame.isdisjoint(each))
         }
@@ -86,8 +97,7 @@ def _links_of(page: Resource) -> set[PlacedLink]:
 
 
 def _in_landmarks(page: Resource) -> set[PlacedLink]:
-    blocks = page.notes.fingerprint.blocks if page.notes.fingerprint else ()
-    places = {block.place for block in blocks if block.role is Role.FRAME}
+    places = {block.place for block in _blocks_of(page) if block.role is Role.FRAME}
     return {link for link in _links_of(page) if link[0] in places}
 
 
@@ -98,5 +108,12 @@ def _folders_of(url: str) -> Iterator[str]:
 
 
 def _is_same_page(stranger: Resource, member: Resource) -> bool:
-    asks = [bool(each.notes.traits and each.notes.traits.asks_password) for each in (stranger, member)]
-    return is_comparable(stranger) and stranger.title == member.title and asks[0] <= asks[1]
+    """Whether a stranger gets the member's page, and not a refusal or a login form in its place."""
+    seen, own = (
+        {each.text for each in _blocks_of(page) if each.role is Role.TEXT} for page in (stranger, member)
+    )
+    return is_comparable(stranger) and stranger.title == member.title and 2 * len(seen & own) > len(seen)
+
+
+def _blocks_of(page: Resource) -> list[Block]:
+    return page.notes.fingerprint.blocks if page.notes.fingerprint else []

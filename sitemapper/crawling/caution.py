@@ -1,20 +1,22 @@
 """Logged in, leaving alone the families of links that the site's answers or its other links put in doubt."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from copy import copy
+from http import HTTPStatus
 from operator import attrgetter
 
 from sitemapper.crawling.administration import Administration
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import Probing
-from sitemapper.items import Resource
+from sitemapper.items import Resource, unpack_links
 from sitemapper.model.queries import Argument, arguments_of, is_token, names_of, path_of
 from sitemapper.model.series import shape_of
-from sitemapper.model.verdicts import Reason
+from sitemapper.model.verdicts import NOT_READ, Reason, Verdict
 
 Family = tuple[str, frozenset[str]]
 # From this many links on, a random value that all of them have is taken for the session's token.
 _SHARED_BY = 3
+_REFRESHES = ("meta", "header")
 
 
 class Caution:
@@ -26,27 +28,32 @@ class Caution:
         self._released: set[str] = set()
         self._arrived: list[Resource] = []
         self._start: Resource | None = None
-        # By URL, until it is answered, the pages that link to it.
+        # By URL, until it is requested, the pages that link to it.
         self._referrers: defaultdict[str, set[str]] = defaultdict(set)
+        self._sizes: Counter[Family] = Counter()
         self._trials: dict[Family, str] = {}
+        self._with_pages: set[Family] = set()
         self._dropped: set[Family] = set()
+        self._paths_read: set[str] = set()
         self._token_users: defaultdict[str, defaultdict[Argument, set[str]]] = defaultdict(
             lambda: defaultdict(set)
         )
         self._tokens: set[Argument] = set()
-        self._administration = Administration()
+        self._administration = Administration(bool(plan.policy.session_cookies))
 
     def holds(self, url: str) -> bool:
         if url in self._released or self._plan.policy.allows_action(url):
             return False
+        by_name, *by_folder = _families_of(url)
+        # A name's family counts its URLs, and a folder's its names.
+        self._sizes.update(
+            [] if url in self._held else [by_name] if by_name in self._sizes else [by_name, *by_folder]
+        )
         self._held.add(url)
         return True
 
     def is_trial(self, url: str) -> bool:
         return any(self._trials.get(family) == url for family in _families_of(url))
-
-    def is_first_in_folder(self, url: str) -> bool:
-        return self._trials.get(_families_of(url)[0]) == url
 
     def leaves_alone(self, url: str) -> bool:
         if (
@@ -56,7 +63,7 @@ class Caution:
         ):
             return False
         return (
-            not self._dropped.isdisjoint(_families_of(url))
+            not self._dropped.isdisjoint(self._binding(url))
             or not self._tokens.isdisjoint(arguments_of(url))
             or self._administration.covers(url, self._referrers.get(url, set()))
         )
@@ -75,9 +82,16 @@ class Caution:
         """Learn from the answers of the last round."""
         arrived, self._arrived = sorted(self._arrived, key=attrgetter("url")), []
         for page in arrived:
-            if _has_acted(page, self._referrers.pop(page.url, set())) and page is not self._start:
-                self._dropped.update(self._families_to_drop(page.url))
+            families = _families_of(page.url)
+            if page is not self._start and self._has_acted(page):
+                self._dropped.update(each for each in families if each not in self._with_pages)
+            elif page.reason in NOT_READ:
+                # It has shown nothing, so the next goes alone too.
+                self._trials |= {each: "" for each in families if self._trials.get(each) == page.url}
+            elif page.verdict is Verdict.OK:
+                self._with_pages.update(families)
             self._count_tokens(page)
+        self._paths_read.update(_bare_path(page.url) for page in arrived if page.verdict is Verdict.OK)
         self._tokens = {
             token
             for users in self._token_users.values()
@@ -92,21 +106,37 @@ class Caution:
         urls, on_trial = [], set[Family]()
         # The shortest URL is the likeliest to be a plain page.
         for url in sorted(self._held, key=lambda url: (len(url), url)):
-            families = _families_of(url)
+            families = self._binding(url)
             if on_trial.isdisjoint(families) and not self.leaves_alone(url):
-                new = [family for family in families if family not in self._trials]
+                new = [family for family in families if not self._trials.get(family)]
                 self._trials |= dict.fromkeys(new, url)
                 on_trial.update(new)
                 urls.append(url)
+                self._referrers.pop(url, None)
         self._held.difference_update(urls)
         self._released.update(urls)
         return urls
 
-    def _families_to_drop(self, url: str) -> list[Family]:
-        """A folder whose first URL was a page has others, whatever this one did. So has the root."""
-        by_folder, by_name = _families_of(url)
-        is_known = self._trials.get(by_folder) != url or by_folder == ("/*", frozenset())
-        return [by_name] if is_known else [by_folder, by_name]
+    def _binding(self, url: str) -> list[Family]:
+        """Return its family by name and, if that is the larger, the one by folder."""
+        families = _families_of(url)
+        return families if self._sizes[families[0]] <= self._sizes[families[-1]] else families[:1]
+
+    def _has_acted(self, page: Resource) -> bool:
+        """Whether it ended the session, had nothing to show, or sent the visitor back to a known page."""
+        if page.notes.ends_session or page.status == HTTPStatus.NO_CONTENT:
+            return True
+        # A notice that the deed is done may go back after a few seconds.
+        refreshes = (
+            link.url
+            for link in unpack_links(page.notes.page_links, page.notes.targets.pages)
+            if link.element in _REFRESHES
+        )
+        url = page.redirect_to if page.reason is Reason.TEMPORARY else next(refreshes, None)
+        if not url or (target := _bare_path(url)).startswith(f"{_bare_path(page.url)}/"):
+            return False
+        only_adds = target == _bare_path(page.url) and {*arguments_of(page.url)} <= {*arguments_of(url)}
+        return target in self._paths_read and not only_adds
 
     def _count_tokens(self, page: Resource) -> None:
         for url in page.notes.targets.pages:
@@ -115,20 +145,15 @@ class Caution:
                     self._token_users[argument.name][argument].add(url)
 
 
-def _families_of(url: str) -> tuple[Family, Family]:
-    """The verb may come before the record, as in /like/oak, or after it, as in /oak/like."""
+def _families_of(url: str) -> list[Family]:
+    """The verb may come after the record, as in /oak/like and /like/7, or before it, as in /like/oak."""
     folder, _, name = shape_of(path_of(url)).rstrip("/").rpartition("/")
     names = names_of(url)
-    if name == "0" or names:
-        # The number or the parameters name the record.
-        last = folder.rpartition("/")[2] if name == "0" else ""
-        return (f"{folder}/{name}", names), (f"*/{last}/{name}", names)
-    return (f"{folder}/*", names), (f"*/{name}", names)
+    if name == "0":
+        return [(f"*/{folder.rpartition('/')[2]}/0", names)]
+    # The pages in the root have nothing in common.
+    return [(f"*/{name}", names), *([(f"{folder}/*", names)] if folder or names else [])]
 
 
-def _has_acted(page: Resource, referrers: set[str]) -> bool:
-    """Whether it ended the session, or sent the visitor back to where the link was."""
-    target = page.redirect_to if page.reason is Reason.TEMPORARY else None
-    if not target or page.notes.ends_session:
-        return page.notes.ends_session
-    return target in referrers or (path_of(target) != path_of(page.url) and path_of(target) in referrers)
+def _bare_path(url: str) -> str:
+    return path_of(url).rstrip("/")

@@ -26,8 +26,9 @@ _ENDING = re.compile(r"(?:/|\.(?:html?|php|aspx?|jsp))$")
 _WORD = re.compile(r"[^\W\d_]+")
 # With less text than this, pages are alike by chance.
 _MIN_TEXT_BYTES = 8
-# The target of a redirect is a real page if it has more words of its own, or one of its first links works.
+# A page is real if it has more words of its own. So is a redirect's target if one of its first links works.
 _MAX_ERROR_WORDS, _LINKS_TRIED = 60, 3
+_REPEATS = 3
 
 
 @dataclass(slots=True)
@@ -138,32 +139,55 @@ class ErrorPages:
             self.has_any |= bool(found)
         return [*urls]
 
-    def probe_parameters(self, pages: list[Resource], comparer: PageComparer) -> Probing[None]:
+    def probe_parameters(
+        self, pages: list[Resource], arrived: list[Resource], comparer: PageComparer
+    ) -> Probing[None]:
         """Make up a value for the parameter that chooses among pages, once for each path that has several."""
         by_key: defaultdict[tuple[str, frozenset[str]], list[Resource]] = defaultdict(list)
         for page in filter(is_comparable, pages):
             by_key[_key(page.url)].append(page)
-        for samples in (each for each in by_key.values() if len(each) > 1):
-            url = samples[0].url
+        for key, samples in ((key, each) for key, each in by_key.items() if len(each) > 1):
             values = Counter(
                 each.name for each in {each for page in samples for each in arguments_of(page.url)}
             )
-            made_up = self._with_made_up_value(url, max(sorted(names_of(url)), key=values.__getitem__))
-            text = (yield from _error_text((yield from ask(made_up)))) if made_up else None
-            if not text or not text.says_enough or all(map(text.resembles, samples)):
+            if not (
+                url := self._with_made_up_value(samples[0].url, max(sorted(key[1]), key=values.__getitem__))
+            ):
                 continue
-            # Where unknown values fall back on a real page, a link may well mean that one.
-            if not (text.resembles(self._start) or comparer.has_text_of_base(text.page)):
-                self._add_for_arguments(url, text)
-                errors = (page.url for page in samples if text.resembles(page))
+            chain = (yield from ask_through_redirects([url])).get(url)
+            found = chain and (yield from self._understand_value(chain, samples, comparer))
+            if found and found.reason is Reason.SOFT_404:
+                self._by_arguments[key], self.has_any = found, True
+                errors = [page.url for page in arrived if _key(page.url) == key and found.matches(page)]
+                errors += found.redirect[1:] if found.redirect else ()
                 self._lessons.corrections |= dict.fromkeys(errors, Reason.SOFT_404)
+
+    def _understand_value(
+        self, chain: list[Resource], samples: list[Resource], comparer: PageComparer
+    ) -> Probing[ErrorPage | None]:
+        """An unknown value may also get a real page: the first, the last, or the one that needs no value."""
+        if chain[0].redirect_to:
+            return (yield from self._understand_redirect(chain[0], chain[-1], path_of(chain[0].url)))
+        text = yield from _error_text(chain[0])
+        if (
+            not text
+            or not text.says_enough
+            or text.resembles(self._start)
+            or comparer.has_text_of_base(text.page)
+        ):
+            return None
+        alike = [*filter(text.resembles, samples)]
+        is_default = (
+            alike in (samples[:1], samples[-1:], samples) or self._own_words(text.page) > _MAX_ERROR_WORDS
+        )
+        return None if is_default else ErrorPage(Reason.SOFT_404, text)
 
     def probe_unwritten(self, url: str) -> Probing[bool]:
         """Whether a request will tell if nobody wrote the page that a wiki has marked as unwritten."""
         if made_up := self._with_made_up_value(url, arguments_of(url)[0].name):
             text = yield from _error_text((yield from ask(made_up)))
             if text and text.page.noindex and MADE_UP_NAME in text.words_of(text.page)[0]:
-                self._add_for_arguments(url, text)
+                self._by_arguments[_key(url)], self.has_any = ErrorPage(Reason.SOFT_404, text), True
         return bool(self._by_arguments.get(_key(url)))
 
     def observe(self, resource: Resource, pending: PendingUrl) -> None:
@@ -240,16 +264,23 @@ class ErrorPages:
 
     def _is_real(self, page: Resource) -> Probing[bool]:
         """Whether the page that unknown URLs redirect to is more than an error page."""
-        of_start = {*self._start.notes.fingerprint.blocks} if self._start.notes.fingerprint else set()
-        blocks = {*page.notes.fingerprint.blocks} - of_start if page.notes.fingerprint else ()
-        words = sum(len(each.text.split()) for each in blocks if each.role is Role.TEXT)
         known = {self._start.url, *self._start.notes.targets.pages}
-        if page.noindex or page.url in known or words > _MAX_ERROR_WORDS or self._plan.has_credentials:
+        if (
+            page.noindex
+            or page.url in known
+            or self._own_words(page) > _MAX_ERROR_WORDS
+            or self._plan.has_credentials
+        ):
             return not page.noindex
         known |= {page.url, *page.notes.targets.actions}
         links = [url for url in page.notes.targets.pages if url not in known]
         outcomes = yield from ask_all([*filter(self._plan.policy.scope.__contains__, links)][:_LINKS_TRIED])
         return any(each.verdict is Verdict.OK for each in outcomes.values())
+
+    def _own_words(self, page: Resource) -> int:
+        """Return the number of words in its text that the start page does not have too."""
+        blocks = {*_without_numbers(page).blocks} - {*_without_numbers(self._start).blocks}
+        return sum(len(each.text.split()) for each in blocks if each.role is Role.TEXT)
 
     def _with_made_up_value(self, url: str, name: str) -> str | None:
         """None if URLs like it have been probed already."""
@@ -259,18 +290,18 @@ class ErrorPages:
         argument = next(each for each in arguments_of(url) if each.name == name)
         return with_value(url, argument, _MADE_UP_NUMBER if argument.value.isdecimal() else MADE_UP_NAME)
 
-    def _add_for_arguments(self, url: str, text: ErrorText) -> None:
-        self._by_arguments[_key(url)] = ErrorPage(Reason.SOFT_404, text)
-        self.has_any = True
-
 
 def _error_text(page: Resource | None) -> Probing[ErrorText | None]:
-    """Ask a second time, to learn what changes by itself."""
+    """Ask again, to learn what changes by itself."""
     if not page or not is_comparable(page):
         return None
-    text, again = ErrorText(page), (yield from ask(page.url))
-    if again and is_comparable(again):
-        text.noise.learn(_without_numbers(page), _without_numbers(again))
+    text = ErrorText(page)
+    for _ in range(_REPEATS):
+        again = yield from ask(page.url)
+        # A teaser may be one of a few, and so come twice.
+        if again and is_comparable(again) and _without_numbers(again) != _without_numbers(page):
+            text.noise.learn(_without_numbers(page), _without_numbers(again))
+            break
     return text
 
 

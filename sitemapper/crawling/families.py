@@ -9,7 +9,7 @@ from zlib import crc32
 
 from sitemapper.model.lessons import Unfetched
 from sitemapper.model.patterns import describe
-from sitemapper.model.queries import Address
+from sitemapper.model.queries import PROGRAM, Address, is_token
 from sitemapper.model.series import from_root
 
 # Were only a tenth of a family new, a run this long would come by chance once in 24 times.
@@ -17,6 +17,8 @@ PATIENCE = 30
 _PATIENCE_WITH_COMBINATIONS = 5
 # Fewer URLs than this that share something say nothing of each other.
 _SMALLEST_GROUP = 5
+# More paths than this with the same parameters are pages, even if no link leads to them without.
+_MAX_SCRIPTS = 10
 # Requests that may be spent in runs that bring nothing new, and more for the square root of the site's size.
 _ALLOWANCE, _ALLOWANCE_GROWTH = 1500, 5
 
@@ -33,8 +35,10 @@ class Group:
 
 @dataclass(slots=True)
 class Family:
-    """The URLs that have the same parameter names."""
+    """The URLs that have the same parameter names, and belong to one script or else to any page."""
 
+    # The script's path; empty for parameters that are added to the paths of pages.
+    script: str
     names: tuple[str, ...]
     whole: Group = field(default_factory=Group)
     groups: defaultdict[tuple[str, str], Group] = field(default_factory=lambda: defaultdict(Group))
@@ -56,20 +60,29 @@ class Families:
         self._address_of = address_of
         self._taken = taken
         self._is_left_alone = is_left_alone
-        self._by_names: dict[tuple[str, ...], Family] = {}
+        self._families: dict[tuple[tuple[str, ...], str], Family] = {}
+        self._family_of: dict[str, Family] = {}
+        self._scripts: Counter[tuple[str, ...]] = Counter()
         self._requested: set[str] = set()
 
     def of(self, url: str) -> Family:
-        names = self._address_of(url).names
-        if names not in self._by_names:
-            self._by_names[names] = Family(names)
-        return self._by_names[names]
+        return self._family_of[url]
 
     def add(self, url: str, found_on: str) -> None:
         """Take in a URL, whether it waits for its turn or a redirect has led to it."""
-        family, address = self.of(url), self._address_of(url)
-        if url in family.members:
+        if url in self._family_of:
             return
+        path, parts, names = address = self._address_of(url)
+        # A session id is added to every path.
+        is_script = (path not in self._taken or PROGRAM.search(path)) and not all(
+            is_token(each.value) for each in parts
+        )
+        is_script = is_script and self._scripts[names] < _MAX_SCRIPTS
+        key = names, path if is_script or (names, path) in self._families else ""
+        if key not in self._families:
+            self._families[key] = Family(key[1], names)
+            self._scripts[names] += 1
+        family = self._family_of[url] = self._families[key]
         segments = [(f"/{at}", each) for at, each in enumerate(from_root(address.stem).split("/")[1:])]
         shared = {*segments, *((each.name, each.value) for each in address.parts), ("", found_on)}
         family.members[url] = [*(family.groups[each] for each in sorted(shared)), family.whole]
@@ -100,7 +113,9 @@ class Families:
         """Return the next URLs to request. Families with fewer parameters are finished first."""
         urls: list[str] = []
         room, size = self._allowance_left(), 0
-        for family in sorted(self._by_names.values(), key=lambda each: (len(each.names), each.names)):
+        for family in sorted(
+            self._families.values(), key=lambda each: (len(each.names), each.names, each.script)
+        ):
             if urls and len(family.names) > size:
                 break
             size = len(family.names)
@@ -113,7 +128,7 @@ class Families:
         return self._is_made_of(family, lambda other: not other.has_content)
 
     def is_held(self, url: str) -> bool:
-        return url in self.of(url).held
+        return url in self._family_of and url in self.of(url).held
 
     def is_cut_off(self, url: str) -> bool:
         """Whether only the allowance kept it from being requested."""
@@ -121,10 +136,10 @@ class Families:
         return url in family.undecided and self._is_wanted(family.members[url], self._patience(family))
 
     def unfetched(self) -> Iterator[Unfetched]:
-        for family in self._by_names.values():
+        for family in self._families.values():
             for is_cut_off in (False, True):
                 if urls := [url for url in self._open(family.held) if self.is_cut_off(url) == is_cut_off]:
-                    tried = max(group.run for url in urls for group in family.members[url])
+                    tried = min(max(group.run for group in family.members[url]) for url in urls)
                     yield Unfetched(describe(urls), len(urls), tried, is_cut_off)
 
     def _open(self, urls: set[str]) -> Iterator[str]:
@@ -139,7 +154,7 @@ class Families:
                 chosen.append(url)
         # `do=show` may choose pages where `do=edit` does not, and be too rare for the run to have met it.
         for url in sorted(filter(family.held.__contains__, urls), key=lambda url: -_untried(family, url)):
-            if family.extra_tries < patience and _untried(family, url) >= _SMALLEST_GROUP:
+            if family.extra_tries < patience and _untried(family, url) > 1:
                 family.extra_tries += 1
                 self.note_request(url)
                 chosen.append(url)
@@ -163,14 +178,15 @@ class Families:
 
     def _is_made_of(self, family: Family, counts: Callable[[Family], bool]) -> bool:
         names, covered = Counter(family.names), set[str]()
-        for other in self._by_names.values() if len(family.names) > 1 else ():
-            is_part = len(other.names) < len(family.names) and Counter(other.names) <= names
+        for other in self._families.values() if len(family.names) > 1 else ():
+            is_smaller = other.script in ("", family.script) and len(other.names) < len(family.names)
+            is_part = is_smaller and Counter(other.names) <= names
             if is_part and (other.whole.run or other.whole.hits) and counts(other):
                 covered.update(other.names)
         return covered == names.keys()
 
     def _allowance_left(self) -> int:
-        spent = sum(family.whole.run for family in self._by_names.values() if not family.whole.hits)
+        spent = sum(family.whole.run for family in self._families.values() if not family.whole.hits)
         return _ALLOWANCE + _ALLOWANCE_GROWTH * isqrt(len(self._taken)) - spent
 
 

@@ -1,15 +1,17 @@
 """Noticing that the site has gone down, or that the crawl has lost its login."""
 
 from collections import defaultdict
+from operator import itemgetter
+from typing import NamedTuple
 
-from sitemapper.crawling.probes import Probing, ask_all, ask_through_redirects
+from sitemapper.crawling.probes import Probing, ask_all
 from sitemapper.items import Resource
+from sitemapper.model.fingerprint import Traits
 from sitemapper.model.lessons import Lessons
-from sitemapper.model.queries import has_arguments
-from sitemapper.model.series import from_root
+from sitemapper.model.queries import has_arguments, path_of
+from sitemapper.model.series import NUMBER, from_root
 from sitemapper.model.verdicts import BAD, NOT_READ, Kind, Reason, Verdict
 
-_PAGES_PER_FOLDER = 2
 _MAX_FOLDERS = 5
 # Fewer broken links than this are no reason to doubt the site, unless its server failed.
 _MANY, _MANY_WITH_CREDENTIALS = 10, 5
@@ -17,6 +19,15 @@ _RETRIED = 4
 _SERVER_FAILURES = {Reason.SERVER_ERROR, Reason.REFUSED, Reason.NO_SUCH_HOST, Reason.BAD_CERTIFICATE}
 _DOWN = _SERVER_FAILURES | NOT_READ
 _REFUSALS = (Reason.ACCESS_DENIED, Reason.TEMPORARY, Reason.CATCH_ALL)
+
+
+class Sample(NamedTuple):
+    """A page that worked."""
+
+    links: int
+    url: str
+    title: str
+    traits: Traits
 
 
 class HealthCheck:
@@ -28,63 +39,75 @@ class HealthCheck:
     def __init__(self, has_credentials: bool, lessons: Lessons) -> None:
         self._has_credentials = has_credentials
         self._lessons = lessons
-        # By main folder, pages that worked, and whether each offered to log out.
-        self._start: dict[str, bool] = {}
-        self._worked: defaultdict[str, dict[str, bool]] = defaultdict(dict)
+        self._start: Sample | None = None
+        # By main folder, the page with the most links, as that is the least likely to be an action's answer.
+        self._worked: dict[str, Sample] = {}
         self._broken: dict[str, Reason] = {}
         self._doubted: set[str] = set()
-        self._has_seen_logout = False
+        self._by_answer: defaultdict[int, list[str]] = defaultdict(list)
 
-    def observe(self, page: Resource, is_start: bool, is_trial: bool) -> None:
+    def observe(self, page: Resource, is_start: bool) -> None:
         traits, folder = page.notes.traits, _main_folder(page.url)
         if page.verdict is Verdict.BROKEN and page.reason:
             self._broken[page.url] = page.reason
         if page.kind is not Kind.PAGE:
             return
+        if page.notes.is_html or page.redirect_to:
+            self._by_answer[_answer_of(page)].append(page.url)
         if page.reason in _REFUSALS or page.notes.ends_session:
             self._doubted.add(folder)
         elif traits and page.verdict is Verdict.OK:
-            if traits.asks_password or (self._has_seen_logout and not traits.offers_logout):
-                self._doubted.add(folder)
-            self._has_seen_logout |= traits.offers_logout
+            sample = Sample(len(page.notes.targets.pages), page.url, page.title, traits)
             if is_start:
-                self._start = {page.url: traits.offers_logout}
-            elif (traits.offers_logout or not traits.asks_password) and not (
-                is_trial or has_arguments(page.url)
-            ):
-                worked = self._worked[folder]
-                worked[page.url] = traits.offers_logout
-                if len(worked) > _PAGES_PER_FOLDER:
-                    del worked[max(worked, key=lambda url: (len(url), url))]
+                self._start = sample
+            elif self._has_credentials and self._may_be_refusal(traits):
+                self._doubted.add(folder)
+            elif not has_arguments(page.url):
+                self._worked[folder] = max(sample, self._worked.get(folder, sample), key=itemgetter(0, 1))
 
     def check(self) -> Probing[None]:
         """Ask again for pages that worked, if enough has failed. Call at the end of the crawl."""
         failed = {url for url, reason in self._broken.items() if reason in _SERVER_FAILURES}
         if self._has_credentials:
             # A private area may answer a stranger with 404, so then one broken link is enough.
-            is_private = any(any(worked.values()) for worked in self._worked.values())
+            is_private = any(each.traits.offers_logout for each in self._worked.values())
             is_doubted = bool(self._doubted) or len(self._broken) >= (
                 1 if is_private else _MANY_WITH_CREDENTIALS
             )
         else:
             is_doubted = len(self._broken) >= _MANY
-        if not is_doubted and len(failed) < 2:
+        # Or the site answers everything with one notice.
+        is_doubted |= any(
+            len({*map(path_of, urls)}) >= _MANY for urls in self._by_answer.values() if len(urls) > 1
+        )
+        if not self._start or not (is_doubted or len(failed) > 1):
             return
-        doubted, earlier = {*self._doubted, *map(_main_folder, self._broken)}, dict(self._start)
-        for folder in sorted(self._worked, key=lambda each: (each not in doubted, each))[:_MAX_FOLDERS]:
-            earlier |= self._worked[folder] if self._has_credentials or failed else {}
-        chains = yield from ask_through_redirects(earlier)
-        reasons = {chain[-1].reason for chain in chains.values() if chain[-1].verdict in BAD}
+        samples = {self._start.url: self._start}
+        # The start may be public, or come from a cache. One that offers to log out is neither.
+        if (self._has_credentials or failed) and not self._start.traits.offers_logout:
+            doubted = {*self._doubted, *map(_main_folder, self._broken)}
+            folders = sorted(self._worked, key=lambda each: (each not in doubted, each))[:_MAX_FOLDERS]
+            samples |= {each.url: each for each in map(self._worked.__getitem__, folders)}
+        again = yield from ask_all(samples)
+        reasons = {page.reason for page in again.values() if page.verdict in BAD}
         lost = [
-            url for url, chain in chains.items() if self._has_credentials and _shuts_out(chain, earlier[url])
+            url for url, page in again.items() if self._has_credentials and _shuts_out(page, samples[url])
         ]
         self._lessons.login_lost_at = min(lost, default=None)
         unsure = {url for url, reason in self._broken.items() if reason in reasons}
-        if reasons & _DOWN:
+        changed = [page for url, page in again.items() if _has_changed(page, samples[url])]
+        if changed:
+            unsure.update(url for page in changed for url in self._by_answer[_answer_of(page)])
+            unsure.update(url for url, reason in self._broken.items() if reason is Reason.SOFT_404)
+        elif reasons & _DOWN:
             unsure |= failed
         elif not (reasons or self._has_credentials):
             unsure = yield from self._recovered()
         self._lessons.corrections |= dict.fromkeys(unsure, Reason.LOGIN_LOST if lost else Reason.SITE_DOWN)
+
+    def _may_be_refusal(self, traits: Traits) -> bool:
+        had_logout = bool(self._start and self._start.traits.offers_logout)
+        return not traits.offers_logout and (had_logout or traits.asks_password)
 
     def _recovered(self) -> Probing[set[str]]:
         """Return the URLs that failed while the site was down for a time. A few are tried first."""
@@ -101,9 +124,19 @@ def _main_folder(url: str) -> str:
     return from_root(url).partition("?")[0].rpartition("/")[0][1:].partition("/")[0]
 
 
-def _shuts_out(chain: list[Resource], offered_logout: bool) -> bool:
-    end = chain[-1]
-    if end.reason in (Reason.ACCESS_DENIED, Reason.NOT_FOUND) or end.redirect_to or end.url != chain[0].url:
-        return True
-    traits = end.notes.traits
-    return bool(traits and not traits.offers_logout and (offered_logout or traits.asks_password))
+def _answer_of(page: Resource) -> int:
+    return hash(path_of(page.redirect_to) if page.redirect_to else (page.title, page.notes.page_links))
+
+
+def _has_changed(page: Resource, earlier: Sample) -> bool:
+    """Whether a redirect or another page has taken its place."""
+    has_other_title = NUMBER.sub("", page.title) != NUMBER.sub("", earlier.title)
+    return bool(page.redirect_to) or (page.verdict is Verdict.OK and has_other_title)
+
+
+def _shuts_out(page: Resource, earlier: Sample) -> bool:
+    now, then = page.notes.traits, earlier.traits
+    if not now:
+        return page.reason in (Reason.ACCESS_DENIED, Reason.NOT_FOUND) or bool(page.redirect_to)
+    is_other = then.offers_logout or now.asks_password > then.asks_password or _has_changed(page, earlier)
+    return is_other and not now.offers_logout

@@ -1,18 +1,18 @@
 """Holding URLs with query parameters for their turn, and telling which of them brought something new."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Container, Iterable
 
 from sitemapper.analysis.comparing import PageComparer
 from sitemapper.crawling.error_pages import ErrorPages
 from sitemapper.crawling.families import Families
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.probes import Probing, ask, ask_all
+from sitemapper.crawling.probes import Probing, ask_all
 from sitemapper.crawling.stripping import Stripping
 from sitemapper.items import Resource
-from sitemapper.model.fingerprint import Noise
+from sitemapper.model.fingerprint import Fingerprint, Noise
 from sitemapper.model.lessons import Effect, Lessons, Variant
-from sitemapper.model.queries import Argument, has_arguments
+from sitemapper.model.queries import Argument, has_arguments, path_of
 from sitemapper.model.text import natural_order
 from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
 
@@ -52,9 +52,10 @@ class ParameterScreen:
         self._shown: set[str] = set()
         self._prominent: set[str] = set()
         self._useless: set[str] = set()
+        self._redirect_targets: set[str] = set()
         self._uses: Counter[Argument] = Counter()
         # By parameter names, how many hits the family must have before a page of it is fetched twice again.
-        self._next_recheck: defaultdict[tuple[str, ...], int] = defaultdict(int)
+        self._next_recheck: Counter[tuple[str, ...]] = Counter()
 
     def vouch_for(self, urls: Iterable[str]) -> None:
         """What the site's own sitemap lists is a page."""
@@ -72,7 +73,9 @@ class ParameterScreen:
     def observe(self, page: Resource, is_start: bool) -> None:
         if self._plan.options.ignore_args is not None:
             return
-        self._start = page if is_start else self._start
+        if is_start:
+            self._start = page
+            self._noise.expect_clock(page.notes.fingerprint or Fingerprint())
         self.stripping.observe(page)
         is_member = self._is_member(page.url) and not is_start
         if is_member:
@@ -113,10 +116,10 @@ class ParameterScreen:
                 self._prominent.update(() if self._is_hidden(page) else _targets_of(page))
                 # Pagination is often noindex, where its first page is not.
                 self._shown.update(_targets_of(page) if variant else ())
-            elif self._has_failed(page):
+            elif self._has_failed(page) or self._leads_elsewhere(page):
                 self._note_hit(page.url, has_content=False)
         self._credit_links()
-        yield from self._error_pages.probe_parameters(own_pages, self._comparer)
+        yield from self._error_pages.probe_parameters(own_pages, arrived, self._comparer)
         return self._useless
 
     def release(self) -> Probing[list[str]]:
@@ -134,13 +137,6 @@ class ParameterScreen:
         urls = needed or self._families.release()
         self._released.update(urls)
         return urls
-
-    def learn_clocks(self) -> Probing[None]:
-        """Fetch the start page once more, as any clock that has moved during the crawl shows in it by now."""
-        if self._paths and self._start and (first := self._start.notes.fingerprint):
-            again = yield from ask(self._start.url)
-            if again and again.notes.fingerprint:
-                self._noise.learn(first, again.notes.fingerprint, numbers_only=True)
 
     def outcome_of_held(self, url: str) -> Resource | None:
         stripped = self.stripping.stripped(url)
@@ -213,6 +209,14 @@ class ParameterScreen:
         """Some shops answer 404 wherever filters leave nothing, so among combinations that is no news."""
         is_bad = page.verdict in BAD and not self._is_hidden(page)
         return is_bad and page.url in self._shown and not self._is_combination(page)
+
+    def _leads_elsewhere(self, page: Resource) -> bool:
+        """Whether it redirects to a path that no URL before it did, as short links do."""
+        target, count = path_of(page.redirect_to or page.url), len(self._redirect_targets)
+        self._redirect_targets.update(
+            [target] if target != path_of(page.url) and page.url in self._prominent else ()
+        )
+        return len(self._redirect_targets) > count
 
     def _is_combination(self, page: Resource) -> bool:
         return self._families.is_combination(self._families.of(page.url))

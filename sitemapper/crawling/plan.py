@@ -16,7 +16,7 @@ from sitemapper.items import Resource
 from sitemapper.model.errors import UsageError
 from sitemapper.model.policy import CGI_PATTERNS, Policy
 from sitemapper.model.preview import Preview
-from sitemapper.model.secrets import Secrets
+from sitemapper.model.secrets import Secrets, secrets_of
 from sitemapper.model.urls import Scope, host_of, hostname_of, origin_of
 from sitemapper.options import Options
 from sitemapper.options.starts import LocalStart, WebStart, parse_start, site_name
@@ -147,13 +147,8 @@ class Plan:
             self.start = self.preview.to_public(start.url)
         self.actions = replace(self.actions, has_credentials=self.has_credentials)
         policy = _policy(options, self._scope_around(self.start), self._limits, self.actions)
-        headers = self.secret_headers
-        pairs = (each.strip().partition("=") for each in headers.pop("Cookie", "").split(";"))
-        cookies = {name: value.strip('"') for name, _, value in pairs if name}
-        # The secret of `Bearer 3f9a…` is its last word.
-        others = [(name, value.rpartition(" ")[2]) for name, value in headers.items()]
-        password = ("password", (self.credentials or "").partition(":")[2])
-        self.secrets = Secrets([*cookies.items(), *others, password], hostname_of(self.start))
+        secret_values, cookies = secrets_of(self.secret_headers, self.credentials)
+        self.secrets = Secrets(secret_values, hostname_of(self.start))
         self.policy = replace(policy, preview=self.preview, session_cookies=frozenset(cookies))
         self.own = self._limits.is_home(self.start)
         if not self.own and not options.obey_robots:

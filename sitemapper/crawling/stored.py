@@ -101,7 +101,9 @@ class StoredResults:
 
 
 def _may_have_acted(stored: Resource, pending: PendingUrl) -> bool:
-    return stored.notes.ends_session or (pending.is_trial and stored.redirect_to == pending.referrer)
+    return stored.notes.ends_session or (
+        pending.is_trial and stored.redirect_to is not None and stored.redirect_to == pending.referrer
+    )
 
 
 def _lacks_fingerprint(stored: Resource, pending: PendingUrl) -> bool:

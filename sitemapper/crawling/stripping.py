@@ -81,15 +81,17 @@ class Stripping:
             shorter = without_names(shortest, [name])
             if shorter not in self._taken and self._removed(page.url, shorter) not in self._changed[names]:
                 other = yield from ask(shorter)
-                is_same = bool(other and self._comparer.repeats(page, other)[other.url])
+                is_same = bool(other and self._comparer.is_same(page, other))
                 self._note(page.url, shorter, is_same)
                 shortest = shorter if is_same else shortest
 
     def learn(self, page: Resource, variant: Variant | None) -> None:
-        for base, is_same in self._comparer.repeats(page).items():
-            self._note(page.url, base, is_same)
-        if variant and variant.effect is Effect.NOTHING and variant.page and not self._may_strip:
-            self._note(page.url, variant.page, True)
+        if variant and variant.effect is Effect.NOTHING and variant.page:
+            is_shorter = {*arguments_of(variant.page)} < {*arguments_of(page.url)}
+            if is_shorter or not self._may_strip:
+                self._note(page.url, variant.page, is_same=True)
+        elif page.notes.fingerprint and (shorter := self.without_idle(page.url)) in self._taken:
+            self._note(page.url, shorter, is_same=False)
 
     def release(self, held: Iterable[str]) -> list[str]:
         """Return the stripped URLs that are yet to be requested, given the links that were held lately."""

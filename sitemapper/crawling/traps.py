@@ -1,5 +1,6 @@
 """Ending series of pages that are shown to have no end."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ _FAR_YEARS = 10
 _CALENDAR_CYCLE = 28
 # The family of all paths that have one name this often.
 _REPEATING, _REPEATS = "repeating", 3
+_SEPARATOR = re.compile("[/&-]")
 
 
 @dataclass(slots=True)
@@ -132,7 +134,12 @@ class Traps:
 
 
 def _family_of(url: str) -> str:
-    return _REPEATING if _repeats(url) else shape_of(url)
+    if _repeats(url):
+        return _REPEATING
+    # Months may have names, so a calendar's pages are told apart by their depth alone.
+    return (
+        f"{series_of(url)} {len(_SEPARATOR.findall(url))}" if YEAR.search(from_root(url)) else shape_of(url)
+    )
 
 
 def _repeats(url: str) -> bool:
@@ -206,13 +213,14 @@ def _has_far_pages(steps: Steps, urls: list[str]) -> Probing[bool]:
 
 
 def _leads_further(page: Resource, is_upward: bool) -> bool:
-    """Whether it links to a page of its own shape that lies beyond it, and not just back."""
+    """Whether it links to a page of its family that lies beyond it, and not just back."""
 
     def position(url: str) -> list[int]:
         # The year counts first, wherever it stands.
         place = from_root(url)
         return [int(number[-18:]) for number in (*YEAR.findall(place), *NUMBER.findall(place))]
 
-    own, shape = position(page.url), shape_of(page.url)
-    others = (position(url) for url in page.notes.targets.pages if shape_of(url) == shape)
-    return any(other > own if is_upward else other < own for other in others)
+    links = {url for url in page.notes.targets.pages if _family_of(url) == _family_of(page.url)} - {page.url}
+    own, others = position(page.url), [*map(position, links)]
+    # Two neighbours with its own numbers are named months, one on either side.
+    return others.count(own) > 1 or any(other > own if is_upward else other < own for other in others)

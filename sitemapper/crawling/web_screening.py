@@ -67,8 +67,7 @@ class WebScreening(Screening):
         if self._caution and pending.kind is Kind.PAGE:
             self._caution.observe(resource, pending.is_start)
         self._error_pages.observe(resource, pending)
-        is_first = bool(self._caution and self._caution.is_first_in_folder(resource.url))
-        self._health.observe(resource, pending.is_start, is_first)
+        self._health.observe(resource, pending.is_start)
         if pending.kind is Kind.PAGE:
             self.has_news = True
             self._parameters.observe(resource, pending.is_start)
@@ -116,7 +115,6 @@ class WebScreening(Screening):
     def last_review(self) -> Probing[None]:
         """Call when the site's pages and assets are all done."""
         yield from self._health.check()
-        yield from self._parameters.learn_clocks()
 
     def leaves_alone(self, url: str) -> bool:
         return bool(self._caution and self._caution.leaves_alone(url))

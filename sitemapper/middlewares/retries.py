@@ -18,7 +18,6 @@ from sitemapper.middlewares.requests import ONCE_KEY, is_crawl_request
 from sitemapper.model.verdicts import Reason
 
 _PASSING_FAILURES = {Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED}
-_NOT_ACTED_ON = {"429", "503", Reason.REFUSED}
 _FIRST_WAIT = 0.25
 # A host that has asked for this many pauses in a row is not waited for again.
 _MAX_PAUSES = 5
@@ -72,14 +71,15 @@ class RetryMiddleware:
 
     async def _retry_soon(self, request: Request, reason: str) -> Request | None:
         """Only this request waits: one failing page says nothing of its host."""
-        retry = self._retry(request, reason)
+        may_have_acted = ONCE_KEY in request.meta and reason != Reason.REFUSED
+        retry = None if may_have_acted else self._retry(request, reason)
         if retry:
             await asyncio.sleep(_FIRST_WAIT * retry.meta["retry_times"])
         return retry
 
     def _retry(self, request: Request, reason: str) -> Request | None:
         assert self._crawler.spider
-        if request.meta.get("dont_retry") or (ONCE_KEY in request.meta and reason not in _NOT_ACTED_ON):
+        if request.meta.get("dont_retry"):
             return None
         return get_retry_request(
             request,

@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
 _WITH_DIGIT = re.compile(r"(?<![A-Za-z\d_-])[A-Za-z_-]*+\d[A-Za-z\d_-]*")
+_TIME = re.compile(r"\d:\d\d")
 # The place of a page's title.
 TITLE = 0
 
@@ -75,16 +76,13 @@ class Noise:
     # How often each spot has changed, less how often it has stayed.
     _votes: Counter[Spot] = field(default_factory=Counter)
 
-    def learn(self, first: Fingerprint, second: Fingerprint, numbers_only: bool = False) -> None:
-        """Compare two answers that should be the same.
-
-        With *numbers_only*, or if the titles differ, other words are taken for an edit or another page.
-        """
+    def learn(self, first: Fingerprint, second: Fingerprint) -> None:
+        """Compare two answers for one URL. If their titles differ, they are two pages but for numbers."""
         kept = {*first.blocks} & {*second.blocks}
         shapes = [{(each.place, each.shape) for each in page.blocks} for page in (first, second)]
         counters = shapes[0] & shapes[1] - {(each.place, each.shape) for each in kept}
         self.spots.update((place, _SHAPE + shape) for place, shape in counters)
-        if numbers_only or (first.blocks[0].shape, first.heading) != (second.blocks[0].shape, second.heading):
+        if (first.blocks[0].shape, first.heading) != (second.blocks[0].shape, second.heading):
             return
         changed, stayed = set[Spot](), set[Spot]()
         for page in first, second:
@@ -95,6 +93,12 @@ class Noise:
         self._votes.subtract(stayed)
         self.spots -= {spot for spot in stayed if self._votes[spot] <= 0}
         self.spots |= {spot for spot in changed if self._votes[spot] > 0}
+
+    def expect_clock(self, start: Fingerprint) -> None:
+        """Take a time of day on the start page for a clock, as two fetches may come within one tick of it."""
+        self.spots.update(
+            (each.place, _SHAPE + each.shape) for each in start.blocks if _TIME.search(each.text)
+        )
 
     def steady_blocks(self, page: Fingerprint) -> list[Block]:
         """Return the page's blocks without those that change by themselves."""

@@ -27,14 +27,25 @@ def describe(urls: Collection[str]) -> str:
 
 
 def pattern_for(urls: Collection[str]) -> str:
-    """Return a regular expression that matches them, and others that differ only where they do."""
+    """Return a regular expression that matches them whole, and others that differ only where they do."""
     head, tail, parameters = _outline(urls)
-    first, last = (
-        ["[^/?]*" if each is None else _escape(each) for each in part] for part in (head, tail or ())
+    paths = [from_root(path_of(url)).split("/") for url in urls]
+    first = [_any_like([path[at] for path in paths], each, "[^/?]*") for at, each in enumerate(head)]
+    middle = "" if tail is None else "(/[^?]*)?" + "".join(f"/{_escape(each or '')}" for each in tail)
+    values = [[each.value for each in arguments_of(url)] for url in urls]
+    query = "[&;]".join(
+        _escape(text)
+        if text and "=" not in text
+        else f"{_escape(name)}={_any_like(column, text and text.partition('=')[2], '[^&;]*')}"
+        for (name, text), column in zip(parameters, zip(*values, strict=False), strict=False)
     )
-    path = "/".join(first) + ("" if tail is None else "(/[^?]*)?") + "".join(f"/{each}" for each in last)
-    query = ".*".join(f"{_escape(name)}" if text is None else _escape(text) for name, text in parameters)
-    return f"{path}[?;]{query}" if query else f"{path}$"
+    return f"//[^/]+{'/'.join(first)}{middle}{'[?;]' + query if query else ''}$"
+
+
+def _any_like(texts: Collection[str], common: str | None, anything: str) -> str:
+    if all(map(str.isdecimal, texts)):
+        return r"\d+"
+    return anything if common is None else _escape(common)
 
 
 def _outline(urls: Collection[str]) -> _Outline:

@@ -82,7 +82,7 @@ class Policy:
     mount: Mount | None = None
     preview: Preview | None = None
     actions: Actions | None = None
-    # The names of the cookies that the user gave.
+    # The names of the given cookies that hold the session.
     session_cookies: frozenset[str] = frozenset()
     # Files do nothing when they are read, and answer alike whatever the arguments.
     is_folder: bool = False

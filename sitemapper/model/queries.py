@@ -14,11 +14,13 @@ _DIGITS = re.compile(r"\d+")
 _HEX_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-f])[\da-f]{8,}(?:\.\w+)?", re.IGNORECASE)
 _LONG_TOKEN = re.compile(r"[\w.,%-]{16,}", re.ASCII)
 _LETTER_BESIDE_DIGIT = re.compile(r"[a-z](?=\d)|\d(?=[a-z])", re.IGNORECASE)
+_PATH_WORD = re.compile(r"(?<=[^/]/)[\w-]{16,}")
 _ESCAPE = re.compile("%..")
 TOKEN_NAME = re.compile(
     r".*(?:nonce|csrf|xsrf|sesskey|sectok|form_?key|authenticity|authenticator|requestverification).*"
     r"|(?!.*(?:page|next|prev|continuation|cursor)).*(?:token|jeton)"
 )
+PROGRAM = re.compile(r"\.(?:php\d?|aspx?|ashx|js[pf]|xhtml|do|action|cgi|pl|py|rb|cfm)$")
 # In place of a random value that is not to be shown.
 MASK = "***"
 # Beyond this, only one parameter at a time and all at once are taken away.
@@ -124,7 +126,7 @@ def without_tokens(url: str) -> str:
     """Return the URL with its random values masked."""
     for argument in arguments_of(url):
         url = with_value(url, argument, MASK) if is_token(argument.value) else url
-    return url
+    return _PATH_WORD.sub(lambda word: MASK if is_token(word[0]) else word[0], url)
 
 
 def is_token(text: str) -> bool:

@@ -35,7 +35,7 @@ def read_fingerprint(document: Document, title: str, targets: Mapping[Element, i
             place, entry = place_in(place, node), node if node in entries else entry
             role = Role.FRAME if node in frame else role
             if node.tag in _EMBEDS and (address := _address_of(node)):
-                blocks.append(Block(place, address, max(role, Role.PICTURE)))
+                blocks.append(Block(place, address, role if role is Role.FRAME else Role.PICTURE))
             elif node.tag == "h1" and role is not Role.FRAME:
                 headings.append(node.text)
             if targets.get(node, -1) >= 0:

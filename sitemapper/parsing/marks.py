@@ -1,5 +1,6 @@
 """What a page's markup says of its links."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -25,10 +26,9 @@ _SCRIPT_LINKS = (
     "[hx-get], [data-hx-get], [data-toggle=modal], [data-bs-toggle=modal], .use-ajax)"
 )
 _PAGER_LINKS = "[rel~=next i], [rel~=prev i]"
+_ARROWS = re.compile(r"\s*[«»‹›←→<>]+\s*")
 _LABELS = ("title", "alt", "aria-label")
-_MAX_COMMAND_LENGTH, _MAX_COMMAND_WORDS = 40, 3
-# From this many on, links or pictures that are all the same are a control, and no content.
-_MIN_RECORDS = 3
+_MAX_COMMAND_LENGTH, _MAX_COMMAND_WORDS = 40, 4
 
 
 def action_selector(policy: Policy) -> str:
@@ -95,7 +95,7 @@ class MarkReader:
 
     def _icons(self) -> Iterator[Element]:
         """Yield the links with no letter or digit in them, but for pagers and pictures that have a text."""
-        links = [link for link in self._select("a") if not _has_text(link) and not link.matches(_PAGER_LINKS)]
+        links = [link for link in self._select("a") if not _has_text(link) and not _turns_pages(link)]
         pictures = {
             link: image.attr("src") for link in links if (image := link.select_one('img[alt]:not([alt=""])'))
         }
@@ -103,26 +103,35 @@ class MarkReader:
         return (link for link in links if link not in pictures or uses[pictures[link]] > 1)
 
     def _beside_every_record(self) -> Iterator[Element]:
-        """Yield the short links that are the same in each row of a list, and lead to a URL for each."""
-        rows: defaultdict[tuple[str, frozenset[str]], dict[Element, Element]] = defaultdict(dict)
+        """Yield the short links that are the same in each record of a list, and lead to a URL for each."""
+        alike: defaultdict[tuple[str, frozenset[str]], dict[str, Element]] = defaultdict(dict)
         for link in self._select("a"):
-            words, row = link.text.split(), link.closest("tr, li, article") or link.parent
-            if 0 < len(words) <= _MAX_COMMAND_WORDS and isinstance(row, Element):
-                rows[" ".join(words), names_of(self._url_of(link))][link] = row
-        for (text, _), links in rows.items():
-            targets = {*map(self._url_of, links)}
-            records = {*links.values()} if len(targets) >= _MIN_RECORDS else ()
-            if sum(len(row.text.strip()) > len(text) for row in records) >= _MIN_RECORDS:
+            words, url = link.text.split(), self._url_of(link)
+            if 0 < len(words) <= _MAX_COMMAND_WORDS and any(map(str.isalpha, link.text)):
+                alike[" ".join(words), names_of(url)].setdefault(url, link)
+        for links in (each.values() for each in alike.values() if len(each) > 1):
+            uses = Counter(outer for link in links for outer in (link, *link.ancestors))
+            # A link's record is the largest element around it that holds no other of them.
+            records = [[each for each in (link, *link.ancestors) if uses[each] == 1][-1] for link in links]
+            beside = Counter(
+                record.parent
+                for record, link in zip(records, links, strict=True)
+                if len(record.text.split()) > len(link.text.split())
+            )
+            if max(beside.values(), default=0) > 1:
                 yield from links
 
 
 def _has_text(link: Element) -> bool:
-    """The title inside a drawing, and the name that an icon font turns into a sign, are not shown as text."""
-    hidden = "".join(
-        each.text
-        for each in link.select("svg, i[class*=icon], [class*=material-], .sr-only, .visually-hidden")
-    )
-    return sum(map(str.isalnum, link.text)) > sum(map(str.isalnum, hidden))
+    """The title inside a drawing, the name that an icon font turns into a sign, and a count are no text."""
+    icons = link.select("svg, i:empty, i[class*=icon], [class*=material-], .sr-only, .visually-hidden")
+    if not icons:
+        return any(map(str.isalnum, link.text))
+    return sum(map(str.isalpha, link.text)) > sum(map(str.isalpha, "".join(each.text for each in icons)))
+
+
+def _turns_pages(link: Element) -> bool:
+    return link.matches(_PAGER_LINKS) or bool(_ARROWS.fullmatch(link.text))
 
 
 def _labels_of(element: Element) -> Iterator[str]:
