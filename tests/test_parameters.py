@@ -47,7 +47,7 @@ def test_an_argument_that_chooses_is_followed_and_an_idle_one_dropped(serve, cra
     assert result.pages == ["/", *POSTS]
     assert result.problems == {"/?artikel=77": "not-found", "/?artikel=3&antwort=1#nowhere": "missing-anchor"}
     assert lessons(result) == {"artikel": ("chooses-page", 0), "antwort": ("changes-nothing", 90)}
-    said = "90 URLs like `/?artikel=…&antwort=…` were not fetched; the last 30 showed nothing new."
+    said = "90 URLs like `/?artikel=…&antwort=…` were not fetched; the last 31 showed nothing new."
     assert (said in result.stderr, said.replace("`", "").replace("&", "&amp;") in result.raw("html")) == (
         True,
         True,

@@ -32,7 +32,12 @@ class Summary:
         self.title, self.heading = page.title, fingerprint.heading
         self.texts = array("q", map(_hash, fingerprint.blocks))
         self.shown = array("q", (_hash(each) for each in fingerprint.blocks if each.role < Role.LISTED))
-        self.shapes = array("q", (hash(each.shape) for each in fingerprint.blocks if each.role is Role.TEXT))
+        labels = (
+            each
+            for each in fingerprint.blocks
+            if each.role is Role.TEXT and len(each.text) < _MAX_LABEL_LENGTH
+        )
+        self.shapes = array("q", (hash(each.shape) for each in labels))
         self.links = tuple(map(intern, page.notes.targets.pages))
         self.list_places = fingerprint.list_places
         self.links_at: dict[int, list[str]] = {}
@@ -165,13 +170,14 @@ class PageComparer:
         self, page: Summary, steady: list[Block], own: list[Block], bases: list[Summary]
     ) -> Variant | None:
         """Return it as a view, unless it has content of its own."""
+        same_title = [base for base in bases if base.title == page.title]
+        if (own and not same_title) or (not bases and has_arguments(page.address.stem)):
+            return None
         # A listing of records may show all that a record does, and several records may share each fact.
         listings = [base for base in bases if page.url in base.links and _has_sibling(page, base.links)]
         if any(_is_entry_of(page, steady, base) for base in listings):
             return None
-        if not bases and has_arguments(page.address.stem):
-            return None
-        for base in (each for each in bases if each.title == page.title):
+        for base in same_title:
             own = own if base in listings else [block for block in own if _hash(block) not in base.texts]
             # If the site says that it is that page, a few words do not prove the site wrong.
             if not own or (page.canonical == base.url and _has_only_labels(own, base, may_have_words=True)):
@@ -191,9 +197,9 @@ class PageComparer:
         }
         for base in bases:
             is_pager = (base.url, names) in self._listed
-            is_filter = combines or not page.offers.isdisjoint(base.offers)
             if not (combines or _has_title_of(page, base, is_pager)):
                 continue
+            is_filter = combines or not page.offers.isdisjoint(base.offers)
             lists = [(page.entries(place, names), base.entries(place, names)) for place in base.list_places]
             changed = [
                 (ours, theirs)
@@ -257,7 +263,9 @@ def _has_sibling(page: Summary, urls: Collection[str]) -> bool:
 
 def _is_entry_of(page: Summary, steady: list[Block], base: Summary) -> bool:
     """Whether it shows other text in place of the base's list that has it."""
-    if not any(page.url in urls for place, urls in base.links_at.items() if place not in page.links_at):
+    if not any(
+        page.url in base.links_at.get(place, ()) for place in base.list_places if place not in page.links_at
+    ):
         return False
     return any(_hash(each) not in base.shown for each in steady if each.role < Role.LISTED)
 

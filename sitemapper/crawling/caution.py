@@ -1,6 +1,6 @@
 """Logged in, leaving alone the families of links that the site's answers or its other links put in doubt."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from copy import copy
 from http import HTTPStatus
 from operator import attrgetter
@@ -30,7 +30,8 @@ class Caution:
         self._start: Resource | None = None
         # By URL, until it is requested, the pages that link to it.
         self._referrers: defaultdict[str, set[str]] = defaultdict(set)
-        self._sizes: Counter[Family] = Counter()
+        # For a family by name, its URLs; for one by folder, its names.
+        self._members: defaultdict[Family, set[object]] = defaultdict(set)
         self._trials: dict[Family, str] = {}
         self._with_pages: set[Family] = set()
         self._dropped: set[Family] = set()
@@ -44,11 +45,6 @@ class Caution:
     def holds(self, url: str) -> bool:
         if url in self._released or self._plan.policy.allows_action(url):
             return False
-        by_name, *by_folder = _families_of(url)
-        # A name's family counts its URLs, and a folder's its names.
-        self._sizes.update(
-            [] if url in self._held else [by_name] if by_name in self._sizes else [by_name, *by_folder]
-        )
         self._held.add(url)
         return True
 
@@ -104,6 +100,10 @@ class Caution:
 
     def release(self) -> list[str]:
         urls, on_trial = [], set[Family]()
+        for url in self._held:
+            families = _families_of(url)
+            for family, member in zip(families, (url, families[0]), strict=False):
+                self._members[family].add(member)
         # The shortest URL is the likeliest to be a plain page.
         for url in sorted(self._held, key=lambda url: (len(url), url)):
             families = self._binding(url)
@@ -120,7 +120,9 @@ class Caution:
     def _binding(self, url: str) -> list[Family]:
         """Return its family by name and, if that is the larger, the one by folder."""
         families = _families_of(url)
-        return families if self._sizes[families[0]] <= self._sizes[families[-1]] else families[:1]
+        return (
+            families if len(self._members[families[0]]) <= len(self._members[families[-1]]) else families[:1]
+        )
 
     def _has_acted(self, page: Resource) -> bool:
         """Whether it ended the session, had nothing to show, or sent the visitor back to a known page."""

@@ -259,7 +259,7 @@ class ErrorPages:
         if is_home or end.redirect_to or _asks_password(end):
             return ErrorPage(Reason.CATCH_ALL, None, redirect)
         is_index = INDEX_PAGE.sub("", end.url).rstrip("/") == folder.rstrip("/")
-        is_real = is_index or end.title == self._start.title or (yield from self._is_real(end))
+        is_real = is_index or end.title == self._start.title != "" or (yield from self._is_real(end))
         return ErrorPage(Reason.CATCH_ALL if is_real else Reason.SOFT_404, None, redirect, is_real)
 
     def _is_real(self, page: Resource) -> Probing[bool]:

@@ -154,7 +154,7 @@ class Families:
                 chosen.append(url)
         # `do=show` may choose pages where `do=edit` does not, and be too rare for the run to have met it.
         for url in sorted(filter(family.held.__contains__, urls), key=lambda url: -_untried(family, url)):
-            if family.extra_tries < patience and _untried(family, url) > 1:
+            if family.extra_tries < patience and _untried(family, url):
                 family.extra_tries += 1
                 self.note_request(url)
                 chosen.append(url)
@@ -191,8 +191,9 @@ class Families:
 
 
 def _untried(family: Family, url: str) -> int:
-    """Return the size of the URL's largest group from which nothing was requested."""
-    return max((group.size for group in family.members[url] if not (group.run or group.hits)), default=0)
+    """Return the size of the URL's largest group that is large enough to count, and was never tried."""
+    sizes = (group.size for group in family.members[url] if not (group.run or group.hits))
+    return size if (size := max(sizes, default=0)) >= _SMALLEST_GROUP else 0
 
 
 def _shuffled(url: str) -> tuple[int, str]:

@@ -104,11 +104,11 @@ class Options(BaseModel):
     skip_cgi: bool = switch(False, "Do not request CGI URLs.")
     ignore_args: bool | None = switch(
         None,
-        "Cut the arguments off every link, or request every link as it is written. "
-        "By default the crawl learns which arguments matter.",
+        "Cut the query parameters off every link, or request every link as it is written. "
+        "By default they are followed until they bring nothing new.",
     )
-    drop_params: Texts = option([], "NAME", "Take this argument out of links. A * stands for any text.")
-    keep_params: Texts = option([], "NAME", "Take every value of this argument for a page of its own.")
+    drop_params: Texts = option([], "NAME", "Take this parameter out of links. A * stands for any text.")
+    keep_params: Texts = option([], "NAME", "Take every value of this parameter for a page of its own.")
     allow_actions: Regexes = option(
         [], "REGEX", "Request a URL that matches even if it looks like an action, such as deleting."
     )
@@ -165,7 +165,7 @@ class Options(BaseModel):
     parents: Parents = option(
         {}, "TABLE", "Put the pages whose URL matches a pattern under the given page, whatever the hierarchy."
     )
-    map_all: bool = switch(False, "Also show noindex pages, later pages of listings and views in the map.")
+    map_all: bool = switch(False, "Also show noindex pages, pagination and views in the map.")
     output: Texts = option([], "URI:FORMAT", "Write this output. The format may follow from the name.")
     template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")
     redirect_map: Path | None = option(

@@ -1,7 +1,7 @@
 """Reading a page's fingerprint."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from turbohtml import Document, Element, Node, Text
 
@@ -32,7 +32,7 @@ def read_fingerprint(document: Document, title: str, targets: Mapping[Element, i
                 continue
             blocks.append(Block(place, text, role))
         elif isinstance(node, Element) and node.tag not in _UNSEEN:
-            place, entry = place_in(place, node), node if node in entries else entry
+            place = place_in(place, node)
             role = Role.FRAME if node in frame else role
             if node.tag in _EMBEDS and (address := _address_of(node)):
                 blocks.append(Block(place, address, role if role is Role.FRAME else Role.PICTURE))
@@ -43,7 +43,9 @@ def read_fingerprint(document: Document, title: str, targets: Mapping[Element, i
                 role = max(role, Role.LISTED)
             # A link that only spells its address out is compared by its target.
             if node not in targets or node.text.strip() != node.attr("href"):
-                stack += ((child, place, role, entry) for child in reversed(node.children))
+                stack += reversed(
+                    [(child, place, role, each) for child, each in _children_of(node, entries, entry)]
+                )
         if entry is not None and role is not Role.FRAME:
             entries_by_place[place].add(entry)
     listed = {place for place, found in entries_by_place.items() if len(found) > 1}
@@ -56,6 +58,15 @@ def read_fingerprint(document: Document, title: str, targets: Mapping[Element, i
         links,
         sorted(listed),
     )
+
+
+def _children_of(
+    parent: Element, entries: set[Element], entry: Node | None
+) -> Iterator[tuple[Node, Node | None]]:
+    """Yield each child with its entry. Among headings and paragraphs, that is the heading before it."""
+    for child in parent.children:
+        entry = child if child in entries else entry
+        yield child, entry
 
 
 def _list_entries(links: Iterable[Element]) -> set[Element]:
