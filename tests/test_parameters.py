@@ -46,8 +46,8 @@ def test_an_argument_that_chooses_is_followed_and_an_idle_one_dropped(serve, cra
     result = crawl(site, also=["html"])
     assert result.pages == ["/", *POSTS]
     assert result.problems == {"/?artikel=77": "not-found", "/?artikel=3&antwort=1#nowhere": "missing-anchor"}
-    assert lessons(result) == {"artikel": ("chooses-page", 0), "antwort": ("changes-nothing", 90)}
-    said = "90 URLs like `/?artikel=…&antwort=…` were not fetched; the last 31 showed nothing new."
+    assert lessons(result) == {"artikel": ("chooses-page", 0), "antwort": ("changes-nothing", 91)}
+    said = "91 URLs like `/?artikel=…&antwort=…` were not fetched; the last 30 showed nothing new."
     assert (said in result.stderr, said.replace("`", "").replace("&", "&amp;") in result.raw("html")) == (
         True,
         True,
@@ -315,3 +315,20 @@ def test_the_record_that_a_script_shows_by_default_keeps_its_url_and_is_no_error
 
     result = crawl(program(answer))
     assert ({f"/car?id={n}" for n in range(12)} <= result.nodes.keys(), result.problems) == (True, {})
+
+
+def test_urls_that_robots_txt_forbids_do_not_end_their_family(crawl):
+    links = [f"/?name=x{n}" for n in range(300)] + [f"/?name={name}" for name in TREES[:3]]
+    routes = {"/robots.txt": "User-agent: *\nDisallow: /?name=x", "/": page(*links)}
+    result = crawl(routes | {url: article(url) for url in links[-3:]})
+    assert (result.pages, result.report["left_out"]) == (["/", *links[-3:]], {"robots": 300})
+
+
+@pytest.mark.parametrize("options", [{}, {"cookies": "sid=1"}])
+def test_a_page_that_only_a_tracked_link_leads_to_is_not_skipped_with_the_tracked_copies(crawl, options):
+    def answer(path, query):
+        if path != "/":
+            return article(f"item {query.get('n')}") if path == "/item" else None
+        return page(*(f"/item?n={n}" for n in range(1, 90)), *(f"/item?n={n}&from=home" for n in range(90)))
+
+    assert len(crawl(program(answer), **options).nodes) == 91

@@ -5,9 +5,10 @@ The crawl asks in order to spend its requests well. The map asks again, of every
 
 import re
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import product
 from sys import intern
 
 from sitemapper.items import Resource
@@ -101,6 +102,9 @@ class PageComparer:
         # By first page and parameters, what a listing's pagination has listed.
         self._listed: defaultdict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
         self._variants: set[str] = set()
+        # By parameter names, or none for the whole site, how often each is used and with which values.
+        self._uses: Counter[tuple[tuple[str, ...], str]] = Counter()
+        self._values: defaultdict[tuple[tuple[str, ...], str], set[str]] = defaultdict(set)
 
     def address_of(self, url: str) -> Address:
         return address_of(url, self._kept)
@@ -110,12 +114,41 @@ class PageComparer:
         if page.notes.fingerprint:
             self._remember(Summary(page, self._kept))
 
-    def judge(self, page: Resource) -> Variant | None:
-        """Take in a page with parameters, and return what it is. None means a page of its own."""
-        if not page.notes.fingerprint:
-            return None
+    def count_parameters(self, url: str) -> None:
+        _, parts, names = self.address_of(url)
+        for each, family in product(parts, [(), names]):
+            self._uses[family, each.name] += 1
+            self._values[family, each.name].add(each.value)
+
+    def judge(self, page: Resource, is_hidden: bool) -> Variant | None:
+        """Take in a URL with parameters, and return what it is. None means a page of its own."""
+        variant = self._judge_text(page) if page.notes.fingerprint else None
+        # A parameter with few values chooses no record, but a form of one: `?do=history`, `?format=pdf`.
+        _, parts, names = self.address_of(page.url)
+        modes = {
+            each
+            for each, family in product(parts, [(), names])
+            if len(self._values[family, each.name]) ** 2 <= self._uses[family, each.name] > 1
+        }
+        is_form = not page.notes.is_html and any(
+            parts - base.address.parts <= modes for base in self._bases_of(page.url)
+        )
+        return variant or (Variant(Effect.VIEWS) if modes and (is_hidden or is_form) else None)
+
+    def has_unknown_text(self, page: Resource) -> bool:
+        return bool(self._own_blocks(self._steady(page), is_hidden=True))
+
+    def is_same(self, page: Resource, other: Resource) -> bool:
+        ours, theirs = Summary(page, self._kept), Summary(other, self._kept)
+        return is_comparable(other) and theirs.is_repeated_by(ours, self._steady(page))
+
+    def has_text_of_base(self, page: Resource) -> bool:
+        texts = {_hash(each) for each in self._steady(page) if each.role is Role.TEXT}
+        return any(texts.issubset(base.texts) for base in self._bases_of(page.url))
+
+    def _judge_text(self, page: Resource) -> Variant | None:
         summary, steady = Summary(page, self._kept), self._steady(page)
-        bases, own = self._bases_of(page.url), self.own_blocks(steady, summary.is_hidden)
+        bases, own = self._bases_of(page.url), self._own_blocks(steady, summary.is_hidden)
         same = next((base for base in reversed(bases) if base.is_repeated_by(summary, steady)), None)
         variant = (
             (same and Variant(Effect.NOTHING, same.url))
@@ -127,7 +160,7 @@ class PageComparer:
         self._variants.update([page.url] if variant else ())
         return variant
 
-    def own_blocks(self, blocks: Iterable[Block], is_hidden: bool = True) -> list[Block]:
+    def _own_blocks(self, blocks: Iterable[Block], is_hidden: bool) -> list[Block]:
         """Return those that no earlier page has. A mention in a list takes nothing from the page itself."""
         return [
             block
@@ -135,14 +168,6 @@ class PageComparer:
             if _hash(block) not in (self._shown if block.role < Role.LISTED else self._mentioned)
             and not (is_hidden and _hash(block) in self._hidden)
         ]
-
-    def is_same(self, page: Resource, other: Resource) -> bool:
-        ours, theirs = Summary(page, self._kept), Summary(other, self._kept)
-        return is_comparable(other) and theirs.is_repeated_by(ours, self._steady(page))
-
-    def has_text_of_base(self, page: Resource) -> bool:
-        texts = {_hash(each) for each in self._steady(page) if each.role is Role.TEXT}
-        return any(texts.issubset(base.texts) for base in self._bases_of(page.url))
 
     def _steady(self, page: Resource) -> list[Block]:
         return self._noise.steady_blocks(page.notes.fingerprint or Fingerprint())

@@ -1,7 +1,7 @@
 """The working URLs that are no pages of their own: views, repeats, and later pages of listings."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import chain
 
 from sitemapper.analysis.comparing import PageComparer
@@ -19,7 +19,7 @@ from sitemapper.model.pagination import (
     numbered_by_path,
     turns_pages,
 )
-from sitemapper.model.queries import Address, Argument, address_of, has_arguments, names_of
+from sitemapper.model.queries import Address, address_of, has_arguments, names_of
 from sitemapper.model.text import natural_order
 from sitemapper.model.verdicts import Kind, Reason
 
@@ -100,37 +100,23 @@ def _compare_pages(results: CrawlResults) -> dict[str, Variant]:
     if not addresses or results.facts.lessons.arguments:
         return {}
     comparer = PageComparer(results.options.keep_params, Noise({*results.facts.lessons.noise}))
-    clicks, modes = _clicks(results), _modes_of(addresses.values())
-    variants: dict[str, Variant] = {}
+    clicks, variants = _clicks(results), dict[str, Variant]()
     is_staging = bool(results.home and outcomes[results.home].noindex)
     hidden = set() if is_staging else {url for url, row in outcomes.items() if row.noindex}
     shown = {*index.targets({url: links for url, links in index.pages.items() if url not in hidden})}
+    for url in addresses:
+        comparer.count_parameters(url)
     urls = [url for url in {*results.database.fingerprinted(), *addresses} if is_working_page(outcomes[url])]
-    html = {comparer.address_of(url) for url in urls if outcomes[url].is_html}
-
-    def is_view(url: str, address: Address) -> bool:
-        """Whether a hidden page or a file is a form of something else, as `?do=log` or `?as=pdf` is."""
-        if url in hidden or not (outcomes[url].is_html or url in shown):
-            return not modes.isdisjoint(address.parts)
-        bases = () if outcomes[url].is_html else html.intersection(address.shorter())
-        return any(address.parts - base.parts <= modes for base in bases)
-
-    urls.sort(
-        key=lambda url: (
-            url in addresses and len(addresses[url].parts),
-            clicks.get(url, 0),
-            natural_order(url),
-        )
-    )
+    counts = {url: len(address.parts) for url, address in addresses.items()}
+    urls.sort(key=lambda url: (counts.get(url, 0), clicks.get(url, 0), natural_order(url)))
     for page in filter(None, map(results.database.resource, urls)):
-        if page.url not in addresses:
+        if (url := page.url) not in addresses:
             comparer.remember(page)
-        elif (variant := comparer.judge(page)) or is_view(page.url, addresses[page.url]):
-            # Where the site names another URL for the page, that settles it.
-            is_settled = page.canonical not in (None, page.url) and not (
-                page.noindex or (variant and variant.page)
-            )
-            variants |= {} if is_settled else {page.url: variant or Variant(Effect.VIEWS)}
+            continue
+        variant = comparer.judge(page, url in hidden or not (page.notes.is_html or url in shown))
+        # If the site names another URL for the page, the map follows that.
+        if variant and (variant.page or page.noindex or page.canonical in (None, url)):
+            variants[url] = variant
     return _prefer_linked(variants, {url: addresses[url] for url in urls if url in addresses}, clicks)
 
 
@@ -153,13 +139,6 @@ def _prefer_linked(
                 variants[page] = Variant(Effect.NOTHING, url)
                 del variants[url]
     return variants
-
-
-def _modes_of(addresses: Iterable[Address]) -> set[Argument]:
-    """Return the values of the parameters that have few, such as `format=pdf`, and so choose no record."""
-    parts = [part for address in addresses for part in address.parts]
-    uses, values = Counter(part.name for part in parts), Counter(part.name for part in {*parts})
-    return {part for part in parts if uses[part.name] > 1 and values[part.name] ** 2 <= uses[part.name]}
 
 
 def _clicks(results: CrawlResults) -> dict[str, int]:

@@ -84,7 +84,7 @@ _ONLY_SHOWS = re.compile(
 # With credentials, a random value under one of these names is a private key.
 _KEY_NAME = re.compile(r"(?:.*[_-]|api|access|auth|feed|private)?(?:key|secret|sig|signature|auth)")
 _RANDOM = re.compile(
-    r"(?=.*\d)(?:(?=.*[a-z]).{6,}|.{10,})|\d{6,}|(?=.+[A-Z])(?=.*[a-z]).{8,}|[a-f]{8,}|\w{20,}"
+    r"(?=.*\d)(?:(?=.*[a-z]).{6,}|.{10,})|[\dA-F]{6,}|(?=.+[A-Z])(?=.*[a-z]).{8,}|[a-f]{8,}|\w{20,}"
 )
 _IDENTIFIER = re.compile(r"\d+|[\da-f-]{24,40}")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")

@@ -63,15 +63,16 @@ class Families:
         self._families: dict[tuple[tuple[str, ...], str], Family] = {}
         self._family_of: dict[str, Family] = {}
         self._scripts: Counter[tuple[str, ...]] = Counter()
-        self._requested: set[str] = set()
+        self._first_on_path: dict[str, str] = {}
+        self._new_paths: set[str] = set()
 
     def of(self, url: str) -> Family:
         return self._family_of[url]
 
-    def add(self, url: str, found_on: str) -> None:
-        """Take in a URL, whether it waits for its turn or a redirect has led to it."""
+    def add(self, url: str, found_on: str) -> bool:
+        """Take in a URL that waits for its turn or that a redirect has led to. Return whether it is new."""
         if url in self._family_of:
-            return
+            return False
         path, parts, names = address = self._address_of(url)
         # A session id is added to every path.
         is_script = (path not in self._taken or PROGRAM.search(path)) and not all(
@@ -90,13 +91,19 @@ class Families:
             group.size += 1
         family.held.add(url)
         family.undecided.add(url)
+        self._first_on_path.setdefault(path, url)
+        self._new_paths.add(path)
+        return True
+
+    def on_new_paths(self) -> list[str]:
+        """Return a URL for each path that nothing else has led to."""
+        paths, self._new_paths = self._new_paths, set()
+        return [self._first_on_path[path] for path in paths if path not in self._taken]
 
     def note_request(self, url: str) -> None:
         """Count the URL as bringing nothing new, until `note_hit` says otherwise."""
-        if url not in self._requested:
-            self._requested.add(url)
-            family = self.of(url)
-            family.held.discard(url)
+        if url in (family := self.of(url)).held:
+            family.held.remove(url)
             family.undecided.discard(url)
             for group in family.members[url]:
                 group.run += 1

@@ -8,10 +8,12 @@ from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import Probing, ask
 from sitemapper.items import Resource
 from sitemapper.model.lessons import Effect, Variant
-from sitemapper.model.queries import arguments_of, is_named, without, without_names
+from sitemapper.model.queries import PROGRAM, arguments_of, is_named, without, without_names
 from sitemapper.model.verdicts import BAD
 
 Names = frozenset[str]
+# Parameter names, and the script's path if they belong to one.
+Key = tuple[tuple[str, ...], str]
 # How often a parameter is taken off to see what it does, when no link shows that.
 _TRIALS = 3
 _MAX_NAMES = 6
@@ -29,10 +31,12 @@ class Stripping:
         self._taken = taken
         self._comparer = comparer
         # By family, the sets of names whose loss has left a page the same, and whose loss has changed one.
-        self._same: defaultdict[tuple[str, ...], set[Names]] = defaultdict(set)
-        self._changed: defaultdict[tuple[str, ...], set[Names]] = defaultdict(set)
-        self._trials: Counter[tuple[str, ...]] = Counter()
-        self._links: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._same: defaultdict[Key, set[Names]] = defaultdict(set)
+        self._changed: defaultdict[Key, set[Names]] = defaultdict(set)
+        self._trials: Counter[Key] = Counter()
+        # The held links until their family has an idle parameter, and then until their stripped URL is in.
+        self._links: defaultdict[Key, list[str]] = defaultdict(list)
+        self._stripped: list[str] = []
         self._dropped: set[str] = set()
         self._failed: set[str] = set()
         self._covered: set[str] = set()
@@ -41,8 +45,7 @@ class Stripping:
 
     def without_idle(self, url: str) -> str:
         url = self._without_given(url)
-        names = self._comparer.address_of(url).names
-        idle = self._same[names] - self._changed[names] if names in self._same else ()
+        idle = self._same[key] - self._changed[key] if (key := self._key(url)) in self._same else ()
         return without_names(url, max(idle, key=lambda each: (len(each), sorted(each)), default=()))
 
     def drops_given(self, url: str) -> bool:
@@ -53,33 +56,37 @@ class Stripping:
     def stripped(self, url: str) -> str | None:
         """Return the URL whose outcome counts for a link that was not requested, if there is one."""
         shorter = self._without_given(url)
-        if shorter == url and (shorter := self.without_idle(url)) not in self._taken:
+        if shorter == url and (
+            (shorter := self.without_idle(url)) not in self._taken or shorter in self._failed
+        ):
             return None
         return shorter if shorter != url else None
 
-    def needs_whole(self, url: str) -> bool:
-        """Whether the link must be requested as written, as nothing else stands for it."""
-        shorter = self.without_idle(url)
-        if shorter in self._failed:
-            return True
-        is_needed = shorter != url and shorter not in self._taken and shorter not in self._covered
-        self._covered.add(shorter)
-        return is_needed and not self._may_strip
+    def needed_whole(self) -> list[str]:
+        """Return the links whose stripped URL has failed, or is unknown and may not be asked for."""
+        links, self._stripped = sorted(self._stripped), []
+        first = {} if self._may_strip else {self.without_idle(url): url for url in reversed(links)}
+        uncovered = {url for url in first if url not in self._taken and url not in self._covered}
+        self._covered |= uncovered
+        return [
+            *map(first.__getitem__, uncovered),
+            *(url for url in links if self.without_idle(url) in self._failed),
+        ]
 
     def observe(self, page: Resource) -> None:
-        if page.url in self.sources and page.verdict in BAD:
+        if page.verdict in BAD:
             self._failed.add(page.url)
 
     def try_without_parameters(self, page: Resource) -> Probing[None]:
         """Ask for the first pages of a family without each parameter, to find their shortest URL."""
-        names, shortest = self._comparer.address_of(page.url).names, page.url
+        key, shortest = self._key(page.url), page.url
         is_mapped = page.notes.fingerprint and not (page.noindex or page.canonical not in (None, page.url))
-        if not (self._may_strip and is_mapped) or self._trials[names] >= _TRIALS:
+        if not (self._may_strip and is_mapped) or self._trials[key] >= _TRIALS:
             return
-        self._trials[names] += 1
-        for name in sorted({*names})[:_MAX_NAMES]:
+        self._trials[key] += 1
+        for name in sorted({*key[0]})[:_MAX_NAMES]:
             shorter = without_names(shortest, [name])
-            if shorter not in self._taken and self._removed(page.url, shorter) not in self._changed[names]:
+            if shorter not in self._taken and self._removed(page.url, shorter) not in self._changed[key]:
                 other = yield from ask(shorter)
                 is_same = bool(other and self._comparer.is_same(page, other))
                 self._note(page.url, shorter, is_same)
@@ -95,11 +102,12 @@ class Stripping:
 
     def release(self, held: Iterable[str]) -> list[str]:
         """Return the stripped URLs that are yet to be requested, given the links that were held lately."""
-        for url in held if self._may_strip else ():
-            self._links[self._comparer.address_of(url).names].append(url)
+        for url in held:
+            self._links[self._key(url)].append(url)
         links, self._dropped = [(url, self._without_given(url)) for url in self._dropped], set()
-        for names in [each for each in self._links if self._same[each] - self._changed[each]]:
-            links += ((url, self.without_idle(url)) for url in self._links.pop(names))
+        for key in [each for each in self._links if self._same[each] - self._changed[each]]:
+            self._stripped += (urls := self._links.pop(key))
+            links += ((url, self.without_idle(url)) for url in urls if self._may_strip)
         new = {
             shorter: url
             for url, shorter in sorted(links)
@@ -107,6 +115,10 @@ class Stripping:
         }
         self.sources |= new
         return [*new]
+
+    def _key(self, url: str) -> Key:
+        path, _, names = self._comparer.address_of(url)
+        return names, path if PROGRAM.search(path) else ""
 
     def _without_given(self, url: str) -> str:
         return without(url, lambda each: is_named(each.name, self._given)) if self._given else url
@@ -116,4 +128,4 @@ class Stripping:
 
     def _note(self, url: str, other: str, is_same: bool) -> None:
         if removed := self._removed(url, other):
-            (self._same if is_same else self._changed)[self._comparer.address_of(url).names].add(removed)
+            (self._same if is_same else self._changed)[self._key(url)].add(removed)

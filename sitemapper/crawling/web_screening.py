@@ -40,9 +40,7 @@ class WebScreening(Screening):
         self._held: dict[str, Doubt | None] = {}
         self._spellings = Spellings(self._plan.start, self._taken)
         self._error_pages = ErrorPages(self._plan, self.lessons)
-        self._parameters = ParameterScreen(
-            self._plan, self._taken, self._error_pages, self.lessons, self.leaves_alone
-        )
+        self._parameters = ParameterScreen(self._plan, self._taken, self._error_pages, self.leaves_alone)
         self._traps = Traps(self._taken, self.lessons)
         self._health = HealthCheck(self._plan.has_credentials, self.lessons)
 
@@ -130,7 +128,7 @@ class WebScreening(Screening):
 
     def conclude(self, is_cut_off: bool) -> None:
         """Complete the lessons, and forget the pages that they came from."""
-        self._parameters.conclude(is_cut_off)
+        self._parameters.conclude(self.lessons, is_cut_off)
         if not is_cut_off:
             self._traps.conclude()
         self.lessons.variants = dict(sorted(self.lessons.variants.items()))
