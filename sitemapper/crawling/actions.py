@@ -161,7 +161,9 @@ def _is_file(path: str) -> bool:
 
 def _segments(path: str) -> list[tuple[str, str, str]]:
     """Return each segment without a file's ending, between the one before it and the one after."""
-    names = [*filter(None, _FILE.sub("", _CAMEL_HUMP.sub("_", path).lower()).split("/"))]
+    names = [
+        each.lstrip("_@") for each in _FILE.sub("", _CAMEL_HUMP.sub("_", path).lower()).split("/") if each
+    ]
     return [*zip(["", *names], names, [*names[1:], ""], strict=False)]
 
 

@@ -49,7 +49,10 @@ class Caution:
         return True
 
     def is_trial(self, url: str) -> bool:
-        return any(self._trials.get(family) == url for family in _families_of(url))
+        """A name that no other URL has is no family, in a folder that has shown pages."""
+        by_name, *by_folder = _families_of(url)
+        is_one_more = len(self._members[by_name]) == 1 and not self._with_pages.isdisjoint(by_folder)
+        return not is_one_more and url in map(self._trials.get, (by_name, *by_folder))
 
     def leaves_alone(self, url: str) -> bool:
         if (
