@@ -42,30 +42,19 @@ class Administration:
         return not self._folders.isdisjoint(_folders_of(url)) or bool(referrers and referrers <= self._pages)
 
     def find(self, start: Resource, arrived: list[Resource], requested: Set[str]) -> Probing[None]:
-        links = {page.url: _links_of(page) for page in arrived if is_comparable(page)}
-        of_start = _links_of(start)
-        for url in links.keys() - {start.url}:
-            self._shared.update(of_start & links[url])
-            self._page_count += 1
-        common = {link for link, count in self._shared.items() if 2 * count >= self._page_count}
-        # A few links that pages share are no frame, unless one of them leads home.
-        leads_home = any(url == start.url for _, url in common)
-        self._frame |= _in_landmarks(start) | (
-            common if leads_home or len(common) >= _SMALLEST_FRAME else set()
-        )
+        """Learn from a round's pages, given the URLs that have been requested so far."""
+        pages = {page.url: page for page in arrived if is_comparable(page)}
+        links = {url: _links_of(page) for url, page in pages.items()}
+        self._learn_frame(start, [each for url, each in links.items() if url != start.url])
         # Only a page that leads somewhere new is worth a second request.
-        hubs = {
-            page.url: page
-            for page in arrived
-            if page.url in links and not requested >= {*page.notes.targets.pages}
+        hubs = {url for url, page in pages.items() if not requested >= {*page.notes.targets.pages}} - {
+            start.url
         }
-        hubs.pop(start.url, None)
         if self._public is None and self._frame and hubs:
             stranger = (yield [Probe(start.url, is_anonymous=True)]).get(start.url)
             self._public = _links_of(stranger) if stranger and _is_same_page(stranger, start) else set()
-            self._is_all_closed = bool(
-                stranger and stranger.status == HTTPStatus.UNAUTHORIZED and not self._has_cookies
-            )
+            is_refused = stranger is not None and stranger.status == HTTPStatus.UNAUTHORIZED
+            self._is_all_closed = is_refused and not self._has_cookies
         if self._is_all_closed:
             return
         frame, toolbar = self._frame & (self._public or self._frame), self._toolbar()
@@ -75,13 +64,23 @@ class Administration:
             url for url, each in links.items() if url in toolbar or (frame and frame.isdisjoint(each))
         }
         self._site_folders.update(folder for url in links.keys() - suspects for folder in _folders_of(url))
-        probes = [Probe(url, is_anonymous=True) for url in sorted(suspects & hubs.keys())]
+        probes = [Probe(url, is_anonymous=True) for url in sorted(suspects & hubs)]
         for url, stranger in ((yield probes) if probes else {}).items():
-            if not _is_same_page(stranger, hubs[url]):
+            if not _is_same_page(stranger, pages[url]):
                 self._pages.add(url)
                 self._folders.update(
                     [each for each in _folders_of(url) if each not in self._site_folders][:1]
                 )
+
+    def _learn_frame(self, start: Resource, others: list[set[PlacedLink]]) -> None:
+        of_start = _links_of(start)
+        self._shared.update(link for links in others for link in of_start & links)
+        self._page_count += len(others)
+        common = {link for link, count in self._shared.items() if 2 * count >= self._page_count}
+        self._frame |= _in_landmarks(start)
+        # A few links that pages share are no frame, unless one of them leads home.
+        if len(common) >= _SMALLEST_FRAME or any(url == start.url for _, url in common):
+            self._frame |= common
 
     def _toolbar(self) -> set[str]:
         """Return the targets of the frame's links in places that a stranger's page does not have."""

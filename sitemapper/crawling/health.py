@@ -9,7 +9,7 @@ from sitemapper.items import Resource
 from sitemapper.model.fingerprint import Traits
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.queries import has_arguments, path_of
-from sitemapper.model.series import NUMBER, from_root
+from sitemapper.model.series import from_root
 from sitemapper.model.verdicts import BAD, NOT_READ, Kind, Reason, Verdict
 
 _MAX_FOLDERS = 5
@@ -68,19 +68,7 @@ class HealthCheck:
     def check(self) -> Probing[None]:
         """Ask again for pages that worked, if enough has failed. Call at the end of the crawl."""
         failed = {url for url, reason in self._broken.items() if reason in _SERVER_FAILURES}
-        if self._has_credentials:
-            # A private area may answer a stranger with 404, so then one broken link is enough.
-            is_private = any(each.traits.offers_logout for each in self._worked.values())
-            is_doubted = bool(self._doubted) or len(self._broken) >= (
-                1 if is_private else _MANY_WITH_CREDENTIALS
-            )
-        else:
-            is_doubted = len(self._broken) >= _MANY
-        # Or the site answers everything with one notice.
-        is_doubted |= any(
-            len({*map(path_of, urls)}) >= _MANY for urls in self._by_answer.values() if len(urls) > 1
-        )
-        if not self._start or not (is_doubted or len(failed) > 1):
+        if not self._start or not (len(failed) > 1 or self._is_in_doubt()):
             return
         samples = {self._start.url: self._start}
         # The start may be public, or come from a cache. One that offers to log out is neither.
@@ -89,21 +77,35 @@ class HealthCheck:
             folders = sorted(self._worked, key=lambda each: (each not in doubted, each))[:_MAX_FOLDERS]
             samples |= {each.url: each for each in map(self._worked.__getitem__, folders)}
         again = yield from ask_all(samples)
+        notices = {url for url, page in again.items() if self._is_notice(page, samples[url])}
+        lost = (url for url, page in again.items() if url in notices or _shuts_out(page, samples[url]))
+        self._lessons.login_lost_at = min(lost, default=None) if self._has_credentials else None
         reasons = {page.reason for page in again.values() if page.verdict in BAD}
-        lost = [
-            url for url, page in again.items() if self._has_credentials and _shuts_out(page, samples[url])
-        ]
-        self._lessons.login_lost_at = min(lost, default=None)
+        reasons.update(_SERVER_FAILURES if reasons & _DOWN else (), [Reason.SOFT_404] if notices else ())
         unsure = {url for url, reason in self._broken.items() if reason in reasons}
-        changed = [page for url, page in again.items() if _has_changed(page, samples[url])]
-        if changed:
-            unsure.update(url for page in changed for url in self._by_answer[_answer_of(page)])
-            unsure.update(url for url, reason in self._broken.items() if reason is Reason.SOFT_404)
-        elif reasons & _DOWN:
-            unsure |= failed
-        elif not (reasons or self._has_credentials):
+        unsure.update(*(self._by_answer[_answer_of(again[url])] for url in notices))
+        if not (reasons or self._has_credentials):
             unsure = yield from self._recovered()
-        self._lessons.corrections |= dict.fromkeys(unsure, Reason.LOGIN_LOST if lost else Reason.SITE_DOWN)
+        cause = Reason.LOGIN_LOST if self._lessons.login_lost_at else Reason.SITE_DOWN
+        self._lessons.corrections |= dict.fromkeys(unsure, cause)
+
+    def _is_in_doubt(self) -> bool:
+        """Whether many links are broken, many paths have one answer, or the login was refused."""
+        if any(
+            len(urls) >= _MANY and len({*map(path_of, urls)}) >= _MANY for urls in self._by_answer.values()
+        ):
+            return True
+        if not self._has_credentials:
+            return len(self._broken) >= _MANY
+        # A private area may answer a stranger with 404, so then one broken link is enough.
+        is_private = any(each.traits.offers_logout for each in self._worked.values())
+        return bool(self._doubted) or len(self._broken) >= (1 if is_private else _MANY_WITH_CREDENTIALS)
+
+    def _is_notice(self, page: Resource, earlier: Sample) -> bool:
+        """Whether a redirect or a page such as "Back soon" has taken its place. A title alone may change."""
+        if page.verdict is not Verdict.OK or page.title == earlier.title:
+            return bool(page.redirect_to)
+        return bool(self._by_answer[_answer_of(page)]) or 2 * len(page.notes.targets.pages) < earlier.links
 
     def _may_be_refusal(self, traits: Traits) -> bool:
         had_logout = bool(self._start and self._start.traits.offers_logout)
@@ -128,15 +130,8 @@ def _answer_of(page: Resource) -> int:
     return hash(path_of(page.redirect_to) if page.redirect_to else (page.title, page.notes.page_links))
 
 
-def _has_changed(page: Resource, earlier: Sample) -> bool:
-    """Whether a redirect or another page has taken its place."""
-    has_other_title = NUMBER.sub("", page.title) != NUMBER.sub("", earlier.title)
-    return bool(page.redirect_to) or (page.verdict is Verdict.OK and has_other_title)
-
-
 def _shuts_out(page: Resource, earlier: Sample) -> bool:
     now, then = page.notes.traits, earlier.traits
     if not now:
-        return page.reason in (Reason.ACCESS_DENIED, Reason.NOT_FOUND) or bool(page.redirect_to)
-    is_other = then.offers_logout or now.asks_password > then.asks_password or _has_changed(page, earlier)
-    return is_other and not now.offers_logout
+        return page.reason in (Reason.ACCESS_DENIED, Reason.NOT_FOUND)
+    return (then.offers_logout or now.asks_password > then.asks_password) and not now.offers_logout
