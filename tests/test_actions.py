@@ -207,3 +207,8 @@ def test_a_login_form_on_the_home_page_of_a_staging_site_is_no_lost_login(crawl)
     assert crawl(
         {"/": LOGIN + page("/oak", "/old"), "/oak": LOGIN, "/old": redirect("/oak", 302)}, auth="a:b"
     ).report["complete"]
+
+
+def test_with_credentials_an_icon_may_lead_to_the_next_page_of_a_series(crawl):
+    photos = {f"/photo/{n}": f"<p>Photo {n}<a href={n % 3 + 1}><i class=next></i></a>" for n in (1, 2, 3)}
+    assert crawl({"/": page("/photo/1"), **photos}, cookies="sid=1").pages == ["/", *photos]

@@ -8,6 +8,7 @@ from turbohtml import Document, Element
 
 from sitemapper.model.policy import Policy
 from sitemapper.model.queries import names_of
+from sitemapper.model.series import shape_of
 from sitemapper.parsing.landmarks import FRAME
 
 _METHODS = ("data-method", "data-turbo-method", "data-ajax-method", "up-method")
@@ -45,7 +46,7 @@ class MarkReader:
         self._indexes = indexes
         self._urls = urls
 
-    def actions(self, policy: Policy) -> list[str]:
+    def actions(self, page_url: str, policy: Policy) -> list[str]:
         """The targets that this page offers as something to do, and not to read."""
         rules = policy.actions
         if not rules or policy.is_folder:
@@ -55,7 +56,9 @@ class MarkReader:
         doubtful = set(self._select(_METHOD_LINKS) if has_marks else ())
         certain = self._select(_CONFIRMED_LINKS) if has_marks else []
         if rules.has_credentials:
-            likely = [*self._select(_NOFOLLOW_LINKS), *self._icons(), *self._beside_every_record()]
+            # An icon that changes only a number in the page's own URL leads to the next such page.
+            icons = (link for link in self._icons() if shape_of(self._url_of(link)) != shape_of(page_url))
+            likely = [*self._select(_NOFOLLOW_LINKS), *icons, *self._beside_every_record()]
             doubtful.update(link for link in likely if self._url_of(link) in policy.scope)
             certain += [
                 link

@@ -156,7 +156,7 @@ class PageReader:
     def _read_marks(self, indexes: dict[Element, int]) -> None:
         targets = self._resource.notes.targets
         marks = MarkReader(self._document, indexes, targets.pages)
-        targets.actions = marks.actions(self._policy)
+        targets.actions = marks.actions(self._resource.url, self._policy)
         self._offers_logout = marks.offers_logout(self._policy)
         if not self._policy.is_folder:
             targets.for_scripts = marks.for_scripts()
