@@ -9,16 +9,28 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import product
+from mimetypes import guess_extension
 from sys import intern
 
 from sitemapper.items import Resource
-from sitemapper.model.fingerprint import TITLE, Block, Fingerprint, Noise, Role
+from sitemapper.model.fingerprint import LINKS, TITLE, Block, Fingerprint, Noise, Role
 from sitemapper.model.lessons import Effect, Variant
-from sitemapper.model.queries import Address, Argument, address_of, has_arguments, is_token, path_of, without
+from sitemapper.model.queries import (
+    Address,
+    Argument,
+    address_of,
+    has_arguments,
+    is_token,
+    path_of,
+    with_value,
+    without,
+)
 from sitemapper.model.verdicts import Verdict
 
 # As much as a filter's labels and its count of results may take.
 _MAX_LABEL_LENGTH = 150
+# Fewer links than this to URLs of one family may be "previous", "next" and "last".
+_MIN_RECORDS = 4
 _WORD = re.compile(r"\d+|[^\W\d]+")
 
 
@@ -40,7 +52,7 @@ class Summary:
         )
         self.shapes = array("q", (hash(each.shape) for each in labels))
         self.links = tuple(map(intern, page.notes.targets.pages))
-        self.list_places = fingerprint.list_places
+        self.list_places, self.named_places = fingerprint.list_places, fingerprint.named_places
         self.links_at: dict[int, list[str]] = {}
         for place, target in fingerprint.links:
             # A fingerprint from a second fetch may count more links.
@@ -69,6 +81,13 @@ class Summary:
             if to.stem == own.stem and to.parts > own.parts
             for part in to.parts - own.parts
         }
+
+    def names_among_records(self, page: "Summary") -> bool:
+        """Whether it links to the page by a name, in a list of others like it."""
+        lists = (self.links_at.get(place, ()) for place in self.named_places)
+        return any(
+            len(urls) >= _MIN_RECORDS and page.url in urls and _has_sibling(page, urls) for urls in lists
+        )
 
     def is_repeated_by(self, page: "Summary", steady: list[Block]) -> bool:
         """Whether *page* has its text and links, but for the blocks that change by themselves."""
@@ -123,20 +142,28 @@ class PageComparer:
     def judge(self, page: Resource, is_hidden: bool) -> Variant | None:
         """Take in a URL with parameters, and return what it is. None means a page of its own."""
         variant = self._judge_text(page) if page.notes.fingerprint else None
-        # A parameter with few values chooses no record, but a form of one: `?do=history`, `?format=pdf`.
-        _, parts, names = self.address_of(page.url)
-        modes = {
-            each
-            for each, family in product(parts, [(), names])
-            if len(self._values[family, each.name]) ** 2 <= self._uses[family, each.name] > 1
-        }
-        is_form = not page.notes.is_html and any(
-            parts - base.address.parts <= modes for base in self._bases_of(page.url)
+        parts, modes = self.address_of(page.url).parts, self._modes_of(page.url)
+        kinds = f"{page.content_type} {guess_extension(page.content_type)}"
+        is_format = not page.notes.is_html and any(
+            each.value.isalpha() and each.value.lower() in kinds for each in modes
         )
-        return variant or (Variant(Effect.VIEWS) if modes and (is_hidden or is_form) else None)
+        is_form = is_format and any(parts - base.address.parts <= modes for base in self._bases_of(page.url))
+        return variant or (Variant(Effect.VIEWS) if is_form or (modes and is_hidden) else None)
 
     def has_unknown_text(self, page: Resource) -> bool:
-        return bool(self._own_blocks(self._steady(page), is_hidden=True))
+        return bool(
+            page.notes.fingerprint and self._own_blocks(page.notes.fingerprint.blocks, is_hidden=True)
+        )
+
+    def learn_noise(self, page: Resource, again: Resource) -> None:
+        if page.notes.fingerprint and again.notes.fingerprint:
+            self._noise.learn(page.notes.fingerprint, again.notes.fingerprint, self._family_of(page.url))
+            first, second = (Summary(each, self._kept) for each in (page, again))
+            self._noise.spots.update(
+                (place, LINKS)
+                for place in first.list_places
+                if {*first.entries(place, ())} != {*second.entries(place, ())} and first.title == second.title
+            )
 
     def is_same(self, page: Resource, other: Resource) -> bool:
         ours, theirs = Summary(page, self._kept), Summary(other, self._kept)
@@ -170,7 +197,19 @@ class PageComparer:
         ]
 
     def _steady(self, page: Resource) -> list[Block]:
-        return self._noise.steady_blocks(page.notes.fingerprint or Fingerprint())
+        return self._noise.steady_blocks(page.notes.fingerprint or Fingerprint(), self._family_of(page.url))
+
+    def _family_of(self, url: str) -> str:
+        return "&".join(self.address_of(url).names)
+
+    def _modes_of(self, url: str) -> set[Argument]:
+        """Return its parameters that have few values, and so choose a form of a record: `?do=history`."""
+        _, parts, names = self.address_of(url)
+        return {
+            each
+            for each, family in product(parts, [(), names])
+            if len(self._values[family, each.name]) ** 2 <= self._uses[family, each.name] > 1
+        }
 
     def _remember(self, page: Summary) -> None:
         if page.address not in self._pages or page.url < self._pages[page.address].url:
@@ -220,41 +259,49 @@ class PageComparer:
         combines = parts == {
             part for base in bases if base.address.parts < parts for part in base.address.parts
         }
-        for base in bases:
+        for base in (*bases, *self._first_pages(page)):
             is_pager = (base.url, names) in self._listed
             if not (combines or _has_title_of(page, base, is_pager)):
                 continue
             is_filter = combines or not page.offers.isdisjoint(base.offers)
-            lists = [(page.entries(place, names), base.entries(place, names)) for place in base.list_places]
-            changed = [
-                (ours, theirs)
-                for ours, theirs in lists
-                if len(theirs) > 1 and (ours != theirs or [*ours] != [*theirs])
-            ]
+            places = (place for place in base.list_places if (place, LINKS) not in self._noise.spots)
+            lists = ((page.entries(place, names), base.entries(place, names)) for place in places)
+            changed = [(ours, theirs) for ours, theirs in lists if len(theirs) > 1 and [*ours] != [*theirs]]
             if not changed or not _has_only_labels(own, base, is_filter or is_pager):
                 continue
-            values = [each.value for each in parts - base.address.parts]
-            # Another order lists other entries too, but it has a name, and pagination of its own.
-            may_turn = (
-                base is bases[0]
-                and base.url not in self._variants
-                and not (is_filter and any(map(str.isalpha, values)))
-            )
             following = {
                 url for ours, theirs in changed if ours.keys().isdisjoint(theirs.keys()) for url in ours
             }
-            if may_turn and self._lists_more(base.url, page, following):
+            if self._may_turn(page, base, bases, is_filter) and self._lists_more(base.url, page, following):
                 return Variant(Effect.TURNS, base.url)
-            # With no entries it may be no listing at all, and a year in its text makes it that year's page.
-            is_named = any(
-                value in _WORD.findall(each.text)
-                for each in own
-                if each.role is Role.TEXT
-                for value in values
-            )
-            if is_filter or is_pager or (any(ours for ours, _ in changed) and not is_named):
+            if (
+                is_filter
+                or is_pager
+                or (base in bases and any(ours for ours, _ in changed) and not _says_more(page, own, base))
+            ):
                 return Variant(Effect.VIEWS, base.url)
         return None
+
+    def _first_pages(self, page: Summary) -> list[Summary]:
+        """Return the pages with 0 or 1 in place of one of its numbers, whose pager leads to it."""
+        numbers = (each for each in page.address.parts if each.value.isdecimal())
+        urls = (with_value(page.url, each, first) for each in sorted(numbers) for first in "01")
+        found = (self._pages.get(self.address_of(url)) for url in urls if url != page.url)
+        return [
+            first
+            for first in found
+            if first and first.url not in self._variants
+            if (first.url, page.address.names) in self._listed
+            or (page.url in first.links and _is_long_list(first, page))
+        ]
+
+    def _may_turn(self, page: Summary, base: Summary, bases: list[Summary], is_filter: bool) -> bool:
+        """Whether the page could go on from the base. Another order, a tab and a record have names."""
+        words = {each for each in page.address.parts - base.address.parts if each.value.isalpha()}
+        is_named = (words and (is_filter or words & self._modes_of(page.url))) or base.names_among_records(
+            page
+        )
+        return base not in bases[1:] and base.url not in self._variants and not is_named
 
     def _lists_more(self, first: str, page: Summary, entries: set[str]) -> bool:
         if is_new := bool(entries - self._listed.get((first, page.address.names), set())):
@@ -293,6 +340,17 @@ def _is_entry_of(page: Summary, steady: list[Block], base: Summary) -> bool:
     ):
         return False
     return any(_hash(each) not in base.shown for each in steady if each.role < Role.LISTED)
+
+
+def _is_long_list(first: Summary, page: Summary) -> bool:
+    return any(len(first.entries(place, page.address.names)) >= _MIN_RECORDS for place in first.list_places)
+
+
+def _says_more(page: Summary, own: list[Block], base: Summary) -> bool:
+    """Whether its entries have text that no other page has, or its text names its value, as a year's does."""
+    values = {each.value for each in page.address.parts - base.address.parts}
+    is_named = any(not values.isdisjoint(_WORD.findall(each.text)) for each in own if each.role is Role.TEXT)
+    return is_named or sum(len(each.text) for each in own if each.role is Role.LISTED) > _MAX_LABEL_LENGTH
 
 
 def _has_title_of(page: Summary, base: Summary, is_pager: bool) -> bool:

@@ -99,7 +99,9 @@ def _compare_pages(results: CrawlResults) -> dict[str, Variant]:
     outcomes, index, addresses = results.outcomes, results.link_index, _with_parameters(results)
     if not addresses or results.facts.lessons.arguments:
         return {}
-    comparer = PageComparer(results.options.keep_params, Noise({*results.facts.lessons.noise}))
+    lessons = results.facts.lessons
+    noise = Noise({*lessons.noise}, {family: {*spots} for family, spots in lessons.steady.items()})
+    comparer = PageComparer(results.options.keep_params, noise)
     clicks, variants = _clicks(results), dict[str, Variant]()
     is_staging = bool(results.home and outcomes[results.home].noindex)
     hidden = set() if is_staging else {url for url, row in outcomes.items() if row.noindex}

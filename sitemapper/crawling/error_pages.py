@@ -11,7 +11,7 @@ from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import MADE_UP_NAME, Probing, ask, ask_all, ask_through_redirects
 from sitemapper.items import FetchDetails, Resource
-from sitemapper.model.fingerprint import Fingerprint, Noise, Role
+from sitemapper.model.fingerprint import TIME, Fingerprint, Noise, Role
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.queries import arguments_of, has_arguments, names_of, path_of, with_value
 from sitemapper.model.series import NUMBER, from_root
@@ -38,6 +38,8 @@ class ErrorText:
     page: Resource
     noise: Noise = field(default_factory=Noise)
     has_own_title: bool = False
+    # Its numbers came the same each time, so a page with others is a record that fills in its template.
+    has_steady_numbers: bool = False
 
     @property
     def says_enough(self) -> bool:
@@ -61,6 +63,11 @@ class ErrorText:
         # Numbers in the text may be a clock's, but those in a title tell pages apart.
         in_title = f"{page.title} {addresses}" if MADE_UP_NAME in page.title.lower() else page.title
         if not {*NUMBER.findall(other.title)} <= {*NUMBER.findall(in_title)}:
+            return False
+        if self.has_steady_numbers and not _numbers_of(other) <= {
+            *_numbers_of(page),
+            *NUMBER.findall(addresses),
+        }:
             return False
         (text, links), (other_text, other_links), echoed = (
             self.words_of(page),
@@ -150,9 +157,10 @@ class ErrorPages:
             values = Counter(
                 each.name for each in {each for page in samples for each in arguments_of(page.url)}
             )
-            if not (
-                url := self._with_made_up_value(samples[0].url, max(sorted(key[1]), key=values.__getitem__))
-            ):
+            # Beside a number, a slug is for show.
+            numeric = {each.name for each in arguments_of(samples[0].url) if each.value.isdecimal()}
+            name = max(sorted(key[1]), key=lambda name: (values[name], name in numeric))
+            if not (url := self._with_made_up_value(samples[0].url, name)):
                 continue
             chain = (yield from ask_through_redirects([url])).get(url)
             found = chain and (yield from self._understand_value(chain, samples, comparer))
@@ -166,6 +174,8 @@ class ErrorPages:
         self, chain: list[Resource], samples: list[Resource], comparer: PageComparer
     ) -> Probing[ErrorPage | None]:
         """An unknown value may also get a real page: the first, the last, or the one that needs no value."""
+        if chain[0].redirect_to and _key(chain[-1].url) == _key(chain[0].url):
+            return None
         if chain[0].redirect_to:
             return (yield from self._understand_redirect(chain[0], chain[-1], path_of(chain[0].url)))
         text = yield from _error_text(chain[0])
@@ -176,6 +186,9 @@ class ErrorPages:
             or comparer.has_text_of_base(text.page)
         ):
             return None
+        text.has_own_title = text.page.title not in ("", self._start.title) and any(
+            page.title != text.page.title for page in samples
+        )
         alike = [*filter(text.resembles, samples)]
         is_default = (
             alike in (samples[:1], samples[-1:], samples) or self._own_words(text.page) > _MAX_ERROR_WORDS
@@ -272,8 +285,12 @@ class ErrorPages:
             or self._plan.has_credentials
         ):
             return not page.noindex
-        known |= {page.url, *page.notes.targets.actions}
-        links = [url for url in page.notes.targets.pages if url not in known]
+        paths = {*map(path_of, (*known, page.url))}
+        links = [
+            url
+            for url in page.notes.targets.pages
+            if path_of(url) not in paths and url not in page.notes.targets.actions
+        ]
         outcomes = yield from ask_all([*filter(self._plan.policy.scope.__contains__, links)][:_LINKS_TRIED])
         return any(each.verdict is Verdict.OK for each in outcomes.values())
 
@@ -295,9 +312,10 @@ def _error_text(page: Resource | None) -> Probing[ErrorText | None]:
     """Ask again, to learn what changes by itself."""
     if not page or not is_comparable(page):
         return None
-    text = ErrorText(page)
+    text = ErrorText(page, has_steady_numbers=has_arguments(page.url))
     for _ in range(_REPEATS):
         again = yield from ask(page.url)
+        text.has_steady_numbers &= again is not None and _numbers_of(again) == _numbers_of(page)
         # A teaser may be one of a few, and so come twice.
         if again and is_comparable(again) and _without_numbers(again) != _without_numbers(page):
             text.noise.learn(_without_numbers(page), _without_numbers(again))
@@ -308,6 +326,12 @@ def _error_text(page: Resource | None) -> Probing[ErrorText | None]:
 def _without_numbers(page: Resource) -> Fingerprint:
     blocks = page.notes.fingerprint.blocks if page.notes.fingerprint else []
     return Fingerprint(blocks=[each._replace(text=each.shape) for each in blocks])
+
+
+def _numbers_of(page: Resource) -> set[str]:
+    blocks = page.notes.fingerprint.blocks if page.notes.fingerprint else []
+    texts = (each.text for each in blocks if each.role is Role.TEXT and not TIME.search(each.text))
+    return {number for text in texts for number in NUMBER.findall(text)}
 
 
 def _words(text: str) -> set[str]:

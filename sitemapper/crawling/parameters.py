@@ -43,8 +43,8 @@ class ParameterScreen:
         self._redirect_targets: set[str] = set()
         # The pages that have no fingerprint, as they link to no URL with parameters.
         self._unread: set[str] = set()
-        # By parameter names, how many hits the family must have before a page of it is fetched twice again.
-        self._next_recheck: Counter[tuple[str, ...]] = Counter()
+        # By family, how many hits it must have before a page of it is fetched twice again.
+        self._next_recheck: Counter[tuple[tuple[str, ...], str]] = Counter()
 
     def vouch_for(self, urls: Iterable[str]) -> None:
         """What the site's own sitemap lists is always fetched."""
@@ -141,7 +141,8 @@ class ParameterScreen:
     def conclude(self, lessons: Lessons, is_cut_off: bool) -> None:
         unfetched = () if is_cut_off else self._families.unfetched()
         lessons.unfetched = sorted(unfetched, key=lambda each: (-each.urls, each.like))
-        lessons.noise = sorted(self._noise.spots)
+        lessons.noise = sorted(spots := self._noise.spots)
+        lessons.steady = {family: sorted(spots & each) for family, each in sorted(self._noise.steady.items())}
 
     def _is_member(self, url: str) -> bool:
         return self._is_on and has_arguments(url) and bool(self._comparer.address_of(url).parts)
@@ -188,13 +189,12 @@ class ParameterScreen:
         twice: dict[str, Resource] = {}
         for page in arrived:
             family = self._families.of(page.url)
-            if family.whole.hits >= self._next_recheck[family.names] and self._comparer.has_unknown_text(
-                page
-            ):
-                self._next_recheck[family.names] = 2 * family.whole.hits + 1
+            if family.whole.hits >= self._next_recheck[
+                family.names, family.script
+            ] and self._comparer.has_unknown_text(page):
+                self._next_recheck[family.names, family.script] = 2 * family.whole.hits + 1
                 # Logged in, no link is followed twice.
                 chosen = self._start if self._plan.has_credentials else page
                 twice[chosen.url] = chosen
         for url, again in (yield from ask_all(twice)).items():
-            if (first := twice[url].notes.fingerprint) and again.notes.fingerprint:
-                self._noise.learn(first, again.notes.fingerprint)
+            self._comparer.learn_noise(twice[url], again)

@@ -201,7 +201,7 @@ def _has_far_pages(steps: Steps, urls: list[str]) -> Probing[bool]:
     before, after = origin + place[: found.start()], place[found.end() :]
     for far, step in tries:
         page = yield from ask(f"{before}{far}{after}")
-        if page and (empty := page.notes.fingerprint) and _leads_further(page, step > 0):
+        if page and (empty := page.notes.fingerprint) and _leads_further(page, far, step > 0):
             other = yield from ask(f"{before}{far + step}{after}")
             steps.noise.learn(empty, (other and other.notes.fingerprint) or empty)
             steps.empty_shapes = {
@@ -212,7 +212,7 @@ def _has_far_pages(steps: Steps, urls: list[str]) -> Probing[bool]:
     return False
 
 
-def _leads_further(page: Resource, is_upward: bool) -> bool:
+def _leads_further(page: Resource, far: int, is_upward: bool) -> bool:
     """Whether it links to a page of its family that lies beyond it, and not just back."""
 
     def position(url: str) -> list[int]:
@@ -222,5 +222,9 @@ def _leads_further(page: Resource, is_upward: bool) -> bool:
 
     links = {url for url in page.notes.targets.pages if _family_of(url) == _family_of(page.url)} - {page.url}
     own, others = position(page.url), [*map(position, links)]
+    if far >= _FAR_NUMBER:
+        # Only the number that was made up counts, as another may be a pager's.
+        at = own.index(max(own))
+        return any(other[at : at + 1] > own[at : at + 1] for other in others)
     # Two neighbours with its own numbers are named months, one on either side.
     return others.count(own) > 1 or any(other > own if is_upward else other < own for other in others)

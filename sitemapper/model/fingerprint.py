@@ -1,14 +1,13 @@
 """A page's text, pictures and lists, reduced for comparing, and what changes by itself in them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
 _WITH_DIGIT = re.compile(r"(?<![A-Za-z\d_-])[A-Za-z_-]*+\d[A-Za-z\d_-]*")
-_TIME = re.compile(r"\d:\d\d")
+TIME = re.compile(r"\d:\d\d")
 # The place of a page's title.
 TITLE = 0
 
@@ -47,11 +46,14 @@ class Fingerprint:
     links: list[tuple[int, int]] = field(default_factory=list)
     # Outside the frame, the places that come again in the entries of a list of links.
     list_places: list[int] = field(default_factory=list)
+    # The places of links that have a name, and not just the number that a pager gives them.
+    named_places: list[int] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
         blocks = [Block(place, text, Role(role)) for place, text, role in values["blocks"]]
-        return cls(values["heading"], blocks, [*map(tuple, values["links"])], values["list_places"])
+        links = [*map(tuple, values["links"])]
+        return cls(values["heading"], blocks, links, values["list_places"], values["named_places"])
 
 
 @dataclass(slots=True)
@@ -63,20 +65,20 @@ class Traits:
     asks_text: bool = False
 
 
-# A place, and which of its blocks are meant: all of them, those of one shape, or those beside one text.
+# A place, and what is meant there: all blocks, those of one shape, those beside one text, or the links.
 Spot = tuple[int, str]
-_ALL, _SHAPE, _AFTER, _BEFORE = "*=<>"
+_ALL, _SHAPE, _AFTER, _BEFORE, LINKS = "*=<>@"
 
 
 @dataclass(slots=True)
 class Noise:
-    """The spots of a template whose text changes by itself, such as a clock or a teaser."""
+    """The spots of a template that change by themselves, such as a clock or a teaser."""
 
     spots: set[Spot] = field(default_factory=set)
-    # How often each spot has changed, less how often it has stayed.
-    _votes: Counter[Spot] = field(default_factory=Counter)
+    # By family, the spots that have stayed the same. A banner may stand where others have a photo.
+    steady: dict[str, set[Spot]] = field(default_factory=dict)
 
-    def learn(self, first: Fingerprint, second: Fingerprint) -> None:
+    def learn(self, first: Fingerprint, second: Fingerprint, family: str = "") -> None:
         """Compare two answers for one URL. If their titles differ, they are two pages but for numbers."""
         kept = {*first.blocks} & {*second.blocks}
         shapes = [{(each.place, each.shape) for each in page.blocks} for page in (first, second)]
@@ -89,20 +91,22 @@ class Noise:
             for at, block in enumerate(page.blocks):
                 if (block.place, block.shape) not in counters:
                     (stayed if block in kept else changed).update(_spots_around(page.blocks, at))
-        self._votes.update(changed - stayed)
-        self._votes.subtract(stayed)
-        self.spots -= {spot for spot in stayed if self._votes[spot] <= 0}
-        self.spots |= {spot for spot in changed if self._votes[spot] > 0}
+        self.spots |= changed - stayed
+        self.steady[family] = self.steady.get(family, set()) - changed | stayed
+
+    def of(self, family: str) -> set[Spot]:
+        return self.spots - self.steady.get(family, set())
 
     def expect_clock(self, start: Fingerprint) -> None:
         """Take a time of day on the start page for a clock, as two fetches may come within one tick of it."""
         self.spots.update(
-            (each.place, _SHAPE + each.shape) for each in start.blocks if _TIME.search(each.text)
+            (each.place, _SHAPE + each.shape) for each in start.blocks if TIME.search(each.text)
         )
 
-    def steady_blocks(self, page: Fingerprint) -> list[Block]:
+    def steady_blocks(self, page: Fingerprint, family: str = "") -> list[Block]:
         """Return the page's blocks without those that change by themselves."""
-        spots, places = self.spots, {place for place, _ in self.spots}
+        spots = self.of(family)
+        places = {place for place, _ in spots}
         return [
             block
             for at, block in enumerate(page.blocks)

@@ -61,6 +61,8 @@ class Lessons:
     unfetched: list[Unfetched] = field(default_factory=list)
     # What changes by itself on the site's pages.
     noise: list[Spot] = field(default_factory=list)
+    # By family, those of the spots that do not change there.
+    steady: dict[str, list[Spot]] = field(default_factory=dict)
     # The empty pages of traps. A crawl of format 2 has all of its variants here, and its parameters' effects.
     variants: dict[str, Variant] = field(default_factory=dict)
     arguments: list[ParameterEffect] = field(default_factory=list)
@@ -77,7 +79,8 @@ class Lessons:
     def from_json(cls, values: dict[str, Any]) -> Self:
         return cls(
             [Unfetched(**each) for each in values["unfetched"]],
-            [(place, which) for place, which in values["noise"]],
+            [*map(tuple, values["noise"])],
+            {family: [*map(tuple, spots)] for family, spots in values["steady"].items()},
             {url: Variant(Effect(each["effect"]), each["page"]) for url, each in values["variants"].items()},
             [ParameterEffect(**each | {"effect": Effect(each["effect"])}) for each in values["arguments"]],
             {url: Reason(reason) for url, reason in values["corrections"].items()},

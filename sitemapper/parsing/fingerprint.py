@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from zlib import crc32
 
 from turbohtml import Document, Element, Node, Text
 
@@ -22,6 +23,7 @@ def read_fingerprint(document: Document, title: str, targets: Mapping[Element, i
     frame, entries = set(document.select(FRAME)), _list_entries(targets)
     blocks, links, headings = [Block(TITLE, title, Role.TEXT)], [], []
     entries_by_place: defaultdict[int, set[Node | None]] = defaultdict(set)
+    names = Counter[int]()
     stack: list[tuple[Node, int, Role, Node | None]] = [
         (each, TITLE, Role.TEXT, None) for each in document.children
     ]
@@ -34,13 +36,14 @@ def read_fingerprint(document: Document, title: str, targets: Mapping[Element, i
         elif isinstance(node, Element) and node.tag not in _UNSEEN:
             place = place_in(place, node)
             role = Role.FRAME if node in frame else role
-            if node.tag in _EMBEDS and (address := _address_of(node)):
+            if address := _picture_of(node, role):
                 blocks.append(Block(place, address, role if role is Role.FRAME else Role.PICTURE))
-            elif node.tag == "h1" and role is not Role.FRAME:
+            if node.tag == "h1" and role is not Role.FRAME:
                 headings.append(node.text)
             if targets.get(node, -1) >= 0:
                 links.append((place, targets[node]))
                 role = max(role, Role.LISTED)
+                names[place] += 1 if any(map(str.isalpha, node.text)) or not node.text.strip() else -1
             # A link that only spells its address out is compared by its target.
             if node not in targets or node.text.strip() != node.attr("href"):
                 stack += reversed(
@@ -57,6 +60,7 @@ def read_fingerprint(document: Document, title: str, targets: Mapping[Element, i
         ],
         links,
         sorted(listed),
+        sorted(+names),
     )
 
 
@@ -102,6 +106,13 @@ def _has_words(parent: Node) -> bool:
     return any(isinstance(child, Text) and any(map(str.isalpha, child.data)) for child in parent.children)
 
 
-def _address_of(embed: Element) -> str:
-    addresses = (embed.attr(name) for name in ("data-src", "src", "srcset", "data"))
-    return next(filter(None, addresses), "")[-_MAX_ADDRESS_LENGTH:]
+def _picture_of(element: Element, role: Role) -> str:
+    """Return what tells its picture, background or drawing from another; empty if it has none."""
+    if element.tag in _EMBEDS:
+        addresses = (element.attr(name) for name in ("data-src", "src", "srcset", "data"))
+        return next(filter(None, addresses), "")[-_MAX_ADDRESS_LENGTH:]
+    # A drawing in a link or a button is an icon.
+    if element.tag == "svg" and role is Role.TEXT and not element.closest("button"):
+        return f"svg {crc32(element.html.encode(errors='replace'))}"
+    style = element.attr("style") or ""
+    return style[style.find("url(") :][:_MAX_ADDRESS_LENGTH] if "url(" in style else ""
