@@ -156,3 +156,15 @@ def test_deleted_records_may_redirect_to_an_error_page(crawl):
         {f"/news?id={name}": "soft-404" for name in TREES[9:]},
         False,
     )
+
+
+def test_records_that_differ_from_the_empty_template_in_a_number_are_real(crawl):
+    def answer(path, query):
+        if not query:
+            return page(*(f"/?n={n}" for n in range(12))) if path == "/" else None
+        number = int(query["n"])
+        note = TREES[number] if number in (0, 5, 11) else ""
+        reading = number * 71 + 100 if number < 12 else 0
+        return f"<title>Meter</title><p>Reading of the meter<p>{reading}<p>{note}"
+
+    assert crawl(program(answer)).problems == {}

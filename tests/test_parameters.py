@@ -332,3 +332,40 @@ def test_a_page_that_only_a_tracked_link_leads_to_is_not_skipped_with_the_tracke
         return page(*(f"/item?n={n}" for n in range(1, 90)), *(f"/item?n={n}&from=home" for n in range(90)))
 
     assert len(crawl(program(answer), **options).nodes) == 91
+
+
+def test_topics_under_one_title_are_pages_though_their_text_stands_in_a_list(crawl):
+    def answer(path, query):
+        if path != "/":
+            return article(path) if path.startswith("/by/") else None
+        name = query.get("t", "all")
+        posts = "".join(
+            f"<div><a href=/by/{name}{n}>Author</a>{prose(name + 'x' * n)}</div>" for n in range(3)
+        )
+        topics = "" if query else "".join(f"<li><a href=?t={n}>{name}</a>" for n, name in enumerate(TREES))
+        return f"<title>Forum</title><ul>{topics}</ul><section>{posts}</section>"
+
+    assert {f"/?t={n}" for n in range(12)} <= crawl(program(answer)).nodes.keys()
+
+
+def test_attachments_and_pages_that_differ_in_a_background_are_in_the_map(crawl):
+    files = {f"{url}?file={n}": Answer(b"%PDF", type="application/pdf") for url in GOODS for n in (1, 2)}
+    views = {f"/?v={n}": f"<div style='background: url(/oak#{n})'></div>" for n in range(3)}
+    routes = {url: article(url, "?file=1", "?file=2") for url in GOODS} | files | views
+    assert mapped(crawl({"/": page(*GOODS, *views), **routes})) == sorted(["/", *routes])
+
+
+def test_pagination_may_begin_with_a_parameter_and_a_slug_stays_in_its_url(crawl):
+    items = [f"/item?id={n}&name={name}" for n, name in enumerate(TREES)]
+
+    def answer(path, query):
+        if path == "/list" and query.get("page") in ("1", "2", "3"):
+            entries = "".join(
+                f"<li><a href={url}>Item</a>" for url in items[int(query["page"]) * 4 - 4 :][:4]
+            )
+            return f"<title>List</title><ul>{entries}</ul>" + page("?page=2", "?page=3")
+        if path == "/item":
+            return article(TREES[int(query["id"])]) if int(query.get("id", 12)) < 12 else None
+        return page("/list?page=1") if path == "/" else None
+
+    assert mapped(crawl(program(answer))) == sorted(["/", "/list?page=1", *items])

@@ -139,10 +139,19 @@ class PageComparer:
             self._uses[family, each.name] += 1
             self._values[family, each.name].add(each.value)
 
+    def modes_of(self, url: str) -> set[Argument]:
+        """Return its parameters that have few values, and so choose a form of a record: `?do=history`."""
+        _, parts, names = self.address_of(url)
+        return {
+            each
+            for each, family in product(parts, [(), names])
+            if len(self._values[family, each.name]) ** 2 <= self._uses[family, each.name] > 1
+        }
+
     def judge(self, page: Resource, is_hidden: bool) -> Variant | None:
         """Take in a URL with parameters, and return what it is. None means a page of its own."""
         variant = self._judge_text(page) if page.notes.fingerprint else None
-        parts, modes = self.address_of(page.url).parts, self._modes_of(page.url)
+        parts, modes = self.address_of(page.url).parts, self.modes_of(page.url)
         kinds = f"{page.content_type} {guess_extension(page.content_type)}"
         is_format = not page.notes.is_html and any(
             each.value.isalpha() and each.value.lower() in kinds for each in modes
@@ -201,15 +210,6 @@ class PageComparer:
 
     def _family_of(self, url: str) -> str:
         return "&".join(self.address_of(url).names)
-
-    def _modes_of(self, url: str) -> set[Argument]:
-        """Return its parameters that have few values, and so choose a form of a record: `?do=history`."""
-        _, parts, names = self.address_of(url)
-        return {
-            each
-            for each, family in product(parts, [(), names])
-            if len(self._values[family, each.name]) ** 2 <= self._uses[family, each.name] > 1
-        }
 
     def _remember(self, page: Summary) -> None:
         if page.address not in self._pages or page.url < self._pages[page.address].url:
@@ -298,7 +298,7 @@ class PageComparer:
     def _may_turn(self, page: Summary, base: Summary, bases: list[Summary], is_filter: bool) -> bool:
         """Whether the page could go on from the base. Another order, a tab and a record have names."""
         words = {each for each in page.address.parts - base.address.parts if each.value.isalpha()}
-        is_named = (words and (is_filter or words & self._modes_of(page.url))) or base.names_among_records(
+        is_named = (words and (is_filter or words & self.modes_of(page.url))) or base.names_among_records(
             page
         )
         return base not in bases[1:] and base.url not in self._variants and not is_named
@@ -350,7 +350,8 @@ def _says_more(page: Summary, own: list[Block], base: Summary) -> bool:
     """Whether its entries have text that no other page has, or its text names its value, as a year's does."""
     values = {each.value for each in page.address.parts - base.address.parts}
     is_named = any(not values.isdisjoint(_WORD.findall(each.text)) for each in own if each.role is Role.TEXT)
-    return is_named or sum(len(each.text) for each in own if each.role is Role.LISTED) > _MAX_LABEL_LENGTH
+    listed = [each.text for each in own if each.role is Role.LISTED]
+    return is_named or len(listed) >= _MIN_RECORDS or len("".join(listed)) > _MAX_LABEL_LENGTH
 
 
 def _has_title_of(page: Summary, base: Summary, is_pager: bool) -> bool:

@@ -129,17 +129,15 @@ def _prefer_linked(
     choosers = {
         (each.stem, name) for url, each in addresses.items() if url not in variants for name in each.names
     }
+    repeats: defaultdict[str, list[str]] = defaultdict(list)
     for url, variant in sorted(variants.items()):
-        if (
-            variant.effect is Effect.NOTHING
-            and (page := variant.page)
-            and page not in linked
-            and page not in variants
-        ):
-            stem, _, names = addresses[url]
-            if any((stem, name) in choosers for name in {*names} - names_of(page)):
-                variants[page] = Variant(Effect.NOTHING, url)
-                del variants[url]
+        if variant.effect is Effect.NOTHING and variant.page:
+            repeats[variant.page].append(url)
+    for page, urls in repeats.items():
+        removed = ({(addresses[url].stem, name) for name in names_of(url) - names_of(page)} for url in urls)
+        if page not in linked and page not in variants and all(each & choosers for each in removed):
+            variants[page] = Variant(Effect.NOTHING, urls[0])
+            del variants[urls[0]]
     return variants
 
 

@@ -8,7 +8,7 @@ from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import Probing, ask
 from sitemapper.items import Resource
 from sitemapper.model.lessons import Effect, Variant
-from sitemapper.model.queries import PROGRAM, arguments_of, is_named, without, without_names
+from sitemapper.model.queries import PROGRAM, arguments_of, is_named, is_token, without, without_names
 from sitemapper.model.verdicts import BAD
 
 Names = frozenset[str]
@@ -84,7 +84,11 @@ class Stripping:
         if not (self._may_strip and is_mapped) or self._trials[key] >= _TRIALS:
             return
         self._trials[key] += 1
-        for name in sorted({*key[0]})[:_MAX_NAMES]:
+        # A value that is neither random nor shared names the page, if only as a slug does.
+        tokens = (each for each in arguments_of(page.url) if is_token(each.value))
+        for name in sorted({each.name for each in (*tokens, *self._comparer.modes_of(page.url))})[
+            :_MAX_NAMES
+        ]:
             shorter = without_names(shortest, [name])
             if shorter not in self._taken and self._removed(page.url, shorter) not in self._changed[key]:
                 other = yield from ask(shorter)
