@@ -269,9 +269,7 @@ class PageComparer:
             changed = [(ours, theirs) for ours, theirs in lists if len(theirs) > 1 and [*ours] != [*theirs]]
             if not changed or not _has_only_labels(own, base, is_filter or is_pager):
                 continue
-            following = {
-                url for ours, theirs in changed if ours.keys().isdisjoint(theirs.keys()) for url in ours
-            }
+            following = {url for ours, theirs in changed for url in _following([*ours], [*theirs])}
             if self._may_turn(page, base, bases, is_filter) and self._lists_more(base.url, page, following):
                 return Variant(Effect.TURNS, base.url)
             if (
@@ -340,6 +338,14 @@ def _is_entry_of(page: Summary, steady: list[Block], base: Summary) -> bool:
     ):
         return False
     return any(_hash(each) not in base.shown for each in steady if each.role < Role.LISTED)
+
+
+def _following(ours: list[str], theirs: list[str]) -> list[str]:
+    """Return our entries after those pinned to the top of both lists, if theirs has none of them."""
+    pinned = next(
+        (at for at, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other), len(ours)
+    )
+    return ours[pinned:] if {*theirs}.isdisjoint(ours[pinned:]) else []
 
 
 def _is_long_list(first: Summary, page: Summary) -> bool:
