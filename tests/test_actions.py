@@ -212,3 +212,9 @@ def test_a_login_form_on_the_home_page_of_a_staging_site_is_no_lost_login(crawl)
 def test_with_credentials_an_icon_may_lead_to_the_next_page_of_a_series(crawl):
     photos = {f"/photo/{n}": f"<p>Photo {n}<a href={n % 3 + 1}><i class=next></i></a>" for n in (1, 2, 3)}
     assert crawl({"/": page("/photo/1"), **photos}, cookies="sid=1").pages == ["/", *photos]
+
+
+def test_a_page_that_redirects_to_its_section_does_not_drop_the_section(crawl):
+    posts = {f"/blog/{name}": article(name) for name in TREES}
+    routes = {"/": page("/blog/"), "/blog/": page("a", *posts), "/blog/a": redirect("/blog/", 302), **posts}
+    assert crawl(routes, cookies="sid=1").pages == ["/", "/blog/", *posts]

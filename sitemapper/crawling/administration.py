@@ -83,9 +83,9 @@ class Administration:
             self._frame |= common
 
     def _toolbar(self) -> set[str]:
-        """Return the targets of the frame's links in places that a stranger's page does not have."""
+        """Return the targets of the start's shared links in places that a stranger's page does not have."""
         places = {place for place, _ in self._public or ()}
-        urls = {url for place, url in self._frame if places and place not in places}
+        urls = {url for place, url in (*self._frame, *self._shared) if places and place not in places}
         urls -= {url for _, url in self._public or ()}
         return urls if len(urls) >= _SMALLEST_TOOLBAR else set()
 

@@ -83,7 +83,10 @@ class Caution:
         for page in arrived:
             families = _families_of(page.url)
             if page is not self._start and self._has_acted(page):
-                self._dropped.update(each for each in families if each not in self._with_pages)
+                # A folder that is a page itself is a section, and no verb.
+                is_section = _bare_path(page.url).rpartition("/")[0] in self._paths_read
+                suspects = families[:1] if is_section and not arguments_of(page.url) else families
+                self._dropped.update(each for each in suspects if each not in self._with_pages)
             elif page.reason in NOT_READ:
                 # It has shown nothing, so the next goes alone too.
                 self._trials |= {each: "" for each in families if self._trials.get(each) == page.url}
