@@ -160,7 +160,10 @@ def _families_of(url: str) -> list[Family]:
     if name == "0":
         return [(f"*/{folder.rpartition('/')[2]}/0", names)]
     # The pages in the root have nothing in common.
-    return [(f"*/{name}", names), *([(f"{folder}/*", names)] if folder or names else [])]
+    return [
+        (f"{'/*' * folder.count('/')}/{name}", names),
+        *([(f"{folder}/*", names)] if folder or names else []),
+    ]
 
 
 def _bare_path(url: str) -> str:

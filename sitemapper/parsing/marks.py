@@ -117,12 +117,16 @@ class MarkReader:
             # A link's record is the largest element around it that holds no other of them.
             records = [[each for each in (link, *link.ancestors) if uses[each] == 1][-1] for link in links]
             beside = Counter(
-                record.parent
+                (record.parent, _path_to(link))
                 for record, link in zip(records, links, strict=True)
                 if len(record.text.split()) > len(link.text.split())
             )
             if max(beside.values(), default=0) > 1:
                 yield from links
+
+
+def _path_to(link: Element) -> tuple[str, ...]:
+    return tuple(each.tag for each in link.ancestors if isinstance(each, Element))
 
 
 def _has_text(link: Element) -> bool:
