@@ -108,10 +108,15 @@ def _folders_of(url: str) -> Iterator[str]:
 
 def _is_same_page(stranger: Resource, member: Resource) -> bool:
     """Whether a stranger gets the member's page, and not a refusal or a login form in its place."""
-    seen, own = (
-        {each.text for each in _blocks_of(page) if each.role is Role.TEXT} for page in (stranger, member)
+    seen, own = ({each.text for each in _blocks_of(page)} for page in (stranger, member))
+    asks = [bool(page.notes.traits and page.notes.traits.asks_password) for page in (stranger, member)]
+    asks_more = asks[0] and not asks[1]
+    return (
+        is_comparable(stranger)
+        and stranger.title == member.title
+        and 2 * len(seen & own) > len(seen)
+        and not asks_more
     )
-    return is_comparable(stranger) and stranger.title == member.title and 2 * len(seen & own) > len(seen)
 
 
 def _blocks_of(page: Resource) -> list[Block]:
