@@ -1,14 +1,15 @@
 """The item: what one fetch found."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import InitVar, dataclass, field
 from itertools import compress, count
 from operator import attrgetter
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import orjson
 
 from sitemapper.model.fingerprint import Fingerprint, Traits
+from sitemapper.model.regions import REGIONS_BY_INITIAL, Region
 from sitemapper.model.text import one_line
 from sitemapper.model.urls import C0_OR_SPACE
 from sitemapper.model.verdicts import Kind, Reason, Verdict
@@ -83,6 +84,8 @@ class LinkTable:
     cut: list[int] = field(default_factory=list)
     # Where each link begins on its line. It ends with the last link that has a column.
     columns: list[int] = field(default_factory=list)
+    # The initial of each link's region.
+    regions: str = ""
 
     def extend(
         self,
@@ -91,7 +94,9 @@ class LinkTable:
         texts: Iterable[str],
         elements: Iterable[str],
         lines: Iterable[int | None],
+        regions: str,
     ) -> None:
+        self.regions += regions
         self.targets += targets
         self.hrefs += hrefs
         self.texts += texts
@@ -106,20 +111,26 @@ class LinkTable:
         return orjson.dumps(self) if self.targets else b"{}"
 
 
-def unpack_links(packed: bytes, urls: list[str]) -> Iterator[Link]:
-    return (link for link, _ in unpack_with_columns(packed, urls, None))
+class PlacedLink(NamedTuple):
+    """A link, with what a feed does not show of its place."""
+
+    link: Link
+    # 0 unless the line is too long to search by eye.
+    column: int
+    region: Region
 
 
-def unpack_with_columns(packed: bytes, urls: list[str], only: set[str] | None) -> Iterator[tuple[Link, int]]:
-    """The links of a packed table, or just those that lead to one of *only*."""
+def unpack_links(packed: bytes, urls: list[str], only: Container[str] | None = None) -> Iterator[PlacedLink]:
+    """Yield the links of a packed table, or just those that lead to one of *only*."""
     table = LinkTable(**orjson.loads(packed))
     wanted = {index for index in set(table.targets) if index >= 0 and (only is None or urls[index] in only)}
     nofollow, cut = set(table.nofollow), set(table.cut)
     for at in compress(count(), map(wanted.__contains__, table.targets)):
         href = table.hrefs[at].strip(C0_OR_SPACE)
         use = href, fragment_of(href), one_line(table.texts[at]), table.elements[at], table.lines[at] or 0
+        link = Link(urls[table.targets[at]], *use, at in nofollow, at in cut)
         column = table.columns[at] if at < len(table.columns) else 0
-        yield Link(urls[table.targets[at]], *use, at in nofollow, at in cut), column
+        yield PlacedLink(link, column, REGIONS_BY_INITIAL[table.regions[at]])
 
 
 def fragment_of(href: str) -> str:
@@ -129,10 +140,13 @@ def fragment_of(href: str) -> str:
 
 
 @dataclass(slots=True)
-class FetchDetails:
+class FetchNotes:
     """What the crawl keeps of a fetch for its own use. None of it reaches a feed."""
 
+    # What the crawl goes on to.
     targets: Targets = field(default_factory=Targets)
+    # In place of those, where its links lead if they are only recorded, as in a crawl of a list.
+    unfollowed: Targets | None = None
     # Links stay packed as JSON until someone asks: a large site has millions, and few are ever shown.
     page_links: bytes = b"{}"
     asset_links: bytes = b"{}"
@@ -147,9 +161,13 @@ class FetchDetails:
     content: bytes = b"null"
     # In bytes, if the answer says.
     size: int | None = None
+    # From the request to the headers of its answer.
+    seconds: float | None = None
     redirect_fragment: str | None = None
     # Only for folders and their index pages, to tell whether the two are the same.
-    digest: str | None = None
+    digest: int | None = None
+    # Of its page links as they are written, which a page that is sent for many URLs has on all.
+    links_digest: int | None = None
     is_html: bool = False
     has_scripts: bool = False
     sets_cookie: bool = False
@@ -164,6 +182,18 @@ class FetchDetails:
     fetched: float = 0
     # It came from this crawl's own rows in the database.
     is_stored: bool = False
+
+    @property
+    def linked(self) -> Targets:
+        """The URLs that the link tables refer to."""
+        return self.unfollowed or self.targets
+
+    def placed_links(self, only: Container[str] | None = None) -> list[PlacedLink]:
+        """Return its page links and then its asset links, or just those that lead to one of *only*."""
+        return [
+            *unpack_links(self.page_links, self.linked.pages, only),
+            *unpack_links(self.asset_links, self.linked.assets, only),
+        ]
 
 
 @dataclass
@@ -185,10 +215,10 @@ class Resource:
     anchors: list[str] = field(default_factory=list)
     links: list[Link] = field(init=False, repr=False)
     records: list[Record] = field(default_factory=list, repr=False)
-    kept: InitVar[FetchDetails | None] = None
+    kept: InitVar[FetchNotes | None] = None
 
-    def __post_init__(self, kept: FetchDetails | None) -> None:
-        self.notes = kept or FetchDetails()
+    def __post_init__(self, kept: FetchNotes | None) -> None:
+        self.notes = kept or FetchNotes()
         # dataclasses.replace takes it from here.
         vars(self)["kept"] = self.notes
 
@@ -198,15 +228,10 @@ class Resource:
     ) -> Self:
         return cls(url, kind, reason.verdict, reason, status, detail)
 
-    def _unpack_links(self) -> list[Link]:
-        assets = unpack_links(self.notes.asset_links, self.notes.targets.assets)
-        pages = unpack_links(self.notes.page_links, self.notes.targets.pages)
-        return sorted([*pages, *assets], key=attrgetter("line"))
-
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
             if name != "links":
                 raise AttributeError(name)
-            self.links = self._unpack_links()
+            self.links = sorted((each.link for each in self.notes.placed_links()), key=attrgetter("line"))
             return self.links

@@ -65,4 +65,7 @@ class SiteLinkExtractor:
             rendering,
             pending.needs_fingerprint,
             pending.encoding,
+            None
+            if self._plan.folder and pending.kind is not Kind.EXTERNAL
+            else response.meta.get("download_latency"),
         )

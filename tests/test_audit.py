@@ -9,8 +9,8 @@ import pytest
 
 from sitemapper.analysis.audit import SUBJECTS
 from sitemapper.analysis.similarity import near_groups, signature
+from sitemapper.model.findings import RULE_NAMES
 from sitemapper.model.languages import fault_of_code
-from sitemapper.model.rules import RULE_NAMES
 from tests.support.make_docs import rules_as_markdown
 from tests.support.product import PROJECT
 from tests.support.web import Answer, page, redirect
@@ -139,7 +139,7 @@ def test_a_fault_of_the_template_is_one_entry_and_only_errors_fail(files, sitema
     assert "Image without an alt text, in the footer of 4 pages" in said
     assert sitemapper("audit", "site.db").stdout == said
     assert (
-        "To mend: 0 errors, 0 warnings"
+        "To fix: 0 errors, 0 warnings"
         in sitemapper("audit", "site.db", "--ignore-rules", "alt-missing").stdout
     )
     files({"a.html": sound("a", title="")})

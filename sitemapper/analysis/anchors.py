@@ -1,10 +1,11 @@
 """Fragments that are used and never defined."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from sys import intern
 from urllib.parse import quote, unquote
 
-from sitemapper.analysis.outcomes import Outcomes
+from sitemapper.analysis.crawl import Outcomes
 from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.media import MARKDOWN
 from sitemapper.store.schema import UrlRow
@@ -32,11 +33,20 @@ def is_found(fragment: str, anchors: set[str]) -> bool:
 
 
 def missing_anchors(
-    fragments: Mapping[str, Iterable[str]], outcomes: Outcomes, anchors_of: AnchorsOf
+    fragments: Iterable[Mapping[str, list[str]]], outcomes: Outcomes, anchors_of: AnchorsOf
 ) -> dict[str, set[str]]:
-    """By linked URL, the fragments that its page does not define."""
+    """Return, by linked URL, the fragments that its page does not define, given those that each page asks."""
+    asked: dict[str, Collection[str]] = {}
+    for by_url in fragments:
+        for url, names in by_url.items():
+            # Many pages are only ever asked for the same few, and a set for each would take far more memory.
+            known = asked.get(url)
+            if isinstance(known, set):
+                known.update(names)
+            elif known != names:
+                asked[outcomes[url].url] = {*known, *names} if known else [*map(intern, names)]
     missing = {}
-    for url, used in fragments.items():
+    for url, used in asked.items():
         chain = outcomes.chain(url)
         if chain[-1].is_html and (lacking := _lacking(used, chain, anchors_of)):
             missing[url] = lacking

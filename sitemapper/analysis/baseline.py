@@ -1,68 +1,116 @@
-"""The problems that a site is known to have."""
+"""The findings that a site is known to have."""
 
 import posixpath
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, Self
 
+from w3lib.encoding import html_to_unicode
+
 from sitemapper.analysis.completeness import Coverage
-from sitemapper.analysis.problems import Problem
-from sitemapper.analysis.referrers import Referrer
-from sitemapper.analysis.results import CrawlResults
+from sitemapper.analysis.crawl import Crawl
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, RULE_NAMES, Finding
 from sitemapper.model.text import one_line
 from sitemapper.model.verdicts import NOT_READ, Verdict
 
 # A kept crawl excuses a target wherever it is used.
-ANY_PAGE = ""
+_ANY_PAGE = ""
+_MARKS = "|".join([Verdict.UNVERIFIED, *RULE_NAMES, PAGE_LOST.name, PAGE_UNINDEXABLE.name])
+_LINE = re.compile(rf"((?:/|[a-z]+:)\S*) (.+?)(?: \(({_MARKS})\))?")
 
 
-class Entry(NamedTuple):
-    """Both are named from the site's root, so that a baseline holds wherever the site lies."""
+class BaselineLine(NamedTuple):
+    """Page and target are named from the site's root, so that a baseline holds wherever the site lies."""
 
     page: str
     target: str
+    # Empty for a bad link.
+    rule: str = ""
 
     @classmethod
-    def of(cls, results: CrawlResults, page: str, target: str) -> Self:
-        return cls(_name_of(results, page).replace(" ", "%20"), _name_of(results, target))
+    def of(cls, crawl: Crawl, finding: Finding, page: str) -> Self:
+        target = finding.subject if "://" in finding.subject else finding.url
+        rule = "" if finding.reason else finding.rule.name
+        return cls(_name_of(crawl, page).replace(" ", "%20"), _name_of(crawl, target), rule)
 
     def __str__(self) -> str:
-        return f"{self.page} {self.target}".strip()
+        return " ".join(filter(None, [self.page, self.target, self.rule and f"({self.rule})"]))
 
 
 @dataclass(frozen=True, slots=True)
 class Baseline:
-    verdicts: dict[Entry, Verdict]
+    # Any finding but an unverified link counts as broken.
+    verdicts: dict[BaselineLine, Verdict]
 
-    def knows(self, results: CrawlResults, problem: Problem, use: Referrer) -> bool:
-        """Whether the use was at least as bad before."""
-        entry = Entry.of(results, use.page, problem.url)
-        earlier = self.verdicts.get(entry) or self.verdicts.get(Entry(ANY_PAGE, entry.target))
-        return earlier in (Verdict.BROKEN, problem.verdict)
+    @classmethod
+    def of_crawl(cls, crawl: Crawl, findings: Iterable[Finding]) -> Self:
+        return cls({BaselineLine.of(crawl, each, _ANY_PAGE): _verdict_of(each) for each in findings})
 
-    def stale(self, results: CrawlResults, problems: Iterable[Problem]) -> list[str]:
-        """An entry that this crawl did not test is not called stale."""
-        used = {Entry.of(results, use.page, each.url) for each in problems for use in each.referrers}
-        used |= {Entry(ANY_PAGE, entry.target) for entry in used}
-        facts, outcomes = results.facts, results.outcomes
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            text = html_to_unicode(None, path.read_bytes())[1]
+        except OSError as error:
+            raise SitemapperError(f"cannot read the baseline {path}: {error.strerror}") from None
+        verdicts = {}
+        for number, line in enumerate(map(one_line, text.splitlines()), 1):
+            if (found := _LINE.fullmatch(line)) and found[3] == Verdict.UNVERIFIED:
+                verdicts[BaselineLine(found[1], found[2])] = Verdict.UNVERIFIED
+            elif found:
+                verdicts[BaselineLine(found[1], found[2], found[3] or "")] = Verdict.BROKEN
+            elif line and not line.startswith("#"):
+                raise SitemapperError(
+                    f"{path} is no baseline: line {number} should be a page and a target, not {line[:80]!r}"
+                )
+        return cls(verdicts)
+
+    def knows(self, crawl: Crawl, finding: Finding, page: str) -> bool:
+        """Whether it was at least as bad on this page before."""
+        line = BaselineLine.of(crawl, finding, page)
+        earlier = self.verdicts.get(line) or self.verdicts.get(line._replace(page=_ANY_PAGE))
+        return earlier in (Verdict.BROKEN, _verdict_of(finding))
+
+    def stale(self, crawl: Crawl, findings: Iterable[Finding], rules: Collection[str]) -> list[str]:
+        """Return the lines that are no longer needed, of those that this crawl and its *rules* tested."""
+        used = {BaselineLine.of(crawl, each, use.page) for each in findings for use in each.places}
+        used |= {line._replace(page=_ANY_PAGE) for line in used}
+        facts, outcomes = crawl.facts, crawl.outcomes
         ends = {url: outcomes.destination(url) for url in outcomes}
         unknown = (
             url for url, end in ends.items() if end.verdict is Verdict.SKIPPED or end.reason in NOT_READ
         )
-        untested = {_name_of(results, url) for url in unknown}
-        read = {_name_of(results, url) for url in facts.chosen or outcomes} - untested
-        saw_all = facts.is_whole and not Coverage(results).omissions
+        untested = {_name_of(crawl, url) for url in unknown}
+        read = {_name_of(crawl, url) for url in facts.chosen or outcomes} - untested
+        saw_all = facts.is_whole and not Coverage(crawl).omissions
 
-        def is_tested(entry: Entry) -> bool:
-            address, has_anchor, _ = entry.target.partition("#")
-            is_read = entry.page in read or (saw_all and entry.page not in untested)
-            return is_read and address not in untested and (results.options.check_anchors or not has_anchor)
+        def is_tested(line: BaselineLine) -> bool:
+            if line.rule:
+                # Many rules compare a page with all the others.
+                return line.rule in rules and saw_all and line.page not in untested
+            address, has_anchor, _ = line.target.partition("#")
+            is_read = line.page in read or (saw_all and line.page not in untested)
+            return is_read and address not in untested and (crawl.options.check_anchors or not has_anchor)
 
         return sorted(map(str, filter(is_tested, self.verdicts.keys() - used)))
 
 
-def _name_of(results: CrawlResults, url: str) -> str:
-    root = results.facts.root
+def baseline_lines(crawl: Crawl, findings: Iterable[Finding]) -> list[str]:
+    lines: set[str] = set()
+    for finding in findings:
+        ending = " (unverified)\n" if finding.verdict is Verdict.UNVERIFIED else "\n"
+        lines.update(f"{BaselineLine.of(crawl, finding, use.page)}{ending}" for use in finding.places)
+    return sorted(lines)
+
+
+def _verdict_of(finding: Finding) -> Verdict:
+    return finding.verdict if finding.reason else Verdict.BROKEN
+
+
+def _name_of(crawl: Crawl, url: str) -> str:
+    root = crawl.facts.root
     if root.startswith("file:") and url.startswith("file:") and not url.startswith(root):
         return posixpath.relpath(url, root)
-    return one_line(results.relative(url))
+    return one_line(crawl.relative(url))

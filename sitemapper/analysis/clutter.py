@@ -5,8 +5,8 @@ from collections.abc import Container
 from enum import StrEnum
 from typing import NamedTuple
 
+from sitemapper.analysis.crawl import Outcomes
 from sitemapper.analysis.link_index import LinkIndex
-from sitemapper.analysis.outcomes import Outcomes
 from sitemapper.model.lessons import Effect, Variant
 
 _ERROR_FILE = re.compile(r"/(?:40[0134]|410|50[0234x]|_?not[-_]found)(?:\.html?|/)$")
@@ -59,9 +59,7 @@ def sort_entries(
     counted = {url: firsts.get(entry, entry) for url, entry in entries.items()}
     hidden = {url: entry for url, entry in counted.items() if entry in clutter}
     if hidden:
-        in_sight = set(
-            link_index.targets({url: links for url, links in link_index.pages.items() if url not in hidden})
-        )
+        in_sight = set(link_index.linked_from(url for url in link_index.pages if url not in hidden))
         hidden |= {url: url for url in counted if url in bad and url not in in_sight and url != root}
     return MapEntries({url: entry for url, entry in counted.items() if url not in hidden}, hidden, clutter)
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
+from sitemapper.analysis.crawl import Crawl
 from sitemapper.analysis.left_out import LeftAlone, Trap, find_left_alone, find_traps
-from sitemapper.analysis.results import CrawlResults
 from sitemapper.model.queries import without_tokens
 from sitemapper.model.text import counted, printable
 from sitemapper.model.verdicts import NOT_READ, Kind, Reason, Verdict, explain
@@ -78,8 +78,8 @@ def group_omissions(records: Iterable[UrlRow]) -> list[Omission]:
 
 
 class Coverage:
-    def __init__(self, results: CrawlResults) -> None:
-        self._results = results
+    def __init__(self, crawl: Crawl) -> None:
+        self._crawl = crawl
 
     @cached_property
     def left_out(self) -> list[Omission]:
@@ -90,7 +90,7 @@ class Coverage:
         """Why the crawl is incomplete; empty if it is complete."""
         pages = (row for row in self._rows() if row.kind is Kind.PAGE and row.reason in _INCOMPLETE)
         rows = {*pages, *self._failed_sitemaps(), *self._failed_canonicals()}
-        return group_omissions(row for row in rows if not self._results.is_ignored(row.url))
+        return group_omissions(row for row in rows if not self._crawl.is_ignored(row.url))
 
     @property
     def unchecked_external(self) -> int:
@@ -99,28 +99,28 @@ class Coverage:
     @property
     def passed_over(self) -> str:
         """In words, the files that were not read because HTML and Markdown lie together."""
-        facts = self._results.facts
+        facts = self._crawl.facts
         kind, pattern = ("HTML", "**/*.html") if facts.is_repository else ("Markdown", "**/*.md")
         files = counted(facts.passed_over, f"{kind} file")
         return f"{files} not read; a start such as '{pattern}' checks {kind}." if facts.passed_over else ""
 
     @cached_property
     def traps(self) -> list[Trap]:
-        return find_traps(self._results.outcomes.values())
+        return find_traps(self._crawl.outcomes.values())
 
     @cached_property
     def left_alone(self) -> list[LeftAlone]:
-        rows = self._results.outcomes.values()
+        rows = self._crawl.outcomes.values()
         return find_left_alone(
             [row.url for row in rows if row.reason is Reason.ACTION and row.kind is not Kind.EXTERNAL]
         )
 
     def _failed_sitemaps(self) -> Iterator[UrlRow]:
         """One that is not found lists nothing. One that nobody named may be missing in any other way too."""
-        results, facts = self._results, self._results.facts
-        index, outcomes = results.link_index, results.outcomes
+        crawl, facts = self._crawl, self._crawl.facts
+        index, outcomes = crawl.link_index, crawl.outcomes
         named = index.sitemaps | {facts.start} if facts.folder is None else index.sitemaps
-        guessed = [f"{facts.root}robots.txt", f"{facts.root}sitemap.xml"] * results.options.read_sitemaps
+        guessed = [f"{facts.root}robots.txt", f"{facts.root}sitemap.xml"] * crawl.options.read_sitemaps
         for url in outcomes.keys() & {*named, *guessed}:
             end = outcomes.destination(url)
             if end.kind is not Kind.ASSET:
@@ -132,19 +132,19 @@ class Coverage:
 
     def _failed_canonicals(self) -> Iterator[UrlRow]:
         """The sitemap would list a page in place of the one that it names."""
-        outcomes = self._results.outcomes
+        outcomes = self._crawl.outcomes
         named = {row.canonical for row in outcomes.values() if row.canonical and row.canonical in outcomes}
         ends = map(outcomes.destination, named)
         return (end for end in ends if end.kind is Kind.ASSET and end.reason in NOT_READ)
 
     def _rows(self) -> Iterator[UrlRow]:
-        results = self._results
-        yield from results.outcomes.values()
-        for url in results.link_index.uncut - results.outcomes.keys():
+        crawl = self._crawl
+        yield from crawl.outcomes.values()
+        for url in crawl.link_index.uncut - crawl.outcomes.keys():
             yield UrlRow(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS)
-        for url, failed in results.link_index.failed_loads.items():
+        for url, failed in crawl.link_index.failed_loads.items():
             yield UrlRow(
                 url, Kind.PAGE, Verdict.UNVERIFIED, Reason.SCRIPT_FAILED, detail=printable(failed[:200])
             )
-        if lost_at := results.facts.lessons.login_lost_at:
+        if lost_at := crawl.facts.lessons.login_lost_at:
             yield UrlRow(lost_at, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)

@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from sitemapper.analysis.clutter import MapEntries
-from sitemapper.analysis.link_index import LinkIndex
-from sitemapper.analysis.rows import Rows
+from sitemapper.analysis.link_index import LinkIndex, Rows
 
 ROOT = 0
 
@@ -25,9 +24,7 @@ class Walk(NamedTuple):
 class Graph:
     """Entries are numbered: the root first, then by URL, so that crawl order leaves no trace."""
 
-    def __init__(
-        self, urls: list[str], links: Rows[int], leaves: set[int], entry_of: Sequence[int] = ()
-    ) -> None:
+    def __init__(self, urls: list[str], links: Rows, leaves: set[int], entry_of: Sequence[int] = ()) -> None:
         self.urls = urls
         # By a URL's number in the link index, the entry that it is shown as, or -1.
         self.entry_of = entry_of
@@ -43,8 +40,8 @@ class Graph:
         entries = map_entries.shown
         urls = [root, *sorted(set(entries.values()) - {root})]
         numbers = {url: number for number, url in enumerate(urls)}
-        entry_of = [numbers[entries[url]] if url in entries else -1 for url in link_index.urls]
-        links = Rows(array("I"), len(urls))
+        entry_of = array("i", (numbers[entries[url]] if url in entries else -1 for url in link_index.urls))
+        links = Rows(len(urls))
         # An entry's own links come first, then those of the pages that gave way to it.
         for url in sorted(
             link_index.pages.keys() & entries.keys(), key=lambda url: (url not in numbers, url)

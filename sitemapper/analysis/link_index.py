@@ -1,20 +1,73 @@
-"""One pass over every resource's targets."""
+"""Who links to whom, in integer arrays, as a large site has tens of millions of links."""
 
 from array import array
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 
-from sitemapper.items import Targets
+from sitemapper.store.reading import StoredTargets
+
+
+class Rows:
+    """A short array of numbers for each page, all in one array. A row that is read is a copy."""
+
+    def __init__(self, count: int) -> None:
+        self._values = array("I")
+        self._starts = array("I", [0]) * count
+        self._ends = array("I", [0]) * count
+
+    def __getitem__(self, row: int) -> "array[int]":
+        return self._values[self._starts[row] : self._ends[row]]
+
+    def __setitem__(self, row: int, values: Iterable[int]) -> None:
+        self._starts[row] = len(self._values)
+        self._values.fromlist(list(values))
+        self._ends[row] = len(self._values)
+
+
+class TargetsByUrl(Mapping[str, Sequence[int]]):
+    """By the URL of a resource, the numbers of its distinct targets, in its own order."""
+
+    def __init__(self, urls: list[str], numbers: Mapping[str, int]) -> None:
+        self.rows = Rows(len(urls))
+        self._urls = urls
+        self._numbers = numbers
+        self._has_row = bytearray(len(urls))
+
+    def add(self, number: int, targets: Iterable[int]) -> None:
+        self.rows[number] = targets
+        self._has_row[number] = True
+
+    def by_number(self) -> Iterator[tuple[int, Sequence[int]]]:
+        return ((number, self.rows[number]) for number in compress(range(len(self._urls)), self._has_row))
+
+    def __contains__(self, url: object) -> bool:
+        return isinstance(url, str) and url in self._numbers and bool(self._has_row[self._numbers[url]])
+
+    def __getitem__(self, url: str) -> Sequence[int]:
+        if not self._has_row[number := self._numbers[url]]:
+            raise KeyError(url)
+        return self.rows[number]
+
+    def __iter__(self) -> Iterator[str]:
+        return compress(self._urls, self._has_row)
+
+    def __len__(self) -> int:
+        return sum(self._has_row)
 
 
 class LinkIndex:
-    """Who links to whom. URLs are numbered, as a large site has tens of millions of links."""
+    """URLs are numbered in their sorted order, so that crawl order leaves no trace."""
 
-    def __init__(self, urls: Iterable[str], targets: Iterable[tuple[str, Targets]]) -> None:
+    def __init__(
+        self, urls: Iterable[str], ids: Iterable[tuple[str, int]], targets: Iterable[StoredTargets]
+    ) -> None:
         self.urls = sorted(urls)
         self.numbers = {url: number for number, url in enumerate(self.urls)}
-        self.pages: dict[str, Sequence[int]] = {}
-        self.assets: dict[str, Sequence[int]] = {}
+        # By number, the URL's id in the database.
+        self.ids = array("I", [0]) * len(self.urls)
+        self.pages = TargetsByUrl(self.urls, self.numbers)
+        self.assets = TargetsByUrl(self.urls, self.numbers)
         # By page, how many of its last targets only scripts link to.
         self.scripted: dict[str, int] = {}
         self.uncut: set[str] = set()
@@ -24,33 +77,35 @@ class LinkIndex:
         self.failed_loads: dict[str, str] = {}
         # By URL, how many pages leave it for a script to fetch.
         self.for_scripts: Counter[str] = Counter()
-        number = self.numbers.__getitem__
-        for url, used in targets:
-            url = self.urls[number(url)]
-            self.pages[url] = array("I", [*map(number, used.pages)])
-            if used.assets:
-                self.assets[url] = array("I", [*map(number, used.assets)])
-            if used.scripted:
-                self.scripted[url] = used.scripted
-            if used.failed_load:
-                self.failed_loads[url] = used.failed_load
-            if used.for_scripts:
-                self.for_scripts.update(used.for_scripts)
-            self.uncut.update(used.uncut)
-            self.sitemaps.update(used.sitemaps)
+        by_id = {stored: self.numbers[url] for url, stored in ids}
+        for stored, number in by_id.items():
+            self.ids[number] = stored
+        for resource, pages, assets, hints in targets:
+            number = by_id[resource]
+            self.pages.add(number, map(by_id.__getitem__, pages))
+            if assets:
+                self.assets.add(number, map(by_id.__getitem__, assets))
+            if hints:
+                if hints.scripted:
+                    self.scripted[self.urls[number]] = hints.scripted
+                if hints.failed_load:
+                    self.failed_loads[self.urls[number]] = hints.failed_load
+                self.for_scripts.update(hints.for_scripts)
+                self.uncut.update(hints.uncut)
+                self.sitemaps.update(hints.sitemaps)
 
-    def targets(self, links: dict[str, Sequence[int]]) -> list[str]:
-        """Every URL that one of *links*, which is `pages` or `assets`, leads to; sorted."""
+    def linked_from(self, pages: Iterable[str]) -> list[str]:
+        """Return, sorted, every URL that a page link of one of *pages* leads to."""
         linked: set[int] = set()
-        for numbers in links.values():
-            linked.update(numbers)
+        for page in pages:
+            linked.update(self.pages[page])
         return [self.urls[number] for number in sorted(linked)]
 
     def users(
-        self, links: dict[str, Sequence[int]], urls: Iterable[str], also: Container[str] = ()
+        self, links: TargetsByUrl, urls: Iterable[str], also: Container[str] = ()
     ) -> Iterator[tuple[str, list[str]]]:
-        """Each resource that uses one of *urls* or is in *also*, with all of its targets."""
+        """Yield each resource that uses one of *urls* or is in *also*, with those that it uses."""
         wanted = {self.numbers[url] for url in urls}
-        for user, numbers in links.items() if wanted or also else ():
-            if not wanted.isdisjoint(numbers) or user in also:
-                yield user, [*map(self.urls.__getitem__, numbers)]
+        for user, numbers in links.by_number() if wanted or also else ():
+            if (used := wanted.intersection(numbers)) or self.urls[user] in also:
+                yield self.urls[user], [self.urls[number] for number in used]

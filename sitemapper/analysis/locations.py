@@ -4,7 +4,7 @@ import posixpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sitemapper.analysis.referrers import Referrer
+from sitemapper.model.findings import Use
 from sitemapper.model.text import printable
 from sitemapper.model.urls import LIST_SCHEME
 from sitemapper.store.schema import CrawlFacts
@@ -34,22 +34,22 @@ def source_of(facts: CrawlFacts, url: str) -> str:
     return facts.file_of(url) or url.removeprefix(LIST_SCHEME)
 
 
-def location_of(facts: CrawlFacts, referrer: Referrer) -> Location:
+def location_of(facts: CrawlFacts, referrer: Use) -> Location:
     if referrer.source.file:
         return Location(referrer.source.file, True, referrer.source.line)
     name = source_of(facts, referrer.page)
     return Location(name, name != referrer.page, referrer.line, referrer.column)
 
 
-def by_file(pages: dict[str, list[Referrer]]) -> list[list[Referrer]]:
+def by_file(pages: dict[str, list[Use]]) -> list[list[Use]]:
     """The uses of each source or page. Pages that have their link from one template come together."""
-    groups: dict[str, list[Referrer]] = {}
+    groups: dict[str, list[Use]] = {}
     for use in (use for uses in pages.values() for use in uses):
         groups.setdefault(use.source.file or use.page, []).append(use)
     return [*groups.values()]
 
 
-def describe_file(facts: CrawlFacts, uses: list[Referrer]) -> str:
+def describe_file(facts: CrawlFacts, uses: list[Use]) -> str:
     """The first of its uses, and the lines of the others."""
     (first, text), *others = sorted({(location_of(facts, use), use.text) for use in uses})
     lines = [*dict.fromkeys(str(each.line) for each, _ in others if each.line not in (0, first.line))]
@@ -58,7 +58,7 @@ def describe_file(facts: CrawlFacts, uses: list[Referrer]) -> str:
     return _with_text(first, text) + more * bool(others)
 
 
-def describe_use(facts: CrawlFacts, referrer: Referrer) -> str:
+def describe_use(facts: CrawlFacts, referrer: Use) -> str:
     return _with_text(location_of(facts, referrer), referrer.text)
 
 

@@ -1,14 +1,14 @@
 """Finding the page that a visitor was looking for."""
 
 from sitemapper.analysis.guesses import Guesser
-from sitemapper.analysis.site import Site
+from sitemapper.analysis.mapped import MappedCrawl
 from sitemapper.model.urls import WEB, origin_of, resolve
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options.redirect_maps import read_redirect_map
 from sitemapper.store.schema import UrlRow
 
 
-def findable_pages(site: Site) -> list[UrlRow]:
+def findable_pages(site: MappedCrawl) -> list[UrlRow]:
     """The pages to offer a visitor, with their labels for titles."""
     return [
         page._replace(url=site.map.address(page.url), title=site.map.label(page))
@@ -17,7 +17,7 @@ def findable_pages(site: Site) -> list[UrlRow]:
     ]
 
 
-def former_addresses(site: Site) -> dict[str, str]:
+def former_addresses(site: MappedCrawl) -> dict[str, str]:
     """URLs that redirect to a page, and that page."""
     redirects = (
         url
@@ -31,7 +31,7 @@ def former_addresses(site: Site) -> dict[str, str]:
     }
 
 
-def known_moves(site: Site) -> dict[str, str]:
+def known_moves(site: MappedCrawl) -> dict[str, str]:
     """By path, where the crawl's redirects or else the user's `redirect_map` lead."""
     moves = {site.path_of(url): site.path_of(entry) for url, entry in former_addresses(site).items()}
     if site.options.redirect_map:
@@ -40,7 +40,7 @@ def known_moves(site: Site) -> dict[str, str]:
     return moves
 
 
-def pages_meant(site: Site, address: str, limit: int = 5) -> list[UrlRow]:
+def pages_meant(site: MappedCrawl, address: str, limit: int = 5) -> list[UrlRow]:
     """The pages that a URL, or a path from the root, most likely stands for."""
     pages, moves = findable_pages(site), known_moves(site)
     path = address.removeprefix(origin_of(address)) if address.startswith(WEB) else site.relative(address)

@@ -2,42 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
-from dataclasses import dataclass
 from itertools import takewhile
 
 from sitemapper.analysis.anchors import serialise
-from sitemapper.analysis.outcomes import Outcomes
-from sitemapper.analysis.referrers import Referrer, in_order
+from sitemapper.analysis.crawl import Outcomes
 from sitemapper.items import Link
+from sitemapper.model.findings import Finding, Use
 from sitemapper.model.urls import first_spellings, normalise
-from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict, explain
-
-# A report for people names this many of the pages that use a target, before it counts or folds the rest.
-SHOWN_PAGES = 5
+from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
 
 # Given some URLs and some anchors by URL, the links to them and where each stands.
-UsesOf = Callable[[set[str], Mapping[str, set[str]]], Iterable[tuple[Link, Referrer]]]
-
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    url: str
-    reason: Reason
-    status: int | None
-    referrers: list[Referrer]
-    detail: str = ""
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.reason.verdict
-
-    @property
-    def page_count(self) -> int:
-        return len({referrer.page for referrer in self.referrers})
-
-    @property
-    def explanation(self) -> str:
-        return explain(self.reason, self.status, self.detail)
+UsesOf = Callable[[set[str], Mapping[str, set[str]]], Iterable[tuple[Link, Use]]]
 
 
 def find_problems(
@@ -47,7 +22,7 @@ def find_problems(
     twins: Container[str],
     expected: Mapping[str, str],
     doubts: Mapping[str, Reason],
-) -> dict[str, Problem]:
+) -> dict[str, Finding]:
     """The broken and the most used first. Links on *twins* are left out, as another page has the same."""
     bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD or url in doubts}
     astray = {
@@ -55,9 +30,9 @@ def find_problems(
         for url, target in expected.items()
         if url in outcomes and _is_astray(url, target, outcomes)
     }
-    direct: defaultdict[str, list[Referrer]] = defaultdict(list)
-    cut: defaultdict[str, list[Referrer]] = defaultdict(list)
-    anchors: defaultdict[str, list[Referrer]] = defaultdict(list)
+    direct: defaultdict[str, list[Use]] = defaultdict(list)
+    cut: defaultdict[str, list[Use]] = defaultdict(list)
+    anchors: defaultdict[str, list[Use]] = defaultdict(list)
     for link, referrer in uses_of(bad | astray.keys(), missing):
         if referrer.page in twins:
             continue
@@ -78,16 +53,14 @@ def find_problems(
     for url, referrers in anchors.items():
         page_row = outcomes.destination(url.partition("#")[0])
         reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
-        problems.append(Problem(url, reason, page_row.status, in_order(referrers)))
+        problems.append(Finding.of_link(url, reason, page_row.status, referrers))
     problems.sort(
         key=lambda problem: (problem.verdict is not Verdict.BROKEN, -problem.page_count, problem.url)
     )
     return {problem.url: problem for problem in problems}
 
 
-def _without_hops(
-    referrers: dict[str, list[Referrer]], outcomes: Outcomes
-) -> Iterable[tuple[str, list[Referrer]]]:
+def _without_hops(referrers: dict[str, list[Use]], outcomes: Outcomes) -> Iterable[tuple[str, list[Use]]]:
     """A refresh to a bad URL is listed under the refreshing page, if that is linked, and not again."""
     for url, places in referrers.items():
         if kept := [
@@ -96,7 +69,7 @@ def _without_hops(
             yield url, kept
 
 
-def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes, doubt: Reason | None) -> Problem:
+def _bad_target(url: str, referrers: list[Use], outcomes: Outcomes, doubt: Reason | None) -> Finding:
     end = outcomes.destination(url)
     reason = doubt or end.reason
     assert reason
@@ -104,7 +77,7 @@ def _bad_target(url: str, referrers: list[Referrer], outcomes: Outcomes, doubt: 
     detail = ", ".join(
         filter(None, [end.detail, f"{relation} {end.url}" if normalise(end.url) != normalise(url) else ""])
     )
-    return Problem(url, reason, end.status, in_order(referrers), detail)
+    return Finding.of_link(url, reason, end.status, referrers, detail)
 
 
 def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:
@@ -123,13 +96,13 @@ def _spelt_alike(url: str) -> str:
     return normalise(url).replace("%24", "$").replace("%27", "'")
 
 
-def _wrong_target(url: str, target: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
+def _wrong_target(url: str, target: str, referrers: list[Use], outcomes: Outcomes) -> Finding:
     end = outcomes.destination(url)
-    return Problem(
-        url, Reason.WRONG_TARGET, end.status, in_order(referrers), f"it ends at {end.url}, not {target}"
+    return Finding.of_link(
+        url, Reason.WRONG_TARGET, end.status, referrers, f"it ends at {end.url}, not {target}"
     )
 
 
-def _cut_target(url: str, referrers: list[Referrer], outcomes: Outcomes) -> Problem:
-    """Cutting never makes a link broken."""
-    return Problem(url, Reason.ARGUMENTS_CUT, outcomes.destination(url).status, in_order(referrers))
+def _cut_target(url: str, referrers: list[Use], outcomes: Outcomes) -> Finding:
+    """Return the finding for a URL whose query was cut. It is never broken, as the whole URL might work."""
+    return Finding.of_link(url, Reason.ARGUMENTS_CUT, outcomes.destination(url).status, referrers)

@@ -1,21 +1,18 @@
 """Whether a map may be shown to visitors and search engines."""
 
-import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
 from sitemapper.analysis.lookup import former_addresses
-from sitemapper.analysis.site import Site
+from sitemapper.analysis.mapped import MappedCrawl
 from sitemapper.model.errors import SitemapperError
-from sitemapper.model.urls import host_of
+from sitemapper.model.urls import bare_path, host_of
 from sitemapper.model.verdicts import Kind, Verdict
 
 _ANYWAY = "`allow_partial=true` writes it anyway"
-# One page has several addresses, and which of them a site prefers may change.
-_ENDING = re.compile(r"(?:/(?:index|default)\.\w+|\.html?|/)$")
 
 
-def check_publishable(site: Site) -> None:
+def check_publishable(site: MappedCrawl) -> None:
     """Refuse to let such an output lose part of the site."""
     if not site.facts.own:
         raise SitemapperError(f"{site.facts.landing} is not your own site, which SITEMAPPER_HOME names")
@@ -32,11 +29,11 @@ def check_publishable(site: Site) -> None:
     ]
     if len(unverified) > max(5, (len(site.pages) + len(unverified)) / 10):
         first = unverified[0]
-        cause = f"{len(unverified):,} pages are unverified, such as {first.url} ({first.explanation})"
+        cause = f"{len(unverified):,} pages are unverified, such as {first.url} ({first.message})"
         raise SitemapperError(f"{cause}. {_ANYWAY}")
 
 
-def check_keeps_pages(site: Site, earlier: Iterable[str], now: Iterable[str]) -> None:
+def check_keeps_pages(site: MappedCrawl, earlier: Iterable[str], now: Iterable[str]) -> None:
     """Refuse to replace a list of this site's pages with one that lacks most of them.
 
     This catches what no status shows, such as a "Back soon" page. A page that redirects is not lost.
@@ -51,7 +48,8 @@ def check_keeps_pages(site: Site, earlier: Iterable[str], now: Iterable[str]) ->
             if (host := host_of(url)).removeprefix("www.") not in hosts or not host:
                 return None
             url = url.partition(host)[2]
-        return _ENDING.sub("", unquote(url.partition("#")[0]))
+        # One page has several addresses, and which of them a site prefers may change.
+        return bare_path(unquote(url.partition("#")[0]))
 
     listed = {path: url for url in earlier if (path := path_of(url)) is not None}
     kept = set(map(path_of, now))

@@ -1,5 +1,6 @@
-"""A finished crawl, and the questions that can be put to it."""
+"""A finished crawl, and every question that can be put to it."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
@@ -8,64 +9,46 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from sitemapper.analysis.baseline import Baseline
-from sitemapper.analysis.completeness import Coverage
-from sitemapper.analysis.findings import Findings
-from sitemapper.analysis.problems import Problem
-from sitemapper.analysis.results import CrawlResults
-from sitemapper.analysis.site_map import SiteMap
-from sitemapper.analysis.tree import Node
+from sitemapper.analysis.check import Check
+from sitemapper.analysis.mapped import MappedCrawl
+from sitemapper.analysis.uses import by_cause
 from sitemapper.model.errors import SitemapperError
+from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, Finding, Severity
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Verdict
 from sitemapper.options import Options
 from sitemapper.store.database import CrawlDatabase
-from sitemapper.store.schema import UrlRow
+from sitemapper.store.files import is_database
+from sitemapper.store.schema import Counts
 
 if TYPE_CHECKING:
     from sitemapper.analysis.audit import Audit
-    from sitemapper.analysis.page_facts import PageFacts
 
 
-class Site(CrawlResults):
-    """Each part works an answer out once, when it is first asked for."""
+class Site(MappedCrawl):
+    """Exporters take one of these. Parts that a plain check does without are imported when they are used."""
 
     def __init__(self, database: CrawlDatabase, options: Options, baseline: Baseline | None = None) -> None:
         super().__init__(database, options)
-        self.findings = Findings(self, baseline)
-        self.map = SiteMap(self, self.findings)
-        self.coverage = Coverage(self)
+        self._baseline = baseline
+        self._has_urls = self._has_findings = False
 
     @classmethod
     def open(cls, path: Path, /, **overrides: object) -> Self:
-        """A kept crawl, with the options that it was made with."""
+        """Open a kept crawl, with the options that it was made with."""
         return cls.of(CrawlDatabase.open(path), **overrides)
 
     @classmethod
     def of(cls, database: CrawlDatabase, /, **overrides: object) -> Self:
-        return cls(database, Options.parse(database.facts.options | overrides))
+        options = Options.parse(database.facts.options | overrides)
+        return cls(database, options, read_baseline(options))
 
     @classmethod
     @contextmanager
-    def open_pair(cls, old: Path, new: Path | None) -> Iterator[tuple[Self, Self]]:
-        """The crawls in two files, or the last two in one."""
-        with closing(CrawlDatabase.open(new or old)) as later:
-            earlier = CrawlDatabase.open(old) if new else later.previous()
-            with closing(earlier):
-                yield cls.of(earlier), cls.of(later)
-
-    @property
-    def tree(self) -> Node:
-        return self.map.tree
-
-    @cached_property
-    def pages(self) -> list[UrlRow]:
-        """The working pages, under the addresses that outputs show."""
-        shown = ((page, self.map.address(page.url)) for page in self.map.pages)
-        return sorted(page if url == page.url else page._replace(url=url) for page, url in shown)
-
-    @property
-    def problems(self) -> dict[str, Problem]:
-        return self.findings.problems
+    def open_pair(cls, old: Path, new: Path | None, /, **overrides: object) -> Iterator[tuple[Self, Self]]:
+        """Open the crawls in two files, or the last two in one. *overrides* are options of the later."""
+        with closing(CrawlDatabase.open(new or old)) as later, closing(CrawlDatabase.open(old)) as earlier:
+            yield cls.of(earlier if new else earlier.previous()), cls.of(later, **overrides)
 
     @cached_property
     def audit(self) -> "Audit":
@@ -74,16 +57,43 @@ class Site(CrawlResults):
         return Audit(self)
 
     @cached_property
-    def page_facts(self) -> "dict[str, PageFacts]":
-        from sitemapper.analysis.page_facts import page_facts
-
-        return page_facts(self)
+    def check(self) -> Check:
+        """The bad links, and the audit's findings too if `fail_on` asks for those."""
+        findings = [*self.problems.values()]
+        if self.options.is_audit:
+            self.require_content()
+            findings += self.audit.findings()
+        return Check(self, findings, self._baseline)
 
     @cached_property
-    def linked_pages(self) -> dict[str, set[str]]:
-        from sitemapper.analysis.page_facts import linked_pages
+    def causes(self) -> list[Finding]:
+        """Bad links and the audit's findings, one for each cause, in the order in which to fix them."""
+        return by_cause([*self.problems.values(), *self.audit.findings()])
 
-        return linked_pages(self)
+    def answer_for(self, harm: list[Finding]) -> None:
+        """Make the harm since an earlier crawl all that the check holds, and add what is new to the audit."""
+        self.check = Check(self, harm, self._baseline)
+        for rule in (PAGE_LOST, PAGE_UNINDEXABLE):
+            self.audit.add(rule, (each for each in harm if each.rule is rule))
+
+    def select_urls(self, query: str) -> sqlite3.Cursor:
+        """Run a query on the views `urls` and `links`."""
+        self._store_urls()
+        return self.database.connection.execute(query)
+
+    def store_results(self) -> Counts:
+        """Work out all that the public views show."""
+        self._store_urls()
+        results, is_complete = self.database.results, not self.coverage.omissions
+        if not self._has_findings:
+            self.audit.run()
+            results.add_findings(self.problems.values())
+            self._has_findings = True
+        if not self.facts.has_content:
+            return Counts(is_complete, self.page_count, None, None)
+        return Counts(
+            is_complete, self.page_count, *map(results.count_findings, (Severity.ERROR, Severity.WARNING))
+        )
 
     @cached_property
     def date(self) -> date:
@@ -97,9 +107,36 @@ class Site(CrawlResults):
             )
 
     @property
-    def headline(self) -> str:
-        broken, unverified = map(self.findings.count, (Verdict.BROKEN, Verdict.UNVERIFIED))
+    def page_count(self) -> int:
         # The other files of a repository are only linked to.
-        pages = self.facts.chosen if self.facts.is_repository else self.pages
-        found = f"{counted(len(pages), 'page')}, {counted(broken, 'broken link')}"
+        return len(self.facts.chosen if self.facts.is_repository else self.map.pages)
+
+    @property
+    def headline(self) -> str:
+        broken, unverified = map(self.bad_links.count, (Verdict.BROKEN, Verdict.UNVERIFIED))
+        found = f"{counted(self.page_count, 'page')}, {counted(broken, 'broken link')}"
         return f"{found}, {unverified:,} unverified" if unverified else found
+
+    def _store_urls(self) -> None:
+        from sitemapper.analysis.url_results import store_url_results
+
+        if not self._has_urls:
+            store_url_results(self)
+            self._has_urls = True
+
+
+def read_baseline(options: Options) -> Baseline | None:
+    """Read the file that `baseline` names: text that can be reviewed, or a kept crawl."""
+    if not options.baseline:
+        return None
+    if not is_database(options.baseline):
+        return Baseline.read(options.baseline)
+    site = Site.open(options.baseline, fail_on=options.fail_on)
+    with closing(site.database):
+        return Baseline.of_crawl(site, site.check.findings)
+
+
+def finish_migration(connection: sqlite3.Connection, name: str) -> None:
+    """Work out the counts and the public views for the crawls that an earlier format left without them."""
+    for database in CrawlDatabase.uncounted(connection, name):
+        database.publish(Site.of(database).store_results())

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sitemapper.analysis.clutter import Clutter, MapEntries, merge_variants, sort_entries
-from sitemapper.analysis.findings import Findings
+from sitemapper.analysis.crawl import Crawl
+from sitemapper.analysis.findings import BadLinks
 from sitemapper.analysis.graph import Graph
 from sitemapper.analysis.hierarchy.corrections import correct
 from sitemapper.analysis.hierarchy.links import by_links
@@ -14,7 +15,6 @@ from sitemapper.analysis.hierarchy.placement import Placement
 from sitemapper.analysis.labels import labels_from_links, shared_suffix
 from sitemapper.analysis.map_all import add_clutter
 from sitemapper.analysis.pages import find_entries
-from sitemapper.analysis.results import CrawlResults
 from sitemapper.analysis.scripted import reached_only_by_scripts
 from sitemapper.analysis.spellings import preferred_spellings
 from sitemapper.analysis.tree import Node, assemble
@@ -30,31 +30,31 @@ _MAX_TURNS = 30_000
 
 
 class SiteMap:
-    def __init__(self, results: CrawlResults, findings: Findings) -> None:
-        self._results = results
-        self._findings = findings
+    def __init__(self, crawl: Crawl, bad_links: BadLinks) -> None:
+        self._crawl = crawl
+        self._bad_links = bad_links
         # About the `parents` table, once the tree has been drawn.
         self.warnings: list[str] = []
 
     @cached_property
     def tree(self) -> Node:
         nodes = [self._node(url) for url in self.graph.urls]
-        for page in self.graph.walk.orphans if self._results.facts.is_whole else ():
+        for page in self.graph.walk.orphans if self._crawl.facts.is_whole else ():
             nodes[page].orphan = True
         for page in self._scripted:
             nodes[page].scripted = True
         placement, addresses = self._placement(), [*map(self.address, self.graph.urls)]
-        self.warnings += correct(placement, self.graph, self._results.options.parents, addresses, self._find)
+        self.warnings += correct(placement, self.graph, self._crawl.options.parents, addresses, self._find)
         tree = assemble(nodes, placement)
-        if self._results.options.map_all:
+        if self._crawl.options.map_all:
             add_clutter(
                 tree,
                 [*map(self._node, self.clutter)],
                 self._map_entries,
                 self.graph,
-                self._results.link_index,
+                self._crawl.link_index,
             )
-        for node, _ in tree.walk() if self._spellings else ():
+        for node, _ in tree.walk() if self.spellings else ():
             node.url = self.address(node.url)
         return tree
 
@@ -64,20 +64,20 @@ class SiteMap:
 
     def address(self, url: str) -> str:
         """A page's URL as outputs show it."""
-        return self._spellings.get(url, url)
+        return self.spellings.get(url, url)
 
     @cached_property
     def pages(self) -> list[UrlRow]:
         """The working pages, sorted."""
         views = {url for url, kind in self.clutter.items() if kind is Clutter.VIEW}
-        urls = set(self.entries.values()) - self._findings.problems.keys() - views
-        return [self._results.outcomes[url] for url in sorted(urls)]
+        urls = set(self.entries.values()) - self._bad_links.problems.keys() - views
+        return [self._crawl.outcomes[url] for url in sorted(urls)]
 
     @cached_property
     def entries(self) -> dict[str, str]:
         """For each URL that the map shows in some way, the URL that it is shown as."""
-        entries = find_entries(self._results.outcomes, self._results.twins, self._findings.problems)
-        return merge_variants(entries, self.variants, entries.get(self._results.facts.landing, ""))
+        entries = find_entries(self._crawl.outcomes, self._crawl.twins, self._bad_links.problems)
+        return merge_variants(entries, self.variants, entries.get(self._crawl.facts.landing, ""))
 
     @property
     def clutter(self) -> dict[str, Clutter]:
@@ -86,7 +86,7 @@ class SiteMap:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph.build(self._root, self._map_entries, self._results.link_index, self._findings.problems)
+        return Graph.build(self._root, self._map_entries, self._crawl.link_index, self._bad_links.problems)
 
     @cached_property
     def orphans(self) -> list[str]:
@@ -94,7 +94,7 @@ class SiteMap:
         graph = self.graph
         return (
             sorted(graph.urls[page] for page in graph.walk.orphans - graph.leaves)
-            if self._results.facts.is_whole
+            if self._crawl.facts.is_whole
             else []
         )
 
@@ -103,6 +103,19 @@ class SiteMap:
         """Working pages that cannot be reached without running scripts."""
         return sorted(self.graph.urls[page] for page in self._scripted)
 
+    def linked_pages(self) -> Iterator[tuple[str, set[str]]]:
+        """Yield each HTML page with the other working pages that it links to, under whichever address."""
+        index, entries, pages = self._crawl.link_index, self.entries, {page.url for page in self.pages}
+        bad = self._bad_links.problems
+        page_of = [
+            entry if (entry := entries.get(url)) in pages and url not in bad else None for url in index.urls
+        ]
+        for number, targets in index.pages.by_number():
+            if self._crawl.outcomes[url := index.urls[number]].is_html:
+                linked = set(filter(None, map(page_of.__getitem__, targets)))
+                linked.discard(entries.get(url, url))
+                yield url, linked
+
     def label(self, page: UrlRow) -> str:
         return page.title.removesuffix(self._suffix) or self._link_labels.get(page.url, "")
 
@@ -110,15 +123,16 @@ class SiteMap:
     def _link_labels(self) -> dict[str, str]:
         untitled = {page.url for page in self.pages if not page.title} - {self._root}
         urls = {url for url, entry in self.entries.items() if entry in untitled}
-        return labels_from_links((self.entries[link.url], link) for _, link in self._results.links_to(urls))
+        return labels_from_links((self.entries[link.url], link) for _, link in self._crawl.links_to(urls))
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return preferred_spellings(self._results) if self._results.facts.folder is not None else {}
+    def spellings(self) -> dict[str, str]:
+        """By URL of a local page, the other address that the site prefers for it."""
+        return preferred_spellings(self._crawl) if self._crawl.facts.folder is not None else {}
 
     def _find(self, address: str) -> int | None:
         """The entry for a URL, or for a path from the root."""
-        root, numbers = self._results.facts.root, self._results.link_index.numbers
+        root, numbers = self._crawl.facts.root, self._crawl.link_index.numbers
         urls = [locate(each, root) for each in (address, address.removeprefix("/"))]
         entry = next((self.graph.entry_of[numbers[url]] for url in urls if url and url in numbers), -1)
         return None if entry < 0 else entry
@@ -132,19 +146,19 @@ class SiteMap:
 
     @cached_property
     def _scripted(self) -> set[int]:
-        return reached_only_by_scripts(self.graph, self._results.link_index)
+        return reached_only_by_scripts(self.graph, self._crawl.link_index)
 
     @property
     def _root(self) -> str:
-        return self.entries.get(self._results.facts.landing, self._results.facts.landing)
+        return self.entries.get(self._crawl.facts.landing, self._crawl.facts.landing)
 
     @cached_property
     def variants(self) -> dict[str, Variant]:
         """The working URLs that are no pages of their own."""
-        results = self._results
-        return find_forms(
-            results.outcomes, results.facts.landing, results.database.asks_text
-        ) | find_variants(results)
+        crawl = self._crawl
+        return find_forms(crawl.outcomes, crawl.facts.landing, crawl.database.asks_text) | find_variants(
+            crawl
+        )
 
     @cached_property
     def _map_entries(self) -> MapEntries:
@@ -152,38 +166,38 @@ class SiteMap:
             self.entries,
             self.variants,
             self._root,
-            self._results.outcomes,
-            self._results.link_index,
-            self._findings.problems,
-            self._results.facts.folder is not None,
+            self._crawl.outcomes,
+            self._crawl.link_index,
+            self._bad_links.problems,
+            self._crawl.facts.folder is not None,
         )
 
     def _placement(self) -> Placement:
-        hierarchy = self._results.options.hierarchy
+        hierarchy = self._crawl.options.hierarchy
         if hierarchy != "outline" or len(self.graph.urls) == 1:
             return (by_paths if hierarchy == "paths" else by_links)(self.graph)
         # Imported late, as it brings NumPy.
         from sitemapper.analysis.hierarchy.outline import by_outline
 
-        return by_outline(self.graph, self._results.link_index, self.outlines)
+        return by_outline(self.graph, self._crawl.link_index, self.outlines)
 
     def outlines(self) -> Iterator[tuple[str, int, Outline]]:
         """Of each entry's own page, at turn 0, and of its later pages, whose lists count as its own."""
-        shown, linking = self._map_entries.shown, self._results.link_index.pages
+        shown, linking = self._map_entries.shown, self._crawl.link_index.pages
         later = (url for url, kind in self.clutter.items() if kind is Clutter.LATER_PAGE and url in shown)
         turns, counts = {}, Counter[str]()
         for url in sorted(later, key=natural_order):
             counts[shown[url]] += 1
             turns[url] = min(counts[shown[url]], _MAX_TURNS)
-        for url, outline in self._results.database.outlines():
+        for url, outline in self._crawl.database.outlines():
             if (url in turns or shown.get(url) == url) and url in linking:
                 yield url, turns.get(url, 0), outline
 
     def _node(self, url: str) -> Node:
-        if url == self._results.facts.landing and (url not in self.entries or url in self._findings.problems):
+        if url == self._crawl.facts.landing and (url not in self.entries or url in self._bad_links.problems):
             # A folder need not have an index page, but the map needs a root.
             return Node(url, "", Verdict.SKIPPED, noindex=True)
-        if url in self._findings.problems:
-            return Node(url, "", self._findings.problems[url].verdict)
-        record = self._results.outcomes[url]
+        if url in self._bad_links.problems:
+            return Node(url, "", self._bad_links.problems[url].verdict)
+        record = self._crawl.outcomes[url]
         return Node(url, self.label(record), record.verdict, noindex=bool(record.noindex))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from sitemapper.analysis.anchor_guesses import AnchorGuesser
 from sitemapper.analysis.anchors import serialise
+from sitemapper.analysis.crawl import Crawl
 from sitemapper.analysis.guesses import Guesser
-from sitemapper.analysis.problems import Problem
-from sitemapper.analysis.results import CrawlResults
+from sitemapper.model.findings import Finding
 from sitemapper.model.schemes import meant_url
 from sitemapper.model.urls import with_prefix
 from sitemapper.model.verdicts import Kind, Reason, Verdict
@@ -17,32 +17,32 @@ _MAX_COMPARISONS = 50_000_000
 _MAX_ANCHOR_COMPARISONS = 10_000_000
 
 
-def suggest_targets(results: CrawlResults, problems: list[Problem]) -> dict[str, str]:
-    outcomes = results.outcomes
-    found = dict(_anchors(results, problems))
+def suggest_targets(crawl: Crawl, problems: list[Finding]) -> dict[str, str]:
+    outcomes = crawl.outcomes
+    found = dict(_anchors(crawl, problems))
     invalid = (each.url for each in problems if each.reason is Reason.INVALID_URL)
     found |= {url: meant for url in invalid if (meant := meant_url(url))}
     for problem in (each for each in problems if each.reason is Reason.MISSING_PREFIX):
-        found[problem.url] = with_prefix(outcomes.destination(problem.url).url, results.facts.root)
+        found[problem.url] = with_prefix(outcomes.destination(problem.url).url, crawl.facts.root)
     lost = [each.url for each in problems if each.reason is Reason.NOT_FOUND]
     del lost[max(100, _MAX_COMPARISONS // len(outcomes)) :]
     for kind in (Kind.PAGE, Kind.ASSET):
         if urls := [url for url in lost if outcomes[url].kind is kind]:
             working = (each for each in outcomes.values() if each.kind is kind and each.verdict is Verdict.OK)
-            working = (each for each in working if each.url not in results.twins)
-            guesser = Guesser(working, results.facts.root)
+            working = (each for each in working if each.url not in crawl.twins)
+            guesser = Guesser(working, crawl.facts.root)
             found |= {url: guess.url for url in urls if (guess := guesser.near_miss(url))}
     return found
 
 
-def _anchors(results: CrawlResults, problems: list[Problem]) -> Iterator[tuple[str, str]]:
+def _anchors(crawl: Crawl, problems: list[Finding]) -> Iterator[tuple[str, str]]:
     by_page: defaultdict[str, list[str]] = defaultdict(list)
     for problem in problems:
         if problem.reason in (Reason.MISSING_ANCHOR, Reason.EXTERNAL_ANCHOR):
-            by_page[results.outcomes.destination(problem.url.partition("#")[0]).url].append(problem.url)
+            by_page[crawl.outcomes.destination(problem.url.partition("#")[0]).url].append(problem.url)
     comparisons = 0
     for page, urls in by_page.items():
-        guesser = AnchorGuesser(results.anchors_of(page))
+        guesser = AnchorGuesser(crawl.database.anchors_of(page))
         for url in urls:
             address, _, fragment = url.partition("#")
             comparisons += len(guesser)

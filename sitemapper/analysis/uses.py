@@ -1,61 +1,91 @@
-"""The places that use a URL, by page, and what they have in common."""
+"""Findings as people read them: grouped by URL or by cause, and their places by page."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
-from sitemapper.analysis.referrers import Referrer, in_order
-from sitemapper.analysis.results import CrawlResults
-from sitemapper.model.outline import Mark
-from sitemapper.model.text import counted
+from sitemapper.model.findings import Finding, Use, in_order
+from sitemapper.model.regions import LANDMARKS, MIN_TEMPLATE_PAGES
+from sitemapper.model.text import counted, printable
 
-Uses = dict[str, list[Referrer]]
-
-# On fewer pages, it is as likely to be a coincidence as a template.
-MIN_SHARED = 3
-_PAGES_LOOKED_AT = 5
-_REGIONS = {
-    Mark.FOOTER: "footer",
-    Mark.NAVIGATION: "navigation",
-    Mark.HEADER: "header",
-    Mark.ASIDE: "sidebar",
-}
+UsesByPage = dict[str, list[Use]]
+# A report for people names this many of the pages that use a target, before it counts or folds the rest.
+SHOWN_PAGES = 5
+# A rule's other causes, and those on single pages, make one entry, so that no rule crowds out the others.
+_MAX_CAUSES = 5
+_MAX_DETAILS = 5
 
 
-def by_page(referrers: Iterable[Referrer]) -> Uses:
-    uses: Uses = {}
-    for referrer in in_order(referrers):
-        uses.setdefault(referrer.page, []).append(referrer)
-    return uses
+def by_page(uses: Iterable[Use]) -> UsesByPage:
+    return {page: [*found] for page, found in groupby(in_order(uses), attrgetter("page"))}
 
 
-def where_used(results: CrawlResults, url: str, pages: Uses) -> str:
-    """Such as "in the footer of 12 pages", which tells its owner that one template needs mending."""
-
-    def link_count(page: str) -> int:
-        return len(results.link_index.pages.get(page, ())) + len(pages[page])
-
-    # Of each part of the site, the page that is quickest to read.
-    names, size = [*pages] if len(pages) >= MIN_SHARED else [], max(1, len(pages) // _PAGES_LOOKED_AT)
-    parts = (names[first : first + size] for first in range(0, len(names), size))
-    spread = [min(part, key=link_count) for part in parts]
-    shared = set(_REGIONS.values() if spread else ())
-    for page in sorted(spread, key=link_count):
-        shared = shared and shared & _regions_of(results, url.partition("#")[0], page)
-    region = next(filter(shared.__contains__, _REGIONS.values()), None)
+def where_used(uses: Iterable[Use]) -> str:
+    """Return words such as "in the footer of 12 pages", which say that one template needs fixing."""
+    pages = by_page(uses)
+    shared = set(LANDMARKS if len(pages) >= MIN_TEMPLATE_PAGES else ())
+    for found in pages.values():
+        shared &= {use.region for use in found}
+    region = next(filter(shared.__contains__, LANDMARKS), None)
     return f"{f'in the {region} of' if region else 'on'} {counted(len(pages), 'page')}"
 
 
-def _regions_of(results: CrawlResults, url: str, page: str) -> set[str]:
-    index, database = results.link_index, results.database
-    if not results.outcomes[page].is_html or url not in index.numbers:
-        return set()
-    if index.numbers[url] not in index.pages[page]:
-        content = database.content(page)
-        return {content.image_regions.get(url, "")} if content else set()
-    outline, urls = results.outline_of(page)
-    wanted = urls.index(url) if url in urls else None
-    marks = (mark for mark, length in zip(outline.marks, outline.lengths, strict=True) for _ in range(length))
-    used = (mark for mark, target in zip(marks, outline.targets, strict=True) if target == wanted)
-    # An article's own header and footer are no part of the template.
-    return {
-        name for mark in used if not mark & Mark.MAIN for region, name in _REGIONS.items() if mark & region
-    }
+def by_url(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Merge neighbours that have the same rule and URL. The detail of each then says everything."""
+    for (_, url), found in groupby(findings, attrgetter("rule.name", "url")):
+        first, *others = group = [*found]
+        if first.reason:
+            yield first
+            continue
+        details = [*dict.fromkeys(filter(None, map(_in_words, group)))]
+        if len(details) > _MAX_DETAILS:
+            details[_MAX_DETAILS:] = [f"and {len(details) - _MAX_DETAILS:,} more"]
+        uses = [use for each in group for use in each.uses] if others else first.uses
+        yield Finding(url, printable("; ".join(details)) or first.rule.title, "", uses, first.rule)
+
+
+def _in_words(finding: Finding) -> str:
+    if finding.subject != finding.url or not finding.uses:
+        return finding.said_on(finding.url)
+    first, *others = by_page(finding.uses)
+    users = f"used by {first} and {counted(len(others), 'other page')}" if others else f"used by {first}"
+    return ", ".join(filter(None, [finding.detail, users]))
+
+
+def by_cause(findings: Iterable[Finding]) -> list[Finding]:
+    """Merge them into one for each cause, in the order in which to fix them.
+
+    Each has its subject for a URL. Where that is empty, the text of each use says what is wrong there.
+    """
+    causes: list[Finding] = []
+    for _, group in groupby(findings, attrgetter("rule.name")):
+        found = [*group]
+        causes += found if found[0].reason else _causes_of_one_rule(found)
+    return sorted(causes, key=lambda cause: (cause.rule.severity.rank, -cause.page_count))
+
+
+def _causes_of_one_rule(findings: list[Finding]) -> Iterator[Finding]:
+    rule = findings[0].rule
+    groups: defaultdict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.subject, finding.detail].append(finding)
+    causes = [
+        Finding(subject, detail, subject, in_order(use for each in group for use in each.places), rule)
+        for (subject, detail), group in groups.items()
+        if subject
+    ]
+    causes.sort(key=lambda cause: (-cause.page_count, cause.subject, cause.detail))
+    if len(causes) > 1:
+        causes = [cause for cause in causes[:_MAX_CAUSES] if cause.page_count > 1]
+    for cause in causes:
+        del groups[cause.subject, cause.detail]
+        yield cause
+    rest = (
+        use._replace(text=printable(finding.said_on(use.page)))
+        for group in groups.values()
+        for finding in group
+        for use in finding.places
+    )
+    if groups:
+        yield Finding("", uses=in_order(rest), rule=rule)

@@ -5,10 +5,8 @@ from collections.abc import Callable, Container, Iterator
 from itertools import chain
 
 from sitemapper.analysis.comparing import PageComparer
+from sitemapper.analysis.crawl import Crawl, Outcomes, is_working_page
 from sitemapper.analysis.link_index import LinkIndex
-from sitemapper.analysis.outcomes import Outcomes
-from sitemapper.analysis.pages import is_working_page
-from sitemapper.analysis.results import CrawlResults
 from sitemapper.model.fingerprint import Noise
 from sitemapper.model.lessons import Effect, ParameterEffect, Variant
 from sitemapper.model.pagination import (
@@ -27,14 +25,14 @@ from sitemapper.model.verdicts import Kind, Reason
 _MAX_SAME_TITLE = 4
 
 
-def find_variants(results: CrawlResults) -> dict[str, Variant]:
-    outcomes, link_index, lessons = results.outcomes, results.link_index, results.facts.lessons
-    found = _compare_pages(results) | lessons.variants
+def find_variants(crawl: Crawl) -> dict[str, Variant]:
+    outcomes, link_index, lessons = crawl.outcomes, crawl.link_index, crawl.facts.lessons
+    found = _compare_pages(crawl) | lessons.variants
     variants = {
         url: each for url, each in found.items() if url in outcomes and is_working_page(outcomes[url])
     }
     # A crawl of format 2 has judged its parameters itself.
-    by_arguments, compared = not lessons.arguments, _with_parameters(results)
+    by_arguments, compared = not lessons.arguments, _with_parameters(crawl)
     listings: defaultdict[Listing, dict[int, str]] = defaultdict(dict)
     for url in link_index.urls:
         if url in link_index.pages and url not in variants:
@@ -56,14 +54,14 @@ def find_variants(results: CrawlResults) -> dict[str, Variant]:
     return variants
 
 
-def parameter_effects(results: CrawlResults, variants: dict[str, Variant]) -> list[ParameterEffect]:
+def parameter_effects(crawl: Crawl, variants: dict[str, Variant]) -> list[ParameterEffect]:
     """Return what each family's parameters do, leaving out those that a smaller family explains."""
-    if results.facts.lessons.arguments:
-        return results.facts.lessons.arguments
+    if crawl.facts.lessons.arguments:
+        return crawl.facts.lessons.arguments
     effects: defaultdict[tuple[str, ...], set[Effect]] = defaultdict(set)
     skipped = Counter[tuple[str, ...]]()
-    for url, address in _with_parameters(results).items():
-        row = results.outcomes[url]
+    for url, address in _with_parameters(crawl).items():
+        row = crawl.outcomes[url]
         if row.reason in (Reason.VARIANT, Reason.UNTRIED):
             skipped[address.names] += 1
             effects[address.names].update([Effect.NOTHING] if row.redirect_to else [])
@@ -83,35 +81,36 @@ def parameter_effects(results: CrawlResults, variants: dict[str, Variant]) -> li
     return sorted(found, key=lambda each: (-each.skipped, each.names))
 
 
-def _with_parameters(results: CrawlResults) -> dict[str, Address]:
+def _with_parameters(crawl: Crawl) -> dict[str, Address]:
     """Return the page links that are for the crawl to judge. The start and what a sitemap lists are pages."""
-    options, index, outcomes = results.options, results.link_index, results.outcomes
-    if options.ignore_args is not None or results.facts.folder is not None:
+    options, index, outcomes = crawl.options, crawl.link_index, crawl.outcomes
+    if options.ignore_args is not None or crawl.facts.folder is not None:
         return {}
     urls = {url for url in outcomes if has_arguments(url) and outcomes[url].kind is Kind.PAGE}
-    sitemaps = {url: links for url, links in index.pages.items() if urls and outcomes[url].kind is Kind.ASSET}
-    urls -= {results.facts.landing, *index.targets(sitemaps)}
+    sitemaps = [url for url in index.pages if outcomes[url].kind is Kind.ASSET] if urls else []
+    urls -= {crawl.facts.landing, *index.linked_from(sitemaps)}
     addresses = ((url, address_of(url, tuple(options.keep_params))) for url in urls)
     return {url: address for url, address in addresses if address.parts}
 
 
-def _compare_pages(results: CrawlResults) -> dict[str, Variant]:
-    outcomes, index, addresses = results.outcomes, results.link_index, _with_parameters(results)
-    if not addresses or results.facts.lessons.arguments:
+def _compare_pages(crawl: Crawl) -> dict[str, Variant]:
+    outcomes, index, addresses = crawl.outcomes, crawl.link_index, _with_parameters(crawl)
+    if not addresses or crawl.facts.lessons.arguments:
         return {}
-    lessons = results.facts.lessons
+    lessons = crawl.facts.lessons
     noise = Noise({*lessons.noise}, {family: {*spots} for family, spots in lessons.steady.items()})
-    comparer = PageComparer(results.options.keep_params, noise)
-    clicks, variants = _clicks(results), dict[str, Variant]()
-    is_staging = bool(results.home and outcomes[results.home].noindex)
+    comparer = PageComparer(crawl.options.keep_params, noise)
+    clicks, variants = _clicks(crawl), dict[str, Variant]()
+    is_staging = bool(crawl.home and outcomes[crawl.home].noindex)
     hidden = set() if is_staging else {url for url, row in outcomes.items() if row.noindex}
-    shown = {*index.targets({url: links for url, links in index.pages.items() if url not in hidden})}
+    shown = {*index.linked_from(url for url in index.pages if url not in hidden)}
     for url in addresses:
         comparer.count_parameters(url)
-    urls = [url for url in {*results.database.fingerprinted(), *addresses} if is_working_page(outcomes[url])]
+    fingerprinted = crawl.database.urls_where("fingerprint IS NOT NULL", "structures")
+    urls = [url for url in {*fingerprinted, *addresses} if is_working_page(outcomes[url])]
     counts = {url: len(address.parts) for url, address in addresses.items()}
     urls.sort(key=lambda url: (counts.get(url, 0), clicks.get(url, 0), natural_order(url)))
-    for page in filter(None, map(results.database.resource, urls)):
+    for page in filter(None, map(crawl.database.resource, urls)):
         if (url := page.url) not in addresses:
             comparer.remember(page)
             continue
@@ -141,13 +140,13 @@ def _prefer_linked(
     return variants
 
 
-def _clicks(results: CrawlResults) -> dict[str, int]:
+def _clicks(crawl: Crawl) -> dict[str, int]:
     """Return each URL's distance from the start. Of two pages with one text, the nearer is the original."""
-    index, clicks = results.link_index, {results.facts.landing: 0}
-    queue = deque(clicks.keys() & results.outcomes.keys())
+    index, clicks = crawl.link_index, {crawl.facts.landing: 0}
+    queue = deque(clicks.keys() & crawl.outcomes.keys())
     while queue:
         url = queue.popleft()
-        redirect = results.outcomes[url].redirect_to
+        redirect = crawl.outcomes[url].redirect_to
         for target in [redirect] if redirect else map(index.urls.__getitem__, index.pages.get(url, ())):
             if target not in clicks:
                 clicks[target] = clicks[url] + 1

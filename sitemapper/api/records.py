@@ -28,7 +28,7 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """A working page."""
+    """A working page. From `size` on, its fields are the columns of the view `urls` with those names."""
 
     url: str
     title: str
@@ -37,6 +37,21 @@ class Page:
     canonical: str | None
     noindex: bool
     modified: str | None
+    size: int | None = field(default=None, compare=False)
+    seconds: float | None = field(default=None, compare=False)
+    description: str | None = field(default=None, compare=False)
+    h1: str | None = field(default=None, compare=False)
+    words: int | None = field(default=None, compare=False)
+    language: str | None = field(default=None, compare=False)
+    indexable: bool | None = field(default=None, compare=False)
+    why_not_indexable: str | None = field(default=None, compare=False)
+    depth: int | None = field(default=None, compare=False)
+    via: str | None = field(default=None, compare=False)
+    inlinks: int | None = field(default=None, compare=False)
+    outlinks: int | None = field(default=None, compare=False)
+    in_map: bool | None = field(default=None, compare=False)
+    parent: str | None = field(default=None, compare=False)
+    section: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

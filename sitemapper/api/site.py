@@ -3,16 +3,21 @@
 import os
 import weakref
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 from sitemapper.analysis import site as analysis
 from sitemapper.analysis import tree
+from sitemapper.analysis.uses import by_url
 from sitemapper.api.records import Finding, Link, Node, Page, Problem, Referrer
 from sitemapper.model.errors import UsageError
+from sitemapper.model.verdicts import Verdict
 from sitemapper.options import EXPORT_OPTIONS, Options
 from sitemapper.store.database import CrawlDatabase
+from sitemapper.store.query import Parameters, run_query
+from sitemapper.store.schema import UrlRow
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -21,11 +26,13 @@ class Site:
 
     start: str
     _site: analysis.Site
+    _has_options: bool
 
     def __init__(self, database: CrawlDatabase, options: Mapping[str, Any]) -> None:
         weakref.finalize(self, database.close)
+        analysis.finish_migration(database.connection, database.name)
         site = analysis.Site(database, _with_options(database.facts.options, options))
-        vars(self).update(start=database.facts.start, _site=site)
+        vars(self).update(start=database.facts.start, _site=site, _has_options=bool(options))
 
     def __repr__(self) -> str:
         return f"<Site {self.start}: {self._site.headline}>"
@@ -38,18 +45,9 @@ class Site:
     @cached_property
     def pages(self) -> tuple[Page, ...]:
         """The working pages, by URL."""
-        return tuple(
-            Page(
-                row.url,
-                row.title,
-                row.status,
-                row.content_type,
-                row.canonical,
-                bool(row.noindex),
-                row.modified,
-            )
-            for row in self._site.pages
-        )
+        added = ", ".join(each.name for each in fields(Page) if not each.compare)
+        columns = {row.pop("url"): row for row in self.query(f"SELECT url, {added} FROM urls")}
+        return tuple(_page(row, columns[row.url]) for row in self._site.pages)
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
@@ -57,15 +55,24 @@ class Site:
         outcomes = self._site.outcomes
         verdicts = {url: outcomes.destination(url).verdict for url in outcomes}
         links = (
-            Link(page, each.url, each.fragment, each.text, each.element, each.line, verdicts[each.url])
-            for page, each in self._site.links_to(set(outcomes))
+            Link(
+                page,
+                each.url,
+                each.fragment,
+                each.text,
+                each.element,
+                each.line,
+                verdicts.get(each.url, Verdict.SKIPPED),
+            )
+            for page in self._site.link_index.pages
+            for each, *_ in self._site.database.links_on(page)
         )
         return tuple(sorted(links, key=lambda link: (link.page, link.line)))
 
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
         """The broken targets, and then the unverified."""
-        meant = self._site.findings.suggestions
+        meant = self._site.bad_links.suggestions
         return tuple(
             Problem(
                 url,
@@ -78,23 +85,33 @@ class Site:
                     Referrer(
                         use.page, use.line, use.text, use.column, use.source if use.source.file else None
                     )
-                    for use in each.referrers
+                    for use in each.uses
                 ),
             )
             for url, each in self._site.problems.items()
+            if each.reason
         )
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """The audit's, the gravest first."""
         self._site.require_content()
-        found = self._site.audit.findings
-        return tuple(Finding(rule.name, str(rule.severity), url, detail) for rule, url, detail in found)
+        found = by_url(self._site.audit.findings())
+        return tuple(
+            Finding(each.rule.name, str(each.rule.severity), each.url, each.detail) for each in found
+        )
 
     @property
     def complete(self) -> bool:
         """False if a limit, a trap or a failure may have kept pages out."""
         return not self._site.coverage.omissions
+
+    def query(self, sql: str, parameters: Parameters = ()) -> list[dict[str, Any]]:
+        """Run one SQL statement on the views `crawls`, `urls`, `links` and `findings`. It may only read."""
+        database = self._site.database
+        if self._has_options or not database.shows_kept_results:
+            self._site.store_results()
+        return run_query(database.connection, sql, parameters).as_dicts()
 
     def write(self, uri: str | os.PathLike[str], **options: Any) -> None:
         """Write one output, named as for `-O`: a file or a URI, with `:FORMAT` if its name does not say."""
@@ -103,8 +120,9 @@ class Site:
 
         asked = _with_options(dict(self._site.options), options | {"output": [os.fspath(uri)]})
         # A site of its own, as options change the answers, and some formats change the tree.
-        site = analysis.Site(self._site.database, asked)
-        if failures := export(site, own_settings()).all_failures():
+        with closing(self._site.database.copy()) as database:
+            failures = export(analysis.Site(database, asked), own_settings()).all_failures()
+        if failures:
             raise failures[0]
 
 
@@ -113,6 +131,20 @@ def _with_options(kept: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
     if steering := sorted(given.keys() - EXPORT_OPTIONS):
         raise UsageError(f"`{steering[0]}` steers a crawl, so it cannot change a finished one")
     return options
+
+
+def _page(row: UrlRow, columns: dict[str, Any]) -> Page:
+    columns.update(indexable=bool(columns["indexable"]), in_map=bool(columns["in_map"]))
+    return Page(
+        row.url,
+        row.title,
+        row.status,
+        row.content_type,
+        row.canonical,
+        bool(row.noindex),
+        row.modified,
+        **columns,
+    )
 
 
 def _frozen(node: tree.Node) -> Node:

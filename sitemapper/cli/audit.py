@@ -18,17 +18,21 @@ _EXAMPLES = {
 
 def add_arguments(parser: Parser) -> None:
     parser.lead_with_examples("[START ... | DB]", _EXAMPLES)
-    add_crawl_arguments(parser, without=("fail_on", "baseline"))
+    add_crawl_arguments(parser)
+    # Not what a config file sets for checks.
+    parser.set_defaults(fail_on="error", baseline=None)
 
 
 def run(given: argparse.Namespace) -> int:
     from sitemapper.cli.console.auditor import Auditor
     from sitemapper.cli.export import export_kept
-    from sitemapper.store.storage import is_database
+    from sitemapper.store.files import is_database
 
+    if given.fail_on in ("broken", "unverified"):
+        raise UsageError("`fail_on` should be error or warning for an audit")
     if len(given.starts) == 1 and is_database(path := Path(given.starts[0])):
         options = given_options(given)
-        if steering := sorted(options.keys() - {*EXPORT_OPTIONS, "all", "config"}):
+        if steering := sorted(options.keys() - {*EXPORT_OPTIONS, "all", "baseline", "config"}):
             raise UsageError(f"`{steering[0]}` steers a crawl, so it cannot change a finished one")
         return export_kept(given, path, Auditor())
-    return crawl(given, Auditor(), SITEMAPPER_AUDITING=True)
+    return crawl(given, Auditor(), SITEMAPPER_CHECKING=True)

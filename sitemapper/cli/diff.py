@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from sitemapper.analysis.changes.diff import compare
+from sitemapper.analysis.changes.diff import compare, harm_of
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.messages import FOUND_FAULTS, say, show, show_json, write_out
 from sitemapper.exporters.changes import as_html, as_markdown, sections, text_lines
@@ -30,15 +30,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["change", "harm"],
         help="Exit 1 on any change; or only on lost, broken or unindexable pages and new errors.",
     )
+    flag(
+        "-O",
+        "--output",
+        action="append",
+        default=[],
+        metavar="URI:FORMAT",
+        help="Also write the harmful changes as findings, such as in SARIF or JUnit.",
+    )
 
 
 def run(given: argparse.Namespace) -> int:
-    with Site.open_pair(given.old, given.new) as (old, new):
+    with Site.open_pair(given.old, given.new, output=given.output) as (old, new):
         changes, warnings = compare(old, new), [*_warnings(old, new)]
+        new.answer_for(harm_of(changes, new))
+        if given.output:
+            _write_outputs(new)
     for warning in warnings:
         say(f"warning: {warning}")
     found = sections(changes)
-    if given.format == "json":
+    if any(output.startswith(("-", "stdout:")) for output in given.output):
+        pass
+    elif given.format == "json":
         show_json(changes)
     elif given.format == "text":
         show(text_lines(found))
@@ -47,8 +60,17 @@ def run(given: argparse.Namespace) -> int:
         write_out(
             without_commands("".join(render(new.facts.start, [*map(spell, warnings)], found)), IN_MARKUP)
         )
-    fails = any(given.fail_on == "change" or (given.fail_on and section.is_harm) for section in found)
+    fails = found if given.fail_on == "change" else given.fail_on and new.check.findings
     return FOUND_FAULTS if fails else 0
+
+
+def _write_outputs(site: Site) -> None:
+    # Imported late, as they bring Scrapy.
+    from sitemapper.cli.settings import own_settings
+    from sitemapper.feeds.export import export
+
+    if failures := export(site, own_settings()).all_failures():
+        raise failures[0]
 
 
 def _warnings(old: Site, new: Site) -> Iterator[str]:

@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "Crawl a site, a folder or some files and print the broken links.",
     "audit": "Crawl a site, or read a kept crawl, and print what to mend first.",
     "export": "Write any output from a kept crawl, with no network.",
+    "query": "Ask a kept crawl a question in SQL.",
     "diff": "List what changed between two kept crawls.",
     "redirects": "Pair a site's old pages with its new ones, and write the redirects.",
     "suggest": "Name the pages that a mistyped or moved address most likely meant.",

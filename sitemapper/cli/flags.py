@@ -15,7 +15,7 @@ _GROUPS = {
     "arguments and actions": "ignore_args drop_params keep_params skip_cgi allow_actions",
     "checks": "check_external check_assets check_anchors ignore ignore_rules accept fail_on all baseline",
     "where links were written": "sources",
-    "crawling again": "recheck_after",
+    "crawling again": "keep_crawls recheck_after",
     "local folders and previews": "base_url root clean_urls index_files",
     "pages made by scripts": "render render_allow",
     "load on the site": "connections delay timeout obey_robots redis",

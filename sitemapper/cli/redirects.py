@@ -13,7 +13,7 @@ from sitemapper.exporters.redirects import refresh_pages, review, servers
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.redirects import Confidence, Move
 from sitemapper.options.redirect_maps import read_redirect_map
-from sitemapper.store.storage import is_database
+from sitemapper.store.files import is_database
 
 _RULES = {"nginx": servers.nginx, "apache": servers.apache, "_redirects": servers.redirects_file}
 _EXAMPLES = {

@@ -13,7 +13,7 @@ from sitemapper.crawling.pending import PendingUrl
 from sitemapper.items import Resource
 from sitemapper.middlewares.requests import crawl_meta
 from sitemapper.model.verdicts import Kind
-from sitemapper.store.schema import JSON_COLUMNS, to_resource, to_row
+from sitemapper.store.packing import as_json, from_values
 
 # Seconds until the keys of a crawl whose workers all died go by themselves.
 _LIFETIME = 3600
@@ -65,7 +65,7 @@ class Exchange:
 
     def answer(self, url: str, resource: Resource | None) -> None:
         """With None, the request goes back to the owner."""
-        message = orjson.dumps([url, resource and to_row(resource)], bytes.decode)
+        message = orjson.dumps([url, resource and orjson.Fragment(as_json(resource))])
         both = self._server.pipeline()
         both.rpush(self._answers, message)
         both.expire(self._answers, _LIFETIME)
@@ -74,10 +74,8 @@ class Exchange:
     def answers(self) -> Iterator[tuple[str, Resource | None]]:
         for message in cast("list[bytes] | None", self._server.lpop(self._answers, _ANSWERS_AT_ONCE)) or ():
             try:
-                url, row = orjson.loads(message)
-                resource = (
-                    to_resource(row | {name: row[name].encode() for name in JSON_COLUMNS}) if row else None
-                )
+                url, values = orjson.loads(message)
+                resource = from_values(values) if values else None
             except _MALFORMED:
                 continue
             yield str(url), resource

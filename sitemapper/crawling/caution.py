@@ -137,7 +137,7 @@ class Caution:
         # A notice that the deed is done may go back after a few seconds.
         refreshes = (
             link.url
-            for link in unpack_links(page.notes.page_links, page.notes.targets.pages)
+            for link, *_ in unpack_links(page.notes.page_links, page.notes.linked.pages)
             if link.element in _REFRESHES
         )
         url = page.redirect_to if page.reason is Reason.TEMPORARY else next(refreshes, None)

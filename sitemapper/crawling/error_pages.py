@@ -10,15 +10,14 @@ from sitemapper.analysis.comparing import PageComparer, is_comparable
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.probes import MADE_UP_NAME, Probing, ask, ask_all, ask_through_redirects
-from sitemapper.items import FetchDetails, Resource
+from sitemapper.items import FetchNotes, Resource
 from sitemapper.model.fingerprint import TIME, Fingerprint, Noise, Role
 from sitemapper.model.lessons import Lessons
 from sitemapper.model.queries import arguments_of, has_arguments, names_of, path_of, with_value
 from sitemapper.model.series import NUMBER, from_root
-from sitemapper.model.urls import folder_of
+from sitemapper.model.urls import folder_of, without_index_name
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.media import HTML_TYPES
-from sitemapper.parsing.page import INDEX_PAGE
 
 _MADE_UP_NUMBER = "987654321"
 MAX_FOLDERS = 16
@@ -214,7 +213,7 @@ class ErrorPages:
             resource.verdict, resource.reason, resource.detail = found.reason.verdict, found.reason, detail
             # Its links are the error page's, and are not followed.
             resource.redirect_to, resource.canonical, resource.anchors = None, None, []
-            resource.notes = FetchDetails(
+            resource.notes = FetchNotes(
                 fetched=resource.notes.fetched, ends_session=resource.notes.ends_session
             )
 
@@ -237,7 +236,7 @@ class ErrorPages:
         if found and found.redirect and url == found.redirect[1]:
             return None
         # What every address leads to is rightly there under its own.
-        is_home = INDEX_PAGE.sub("", path_of(url)).rstrip("/") in (folder.rstrip("/"), self._root.rstrip("/"))
+        is_home = without_index_name(path_of(url)).rstrip("/") in (folder.rstrip("/"), self._root.rstrip("/"))
         return (
             None if found and found.reason is Reason.CATCH_ALL and (is_home or url in self.listed) else found
         )
@@ -271,7 +270,7 @@ class ErrorPages:
         is_home = end.url in (self._plan.landing, self._root)
         if is_home or end.redirect_to or _asks_password(end):
             return ErrorPage(Reason.CATCH_ALL, None, redirect)
-        is_index = INDEX_PAGE.sub("", end.url).rstrip("/") == folder.rstrip("/")
+        is_index = without_index_name(end.url).rstrip("/") == folder.rstrip("/")
         is_real = is_index or end.title == self._start.title != "" or (yield from self._is_real(end))
         return ErrorPage(Reason.CATCH_ALL if is_real else Reason.SOFT_404, None, redirect, is_real)
 

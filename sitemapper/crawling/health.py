@@ -127,7 +127,7 @@ def _main_folder(url: str) -> str:
 
 
 def _answer_of(page: Resource) -> int:
-    return hash(path_of(page.redirect_to) if page.redirect_to else (page.title, page.notes.page_links))
+    return hash(path_of(page.redirect_to) if page.redirect_to else (page.title, page.notes.links_digest))
 
 
 def _shuts_out(page: Resource, earlier: Sample) -> bool:

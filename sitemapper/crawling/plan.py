@@ -194,5 +194,6 @@ def _policy(options: Options, scope: Scope, limits: OperatorLimits, actions: Act
         check_assets=options.check_assets,
         check_external=options.check_external,
         lists=options.lists,
+        is_list=bool(options.urls),
         actions=actions,
     )

@@ -1,10 +1,10 @@
 """Keeping a crawl in its database, from its beginning to its end."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from sitemapper.analysis.baseline_files import read_baseline
-from sitemapper.analysis.site import Site
+from sitemapper.analysis.site import Site, finish_migration, read_baseline
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.run import Run
 from sitemapper.crawling.stored import StoredResults
@@ -12,6 +12,7 @@ from sitemapper.items import Resource
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.fingerprint import Fingerprint
 from sitemapper.model.lessons import Lessons
+from sitemapper.model.policy import Reading
 from sitemapper.model.sources import as_typed
 from sitemapper.model.verdicts import Reason, explain
 from sitemapper.store.database import CrawlDatabase
@@ -46,8 +47,8 @@ class Recording:
         self._plan = plan
         self._run = run
         # Read first, as it may be the very file that this crawl will replace.
-        self._baseline = read_baseline(plan.options.baseline) if plan.options.baseline else None
-        self._database = CrawlDatabase.begin(None if run.is_helping else plan.options.db, _facts_of(plan))
+        self._baseline = read_baseline(plan.options)
+        self._database = _begin(None if run.is_helping else plan.options.db, plan)
         self.stored = StoredResults(plan, self._database)
         self._expected: dict[str, Resource] = {}
         self._fingerprints: dict[str, Fingerprint] = {}
@@ -59,7 +60,7 @@ class Recording:
 
     def take_over(self) -> None:
         """Become the owner of a shared crawl, who alone opens its database."""
-        database = CrawlDatabase.begin(self._plan.options.db, _facts_of(self._plan))
+        database = _begin(self._plan.options.db, self._plan)
         self._database.close()
         self._database, self._run.is_helping = database, False
         self.stored = StoredResults(self._plan, database)
@@ -113,7 +114,7 @@ class Recording:
             self.add(resource)
         with self._failing_the_run():
             if (self._start_failed or not self._has_begun) and not database.is_resumed:
-                database.discard()
+                database.fail()
             elif reason == "finished" and not run.failures:
                 facts = database.facts
                 facts.landing, facts.root, facts.own, facts.lessons = (
@@ -122,8 +123,7 @@ class Recording:
                     plan.own,
                     lessons,
                 )
-                database.drop_unclaimed()
-                database.fill_in_fingerprints(self._fingerprints)
+                database.stop_writing(self._fingerprints)
                 run.site = Site(database, plan.options, self._baseline)
             else:
                 if not run.failures:
@@ -131,11 +131,12 @@ class Recording:
                 database.commit()
 
     def conclude(self) -> None:
-        """Only once the outputs are stored is a crawl finished: until then, running it again resumes it."""
-        if self._run.site and not (self._run.outputs.is_disk_full or self._is_concluded):
+        """Mark a kept crawl as finished. Call once its outputs are stored: until then, it can be resumed."""
+        options = self._plan.options
+        if options.db and self._run.site and not (self._run.outputs.is_disk_full or self._is_concluded):
             self._is_concluded = True
             with self._failing_the_run():
-                self._database.finish()
+                self._database.finish(options.keep_crawls, self._run.site.store_results())
 
     def close(self) -> None:
         self.conclude()
@@ -156,9 +157,17 @@ class Recording:
             self._run.fail(error)
 
 
+def _begin(path: Path | None, plan: Plan) -> CrawlDatabase:
+    database = CrawlDatabase.begin(path, _facts_of(plan))
+    # An earlier crawl that is damaged is no reason to refuse a new one.
+    with suppress(SitemapperError):
+        finish_migration(database.connection, database.name)
+    return database
+
+
 def _facts_of(plan: Plan) -> CrawlFacts:
     facts = CrawlFacts(plan.start, plan.landing, plan.own, plan.options.for_keeping())
-    facts.has_content, facts.has_credentials = plan.policy.reads_content, plan.has_credentials
+    facts.has_content, facts.has_credentials = Reading.CONTENT in plan.policy.reading, plan.has_credentials
     if plan.listed:
         facts.is_whole, facts.expected = False, {row.url: row.target for row in plan.listed if row.target}
     if selection := plan.selection:

@@ -84,7 +84,7 @@ class StoredResults:
         if new.last_modified and earlier.modified == iso_time(kept.last_modified or ""):
             earlier.modified = iso_time(new.last_modified)
         kept.etag, kept.last_modified = new.etag or kept.etag, new.last_modified or kept.last_modified
-        kept.fetched = new.fetched
+        kept.fetched, kept.seconds = new.fetched, new.seconds
         return earlier
 
     def _may_be_refusal(self, stored: Resource, pending: PendingUrl) -> bool:

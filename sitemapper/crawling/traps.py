@@ -124,7 +124,7 @@ class Traps:
         """Relative links on a page that is served for every address lead ever deeper."""
         if not page.notes.traits or not page.notes.targets.pages:
             return False
-        content = hash((page.title, page.notes.digest, page.notes.page_links))
+        content = hash((page.title, page.notes.digest, page.notes.links_digest))
         folder, repeats = folder_of(page.url), 0
         self._contents.add(hash((folder, content)))
         while folder.count("/") > len("///"):

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sitemapper.model.ci_commands import IN_JSON, IN_MARKUP, IN_TEXT
+from sitemapper.model.policy import Reading
 
 if TYPE_CHECKING:
     from sitemapper.analysis.site import Site
@@ -10,6 +13,9 @@ if TYPE_CHECKING:
 
 # Gives the stored file of this name beside an output, or no bytes if there is none.
 ReadFile = Callable[[str], bytes]
+_NOTHING_MORE = Reading(0)
+_MAP = Reading.LINKS | Reading.OUTLINE
+_AUDIT = Reading.LINKS | Reading.CONTENT
 
 
 class File(NamedTuple):
@@ -19,7 +25,7 @@ class File(NamedTuple):
 
 
 class Format(NamedTuple):
-    """Functions are given by their import paths, so that only those in use are loaded."""
+    """Functions are given as `module:name` within this package, so that only those in use are loaded."""
 
     # Takes a site, and returns pieces of text.
     render: str
@@ -29,74 +35,70 @@ class Format(NamedTuple):
     has_parts: bool = False
     # For a published file: takes a site, the output's name and a ReadFile, and raises if the file must stay.
     guard: str | None = None
-    # It shows what pages say, which a crawl otherwise spares itself.
-    needs_content: bool = False
-    # It shows the map's hierarchy, for which each page's outline is read.
-    needs_outline: bool = False
-    # It shows every link, and not only the bad ones.
-    needs_links: bool = False
+    # What a crawl must read of each page for it.
+    reads: Reading = _NOTHING_MORE
+    # If it may go to a terminal: how it writes the # of what a CI runner would take for a command.
+    hash_sign: str | None = None
 
     def files(self, site: "Site", name: str | None) -> Iterable[File]:
-        render = resolve_name(self.render)
+        render = _load(self.render)
         return render(site, name) if self.has_parts else [File(name, map(str.encode, render(site)))]
 
     def check_replacing(self, site: "Site", name: str, read: ReadFile) -> None:
         if self.guard and not site.options.allow_partial:
-            resolve_name(self.guard)(site, name, read)
+            _load(self.guard)(site, name, read)
 
     def check_options(self, options: "Options") -> None:
         if self.check:
-            resolve_name(self.check)(options)
+            _load(self.check)(options)
 
 
 FORMATS = {
-    "txt": Format("sitemapper.exporters.txt:render", needs_outline=True),
-    "tree": Format("sitemapper.exporters.tree:render", needs_outline=True),
+    "txt": Format("txt:render", reads=_MAP),
+    "tree": Format("tree:render", reads=_MAP, hash_sign=IN_JSON),
+    "dot": Format("dot:render", reads=_MAP, hash_sign=IN_TEXT),
     "shtml": Format(
-        "sitemapper.exporters.shtml:render",
-        "sitemapper.exporters.shtml:check_options",
-        guard="sitemapper.exporters.shtml:check_replacing",
-        needs_outline=True,
+        "shtml:render", "shtml:check_options", guard="shtml:check_replacing", reads=_MAP, hash_sign=IN_MARKUP
     ),
-    "pages": Format("sitemapper.exporters.pages:render"),
-    "links": Format("sitemapper.exporters.links:render"),
-    "report": Format("sitemapper.exporters.report:render", needs_content=True),
-    "sitemap": Format(
-        "sitemapper.exporters.sitemap:render",
-        "sitemapper.exporters.sitemap:check_options",
-        has_parts=True,
-        guard="sitemapper.exporters.sitemap:check_replacing",
-    ),
-    "html": Format("sitemapper.exporters.html:render", needs_content=True, needs_outline=True),
-    "dot": Format("sitemapper.exporters.dot:render", needs_outline=True),
     "notfound": Format(
-        "sitemapper.exporters.notfound:render",
-        "sitemapper.exporters.notfound:check_options",
-        guard="sitemapper.exporters.notfound:check_replacing",
-        needs_outline=True,
+        "notfound:render",
+        "notfound:check_options",
+        guard="notfound:check_replacing",
+        reads=_MAP,
+        hash_sign=IN_JSON,
     ),
-    "junit": Format("sitemapper.exporters.junit:render"),
-    "sarif": Format("sitemapper.exporters.sarif:render"),
-    "md": Format("sitemapper.exporters.markdown:render"),
-    "github": Format("sitemapper.exporters.github:render"),
-    "baseline": Format("sitemapper.exporters.baseline:render"),
-    "problems_csv": Format("sitemapper.exporters.csv:render_problems"),
-    "links_csv": Format("sitemapper.exporters.csv:render_links", needs_links=True),
-    "pages_csv": Format("sitemapper.exporters.csv:render_pages", needs_content=True, needs_outline=True),
-    "xlsx": Format(
-        "sitemapper.exporters.workbook:render", has_parts=True, needs_content=True, needs_outline=True
+    "sitemap": Format(
+        "sitemap:render", "sitemap:check_options", has_parts=True, guard="sitemap:check_replacing"
     ),
+    "pages": Format("pages:render"),
+    "links": Format("links:render", hash_sign=IN_TEXT),
+    "report": Format("report:render", reads=_AUDIT, hash_sign=IN_JSON),
+    "html": Format("html:render", reads=Reading.EVERYTHING, hash_sign=IN_JSON),
+    "junit": Format("junit:render", hash_sign=IN_MARKUP),
+    "sarif": Format("sarif:render", hash_sign=IN_JSON),
+    "md": Format("markdown:render"),
+    "github": Format("github:render"),
+    "baseline": Format("baseline:render", hash_sign=IN_TEXT),
+    "problems_csv": Format("csv:render_problems", hash_sign=IN_TEXT),
+    "links_csv": Format("csv:render_links", reads=Reading.LINKS, hash_sign=IN_TEXT),
+    "pages_csv": Format("csv:render_pages", reads=Reading.EVERYTHING, hash_sign=IN_TEXT),
+    "urls_csv": Format("csv:render_urls", reads=Reading.EVERYTHING, hash_sign=IN_TEXT),
+    "xlsx": Format("workbook:render", has_parts=True, reads=Reading.EVERYTHING),
 }
 
 
-def needs_content(name: str, options: "Options") -> bool:
-    if name == "sitemap":
-        return options.sitemap_alternates or options.sitemap_images
-    return name in FORMATS and FORMATS[name].needs_content
+def reading_for(formats: Iterable[str], options: "Options") -> Reading:
+    """Return what a crawl must read of each page, given the names of its outputs' formats."""
+    # A kept or shared crawl may be asked anything later.
+    if options.db or options.redis:
+        return Reading.EVERYTHING
+    reading = _MAP if options.parents else _NOTHING_MORE
+    if options.is_audit or options.sitemap_alternates or options.sitemap_images:
+        reading |= _AUDIT
+    for name in FORMATS.keys() & formats:
+        reading |= FORMATS[name].reads
+    return reading
 
 
-def needs_outline(names: Iterable[str], options: "Options") -> bool:
-    """A kept crawl may be asked anything later."""
-    return bool(
-        options.db or options.parents or any(FORMATS[name].needs_outline for name in FORMATS.keys() & names)
-    )
+def _load(path: str) -> Any:
+    return resolve_name(path if path.startswith("sitemapper.") else f"{__name__}.{path}")

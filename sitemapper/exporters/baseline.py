@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from sitemapper.analysis.baseline_files import baseline_lines
+from sitemapper.analysis.baseline import baseline_lines
 from sitemapper.analysis.site import Site
 
 
 def render(site: Site) -> Iterable[str]:
-    return baseline_lines(site)
+    return baseline_lines(site, site.check.findings)

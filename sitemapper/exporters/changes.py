@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitemapper.analysis.changes.diff import Changes
 from sitemapper.exporters.markdown import code_span
 from sitemapper.exporters.templating import environment
-from sitemapper.model.rules import Severity
+from sitemapper.model.findings import Severity
 
 _NOTHING = "No changes."
 

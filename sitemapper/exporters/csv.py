@@ -24,12 +24,16 @@ def render_pages(site: Site) -> Iterator[str]:
     return render_table(tables.pages(site))
 
 
+def render_urls(site: Site) -> Iterator[str]:
+    return render_table(tables.urls(site))
+
+
 def render_table(table: Table) -> Iterator[str]:
     # Without the byte order mark, Excel takes UTF-8 for the system's legacy encoding.
     yield "\ufeff"
     # All text is quoted, so that a spreadsheet which splits at semicolons cannot start a formula after one.
     writer = csv.writer(chunk := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
-    chunk.write(f"{','.join(table.columns)}\r\n")
+    csv.writer(chunk).writerow(map(spreadsheet_text, table.columns))
     for row in table.rows:
         writer.writerow(map(_cell, row))
         if chunk.tell() > _CHUNK_LENGTH:

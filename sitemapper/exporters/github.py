@@ -3,25 +3,32 @@
 from collections.abc import Iterator, Mapping
 
 from sitemapper.analysis.site import Site
-from sitemapper.exporters.annotations import annotations
+from sitemapper.exporters.annotations import findings_by_place
 from sitemapper.model.ci_commands import without_commands
 from sitemapper.model.errors import spell
+from sitemapper.model.findings import Severity
 from sitemapper.model.text import printable
 
 _PROPERTY_ESCAPES = str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def render(site: Site) -> Iterator[str]:
-    for problem, location, message, fails, is_new in annotations(site):
-        level = "error" if fails else "warning" if is_new else "notice"
+    for each in findings_by_place(site):
+        finding, location = each.finding, each.location
+        is_mild = not each.is_new or (finding.rule.severity is Severity.NOTE and not finding.reason)
+        level = "error" if each.fails else "notice" if is_mild else "warning"
         place = (
             {"file": location.name, "line": location.line, "col": location.column} if location.is_file else {}
         )
-        age = ("New " if is_new else "Known ") * bool(site.findings.baseline)
-        yield _command(level, place | {"title": f"{age}{problem.verdict} link".capitalize()}, message)
+        title = f"{finding.verdict} link" if finding.reason else finding.rule.name
+        if site.check.baseline:
+            title = f"{'New' if each.is_new else 'Known'} {title}"
+        yield _command(
+            level, place | {"title": title.capitalize() if finding.reason else title}, each.describe(site)
+        )
     for omission in site.coverage.omissions:
         yield _command("warning", {"title": "Incomplete check"}, spell(omission.cause))
-    for entry in site.findings.stale:
+    for entry in site.check.stale:
         yield _command("notice", {"title": "No longer needed in the baseline"}, entry)
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from sitemapper.analysis.audit.gaps import looked_for_orphans, not_reached
-from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.uses import by_page
 from sitemapper.exporters.diagram import diagram
 from sitemapper.exporters.html_data import ReportData
 from sitemapper.exporters.templating import environment
+from sitemapper.model.findings import Use
 from sitemapper.model.urls import host_of
 from sitemapper.model.verdicts import Verdict
 
@@ -19,10 +19,10 @@ def render(site: Site, template: str = "report.html", map_first: bool = False) -
     """The lists travel as JSON and become elements only when shown, so that a large site opens at once."""
     data, facts = ReportData(site), site.facts
     lists = {
-        "problems": [*map(data.entry, site.audit.entries)],
+        "problems": [*map(data.cause, site.causes)],
         "redirects": [
-            data.row(each.url, each.route, each.moved_to, by_page(each.referrers))
-            for each in site.findings.redirects
+            data.row(each.url, each.route, each.moved_to, by_page(each.uses))
+            for each in site.bad_links.redirects
         ],
         "orphans": [data.row(url, uses=by_page(referrers)) for url, referrers in _orphans(site).items()],
         "scripted": [data.row(url) for url in site.map.scripted],
@@ -31,9 +31,9 @@ def render(site: Site, template: str = "report.html", map_first: bool = False) -
         "site": site,
         "name": site.tree.title or host_of(facts.root) or PurePath(facts.folder or "").name,
         "address": facts.start if facts.folder is None else data.root,
-        "broken": site.findings.count(Verdict.BROKEN),
-        "unverified": site.findings.count(Verdict.UNVERIFIED),
-        "severities": Counter(entry.rule.severity for entry in site.audit.entries),
+        "broken": site.bad_links.count(Verdict.BROKEN),
+        "unverified": site.bad_links.count(Verdict.UNVERIFIED),
+        "severities": Counter(cause.rule.severity for cause in site.causes),
         "looked_for_orphans": looked_for_orphans(site),
         "not_reached": [*map(data.text, not_reached(site))],
         "traps": [(data.address(trap.example), trap.deny) for trap in site.coverage.traps],
@@ -44,9 +44,9 @@ def render(site: Site, template: str = "report.html", map_first: bool = False) -
     return environment().get_template(template).generate(context)
 
 
-def _orphans(site: Site) -> dict[str, list[Referrer]]:
+def _orphans(site: Site) -> dict[str, list[Use]]:
     """What mentions an orphan is a sitemap, or another orphan."""
-    referrers: dict[str, list[Referrer]] = {url: [] for url in site.map.orphans}
+    referrers: dict[str, list[Use]] = {url: [] for url in site.map.orphans}
     for link, referrer in site.uses_of(set(referrers)):
         if referrer.page != link.url:
             referrers[link.url].append(referrer)

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from sitemapper.analysis.audit.entries import Entry
-from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.tree import Node
-from sitemapper.analysis.uses import Uses
-from sitemapper.model.rules import BROKEN_LINK, UNVERIFIED_LINK
+from sitemapper.analysis.uses import UsesByPage, by_page, where_used
+from sitemapper.exporters.tables import page_rows
+from sitemapper.model.findings import Finding, Use
 from sitemapper.model.text import printable
 from sitemapper.model.urls import is_web_url
 
@@ -33,7 +32,7 @@ class ReportData:
     def text(self, text: str) -> str:
         return printable(text if self.root else _FILE_URL.sub(self._from_root, text))
 
-    def row(self, url: str, why: str = "", other: str | None = None, uses: Uses | None = None) -> Row:
+    def row(self, url: str, why: str = "", other: str | None = None, uses: UsesByPage | None = None) -> Row:
         pages = [
             [self._number(page), [(_place(use), self.text(use.text)) for use in found]]
             for page, found in (uses or {}).items()
@@ -41,22 +40,16 @@ class ReportData:
         other = other and self.address(other)
         return {"url": self.address(url), "why": self.text(why), "other": other, "pages": pages}
 
-    def entry(self, entry: Entry) -> Row:
-        rule = entry.rule
-        is_address = entry.subject in self._site.problems or is_web_url(entry.subject)
-        url, why = (
-            (entry.subject, entry.detail) if is_address else ("", f"{entry.subject} {entry.detail}".strip())
-        )
-        row = self.row(url, why, entry.suggestion, entry.pages)
-        findings = self._site.findings
-        is_new = (
-            findings.baseline
-            and rule in (BROKEN_LINK, UNVERIFIED_LINK)
-            and entry.subject not in findings.known
-        )
+    def cause(self, cause: Finding) -> Row:
+        rule, check = cause.rule, self._site.check
+        detail = cause.message if cause.reason else cause.detail
+        is_address = cause.reason or is_web_url(cause.subject)
+        url, why = (cause.subject, detail) if is_address else ("", f"{cause.subject} {detail}".strip())
+        row = self.row(url, why, self._site.bad_links.suggestion_for(cause), by_page(cause.uses))
+        is_new = check.baseline and cause.reason and not check.is_known(cause)
         title = f"{rule.title} (new)" if is_new else rule.title
         self._advice[title] = rule.advice
-        return row | {"mark": rule.severity, "title": title, "where": entry.where}
+        return row | {"mark": rule.severity, "title": title, "where": where_used(cause.uses)}
 
     def with_lists(self, lists: dict[str, list[Row]]) -> dict[str, Any]:
         addresses = [*map(self.address, self._numbers)]
@@ -75,16 +68,15 @@ class ReportData:
         site = self._site
         numbers = {page.url: self._numbers[site.map.address(page.url)] for page in site.map.pages}
         sources: list[list[int]] = [[] for _ in self._site.pages]
-        for page in sorted(numbers, key=numbers.__getitem__):
-            for target in site.linked_pages[page]:
+        for page, linked in site.map.linked_pages():
+            for target in linked if page in numbers else ():
                 sources[numbers[target]].append(numbers[page])
         return [
             [
                 *(each.title, each.depth, each.outlinks, each.indexable, self.address(each.canonical)),
-                *(each.description, each.h1, each.words, _as_ranges(linking)),
+                *(each.description, each.h1, each.words, _as_ranges(sorted(linking))),
             ]
-            for page, linking in zip(site.pages, sources, strict=True)
-            for each in [site.page_facts[page.url]]
+            for each, linking in zip(page_rows(site), sources, strict=True)
         ]
 
     def _number(self, url: str) -> int:
@@ -96,7 +88,7 @@ class ReportData:
         return self._site.relative(url) if url.startswith(root) else posixpath.relpath(url, root)
 
 
-def _place(use: Referrer) -> int | str:
+def _place(use: Use) -> int | str:
     """A line's number, or words that say more."""
     if file := use.source.file:
         return f"{posixpath.basename(file) if posixpath.isabs(file) else file}:{use.source.line}"

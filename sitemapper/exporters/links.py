@@ -7,5 +7,5 @@ from sitemapper.model.text import printable
 
 
 def render(site: Site) -> Iterator[str]:
-    for url in site.link_index.targets(site.link_index.pages):
+    for url in site.link_index.linked_from(site.link_index.pages):
         yield f"{'!' if url in site.problems else ''}{printable(url)}\n"

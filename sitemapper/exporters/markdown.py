@@ -1,15 +1,17 @@
 """The problems as Markdown, for a pull request or a job summary."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from sitemapper.analysis.locations import by_file, describe_file, shown_url, source_of
-from sitemapper.analysis.problems import SHOWN_PAGES, Problem
-from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.uses import MIN_SHARED, by_page, where_used
+from sitemapper.analysis.uses import SHOWN_PAGES, by_cause, by_page, where_used
 from sitemapper.model.ci_commands import without_commands
 from sitemapper.model.errors import spell
+from sitemapper.model.findings import Finding, Use
+from sitemapper.model.regions import MIN_TEMPLATE_PAGES
 from sitemapper.model.text import counted, printable
 from sitemapper.model.verdicts import Verdict
 
@@ -32,7 +34,7 @@ def render(site: Site) -> list[str]:
 
 
 def _blocks(site: Site, lists_all: bool) -> Iterator[str]:
-    findings = site.findings
+    check, redirects = site.check, site.bad_links.redirects
     subject = "the Markdown files" if site.facts.is_repository else code_span(site.facts.start)
     yield f"# Links of {subject}\n\n{site.headline}. "
     yield f"{counted(site.coverage.unchecked_external, 'external link')} not checked.\n"
@@ -41,36 +43,54 @@ def _blocks(site: Site, lists_all: bool) -> Iterator[str]:
     for omission in site.coverage.omissions:
         yield f"\n**Incomplete:** {code_span(spell(omission.cause))}\n"
     for verdict in (Verdict.BROKEN, Verdict.UNVERIFIED):
-        problems = [problem for problem in site.problems.values() if problem.verdict is verdict]
+        problems = [problem for problem in check.findings if problem.verdict is verdict]
         yield f"\n## {verdict.title()}\n\n" if problems else ""
-        for problem in sorted(problems, key=lambda problem: problem.url in findings.known):
-            uses = findings.new_uses(problem) or problem.referrers
-            yield _heading(site, problem) + "".join(_uses(site, problem.url, uses, lists_all))
-    if findings.stale:
+        for problem in sorted(problems, key=check.is_known):
+            uses = check.new_places(problem) or problem.uses
+            yield _heading(site, problem) + "".join(_uses(site, uses, lists_all))
+    yield from _other_findings(site, lists_all)
+    if check.stale:
         yield "\n## No longer needed in the baseline\n\n"
-        yield from (f"- {code_span(entry)}\n" for entry in findings.stale)
-    if findings.redirects:
+        yield from (f"- {code_span(entry)}\n" for entry in check.stale)
+    if redirects:
         yield "\n## Permanent redirects\n\n"
-        for redirect in findings.redirects:
+        for redirect in redirects:
             yield f"- {code_span(redirect.url)} is now {code_span(redirect.moved_to)}\n"
             yield f"  - {code_span(redirect.route)}\n" if redirect.route else ""
-            yield "".join(_uses(site, redirect.url, redirect.referrers, lists_all))
+            yield "".join(_uses(site, redirect.uses, lists_all))
     if site.map.orphans:
         yield "\n## Orphans\n\n"
         yield from (f"- {code_span(source_of(site.facts, url))}\n" for url in site.map.orphans)
 
 
-def _heading(site: Site, problem: Problem) -> str:
-    meant = site.findings.suggestions.get(problem.url)
+def _other_findings(site: Site, lists_all: bool) -> Iterator[str]:
+    """Yield all that are no bad links, by severity and cause. Those in the baseline are only counted."""
+    new = [finding for finding in site.check.new_findings() if not finding.reason]
+    for severity, causes in groupby(by_cause(new), attrgetter("rule.severity")):
+        yield f"\n## {severity.title()}s\n\n"
+        for cause in causes:
+            about = f"{shown_url(site.facts, cause.subject)} {cause.detail}".strip()
+            heading = f"- {cause.rule.title} ({code_span(cause.rule.name)})"
+            yield (
+                heading
+                + (f": {code_span(about)}\n" if about else "\n")
+                + "".join(_uses(site, cause.uses, lists_all))
+            )
+    if known := sum(not finding.reason for finding in site.check.findings) - len(new):
+        yield f"\n{counted(known, 'more finding')} already in the baseline.\n"
+
+
+def _heading(site: Site, problem: Finding) -> str:
+    meant = site.bad_links.suggestions.get(problem.url)
     hint = f"; did you mean {code_span(shown_url(site.facts, meant))}?" if meant else ""
-    age = ("Known: " if problem.url in site.findings.known else "**New:** ") * bool(site.findings.baseline)
-    return f"- {age}{code_span(shown_url(site.facts, problem.url))}: {code_span(problem.explanation)}{hint}\n"
+    age = ("Known: " if site.check.is_known(problem) else "**New:** ") if site.check.baseline else ""
+    return f"- {age}{code_span(shown_url(site.facts, problem.url))}: {code_span(problem.message)}{hint}\n"
 
 
-def _uses(site: Site, url: str, referrers: list[Referrer], lists_all: bool) -> Iterator[str]:
+def _uses(site: Site, referrers: Sequence[Use], lists_all: bool) -> Iterator[str]:
     pages = by_page(referrers)
-    if len(pages) >= MIN_SHARED:
-        yield f"  - {where_used(site, url, pages)}\n"
+    if len(pages) >= MIN_TEMPLATE_PAGES:
+        yield f"  - {where_used(referrers)}\n"
     places = by_file(pages)
     yield from (f"  - {code_span(describe_file(site.facts, uses))}\n" for uses in places[:SHOWN_PAGES])
     if (rest := places[SHOWN_PAGES:]) and lists_all:

@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import orjson
 
 from sitemapper.analysis.clutter import Clutter
-from sitemapper.analysis.findings import Findings, Redirect
-from sitemapper.analysis.problems import Problem
-from sitemapper.analysis.referrers import Referrer
+from sitemapper.analysis.findings import Redirect
+from sitemapper.analysis.indexing import compare_sitemaps
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.sitemaps import compare_sitemaps
+from sitemapper.analysis.uses import by_url
 from sitemapper.analysis.variants import parameter_effects
+from sitemapper.model.findings import Finding, Use
 from sitemapper.model.verdicts import Kind, Verdict
 
 _FORMAT = 1
+_VALUES_AT_ONCE = 100
 
 
 def render(site: Site) -> Iterator[str]:
@@ -30,22 +32,38 @@ def render(site: Site) -> Iterator[str]:
         "left_alone": [family._asdict() for family in site.coverage.left_alone],
         "traps": [trap._asdict() for trap in site.coverage.traps],
         "not_in_map": _not_in_map(site),
-        "problems": [_problem(problem, site.findings) for problem in site.problems.values()],
-        "redirects": [*map(_redirect, site.findings.redirects)],
+        "problems": (_problem(site, problem) for problem in site.problems.values()),
+        "redirects": [*map(_redirect, site.bad_links.redirects)],
         "orphans": site.map.orphans,
         "unlinked": site.facts.lessons.unlinked,
-        "findings": [
-            {"rule": rule.name, "severity": rule.severity, "url": url, "detail": detail}
-            for rule, url, detail in site.audit.findings
-        ],
+        "findings": (
+            {"rule": each.rule.name, "severity": each.rule.severity, "url": each.url, "detail": each.detail}
+            for each in by_url(site.audit.findings())
+        ),
     }
-    if site.findings.baseline:
-        report["stale"] = site.findings.stale
+    if site.check.baseline:
+        report["stale"] = site.check.stale
     if site.options.render:
         report["scripted"] = site.map.scripted
     if site.options.read_sitemaps:
         report["sitemaps"] = compare_sitemaps(site)
-    yield orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
+    for at, (name, value) in enumerate(report.items()):
+        yield f'{"," if at else "{"}\n  "{name}": '
+        yield from _array(value) if isinstance(value, Iterator) else [_indented(value)]
+    yield "\n}\n"
+
+
+def _array(values: Iterator[object]) -> Iterator[str]:
+    """Yield an array in pieces, as a large site has several findings for each page."""
+    is_empty = True
+    while batch := [*islice(values, _VALUES_AT_ONCE)]:
+        yield ("[" if is_empty else ",") + _indented(batch).removeprefix("[").removesuffix("\n  ]")
+        is_empty = False
+    yield "[]" if is_empty else "\n  ]"
+
+
+def _indented(value: object) -> str:
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode().replace("\n", "\n  ")
 
 
 def _counts(site: Site) -> dict[str, int]:
@@ -59,8 +77,8 @@ def _counts(site: Site) -> dict[str, int]:
         "external_unchecked": site.coverage.unchecked_external,
         "redirects": verdicts[Verdict.REDIRECT],
         "skipped": verdicts[Verdict.SKIPPED],
-        "broken": site.findings.count(Verdict.BROKEN),
-        "unverified": site.findings.count(Verdict.UNVERIFIED),
+        "broken": site.bad_links.count(Verdict.BROKEN),
+        "unverified": site.bad_links.count(Verdict.UNVERIFIED),
     }
 
 
@@ -69,9 +87,9 @@ def _not_in_map(site: Site) -> dict[str, int]:
     return {kind.value: counts[kind] for kind in Clutter if counts[kind] or kind is not Clutter.ERROR_PAGE}
 
 
-def _problem(problem: Problem, findings: Findings) -> dict[str, Any]:
+def _problem(site: Site, problem: Finding) -> dict[str, Any]:
     def age(is_new: bool) -> dict[str, bool]:
-        return {"new": is_new} if findings.baseline else {}
+        return {"new": is_new} if site.check.baseline else {}
 
     return {
         "url": problem.url,
@@ -79,9 +97,9 @@ def _problem(problem: Problem, findings: Findings) -> dict[str, Any]:
         "reason": problem.reason,
         "status": problem.status,
         "detail": problem.detail,
-        "suggestion": findings.suggestions.get(problem.url),
-        **age(problem.url not in findings.known),
-        "referrers": [_referrer(use) | age(findings.is_new(problem, use)) for use in problem.referrers],
+        "suggestion": site.bad_links.suggestions.get(problem.url),
+        **age(not site.check.is_known(problem)),
+        "referrers": [_referrer(use) | age(site.check.is_new(problem, use)) for use in problem.uses],
     }
 
 
@@ -91,11 +109,11 @@ def _redirect(redirect: Redirect) -> dict[str, Any]:
         "moved_to": redirect.moved_to,
         "final": redirect.final,
         "chain": [{"url": row.url, "status": row.status} for row in redirect.chain],
-        "referrers": [*map(_referrer, redirect.referrers)],
+        "referrers": [*map(_referrer, redirect.uses)],
     }
 
 
-def _referrer(use: Referrer) -> dict[str, Any]:
+def _referrer(use: Use) -> dict[str, Any]:
     found: dict[str, Any] = {"page": use.page, "line": use.line, "text": use.text}
     if use.column:
         found["column"] = use.column

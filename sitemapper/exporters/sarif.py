@@ -10,9 +10,10 @@ import orjson
 from sitemapper import __version__
 from sitemapper.analysis.locations import Location
 from sitemapper.analysis.site import Site
-from sitemapper.exporters.annotations import Annotation, annotations
+from sitemapper.exporters.annotations import FindingAt, findings_by_place
+from sitemapper.model.findings import Finding, Severity
 from sitemapper.model.text import counted
-from sitemapper.model.verdicts import Reason, Verdict
+from sitemapper.model.verdicts import Verdict
 
 MAX_RESULTS = 25_000
 # Unescaped, brackets would make a link of a message, and braces a placeholder (SARIF 3.11.5 and 3.11.6).
@@ -25,12 +26,13 @@ _HELP = {
 
 
 def render(site: Site) -> Iterator[str]:
-    """A result for each use of a bad target, since viewers mark only a result's first location."""
-    found = annotations(site)
-    reasons = sorted({problem.reason for problem in site.problems.values()})
+    """A result for each place of a finding, since viewers mark only a result's first location."""
+    found = findings_by_place(site)
+    rules = {_rule_id(finding): finding for finding in site.check.findings}
+    described = [_rule(rules[name]) for name in sorted(rules)]
     run: dict[str, Any] = {
-        "tool": {"driver": {"name": "Sitemapper", "version": __version__, "rules": [*map(_rule, reasons)]}},
-        "results": [_result(each, bool(site.findings.baseline)) for each in found[:MAX_RESULTS]],
+        "tool": {"driver": {"name": "Sitemapper", "version": __version__, "rules": described}},
+        "results": [_result(site, each) for each in found[:MAX_RESULTS]],
     }
     if rest := found[MAX_RESULTS:]:
         text = f"{counted(len(rest), 'more result')} left out, as code scanning takes {MAX_RESULTS:,}."
@@ -40,26 +42,39 @@ def render(site: Site) -> Iterator[str]:
     yield orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
-def _rule(reason: Reason) -> dict[str, Any]:
+def _rule_id(finding: Finding) -> str:
+    """Return its rule's name; or for a bad link its reason, by which a viewer can tell them apart."""
+    return finding.reason or finding.rule.name
+
+
+def _rule(finding: Finding) -> dict[str, Any]:
+    short, full, advice = finding.rule.title, f"{finding.rule.title}.", finding.rule.advice
+    if reason := finding.reason:
+        short, full, advice = (
+            reason.phrase,
+            f"{_MEANINGS[reason.verdict]}: {reason.phrase}.",
+            _HELP[reason.verdict],
+        )
     return {
-        "id": reason,
-        "shortDescription": {"text": reason.phrase},
-        "fullDescription": {"text": f"{_MEANINGS[reason.verdict]}: {reason.phrase}."},
-        "help": {"text": _HELP[reason.verdict]},
+        "id": _rule_id(finding),
+        "shortDescription": {"text": short},
+        "fullDescription": {"text": full},
+        "help": {"text": advice},
     }
 
 
-def _result(annotation: Annotation, has_baseline: bool) -> dict[str, Any]:
-    location = annotation.location
+def _result(site: Site, found: FindingAt) -> dict[str, Any]:
+    finding, location = found.finding, found.location
+    is_note = finding.rule.severity is Severity.NOTE and not finding.reason
     # GitHub wants a line, and the first stands for the whole file.
     region = {"startLine": location.line or 1} | ({"startColumn": location.column} if location.column else {})
     result = {
-        "ruleId": annotation.problem.reason,
-        "level": "error" if annotation.fails else "warning",
-        "message": {"text": annotation.message.translate(_ESCAPES)},
+        "ruleId": _rule_id(finding),
+        "level": "error" if found.fails else "note" if is_note else "warning",
+        "message": {"text": found.describe(site).translate(_ESCAPES)},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(location)}, "region": region}}],
     }
-    return result | ({"baselineState": "new" if annotation.is_new else "unchanged"} if has_baseline else {})
+    return result | ({"baselineState": "new" if found.is_new else "unchanged"} if site.check.baseline else {})
 
 
 def _uri(location: Location) -> str:

@@ -8,9 +8,9 @@ from contextlib import suppress
 from html import escape
 from urllib.parse import quote, unquote
 
+from sitemapper.analysis.indexing import indexable_pages
 from sitemapper.analysis.publishing import check_keeps_pages, check_publishable
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.sitemaps import indexable_pages
 from sitemapper.exporters import File, ReadFile
 from sitemapper.exporters.sitemap_extensions import NAMESPACES, Extensions
 from sitemapper.model.errors import SitemapperError, UsageError

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from html import escape
 
 from sitemapper.analysis.site import Site
-from sitemapper.model.content import Content
+from sitemapper.model.content import Content, MarkupKind
 from sitemapper.model.languages import fault_of_code
 from sitemapper.model.urls import as_uri, is_web_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict
@@ -30,7 +30,8 @@ class Extensions:
         if not content:
             return ""
         alternates = self._alternates(url, content) if options.sitemap_alternates else {}
-        images = [*filter(self._may_work, content.images)][:_MAX_IMAGES] if options.sitemap_images else []
+        shown = (fact.url for fact in content.markup if fact.kind is MarkupKind.IMAGE)
+        images = [*filter(self._may_work, shown)][:_MAX_IMAGES] if options.sitemap_images else []
         links = (
             f'<xhtml:link rel="alternate" hreflang="{code}" href="{_xml(href)}"/>'
             for code, href in alternates.items()
@@ -41,7 +42,7 @@ class Extensions:
     def _alternates(self, url: str, content: Content) -> dict[str, str]:
         """Only valid codes, for pages that are listed themselves or are on another site."""
         found: dict[str, str] = {}
-        for code, target in content.alternates:
+        for _, target, code, *_ in (fact for fact in content.markup if fact.kind is MarkupKind.ALTERNATE):
             row = self._site.outcomes.get(target)
             is_elsewhere = (not row or row.kind is Kind.EXTERNAL) and self._may_work(target)
             address = target if is_elsewhere else self._addresses.get(self._site.map.entries.get(target, ""))

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, get_type_hints
 
 from sitemapper.analysis.anchors import serialise
-from sitemapper.analysis.page_facts import PageFacts
 from sitemapper.analysis.site import Site
-from sitemapper.items import unpack_links
+from sitemapper.analysis.uses import by_url
 from sitemapper.model.verdicts import Verdict
 
-Cell = str | int | bool | None
+Cell = str | int | float | bool | None
 
 
 class Table(NamedTuple):
@@ -22,19 +21,18 @@ def problems(site: Site) -> Table:
     """A row for each use. The last columns are there only if an option asks for them."""
     columns = ["page", "line", "text", "url", "verdict", "reason", "status", "suggestion"]
     columns += ["source_file", "source_line"] * bool(site.options.sources)
-    return Table(columns + ["new"] * bool(site.findings.baseline), _problem_rows(site))
+    return Table(columns + ["new"] * bool(site.check.baseline), _problem_rows(site))
 
 
 def _problem_rows(site: Site) -> Iterator[Sequence[Cell]]:
-    findings = site.findings
     for url, each in site.problems.items():
-        for use in each.referrers:
+        for use in each.uses:
             row: list[Cell] = [site.map.address(use.page), use.line or None, use.text, url]
-            row += each.verdict, each.reason, each.status, findings.suggestions.get(url)
+            row += each.verdict, each.reason, each.status, site.bad_links.suggestions.get(url)
             if site.options.sources:
                 row += use.source.file or None, use.source.line or None
-            if findings.baseline:
-                row.append(findings.is_new(each, use))
+            if site.check.baseline:
+                row.append(site.check.is_new(each, use))
             yield row
 
 
@@ -53,15 +51,9 @@ def _link_rows(site: Site) -> Iterator[Sequence[Cell]]:
         verdict = bad[url].verdict if url in bad else Verdict.REDIRECT if is_moved else end.verdict
         results[url] = verdict, row.status or end.status, end.url
     for page in sorted(index.pages.keys() - site.twins.keys()):
-        pages, assets = (
-            [index.urls[at] for at in each.get(page, ())] for each in (index.pages, index.assets)
-        )
-        found = [
-            *unpack_links(site.database.packed("page_links", page), pages),
-            *unpack_links(site.database.packed("asset_links", page), assets),
-        ]
-        for link in sorted(found, key=attrgetter("line")):
-            url, (verdict, status, final) = link.url, results[link.url]
+        for link in sorted((each.link for each in site.database.links_on(page)), key=attrgetter("line")):
+            # A crawl of a list does not follow its pages' links.
+            url, (verdict, status, final) = link.url, results.get(link.url, (Verdict.SKIPPED, None, link.url))
             if link.fragment:
                 url = f"{url}#{serialise(link.fragment) or link.fragment}"
                 verdict = bad[url].verdict if url in bad else verdict
@@ -69,11 +61,45 @@ def _link_rows(site: Site) -> Iterator[Sequence[Cell]]:
             yield site.map.address(page), *use, url, verdict, status, final
 
 
+def urls(site: Site) -> Table:
+    site.require_content()
+    rows = site.select_urls("SELECT * FROM urls ORDER BY url")
+    return Table([column[0] for column in rows.description], rows)
+
+
+class PageRow(NamedTuple):
+    url: str
+    title: str
+    parent: str
+    depth: int | None
+    inlinks: int
+    outlinks: int
+    indexable: bool
+    canonical: str
+    description: str
+    h1: str
+    words: int | None
+
+
 def pages(site: Site) -> Table:
     site.require_content()
-    return Table(PageFacts._fields, site.page_facts.values())
+    return Table(PageRow._fields, page_rows(site))
+
+
+def page_rows(site: Site) -> Iterator[PageRow]:
+    """Yield the working pages' rows of `urls`, sorted, with empty text where the view has none."""
+    wanted = {page.url for page in site.pages}
+    columns = (
+        f"coalesce({name}, '')" if kind is str else name for name, kind in get_type_hints(PageRow).items()
+    )
+    for row in map(PageRow._make, site.select_urls(f"SELECT {', '.join(columns)} FROM urls ORDER BY url")):
+        if row.url in wanted:
+            yield row._replace(indexable=bool(row.indexable))
 
 
 def findings(site: Site) -> Table:
-    rows = ((rule.severity, rule.name, url, detail, rule.advice) for rule, url, detail in site.audit.findings)
+    rows = (
+        (each.rule.severity, each.rule.name, each.url, each.detail, each.rule.advice)
+        for each in by_url(site.audit.findings())
+    )
     return Table(("severity", "rule", "url", "detail", "advice"), rows)

@@ -9,6 +9,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from sitemapper.analysis.site import Site
+from sitemapper.analysis.uses import where_used
 from sitemapper.exporters import File, tables
 from sitemapper.exporters.tables import Cell, Table
 from sitemapper.model.text import printable
@@ -17,6 +18,7 @@ from sitemapper.model.verdicts import Verdict
 # Excel's limit, less the headings and a row to say so.
 MAX_ROWS = 1_048_576 - 2
 _WIDE = {"page", "url", "final_url", "parent", "canonical", "suggestion", "detail", "advice", "subject"}
+_WIDE |= {"redirect_to", "via", "section"}
 _MEDIUM = {"text", "title", "description", "h1", "rule", "finding", "where"}
 
 
@@ -26,6 +28,7 @@ def render(site: Site, name: str | None) -> Iterator[File]:
         "Problems": tables.problems(site),
         "Links": tables.links(site),
         "Pages": tables.pages(site),
+        "URLs": tables.urls(site),
     }
     # Text from pages stays text.
     plain = {"strings_to_formulas": False, "strings_to_urls": False}
@@ -44,7 +47,7 @@ def render(site: Site, name: str | None) -> Iterator[File]:
 
 
 def _counts(site: Site) -> list[tuple[str, Cell]]:
-    broken, unverified = map(site.findings.count, (Verdict.BROKEN, Verdict.UNVERIFIED))
+    broken, unverified = map(site.bad_links.count, (Verdict.BROKEN, Verdict.UNVERIFIED))
     return [("Pages", len(site.pages)), ("Broken links", broken), ("Unverified links", unverified)]
 
 
@@ -53,13 +56,13 @@ def _causes(site: Site) -> Table:
         (
             each.rule.severity,
             each.rule.title,
-            len(each.pages),
+            each.page_count,
             each.subject,
-            each.detail,
-            each.where,
+            each.message if each.reason else each.detail,
+            where_used(each.uses),
             each.rule.advice,
         )
-        for each in site.audit.entries
+        for each in site.causes
     )
     return Table(("severity", "finding", "pages", "subject", "detail", "where", "advice"), rows)
 

@@ -15,11 +15,10 @@ from sitemapper.model.errors import SitemapperError
 _OF_TERMINAL = ("stdout:", "/dev/stdout", "/dev/stderr")
 # By text format, how it writes the # of what a CI runner would take for a command.
 _HASH_SIGNS = {
-    **dict.fromkeys(
-        ["json", "jsonl", "jsonlines", "jl", "tree", "report", "sarif", "html", "notfound"], IN_JSON
-    ),
-    **dict.fromkeys(["xml", "junit", "shtml"], IN_MARKUP),
-    **dict.fromkeys(["csv", "problems_csv", "links_csv", "pages_csv", "dot", "links", "baseline"], IN_TEXT),
+    **dict.fromkeys(["json", "jsonl", "jsonlines", "jl"], IN_JSON),
+    "xml": IN_MARKUP,
+    "csv": IN_TEXT,
+    **{name: each.hash_sign for name, each in FORMATS.items()},
 }
 
 

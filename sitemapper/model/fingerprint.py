@@ -4,12 +4,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from hashlib import blake2b
 from typing import Any, NamedTuple, Self
 
 _WITH_DIGIT = re.compile(r"(?<![A-Za-z\d_-])[A-Za-z_-]*+\d[A-Za-z\d_-]*")
 TIME = re.compile(r"\d:\d\d")
 # The place of a page's title.
 TITLE = 0
+
+
+def digest_of(*parts: str | bytes) -> int:
+    """Return a number that is the same, in every process, only for the same parts. It fits in SQLite."""
+    digest = blake2b(digest_size=8)
+    for part in parts:
+        digest.update(part.encode(errors="replace") if isinstance(part, str) else part)
+        digest.update(b"\0")
+    return int.from_bytes(digest.digest(), signed=True)
 
 
 class Role(IntEnum):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import IntFlag, auto
 
+from sitemapper.model.regions import LANDMARKS, Region
+
 # As a run's owner: it is nested under no page, or under the page that holds it.
 TOP = -1
 SELF = -2
@@ -36,12 +38,15 @@ class Mark(IntFlag):
     TRAIL = auto()
 
 
+_REGION_MARKS = {
+    Region.FOOTER: Mark.FOOTER,
+    Region.NAVIGATION: Mark.NAVIGATION,
+    Region.HEADER: Mark.HEADER,
+    Region.SIDEBAR: Mark.ASIDE,
+}
 # By tag or by role.
-LANDMARKS = {
-    **dict.fromkeys(["nav", "navigation"], Mark.NAVIGATION),
-    **dict.fromkeys(["aside", "complementary"], Mark.ASIDE),
-    **dict.fromkeys(["footer", "contentinfo"], Mark.FOOTER),
-    **dict.fromkeys(["header", "banner"], Mark.HEADER),
+LANDMARK_MARKS = {
+    **{name: mark for region, mark in _REGION_MARKS.items() for name in LANDMARKS[region]},
     **dict.fromkeys(["main", "article"], Mark.MAIN),
 }
 

@@ -33,7 +33,6 @@ class ListingPage(NamedTuple):
     # Its links to the site's other pages, and to those of this listing.
     items: Collection[str]
     links: Collection[str]
-    digest: int | None = None
 
 
 def numbered_by_argument(url: str) -> Iterator[tuple[Listing, int]]:
@@ -104,4 +103,4 @@ def turns_pages(
 
 def _repeats(page: ListingPage, first: ListingPage) -> bool:
     """`?page=1` is often the first page again."""
-    return page.digest == first.digest and [*page.items] == [*first.items]
+    return [*page.items] == [*first.items]

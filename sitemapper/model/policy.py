@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Flag, auto
 from typing import Protocol
 from urllib.parse import unquote
 
@@ -44,6 +45,18 @@ def repeats_itself(url: str) -> bool:
     return max(parts.values()) > MAX_REPEATS
 
 
+class Reading(Flag):
+    """What a crawl reads of each page, besides its outcome, anchors and bad links. Each takes time."""
+
+    # The text and line of every link, and not only of the bad ones.
+    LINKS = auto()
+    # What the page shows of the site's hierarchy.
+    OUTLINE = auto()
+    # Its text, and the markup that an audit looks at.
+    CONTENT = auto()
+    EVERYTHING = LINKS | OUTLINE | CONTENT
+
+
 class Actions(Protocol):
     """The rules for links that do something."""
 
@@ -73,10 +86,9 @@ class Policy:
     check_assets: bool = True
     check_external: bool = False
     lists: bool = False
-    # Off when nothing will ask for it, as it takes time.
-    reads_content: bool = False
-    # Off when no map is drawn. An outline then says only which links stand in the page's frame.
-    reads_outline: bool = True
+    reading: Reading = Reading.LINKS | Reading.OUTLINE
+    # Only the URLs of a list are requested, so the links of their pages are recorded and not followed.
+    is_list: bool = False
     # Local pages. Links to them are noted without their texts and lines, which can be read again too.
     known_pages: frozenset[str] = frozenset()
     mount: Mount | None = None

@@ -26,6 +26,8 @@ _STAND_IN_HOST = "https://folder.invalid/"
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 _ESCAPE = re.compile("%([0-9A-Fa-f]{2})")
 _UNRESERVED = frozenset(f"{ascii_letters}{digits}-._~")
+_INDEX_NAME = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
+_PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _HOST = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
 
 
@@ -107,6 +109,20 @@ def origin_of(url: str) -> str:
 
 def folder_of(url: str) -> str:
     return url[: url.partition("?")[0].rfind("/") + 1]
+
+
+def without_index_name(url: str) -> str:
+    """Return the folder that an index page, such as /a/index.html, stands for; any other URL as it is."""
+    return _INDEX_NAME.sub("", url)
+
+
+def is_index_page(url: str) -> bool:
+    return url.endswith("/") or _INDEX_NAME.search(url) is not None
+
+
+def bare_path(path: str) -> str:
+    """Return a path or URL without its ending, so that x/, x/index.html, x.html and x are one."""
+    return _PAGE_EXTENSION.sub("", without_index_name(path)).rstrip("/")
 
 
 def with_prefix(url: str, base: str) -> str:

@@ -119,13 +119,15 @@ class Options(BaseModel):
     check_external: bool = switch(False, "Check links to other sites. They are never crawled.")
     ignore: Regexes = option([], "REGEX", "Do not report a URL that matches.")
     accept: Statuses = option([], "STATUS", "Count these statuses as ok, such as 403 or 500-599.")
-    fail_on: Literal["broken", "unverified"] = option(
-        "broken", "VERDICT", "The mildest verdict that fails check."
+    fail_on: Literal["broken", "unverified", "error", "warning"] = option(
+        "broken",
+        "LEVEL",
+        "What fails a check: broken links, unverified ones too, or the audit's errors or warnings too.",
     )
     all: bool = switch(False, "Print every page that has a fault, and with check every link's verdict.")
     ignore_rules: RuleNames = option([], "RULE", "Leave this rule out of the audit.")
     baseline: Path | None = option(
-        None, "FILE", "Fail check only on problems that this baseline output or kept crawl lacks."
+        None, "FILE", "Fail only on findings that this baseline output or kept crawl lacks."
     )
     sources: Folder | None = option(
         None, "FOLDER", "Name the line in these Markdown or other files that each bad link was written on."
@@ -181,6 +183,9 @@ class Options(BaseModel):
     db: Path | None = option(
         None, "FILE", "Keep the crawl in this SQLite file. Resume it if it is unfinished."
     )
+    keep_crawls: int = option(
+        2, "N", "Keep this many crawls whole in the database, and only the counts of older ones.", ge=1
+    )
     recheck_after: float = option(
         24, "HOURS", "Trust an earlier crawl's working external links for this long.", ge=0
     )
@@ -195,6 +200,11 @@ class Options(BaseModel):
     def starts(self) -> list[str]:
         """A JSON array of files is a start too."""
         return [str(start) for start in as_list(self.start or "")]
+
+    @property
+    def is_audit(self) -> bool:
+        """Whether the audit's findings count, and not only bad links."""
+        return self.fail_on in ("error", "warning")
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> Self:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
-from sitemapper.model.rules import RULE_NAMES
+from sitemapper.model.findings import RULE_NAMES
 from sitemapper.model.urls import WEB, locate
 
 

@@ -5,6 +5,7 @@ from itertools import compress
 from turbohtml import Element
 
 from sitemapper.parsing.page import NOFOLLOW, PageReader
+from sitemapper.parsing.regions import region_of
 
 
 class BriefPageReader(PageReader):
@@ -16,6 +17,9 @@ class BriefPageReader(PageReader):
             is_other = [*map(others.__contains__, hrefs)]
             self._add_pages([*compress(elements, is_other)], [*compress(hrefs, is_other)])
         return {}
+
+    def _regions_of(self, elements: list[Element]) -> str:
+        return "".join(region_of(element)[0] for element in elements)
 
     def _nofollow_among(self, elements: list[Element]) -> set[Element]:
         return {element for element in elements if element.matches(NOFOLLOW)}

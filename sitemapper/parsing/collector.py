@@ -8,10 +8,12 @@ from itertools import compress, filterfalse
 
 import orjson
 
-from sitemapper.items import FetchDetails, LinkTable, Targets, fragment_of
+from sitemapper.items import FetchNotes, LinkTable, Targets, fragment_of
+from sitemapper.model.fingerprint import digest_of
 from sitemapper.model.policy import Actions, Policy
 from sitemapper.model.preview import Preview
 from sitemapper.model.queries import MASK
+from sitemapper.model.regions import Region
 from sitemapper.model.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_credentials
 
 # These hold their content or name no resource, so there is nothing to check or list.
@@ -20,6 +22,7 @@ _NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")
 _PLAIN_PATH = re.compile(r"((?:\.\./)*)((?:\w[\w.-]*/)*\w[\w.-]*/?)#?", re.ASCII)
 _MAX_KNOWN = 5_000
 NOWHERE = -1
+_IN_CONTENT = Region.CONTENT[0]
 
 
 @lru_cache(maxsize=32)
@@ -92,6 +95,7 @@ class LinkCollector:
         nofollow: Iterable[int] = (),
         may_cut: bool = True,
         columns: list[int] | None = None,
+        regions: str = "",
     ) -> list[int]:
         """Return where each link's target stands in Targets.pages. *nofollow* holds places in *hrefs*."""
         by_href, cut = self._place(hrefs, may_cut and self._policy.ignore_args)
@@ -105,7 +109,7 @@ class LinkCollector:
             hrefs = [
                 "" if at == NOWHERE else without_credentials(href.strip(C0_OR_SPACE)) for href, at in pairs
             ]
-        table.extend(indexes, hrefs, texts, elements, lines)
+        table.extend(indexes, hrefs, texts, elements, lines, regions or _IN_CONTENT * len(hrefs))
         if columns:
             table.note_columns(columns)
         return indexes
@@ -119,21 +123,27 @@ class LinkCollector:
     def add_page(self, href: str, element: str, line: int, may_cut: bool = True) -> None:
         self.add_pages([href], [""], [element], [line], may_cut=may_cut)
 
-    def add_asset(self, href: str, text: str, element: str, line: int, column: int = 0) -> None:
+    def add_asset(
+        self, href: str, text: str, element: str, line: int, column: int = 0, region: Region = Region.CONTENT
+    ) -> None:
         href = href.strip(C0_OR_SPACE)
         # A lone fragment names part of the same document, as in <use href="#icon">.
         if href and not href.startswith(("#", "data:")):
             url = self.target(href)
             if not url.startswith(_NOT_ADDRESSES):
                 index = self._assets.setdefault(url, len(self._assets))
-                self._asset_links.extend([index], [without_credentials(href)], [text], [element], [line])
+                self._asset_links.extend(
+                    [index], [without_credentials(href)], [text], [element], [line], region[0]
+                )
                 if column:
                     self._asset_links.note_columns([column])
 
-    def add_faulty(self, markup: str, text: str, element: str, line: int) -> None:
+    def add_faulty(
+        self, markup: str, text: str, element: str, line: int, region: Region = Region.CONTENT
+    ) -> None:
         """An attribute that names nothing stands for itself, as an invalid URL does."""
         self._asset_links.extend(
-            [self._assets.setdefault(markup, len(self._assets))], [""], [text], [element], [line]
+            [self._assets.setdefault(markup, len(self._assets))], [""], [text], [element], [line], region[0]
         )
 
     def forget_fragments(self, url: str, anchors: Iterable[str]) -> None:
@@ -146,12 +156,13 @@ class LinkCollector:
         for table in (self._page_links, self._asset_links):
             table.lines = [lines[line or 0] for line in table.lines]
 
-    def pack(self, notes: FetchDetails) -> None:
+    def pack(self, notes: FetchNotes) -> None:
         notes.targets = Targets([*self._pages], [*self._assets], [*self._uncut], encoding=self._encoding)
         notes.fragments = orjson.dumps(self._fragments)
         _mask(self._page_links, notes.targets.pages)
         _mask(self._asset_links, notes.targets.assets)
         notes.page_links = self._page_links.pack()
+        notes.links_digest = None if self._policy.is_folder else digest_of(notes.page_links)
         notes.asset_links = self._asset_links.pack()
 
     def _place(self, hrefs: Sequence[str], may_cut: bool) -> tuple[dict[str, int], set[str]]:

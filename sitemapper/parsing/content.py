@@ -2,30 +2,26 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from zlib import crc32
+from itertools import chain
 
 from turbohtml import Document, Element
 
-from sitemapper.model.content import Content, Use
+from sitemapper.model.content import Content, MarkupFact, MarkupKind
+from sitemapper.model.fingerprint import digest_of
+from sitemapper.model.regions import Region
 from sitemapper.model.text import UNSPACED, one_line
 from sitemapper.model.urls import WEB, resolve
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.document import line_of, text_alternative
 from sitemapper.parsing.headers import header_alternates, header_links
-from sitemapper.parsing.landmarks import FRAME
 from sitemapper.parsing.metadata import meta_contents
+from sitemapper.parsing.regions import FRAME, region_of
 from sitemapper.parsing.roles import is_loaded, relations
 from sitemapper.parsing.structured_data import fault_of_json_ld
 
 _HEAD_LENGTH, _TAIL_LENGTH = 12_000, 4_000
 _MAX_FIELD_LENGTH = 1_000
 _UNSEEN = "script, style, title, noscript, [hidden]"
-_REGIONS = {
-    "footer": ":is(footer:not(main *, article *), [role=contentinfo])",
-    "navigation": ":is(nav, [role=navigation])",
-    "header": ":is(header:not(main *, article *), [role=banner])",
-    "sidebar": ":is(aside:not(main *, article *), [role=complementary])",
-}
 _NOT_FOR_READERS = "[aria-hidden=true i], [hidden]"
 _NEEDS_NO_ALT = "[role=presentation], [role=none], [aria-label], [aria-labelledby], [width='1'], [width='0']"
 _LOOPBACK = re.compile(r"http://(?:(?:[^/]*\.)?localhost|127(?:\.\d+){3}|\[::1\])[:/]")
@@ -46,22 +42,21 @@ class ContentReader:
         headings = [
             _field(each.text) or _field(text_alternative(each)) for each in document.iter_elements("h1")
         ]
-        content = Content(
+        markup = chain(
+            self._relations(headers),
+            self._images(),
+            self._links_without_text(textless),
+            self._insecure_loads(),
+            self._invalid_json_ld(),
+        )
+        return Content(
             language=_field((root and (root.attr("lang") or root.attr("xml:lang"))) or ""),
             description=next(filter(None, map(_field, descriptions)), ""),
             h1=next(filter(None, headings), "") if headings else None,
-            links_without_text=[*self._links_without_text(textless)],
-            insecure_loads=[*self._insecure_loads()],
+            markup=[*dict.fromkeys(markup)],
         )
-        self._read_relations(content, headers)
-        self._read_images(content)
-        for script in document.iter_elements("script"):
-            is_json_ld = (script.attr("type") or "").strip().lower() == "application/ld+json"
-            if is_json_ld and (fault := fault_of_json_ld(script.text)):
-                content.structured_data_faults.append((fault, line_of(script)))
-        return content
 
-    def _read_relations(self, content: Content, headers: Mapping[str, str]) -> None:
+    def _relations(self, headers: Mapping[str, str]) -> Iterator[MarkupFact]:
         canonicals = [resolve(href, self._url) or href for href in header_links(headers, "canonical")]
         alternates = [(code, resolve(href, self._url) or href) for code, href in header_alternates(headers)]
         for link in self._document.iter_elements("link"):
@@ -71,26 +66,23 @@ class ContentReader:
             # A feed's language says nothing of the page's translations.
             elif href and "alternate" in rel and "html" in (link.attr("type") or "html"):
                 alternates += [(_field(code), href) for code in [link.attr("hreflang")] if code is not None]
-        content.canonicals = [*dict.fromkeys(map(self._links.target, canonicals))]
-        content.alternates = [*dict.fromkeys((code, self._links.target(href)) for code, href in alternates)]
+        for href in canonicals:
+            yield MarkupFact(MarkupKind.CANONICAL, self._links.target(href))
+        for code, href in alternates:
+            yield MarkupFact(MarkupKind.ALTERNATE, self._links.target(href), code)
 
-    def _read_images(self, content: Content) -> None:
+    def _images(self) -> Iterator[MarkupFact]:
         for image in self._document.iter_elements("img"):
             href = image.attr("data-src") or image.attr("src") or ""
             url = "" if not href or href.startswith("data:") else self._links.target(href)
-            if region := image.closest(FRAME) and next(
-                (n for n, css in _REGIONS.items() if image.closest(css)), ""
-            ):
-                content.image_regions[url] = region
-            elif url.startswith(WEB):
-                content.images.append(url)
+            if url.startswith(WEB) and region_of(image) is Region.CONTENT:
+                yield MarkupFact(MarkupKind.IMAGE, url)
             if image.attr("alt") is None and not (
                 image.matches(_NEEDS_NO_ALT) or image.closest(_NOT_FOR_READERS)
             ):
-                content.images_without_alt.append((url, line_of(image)))
-        content.images = [*dict.fromkeys(content.images)]
+                yield _placed(MarkupKind.IMAGE_WITHOUT_ALT, url, image)
 
-    def _links_without_text(self, textless: list[Element]) -> Iterator[Use]:
+    def _links_without_text(self, textless: list[Element]) -> Iterator[MarkupFact]:
         for link in textless:
             href = (link.attr("href") or "").strip()
             # Marks beside headings, and buttons for scripts, lead to no other page.
@@ -103,9 +95,9 @@ class ContentReader:
                 for name in ("alt", "aria-label", "aria-labelledby", "title")
             )
             if not "".join(names).strip() and not link.closest(_NOT_FOR_READERS):
-                yield self._links.target(href), line_of(link)
+                yield _placed(MarkupKind.LINK_WITHOUT_TEXT, self._links.target(href), link)
 
-    def _insecure_loads(self) -> Iterator[Use]:
+    def _insecure_loads(self) -> Iterator[MarkupFact]:
         if not self._url.startswith("https:") or not self._links.has_target("http:"):
             return
         for element, attribute, href in self._document.links():
@@ -113,15 +105,25 @@ class ContentReader:
                 url = self._links.target(href)
                 # Browsers trust their own machine.
                 if url.startswith("http:") and not _LOOPBACK.match(url):
-                    yield url, line_of(element)
+                    yield _placed(MarkupKind.INSECURE_LOAD, url, element)
+
+    def _invalid_json_ld(self) -> Iterator[MarkupFact]:
+        for script in self._document.iter_elements("script"):
+            is_json_ld = (script.attr("type") or "").strip().lower() == "application/ld+json"
+            if is_json_ld and (fault := fault_of_json_ld(script.text)):
+                yield MarkupFact(MarkupKind.INVALID_JSON_LD, "", fault, line_of(script))
+
+
+def _placed(kind: MarkupKind, url: str, element: Element) -> MarkupFact:
+    return MarkupFact(kind, url, "", line_of(element), region_of(element))
 
 
 def read_text(content: Content, document: Document) -> None:
-    """This takes the document apart."""
+    """Extract the main text. This removes elements from the document, so call it last."""
     mains = document.remove(_UNSEEN).remove(FRAME).select("main, [role=main]")
     text = "\n".join((mains[0] if len(mains) == 1 else document).stripped_strings)
     content.words = len((text if text.isascii() else UNSPACED.sub(r" \g<0> ", text)).split())
-    content.digest = crc32(text.encode(errors="replace"))
+    content.digest = digest_of(text)
     is_long = len(text) > _HEAD_LENGTH + _TAIL_LENGTH
     content.text = f"{text[:_HEAD_LENGTH]}\n{text[-_TAIL_LENGTH:]}" if is_long else text
 

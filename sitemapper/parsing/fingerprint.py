@@ -8,8 +8,8 @@ from turbohtml import Document, Element, Node, Text
 
 from sitemapper.model.fingerprint import TITLE, Block, Fingerprint, Role
 from sitemapper.model.text import one_line
-from sitemapper.parsing.landmarks import FRAME
 from sitemapper.parsing.places import place_in
+from sitemapper.parsing.regions import FRAME
 
 _UNSEEN = frozenset({"head", "script", "style", "title", "template"})
 _EMBEDS = frozenset({"img", "iframe", "video", "audio", "source", "embed", "object"})

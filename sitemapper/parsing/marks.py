@@ -9,7 +9,7 @@ from turbohtml import Document, Element
 from sitemapper.model.policy import Policy
 from sitemapper.model.queries import names_of
 from sitemapper.model.series import shape_of
-from sitemapper.parsing.landmarks import FRAME
+from sitemapper.parsing.regions import FRAME
 
 _METHODS = ("data-method", "data-turbo-method", "data-ajax-method", "up-method")
 _VERBS = [f"[{prefix}hx-{verb}]" for prefix in ("", "data-") for verb in ("post", "put", "patch", "delete")]

@@ -3,10 +3,8 @@
 The parts that a check of local files does without are imported late, so that it starts sooner.
 """
 
-import re
 from collections.abc import Mapping
-from hashlib import blake2b
-from itertools import compress
+from itertools import compress, repeat
 from operator import attrgetter
 
 import orjson
@@ -15,11 +13,12 @@ from w3lib.encoding import html_to_unicode
 
 from sitemapper.items import Resource, fragment_of
 from sitemapper.model.content import Content
-from sitemapper.model.fingerprint import Traits
-from sitemapper.model.policy import Policy
+from sitemapper.model.fingerprint import Traits, digest_of
+from sitemapper.model.policy import Policy, Reading
 from sitemapper.model.queries import has_arguments
+from sitemapper.model.regions import Region
 from sitemapper.model.text import one_line
-from sitemapper.model.urls import WEB
+from sitemapper.model.urls import WEB, is_index_page
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.canonicals import note_canonical, read_canonical_header
 from sitemapper.parsing.collector import LinkCollector
@@ -36,15 +35,13 @@ from sitemapper.parsing.document import (
     text_alternative,
     title_of,
 )
-from sitemapper.parsing.landmarks import landmark_outline
 from sitemapper.parsing.marks import MarkReader
 from sitemapper.parsing.metadata import forbids_indexing, meta_contents, stated_modification
 from sitemapper.parsing.references import empty_sources, lazy_sources, missing_maps, preview_images
 from sitemapper.parsing.refresh import Refresh, refreshes
-from sitemapper.parsing.regions import hrefs_in_regions
+from sitemapper.parsing.regions import hrefs_within, links_in_frame, region_of
 from sitemapper.parsing.roles import relations, role
 
-INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
 _MAX_TEXT_LENGTH = 200
 _JSON_LD = '[type="application/ld+json"]'
 NOFOLLOW = "[rel~=nofollow i]"
@@ -77,7 +74,7 @@ class PageReader:
         resource.modified = (
             stated_modification(self._metas, (script.text for script in scripts)) or resource.modified
         )
-        if resource.url.endswith("/") or INDEX_PAGE.search(resource.url):
+        if is_index_page(resource.url):
             resource.notes.digest = _digest(document)
 
     def may_refresh(self, headers: Mapping[str, str]) -> bool:
@@ -97,7 +94,7 @@ class PageReader:
             self._resource.notes.has_scripts = self._document.find("script") is not None
 
     def read_traits(self, needs_fingerprint: bool) -> None:
-        """This comes after the links, as it takes the document apart."""
+        """Read its forms, fingerprint and text. This removes elements from the document, so call it last."""
         resource, tags = self._resource, self._tags
         resource.notes.traits = Traits(
             asks_password=any(each.matches("[type=password i]") for each in tags.iter_elements("input")),
@@ -114,10 +111,10 @@ class PageReader:
             from sitemapper.parsing.content import read_text
 
             read_text(self._content, self._document)
-            resource.notes.content = orjson.dumps(self._content)
+            resource.notes.content = orjson.dumps(self._content, tuple)
 
     def _read_markup(self, headers: Mapping[str, str]) -> None:
-        if self._policy.reads_content:
+        if Reading.CONTENT in self._policy.reading:
             from sitemapper.parsing.content import ContentReader
 
             reader = ContentReader(self._document, self._links, self._resource.url)
@@ -145,13 +142,11 @@ class PageReader:
         self._links.pack(self._resource.notes)
         self._indexes = indexes
         self._read_marks(indexes)
-        if self._policy.reads_outline:
+        if Reading.OUTLINE in self._policy.reading:
             from sitemapper.parsing.outline import OutlineReader
 
             reader = OutlineReader(self._document, self._links, indexes, self._resource.url)
             self._resource.notes.outline = orjson.dumps(reader.read(self._source))
-        else:
-            self._resource.notes.outline = orjson.dumps(landmark_outline(self._document, indexes))
 
     def _read_marks(self, indexes: dict[Element, int]) -> None:
         targets = self._resource.notes.targets
@@ -196,7 +191,7 @@ class PageReader:
             for href, line in inline_sheet_urls(style.text):
                 self._add_asset(href, "", "style", line_of(style) + line - 1)
         if self._policy.restrict_css or self._policy.restrict_xpaths:
-            regions = hrefs_in_regions(self._source, self._policy.restrict_css, self._policy.restrict_xpaths)
+            regions = hrefs_within(self._source, self._policy.restrict_css, self._policy.restrict_xpaths)
             inside = [href in regions for href in hrefs]
             self._has_links_outside_regions = not all(inside)
             elements, hrefs = [*compress(elements, inside)], [*compress(hrefs, inside)]
@@ -213,14 +208,19 @@ class PageReader:
             else _short_text(each)
             for each in elements
         ]
-        if self._policy.reads_content and "" in texts:
+        if Reading.CONTENT in self._policy.reading and "" in texts:
             self._textless += (each for each, text in zip(elements, texts, strict=True) if not text)
         marked = self._nofollow_among(elements)
         nofollow = [place for place, each in enumerate(elements) if each in marked] if marked else []
         tags, lines = map(attrgetter("tag"), elements), [*map(attrgetter("source_line"), elements)]
         if None in lines:
             lines = [*map(line_of, elements)]
-        return self._links.add_pages(hrefs, texts, tags, lines, nofollow, columns=self._columns_of(elements))
+        columns, regions = self._columns_of(elements), self._regions_of(elements)
+        return self._links.add_pages(hrefs, texts, tags, lines, nofollow, columns=columns, regions=regions)
+
+    def _regions_of(self, elements: list[Element]) -> str:
+        """Return the initial of each link's region."""
+        return "".join(map(links_in_frame(self._document).get, elements, repeat(Region.CONTENT[0])))
 
     def _nofollow_among(self, elements: list[Element]) -> set[Element]:
         return set(self._document.select(NOFOLLOW))
@@ -228,25 +228,35 @@ class PageReader:
     def _read_asset(self, element: Element, href: str) -> None:
         if element.tag == "link" and "canonical" in relations(element):
             note_canonical(self._resource, self._links.target(href), self._policy)
-        self._add_asset(href, _alt_text(element), element.tag, line_of(element), *self._columns_of([element]))
+        (column,) = self._columns_of([element]) or [0]
+        self._add_asset(href, _alt_text(element), element.tag, line_of(element), column, region_of(element))
 
     def _columns_of(self, elements: list[Element]) -> list[int]:
         return columns_of(elements, self._is_minified)
 
     def _read_faulty_markup(self) -> None:
         for element in empty_sources(self._tags):
-            self._links.add_faulty('src=""', _alt_text(element), element.tag, line_of(element))
+            self._links.add_faulty(
+                'src=""', _alt_text(element), element.tag, line_of(element), region_of(element)
+            )
         for image, usemap in missing_maps(self._tags):
             name, use = usemap.partition("#")[2], (_alt_text(image), image.tag, line_of(image))
             if name and name not in self._resource.anchors and not self._resource.redirect_to:
                 self._links.add_pages(
-                    [f"{self._resource.url}#{name}"], [use[0]], [use[1]], [use[2]], may_cut=False
+                    [f"{self._resource.url}#{name}"],
+                    [use[0]],
+                    [use[1]],
+                    [use[2]],
+                    may_cut=False,
+                    regions=region_of(image)[0],
                 )
             else:
-                self._links.add_faulty(f'usemap="{one_line(usemap)}"', *use)
+                self._links.add_faulty(f'usemap="{one_line(usemap)}"', *use, region_of(image))
 
-    def _add_asset(self, href: str, text: str, element: str, line: int, column: int = 0) -> None:
-        self._links.add_asset(href, text, element, line, column)
+    def _add_asset(
+        self, href: str, text: str, element: str, line: int, column: int = 0, region: Region = Region.CONTENT
+    ) -> None:
+        self._links.add_asset(href, text, element, line, column, region)
 
     def _add_refresh(self, refresh: Refresh, element: str, line: int) -> None:
         resource, href = self._resource, refresh.href.strip()
@@ -273,7 +283,6 @@ def _short_text(link: Element) -> str:
     return (" ".join(link.text.split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
 
 
-def _digest(document: Document) -> str:
-    """Of text and URLs rather than bytes, as nonces and tokens differ in every answer."""
-    parts = [*document.stripped_strings, *(link.url for link in document.links())]
-    return blake2b("\n".join(parts).encode(), digest_size=12).hexdigest()
+def _digest(document: Document) -> int:
+    """Return a digest of its text and URLs. Its bytes would not do, as nonces differ in every answer."""
+    return digest_of("\n".join([*document.stripped_strings, *(link.url for link in document.links())]))

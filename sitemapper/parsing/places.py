@@ -7,12 +7,12 @@ from zlib import crc32
 
 from turbohtml import Element, Node
 
-from sitemapper.model.outline import LANDMARKS, SELF, TOP, Mark
+from sitemapper.model.outline import LANDMARK_MARKS, SELF, TOP, Mark
 
 _MARKS = {
     **dict.fromkeys(["li", "dt"], Mark.LIST),
     **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], Mark.HEADING),
-    **LANDMARKS,
+    **LANDMARK_MARKS,
     "table": Mark.TABLE,
     "p": Mark.PARAGRAPH,
 }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import turbohtml
 from turbohtml import Element
 
+from sitemapper.model.regions import Region
 from sitemapper.model.secrets import Secrets
 from sitemapper.model.urls import C0_OR_SPACE
 from sitemapper.parsing.document import TagIndex
@@ -79,6 +80,8 @@ class RenderedPageReader(PageReader):
         super()._add_pages([*compress(elements, new)], [*compress(hrefs, new)])
         return [self._links.index_of(self._policy.cut(self._links.target(href))) for href in hrefs]
 
-    def _add_asset(self, href: str, text: str, element: str, line: int, column: int = 0) -> None:
+    def _add_asset(
+        self, href: str, text: str, element: str, line: int, column: int = 0, region: Region = Region.CONTENT
+    ) -> None:
         if self._is_new(href):
-            super()._add_asset(href, text, element, line if self._written is None else 0, column)
+            super()._add_asset(href, text, element, line if self._written is None else 0, column, region)

@@ -2,11 +2,11 @@
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
-from sitemapper.items import Resource, fragment_of
+from sitemapper.items import FetchNotes, Resource, Targets, fragment_of
 from sitemapper.model.fingerprint import Traits
 from sitemapper.model.policy import Policy
 from sitemapper.model.text import one_line
@@ -50,6 +50,7 @@ class RawResponse:
     needs_fingerprint: bool = False
     # That of the page that uses it.
     encoding: str = "utf-8"
+    seconds: float | None = None
 
 
 def needs_body(kind: Kind, media: str) -> bool:
@@ -60,6 +61,7 @@ def parse_response(response: RawResponse, policy: Policy) -> Resource:
     resource, status = Resource(response.url, response.kind, status=response.status), response.status
     notes, headers = resource.notes, response.headers
     notes.fetched, notes.sets_cookie = time.time(), "set-cookie" in headers
+    notes.seconds = response.seconds
     if notes.sets_cookie and policy.session_cookies:
         notes.ends_session = not cleared_cookies(headers).isdisjoint(policy.session_cookies)
     if status == NOT_MODIFIED or carries_content(status):
@@ -107,6 +109,11 @@ def _parse_content(resource: Resource, response: RawResponse, policy: Policy) ->
     may_be_page = response.kind is Kind.PAGE and not media
     if (is_read or may_be_page) and (fault := fault_of_body(response.status, headers, response.body)):
         raise Unreadable(fault)
+    if is_read and response.body:
+        resource.notes.size = len(response.body)
+    is_listed = policy.is_list and not (response.follows_links or response.is_sitemap)
+    if is_listed:
+        response = replace(response, follows_links=True)
     if response.is_sitemap:
         _parse_sitemap(resource, response, policy)
     elif response.kind is Kind.EXTERNAL:
@@ -115,6 +122,15 @@ def _parse_content(resource: Resource, response: RawResponse, policy: Policy) ->
         _parse_page(resource, response, content_type, policy)
     elif response.follows_links and (is_read or "link" in headers):
         _parse_file(resource, response, content_type, policy)
+    if is_listed and not resource.redirect_to:
+        _leave_links_unfollowed(resource.notes)
+
+
+def _leave_links_unfollowed(notes: FetchNotes) -> None:
+    notes.unfollowed, notes.targets = Targets(notes.targets.pages, notes.targets.assets), Targets()
+    notes.outline = notes.fragments = b"{}"
+    if notes.fingerprint:
+        notes.fingerprint.links.clear()
 
 
 def _parse_page(resource: Resource, response: RawResponse, content_type: str, policy: Policy) -> None:

@@ -14,7 +14,7 @@ from sitemapper.crawling.frontier import Frontier
 from sitemapper.crawling.plan import FOREIGN_MAX_PAGES, OperatorLimits, Plan
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
-from sitemapper.exporters import needs_content, needs_outline
+from sitemapper.exporters import reading_for
 from sitemapper.feeds.setup import gather_feeds, install_feeds
 from sitemapper.handlers.tls import tls_context
 from sitemapper.middlewares.addresses import AddressGuard
@@ -50,14 +50,9 @@ def install_crawl(
     feeds = gather_feeds(settings, options.output)
     if options.redis and plan.folder:
         raise UsageError("`redis` is for sites: a local folder is read by one process")
-    # A kept or shared crawl may be asked anything later.
-    is_asked = settings.getbool("SITEMAPPER_AUDITING") or any(
-        needs_content(each["format"], options) for each in feeds.values()
+    plan.policy = replace(
+        plan.policy, reading=reading_for((each["format"] for each in feeds.values()), options)
     )
-    plan.policy = replace(plan.policy, reads_content=bool(options.db or options.redis or is_asked))
-    if settings.getbool("SITEMAPPER_CHECKING") and not options.redis:
-        formats = [each["format"] for each in feeds.values()]
-        plan.policy = replace(plan.policy, reads_outline=needs_outline(formats, options))
     install_components(settings, plan, is_subclass)
     install_feeds(crawler, feeds, options)
     # Scrapy only logs a download handler's complaint, and goes on without it.
@@ -80,5 +75,5 @@ def _wants_results(settings: BaseSettings, options: Options, is_scrapyd_job: boo
     if is_scrapyd_job:
         # scrapyd may give every job a feed and a JOBDIR, which say nothing of what its user wants.
         return bool(options.output or options.db not in (None, job_database(settings)))
-    is_checking = settings.getbool("SITEMAPPER_CHECKING") or settings.getbool("SITEMAPPER_AUDITING")
+    is_checking = settings.getbool("SITEMAPPER_CHECKING")
     return bool(options.output or options.db or settings.getdict("FEEDS") or is_checking)

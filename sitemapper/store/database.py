@@ -1,219 +1,181 @@
-"""One crawl in its SQLite file."""
+"""One crawl in its SQLite file, from its beginning to its end."""
 
 import sqlite3
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import starmap
+from collections.abc import Mapping
+from functools import cached_property
 from math import inf
-from operator import itemgetter
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Self
 
 import orjson
 
-from sitemapper.items import Resource, Targets
-from sitemapper.model.content import Content
+from sitemapper.items import Resource
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.fingerprint import Fingerprint
-from sitemapper.model.outline import Outline
-from sitemapper.model.verdicts import Kind
-from sitemapper.store import schema
-from sitemapper.store.migrations import is_outdated, migrate, migrated_copy
-from sitemapper.store.schema import CrawlFacts, UrlRow
-from sitemapper.store.storage import holds_crawls, opening, translated
+from sitemapper.store.files import holds_crawls, opening, temporary_copy, translated
+from sitemapper.store.migrations import is_outdated, migrate
+from sitemapper.store.packing import from_values
+from sitemapper.store.reading import CrawlReader
+from sitemapper.store.results import Results
+from sitemapper.store.schema import Counts, CrawlFacts, schema_script
+from sitemapper.store.writing import PARTS, CrawlWriter
 
-_COLUMNS = ", ".join(schema.COLUMNS)
-_INSERT = f"INSERT OR REPLACE INTO resources (crawl, {_COLUMNS}) VALUES (?{', ?' * len(schema.COLUMNS)})"
-_HAS_FINGERPRINT = "length(fingerprint) > length('null')"
-_values_of = itemgetter(*schema.COLUMNS)
-
-JsonColumn = Literal["targets", "outline", "asset_links", "anchors", "page_links"]
+_NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+# As schema.sql has them.
+_LINK_INDEXES = {"page_lists_by_list": "page_lists (list)", "list_links_by_target": "list_links (target)"}
 
 
-class CrawlDatabase:
-    """One crawl in a database. The file holds the last two that finished, and any that has not."""
+class CrawlDatabase(CrawlReader):
+    """One crawl in a database. The file holds the last few that finished, and any that has not."""
 
     def __init__(self, connection: sqlite3.Connection, name: str, number: int, facts: CrawlFacts) -> None:
+        super().__init__(connection, number)
         self.name = name
         self.facts = facts
         self.is_resumed = False
         # The URLs that were stored before an interruption, and that the crawl has not come to again.
         self.unclaimed: set[str] = set()
-        self._connection = connection
-        self._number = number
+        self._writer: CrawlWriter
 
     @classmethod
     def begin(cls, path: Path | None, facts: CrawlFacts) -> Self:
-        """Start a crawl, or take up the unfinished one."""
+        """Start a crawl, or take up the unfinished one. Without a path, the file dies with the process."""
         name = str(path or "the temporary database")
         with opening(path, name) as connection:
             if not holds_crawls(connection, name):
-                connection.executescript(schema.SCHEMA)
-            connection.execute("BEGIN EXCLUSIVE")
-            migrate(connection)
-            if unfinished := _find_crawl(connection, finished=False):
+                layout = f"PRAGMA page_size = 8192; PRAGMA auto_vacuum = {'INCREMENTAL' if path else 'NONE'};"
+                connection.executescript(f"{layout} BEGIN EXCLUSIVE; {schema_script()}")
+            elif is_outdated(connection):
+                migrate(connection)
+            else:
+                connection.execute("BEGIN EXCLUSIVE")
+            if unfinished := _find_crawl(connection, "unfinished"):
                 database = cls(connection, name, unfinished[0], facts)
                 database._resume(unfinished[1])
             else:
-                added = connection.execute("INSERT INTO crawls VALUES (NULL, 0, ?)", [orjson.dumps(facts)])
+                insert = f"INSERT INTO crawl_log (state, start, started, facts) VALUES (?, ?, {_NOW}, ?)"
+                added = connection.execute(insert, ["unfinished", facts.start, orjson.dumps(facts).decode()])
                 database = cls(connection, name, added.lastrowid or 0, facts)
+            for index in _LINK_INDEXES:
+                connection.execute(f"DROP INDEX IF EXISTS {index}")
+            database._writer = CrawlWriter(connection, database.number, is_kept=bool(path))
+            database.links = database._writer.links
             connection.commit()
         return database
 
     @classmethod
     def open(cls, path: Path, as_copy: bool = False) -> Self:
-        """Read the finished crawl in a file. With a temporary copy, the file is free for others at once."""
-        name = str(path)
-        if not path.is_file():
-            raise UsageError(f"there is no crawl database at {name}")
-        with opening(path, name) as connection:
-            if not holds_crawls(connection, name):
-                raise UsageError(f"{name} is not a Sitemapper crawl database")
-            if as_copy or is_outdated(connection):
-                connection = migrated_copy(connection)
-            if not (finished := _find_crawl(connection, finished=True)):
-                connection.close()
-                raise SitemapperError(f"{name} holds no finished crawl; run the crawl again to finish it")
-        return cls(connection, name, *finished)
+        """Read the last finished crawl in a file. With a temporary copy, the file is free at once."""
+        connection = open_for_reading(path, as_copy)
+        if not (finished := _find_crawl(connection, "kept")):
+            connection.close()
+            raise SitemapperError(f"{path} holds no finished crawl; run the crawl again to finish it")
+        return cls(connection, str(path), *finished)
+
+    def copy(self) -> Self:
+        """Return the same crawl in a temporary file, to work out other results from it."""
+        with translated(self.name):
+            return type(self)(temporary_copy(self.connection), self.name, self.number, self.facts)
 
     def earlier(self) -> Self | None:
-        """The finished crawl before this one, if it read its pages just as this one would."""
-        finished = _find_crawl(self._connection, finished=True)
+        """Return the finished crawl before this unfinished one, if it read its pages as this one would."""
+        finished = _find_crawl(self.connection, "kept")
         if not finished or finished[1].release != self.facts.release or self.facts.difference(finished[1]):
             return None
-        return type(self)(self._connection, self.name, *finished)
+        return type(self)(self.connection, self.name, *finished)
 
     def previous(self) -> Self:
-        """The finished crawl before this finished one."""
-        if not (finished := _find_crawl(self._connection, finished=True, before=self._number)):
+        """Return the finished crawl before this finished one, on the same connection."""
+        if not (finished := _find_crawl(self.connection, "kept", before=self.number)):
             raise UsageError(
                 f"{self.name} holds only one finished crawl; crawl into it again, or name two databases"
             )
-        return type(self)(self._connection, f"the crawl before the last in {self.name}", *finished)
+        return type(self)(self.connection, f"the crawl before the last in {self.name}", *finished)
+
+    @classmethod
+    def uncounted(cls, connection: sqlite3.Connection, name: str) -> list[Self]:
+        """Return the finished crawls, from the oldest, that a migration has left without their results."""
+        query = "SELECT id, facts FROM crawl_log WHERE state = 'kept' AND pages IS NULL ORDER BY id"
+        rows = connection.execute(query).fetchall()
+        return [cls(connection, name, number, CrawlFacts.unpack(facts)) for number, facts in rows]
+
+    @cached_property
+    def results(self) -> Results:
+        """Empty tables for what is worked out from the crawl. A connection has room for one crawl's."""
+        return Results(self.connection, self.name)
+
+    @property
+    def shows_kept_results(self) -> bool:
+        """Whether the public views are still those of the file."""
+        return "results" not in vars(self)
 
     def add(self, resource: Resource) -> None:
+        is_replaced = resource.url in self.unclaimed
         self.unclaimed.discard(resource.url)
         if not resource.notes.is_stored:
             with translated(self.name):
-                self._connection.execute(_INSERT, (self._number, *_values_of(schema.to_row(resource))))
+                if is_replaced:
+                    self._writer.forget([resource.url])
+                self._writer.add(resource)
 
     def add_probe(self, resource: Resource) -> None:
         with translated(self.name):
-            self._connection.execute(_INSERT, (-self._number, *_values_of(schema.to_row(resource))))
+            self._writer.add_probe(resource)
 
     def probes(self) -> dict[str, Resource]:
-        query = f"SELECT {_COLUMNS} FROM resources WHERE crawl = ?"
-        found = map(_to_resource, self._connection.execute(query, [-self._number]))
-        return {resource.url: resource for resource in found}
+        rows = self.connection.execute("SELECT url, resource FROM probes")
+        return {url: from_values(orjson.loads(packed)) for url, packed in rows}
 
     def commit(self) -> None:
         with translated(self.name):
-            self._connection.commit()
+            self.connection.commit()
 
-    def drop_unclaimed(self) -> None:
-        """No link leads to them any more, as the site changed during the interruption."""
-        with translated(self.name), self._connection as connection:
-            rows = ((self._number, url) for url in self.unclaimed)
-            connection.executemany("DELETE FROM resources WHERE crawl = ? AND url = ?", rows)
+    def stop_writing(self, fingerprints: Mapping[str, Fingerprint]) -> None:
+        """Give pages that lack a fingerprint that of their second fetch, and drop what is unclaimed.
 
-    def fill_in_fingerprints(self, fingerprints: Mapping[str, Fingerprint]) -> None:
-        update = (
-            f"UPDATE resources SET fingerprint = ? WHERE crawl = ? AND url = ? AND NOT {_HAS_FINGERPRINT}"
-        )
-        with translated(self.name), self._connection as connection:
-            rows = ((schema.pack_fingerprint(each), self._number, url) for url, each in fingerprints.items())
-            connection.executemany(update, rows)
+        No link leads to an unclaimed URL any more, as the site changed during the interruption.
+        """
+        with translated(self.name), self.connection:
+            self._writer.forget(self.unclaimed)
+            for url, fingerprint in fingerprints.items():
+                self._writer.fill_in_fingerprint(url, fingerprint)
+        del self._writer
 
-    def finish(self) -> None:
-        """Mark the crawl as having run to its end; only then does the last but one go."""
-        with translated(self.name), self._connection as connection:
-            update = "UPDATE crawls SET finished = 1, facts = ? WHERE id = ?"
-            connection.execute(update, [orjson.dumps(self.facts), self._number])
-            _delete_crawls(
-                connection, "id NOT IN (SELECT id FROM crawls WHERE finished ORDER BY id DESC LIMIT 2)"
-            )
-            connection.execute("DELETE FROM resources WHERE crawl < 0")
+    def finish(self, keep: int = 2, counts: Counts | None = None) -> None:
+        """Mark the crawl as having run to its end. Only then do all crawls but the last *keep* go."""
+        with translated(self.name), self.connection as connection:
+            update = f"UPDATE crawl_log SET state = 'kept', finished = {_NOW}, facts = ? WHERE id = ?"
+            connection.execute(update, [orjson.dumps(self.facts).decode(), self.number])
+            if counts:
+                self._publish(counts)
+            kept = connection.execute("SELECT id FROM crawl_log WHERE state = 'kept' ORDER BY id DESC")
+            for (number,) in kept.fetchall()[keep:]:
+                connection.execute(
+                    "UPDATE crawl_log SET state = 'dropped', facts = NULL WHERE id = ?", [number]
+                )
+                _delete_rows(connection, number)
+            _tidy_up(connection)
 
-    def discard(self) -> None:
-        with translated(self.name), self._connection as connection:
-            _delete_crawls(connection, f"id = {self._number}")
-            connection.execute("DELETE FROM resources WHERE crawl < 0")
+    def publish(self, counts: Counts) -> None:
+        """Make the public views show this finished crawl's results."""
+        with translated(self.name), self.connection:
+            self._publish(counts)
+
+    def fail(self) -> None:
+        """Keep only the note that the crawl was tried."""
+        with translated(self.name), self.connection as connection:
+            failed = f"state = 'failed', finished = {_NOW}, complete = 0, pages = 0"
+            connection.execute(f"UPDATE crawl_log SET {failed} WHERE id = ?", [self.number])
+            _delete_rows(connection, self.number)
+            _tidy_up(connection)
 
     def close(self) -> None:
-        self._connection.close()
+        self.connection.close()
 
-    def url_rows(self) -> Iterator[UrlRow]:
-        return starmap(schema.to_url_row, self._select(", ".join(UrlRow._fields)))
-
-    def resources(self) -> Iterator[Resource]:
-        return map(_to_resource, self._select(_COLUMNS))
-
-    def resource(self, url: str) -> Resource | None:
-        row = self._select_one(_COLUMNS, url)
-        return row and _to_resource(row)
-
-    def validators(self, url: str, kind: Kind) -> tuple[str | None, str | None]:
-        """The ETag and Last-Modified of a URL that was read as this kind."""
-        read_as, etag, last_modified = self._select_one("kind, etag, last_modified", url) or (None,) * 3
-        return (etag, last_modified) if read_as == kind else (None, None)
-
-    def targets(self) -> Iterator[tuple[str, Targets]]:
-        """Each URL that uses others, and those that it uses."""
-        for url, packed in self._select(
-            "url, targets", "is_html OR length(asset_links) + length(page_links) > 4"
-        ):
-            yield url, schema.to_targets(packed)
-
-    def fragments(self) -> dict[str, set[str]]:
-        """By URL, every fragment that a link asks of it."""
-        asked: defaultdict[str, set[str]] = defaultdict(set)
-        for (packed,) in self._select("fragments"):
-            for url, names in orjson.loads(packed).items():
-                asked[url].update(names)
-        return asked
-
-    def users_of(self, fragments: Mapping[str, set[str]]) -> dict[str, set[str]]:
-        """By page, the URLs of which it asks one of *fragments*."""
-        users = {}
-        for page, packed in self._select("url, fragments") if fragments else ():
-            used = orjson.loads(packed)
-            if urls := {url for url in used.keys() & fragments if not fragments[url].isdisjoint(used[url])}:
-                users[page] = urls
-        return users
-
-    def outlines(self) -> Iterator[tuple[str, Outline]]:
-        """By URL, so that crawl order leaves no trace."""
-        query = "SELECT url, outline FROM resources WHERE crawl = ? AND is_html ORDER BY url"
-        for url, packed in self._connection.execute(query, [self._number]):
-            yield url, Outline(**orjson.loads(packed))
-
-    def contents(self) -> Iterator[tuple[str, Content]]:
-        for url, packed in self._select("url, content", "is_html"):
-            if values := orjson.loads(packed):
-                yield url, Content(**values)
-
-    def content(self, url: str) -> Content | None:
-        values = orjson.loads(self._select_one("content", url)[0])
-        return Content(**values) if values else None
-
-    def sizes_over(self, size: int) -> dict[str, int]:
-        return dict(self._select("url, size", f"size > {size:d}"))
-
-    def last_fetch(self) -> float:
-        moment: float | None = self._select("max(fetched)").fetchone()[0]
-        return moment or 0
-
-    def fingerprinted(self) -> list[str]:
-        """The URLs of the pages that have a fingerprint."""
-        return [url for (url,) in self._select("url", _HAS_FINGERPRINT)]
-
-    def asks_text(self, url: str) -> bool:
-        traits = orjson.loads(self._select_one("traits", url)[0])
-        return bool(traits and traits["asks_text"])
-
-    def packed(self, column: JsonColumn, url: str) -> bytes:
-        packed: bytes = self._select_one(column, url)[0]
-        return packed
+    def _publish(self, counts: Counts) -> None:
+        update = "UPDATE crawl_log SET complete = ?, pages = ?, errors = ?, warnings = ? WHERE id = ?"
+        self.connection.execute(update, [*counts, self.number])
+        self.results.publish()
 
     def _resume(self, begun_with: CrawlFacts) -> None:
         if difference := self.facts.difference(begun_with):
@@ -222,31 +184,47 @@ class CrawlDatabase:
                 "finish that one, or name another `db`"
             )
         self.is_resumed = True
-        urls = self._connection.execute("SELECT url FROM resources WHERE crawl = ?", [self._number])
-        self.unclaimed = {url for (url,) in urls}
-
-    def _select(self, columns: str, condition: str = "1") -> sqlite3.Cursor:
-        # The + keeps SQLite off the index: rows are read in the order they lie in the file.
-        query = f"SELECT {columns} FROM resources WHERE +crawl = ? AND ({condition})"
-        return self._connection.execute(query, [self._number])
-
-    def _select_one(self, columns: str, url: str) -> Any:
-        query = f"SELECT {columns} FROM resources WHERE crawl = ? AND url = ?"
-        return self._connection.execute(query, [self._number, url]).fetchone()
+        self.unclaimed = {url for url, _ in self.urls_and_ids()}
 
 
-def _to_resource(values: tuple[Any, ...]) -> Resource:
-    return schema.to_resource(dict(zip(schema.COLUMNS, values, strict=True)))
+def open_for_reading(path: Path, as_copy: bool = False) -> sqlite3.Connection:
+    """Connect to a crawl database. One of an earlier format is migrated in a copy, to leave it as it is."""
+    name = str(path)
+    if not path.is_file():
+        raise UsageError(f"there is no crawl database at {name}")
+    with opening(path, name) as connection:
+        if not holds_crawls(connection, name):
+            raise UsageError(f"{name} is not a Sitemapper crawl database")
+        if not (as_copy or is_outdated(connection)):
+            return connection
+        copy = temporary_copy(connection)
+        connection.close()
+        if is_outdated(copy):
+            with copy:
+                migrate(copy)
+        return copy
 
 
 def _find_crawl(
-    connection: sqlite3.Connection, finished: bool, before: float = inf
+    connection: sqlite3.Connection, state: str, before: float = inf
 ) -> tuple[int, CrawlFacts] | None:
-    query = "SELECT id, facts FROM crawls WHERE finished = ? AND id < ? ORDER BY id DESC"
-    row = connection.execute(query, [finished, before]).fetchone()
+    query = "SELECT id, facts FROM crawl_log WHERE state = ? AND id < ? ORDER BY id DESC"
+    row = connection.execute(query, [state, before]).fetchone()
     return (row[0], CrawlFacts.unpack(row[1])) if row else None
 
 
-def _delete_crawls(connection: sqlite3.Connection, condition: str) -> None:
-    connection.execute(f"DELETE FROM resources WHERE crawl IN (SELECT id FROM crawls WHERE {condition})")
-    connection.execute(f"DELETE FROM crawls WHERE {condition}")
+def _delete_rows(connection: sqlite3.Connection, crawl: int) -> None:
+    ids = f"(SELECT id FROM resources WHERE crawl = {crawl:d})"
+    connection.execute(f"DELETE FROM list_links WHERE target IN {ids}")
+    for table, column in PARTS.items():
+        connection.execute(f"DELETE FROM {table} WHERE {column} IN {ids}")
+    connection.execute("DELETE FROM resources WHERE crawl = ?", [crawl])
+
+
+def _tidy_up(connection: sqlite3.Connection) -> None:
+    """Leave the file ready for questions, and no larger than it need be."""
+    connection.execute("DELETE FROM probes")
+    for index, columns in _LINK_INDEXES.items():
+        connection.execute(f"CREATE INDEX IF NOT EXISTS {index} ON {columns}")
+    # This commits. Only a script runs the pragma to its end.
+    connection.executescript("PRAGMA incremental_vacuum")

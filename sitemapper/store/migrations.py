@@ -1,72 +1,148 @@
-"""Bringing a database of an earlier format up to today's."""
+"""Bringing a database of an earlier format up to today's.
+
+Formats 1 and 2 have one row for each URL, with its links and content as JSON. Each becomes an item again,
+and is written as a crawl would write it.
+"""
 
 import sqlite3
 from collections import defaultdict
-from contextlib import closing
-from dataclasses import asdict, fields
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
 
 import orjson
 
-from sitemapper.model.fingerprint import Traits
+from sitemapper.items import Resource
+from sitemapper.model.content import Content, MarkupFact, MarkupKind
+from sitemapper.model.fingerprint import digest_of
 from sitemapper.model.lessons import Lessons
-from sitemapper.model.outline import TOP, Mark, Outline
+from sitemapper.model.outline import LANDMARK_MARKS, TOP, Mark, Outline
+from sitemapper.model.regions import LANDMARKS, Region
 from sitemapper.model.verdicts import Reason
-from sitemapper.store.schema import FORMAT_VERSION
+from sitemapper.store.packing import from_values
+from sitemapper.store.schema import schema_script
+from sitemapper.store.writing import TRAIT_FIELDS, CrawlWriter
 
-_NULL = f"BLOB DEFAULT x'{b'null'.hex()}'"
+# For the columns that an earlier format lacks.
+_ABSENT = {
+    **dict.fromkeys(["size", "seconds", "links_digest", "unfollowed"]),
+    **dict.fromkeys(["traits", "content", "fingerprint"], b"null"),
+    "directives": "",
+    "ends_session": False,
+}
+# An earlier format has no dates but those of its answers.
+_ADD_CRAWL = """
+    INSERT INTO crawl_log (id, state, start, started, finished, facts)
+    SELECT :id, :state, :start, strftime(:time, min(nullif(fetched, 0)), 'unixepoch'),
+        CASE WHEN :state = 'kept' THEN strftime(:time, max(nullif(fetched, 0)), 'unixepoch') END, :facts
+    FROM old_resources WHERE crawl = :id
+"""
 
 
 def is_outdated(connection: sqlite3.Connection) -> bool:
-    return _version_of(connection) < FORMAT_VERSION
+    """Whether it has the tables of an earlier format."""
+    return not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'crawl_log'").fetchone()
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    """Call within a transaction, so that the file has one format or the other."""
-    version = _version_of(connection)
-    if version < 2:
-        _add_outline_places(connection)
-    if version < 3:
-        _add_fingerprints(connection)
-        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    """Rewrite every crawl in a transaction, which the caller commits. Results are worked out later."""
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    renaming = "ALTER TABLE crawls RENAME TO old_crawls; ALTER TABLE resources RENAME TO old_resources;"
+    connection.executescript(f"BEGIN EXCLUSIVE; {renaming} {schema_script()}")
+    for number, is_finished, packed in connection.execute("SELECT * FROM old_crawls ORDER BY id").fetchall():
+        facts = _facts(packed)
+        crawl = {"id": number, "state": "kept" if is_finished else "unfinished", "start": facts["start"]}
+        connection.execute(
+            _ADD_CRAWL, crawl | {"time": "%Y-%m-%dT%H:%M:%SZ", "facts": orjson.dumps(facts).decode()}
+        )
+        writer = CrawlWriter(connection, number, is_kept=True)
+        rows = connection.execute("SELECT * FROM old_resources WHERE +crawl = ? ORDER BY rowid", [number])
+        names = [column[0] for column in rows.description]
+        for row in rows:
+            writer.add(_resource(_ABSENT | dict(zip(names, row, strict=True)), version, is_finished))
+    connection.execute("DROP TABLE old_resources")
+    connection.execute("DROP TABLE old_crawls")
 
 
-def _version_of(connection: sqlite3.Connection) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    return version
+def _facts(packed: bytes) -> dict[str, Any]:
+    facts: dict[str, Any] = orjson.loads(packed)
+    old = facts.get("lessons", {})
+    corrections = dict.fromkeys(old.pop("error_pages", ()), Reason.SOFT_404)
+    return facts | {"lessons": asdict(Lessons(corrections=corrections)) | old}
 
 
-def _add_outline_places(connection: sqlite3.Connection) -> None:
-    for column in (f"traits {_NULL}", f"content {_NULL}", "directives TEXT DEFAULT ''", "size INTEGER"):
-        connection.execute(f"ALTER TABLE resources ADD COLUMN {column}")
-    connection.create_function("as_runs", 2, _as_runs)
-    connection.execute("UPDATE resources SET outline = as_runs(outline, targets) WHERE is_html")
-
-
-def _add_fingerprints(connection: sqlite3.Connection) -> None:
+def _resource(row: dict[str, Any], version: int, is_finished: bool) -> Resource:
     """A finished crawl keeps what it decided. An unfinished one loses its traits, to read its pages again."""
-    for column in (f"fingerprint {_NULL}", "ends_session INTEGER DEFAULT 0"):
-        connection.execute(f"ALTER TABLE resources ADD COLUMN {column}")
-    connection.create_function("kept_traits", 2, _kept_traits)
-    connection.execute(
-        "UPDATE resources SET traits = kept_traits(traits, crawl IN (SELECT id FROM crawls WHERE finished))"
+    for name in ("targets", "traits", "fingerprint", "anchors", "records"):
+        row[name] = orjson.loads(row[name])
+    traits, pages, assets = row["traits"], row["targets"]["pages"], row["targets"]["assets"]
+    if version == 1 and row["is_html"]:
+        row["outline"] = _as_runs(row["outline"], len(pages))
+    content = orjson.loads(row["content"])
+    places = _regions_in(Outline(**orjson.loads(row["outline"])), pages)
+    images = content.get("image_regions", {}) if content else {}
+    return from_values(
+        row
+        | {
+            "traits": {name: traits[name] for name in TRAIT_FIELDS} if traits and is_finished else None,
+            "digest": row["digest"] and digest_of(row["digest"]),
+            "page_links": _with_regions(row["page_links"], [places.get(url, []) for url in pages]),
+            "asset_links": _with_regions(
+                row["asset_links"], [[Region(images[url])] if url in images else [] for url in assets]
+            ),
+            "content": orjson.dumps(content and _content(content, places), tuple),
+        }
     )
-    for number, packed in connection.execute("SELECT id, facts FROM crawls").fetchall():
-        facts = orjson.loads(packed)
-        old = facts.get("lessons", {})
-        corrections = dict.fromkeys(old.pop("error_pages", ()), Reason.SOFT_404)
-        facts["lessons"] = asdict(Lessons(corrections=corrections)) | old
-        connection.execute("UPDATE crawls SET facts = ? WHERE id = ?", [orjson.dumps(facts), number])
 
 
-def _kept_traits(packed: bytes, is_finished: bool) -> bytes:
-    old = orjson.loads(packed) if is_finished else None
-    return orjson.dumps(old and {each.name: old[each.name] for each in fields(Traits)})
+def _regions_in(outline: Outline, pages: list[str]) -> dict[str, list[Region]]:
+    """Return the regions of the links to each URL, in the page's order, as far as the outline tells them."""
+    marks = (mark for mark, length in zip(outline.marks, outline.lengths, strict=True) for _ in range(length))
+    regions = defaultdict(list)
+    for _, target, mark in sorted(zip(outline.positions, outline.targets, marks, strict=True)):
+        mark &= ~(Mark.HEADER | Mark.FOOTER) if mark & Mark.MAIN else mark
+        marked = (region for region, (tag, _) in LANDMARKS.items() if mark & LANDMARK_MARKS[tag])
+        regions[pages[target]].append(next(marked, Region.CONTENT))
+    return regions
 
 
-def _as_runs(packed: bytes, packed_targets: bytes) -> bytes:
-    """Format 1 kept no places, only which links head a list item, stand in a sentence or stand aside."""
+def _with_regions(packed: bytes, regions: list[list[Region]]) -> bytes:
+    """Give each link in a table the next of its target's regions."""
+    table, remaining = orjson.loads(packed), [*map(iter, regions)]
+    initials = (
+        (next(remaining[target], Region.CONTENT) if target >= 0 else Region.CONTENT)[0]
+        for target in table.get("targets", ())
+    )
+    return orjson.dumps(table | {"regions": "".join(initials)}) if table else packed
+
+
+def _content(old: dict[str, Any], regions: dict[str, list[Region]]) -> Content:
+    said = (old[name] for name in ("language", "description", "h1", "text", "words", "digest"))
+    content = Content(*said)
+    content.markup += _markup(old, regions)
+    return content
+
+
+def _markup(old: dict[str, Any], regions: dict[str, list[Region]]) -> Iterator[MarkupFact]:
+    yield from (MarkupFact(MarkupKind.CANONICAL, url) for url in old["canonicals"])
+    yield from (MarkupFact(MarkupKind.ALTERNATE, url, code) for code, url in old["alternates"])
+    yield from (MarkupFact(MarkupKind.IMAGE, url) for url in old["images"])
+    for kind, name in (
+        (MarkupKind.IMAGE_WITHOUT_ALT, "images_without_alt"),
+        (MarkupKind.LINK_WITHOUT_TEXT, "links_without_text"),
+        (MarkupKind.INSECURE_LOAD, "insecure_loads"),
+    ):
+        for url, line in old[name]:
+            region = old["image_regions"].get(url) or regions.get(url, [Region.CONTENT])[0]
+            yield MarkupFact(kind, url, "", line, Region(region))
+    for fault, line in old["structured_data_faults"]:
+        yield MarkupFact(MarkupKind.INVALID_JSON_LD, "", fault, line)
+
+
+def _as_runs(packed: bytes, page_count: int) -> bytes:
+    """Convert an outline of format 1, which says only which links head an item, are in prose or aside."""
     old = {"entries": [], "prose": [], "aside": []} | orjson.loads(packed)
-    marks = dict.fromkeys(range(len(orjson.loads(packed_targets)["pages"])), Mark(0))
+    marks = dict.fromkeys(range(page_count), Mark(0))
     marks |= dict.fromkeys(old.pop("prose"), Mark.PARAGRAPH | Mark.AFTER_WORDS)
     marks |= dict.fromkeys(old.pop("aside"), Mark.NAVIGATION)
     runs: defaultdict[tuple[Mark, int], list[int]] = defaultdict(list)
@@ -82,14 +158,3 @@ def _as_runs(packed: bytes, packed_targets: bytes) -> bytes:
         first = len(outline.targets)
         outline.add_run(int(mark), int(mark), owner, targets, [*range(first, first + len(targets))])
     return orjson.dumps(outline)
-
-
-def migrated_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
-    """A temporary copy in place of *connection*: reading a crawl must not change its file."""
-    copy = sqlite3.connect("", check_same_thread=False)
-    with closing(connection):
-        connection.backup(copy)
-    with copy:
-        copy.execute("BEGIN")
-        migrate(copy)
-    return copy

@@ -12,7 +12,7 @@ _POLICY = (
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     # The token is in every address. "no-referrer" would blank the Origin of our own forms too.
-    "Referrer-Policy": "same-origin",
+    "Use-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",

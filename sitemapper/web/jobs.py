@@ -19,6 +19,7 @@ DOWNLOADS = {
     "problems_csv": ("problems.csv", "Table of problems"),
     "links_csv": ("links.csv", "Table of links"),
     "pages_csv": ("pages.csv", "Table of pages"),
+    "urls_csv": ("all-urls.csv", "Table of all URLs"),
     "txt": ("map.txt", "Map as text"),
     "tree": ("tree.json", "Map as JSON"),
     "dot": ("map.dot", "Map for Graphviz"),

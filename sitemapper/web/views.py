@@ -21,8 +21,8 @@ def render_audit(site: Site) -> Iterator[str]:
 def render_links(site: Site) -> Iterator[str]:
     data, bad = ReportData(site), site.problems
     rows = [
-        data.row(url, bad[url].explanation) | {"mark": bad[url].verdict} if url in bad else data.row(url)
-        for url in site.link_index.targets(site.link_index.pages)
+        data.row(url, bad[url].message) | {"mark": bad[url].verdict} if url in bad else data.row(url)
+        for url in site.link_index.linked_from(site.link_index.pages)
     ]
     return _render_list(site, data, rows, "All links", "No link was found.")
 
@@ -34,9 +34,9 @@ def render_pages(site: Site) -> Iterator[str]:
 
 
 def render_problems(site: Site) -> Iterator[str]:
-    data, meant = ReportData(site), site.findings.suggestions
+    data, meant = ReportData(site), site.bad_links.suggestions
     rows = [
-        data.row(url, each.explanation, meant.get(url), by_page(each.referrers)) | {"mark": each.verdict}
+        data.row(url, each.message, meant.get(url), by_page(each.uses)) | {"mark": each.verdict}
         for url, each in site.problems.items()
     ]
     return _render_list(site, data, rows, "Broken links", "No broken or unverified link was found.")

@@ -3,7 +3,7 @@
 import weakref
 
 from sitemapper.analysis.site import Site
-from sitemapper.model.policy import Policy
+from sitemapper.model.policy import Policy, Reading
 from sitemapper.model.urls import Scope
 from sitemapper.model.verdicts import Kind
 from sitemapper.options import Options
@@ -29,7 +29,7 @@ def site_of(pages, **options):
     database = CrawlDatabase.begin(
         None, CrawlFacts(f"{ORIGIN}/", f"{ORIGIN}/", root=f"{ORIGIN}/", has_content=True)
     )
-    resources = [read(html, path, reads_content=True) for path, html in pages.items()]
+    resources = [read(html, path, reading=Reading.EVERYTHING) for path, html in pages.items()]
     linked = {link.url.removeprefix(ORIGIN) for resource in resources for link in resource.links}
     for resource in resources + [read("", path, status=404) for path in linked - pages.keys()]:
         database.add(resource)

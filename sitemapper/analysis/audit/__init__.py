@@ -1,49 +1,57 @@
-"""The audit: what else is worth mending, besides broken links. Rules are in a file for each subject."""
+"""The audit: what else is worth fixing, besides bad links. Rules are in a file for each subject."""
 
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from sitemapper.analysis.audit import content, delivery, indexing, languages, structure
-from sitemapper.analysis.audit.entries import Entry, Finding, as_entries, as_findings, problem_entries
-from sitemapper.analysis.audit.facts import AuditFacts
 from sitemapper.analysis.audit.gaps import not_checked
-from sitemapper.analysis.audit.rules import Fault
-from sitemapper.analysis.site import Site
-from sitemapper.model.rules import Rule
+from sitemapper.analysis.audit.rules import AuditFacts
+from sitemapper.analysis.mapped import MappedCrawl
+from sitemapper.model.findings import Finding, Rule
 
 SUBJECTS = [indexing.rules, languages.rules, structure.rules, content.rules, delivery.rules]
 
 
+class _Stored(NamedTuple):
+    rule: Rule
+    ids: range
+    url_count: int
+
+
 class Audit:
-    def __init__(self, site: Site) -> None:
-        self.has_content = site.facts.has_content
+    """Findings wait in the database, as a large site has several for each page."""
+
+    def __init__(self, site: MappedCrawl) -> None:
         self.facts = AuditFacts(site)
         self._site = site
+        self._stored: list[_Stored] = []
+        self._has_run = False
 
-    @cached_property
-    def findings(self) -> list[Finding]:
-        """One for each rule and URL, the gravest and commonest rules first."""
-        found = [as_findings(rule, faults) for rule, faults in self._faults.items()]
-        found.sort(key=lambda findings: (findings[0].rule.severity.rank, -len(findings)))
-        return [finding for findings in found for finding in findings]
+    def run(self) -> None:
+        """Apply every rule, unless that has been done."""
+        if self._has_run:
+            return
+        self._has_run = True
+        for rule, check in (pair for subject in SUBJECTS for pair in subject.checks.items()):
+            if rule.name not in self._site.options.ignore_rules:
+                self.add(rule, (each for each in check(self.facts) if not self._is_ignored(each)))
 
-    @cached_property
-    def entries(self) -> list[Entry]:
-        """One for each cause, bad links too, in the order in which to mend them."""
-        entries = problem_entries(self._site)
-        entries += (
-            entry for rule, faults in self._faults.items() for entry in as_entries(self._site, rule, faults)
-        )
-        return sorted(entries, key=lambda entry: (entry.rule.severity.rank, -len(entry.pages)))
+    def add(self, rule: Rule, findings: Iterable[Finding]) -> None:
+        ordered = sorted(findings)
+        ids = self._site.database.results.add_findings(each._replace(rule=rule) for each in ordered)
+        self._stored.append(_Stored(rule, ids, len({each.url for each in ordered})))
+
+    def findings(self) -> Iterator[Finding]:
+        """Yield them by rule and URL, the gravest and commonest rules first."""
+        self.run()
+        for rule, ids, _ in sorted(self._stored, key=lambda each: (each.rule.severity.rank, -each.url_count)):
+            yield from self._site.database.results.findings(rule, ids)
 
     @cached_property
     def not_checked(self) -> list[str]:
         return [*not_checked(self._site)]
 
-    @cached_property
-    def _faults(self) -> dict[Rule, list[Fault]]:
-        site, found = self._site, {}
-        for rule, check in (pair for subject in SUBJECTS for pair in subject.checks.items()):
-            if rule.name not in site.options.ignore_rules:
-                faults = (each for each in check(self.facts) if not any(map(site.is_ignored, each.urls)))
-                found[rule] = sorted(faults)
-        return {rule: faults for rule, faults in found.items() if faults}
+    def _is_ignored(self, finding: Finding) -> bool:
+        is_ignored = self._site.is_ignored
+        return is_ignored(finding.url) or ("://" in finding.subject and is_ignored(finding.subject))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitemapper.analysis.site import Site
+from sitemapper.analysis.mapped import MappedCrawl
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Reason
 
@@ -24,7 +24,7 @@ _NOT_REACHED = {
 }
 
 
-def not_reached(site: Site) -> Iterator[str]:
+def not_reached(site: MappedCrawl) -> Iterator[str]:
     """Why the crawl is incomplete."""
     for each in site.coverage.omissions:
         plain = _NOT_REACHED.get(each.reason)
@@ -35,11 +35,11 @@ def not_reached(site: Site) -> Iterator[str]:
         )
 
 
-def looked_for_orphans(site: Site) -> bool:
+def looked_for_orphans(site: MappedCrawl) -> bool:
     return not site.coverage.omissions and (site.options.read_sitemaps or site.facts.folder is not None)
 
 
-def not_checked(site: Site) -> Iterator[str]:
+def not_checked(site: MappedCrawl) -> Iterator[str]:
     options, numbers = site.options, dict.fromkeys(_LEFT_OUT.values(), 0)
     if site.coverage.omissions:
         yield "The scan did not reach every page, so it did not look for unlinked or distant ones."

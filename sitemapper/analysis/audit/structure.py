@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from ipaddress import ip_address
 
-from sitemapper.analysis.audit.facts import AuditFacts
-from sitemapper.analysis.audit.rules import Fault, RuleSet, at_lines
-from sitemapper.analysis.page_facts import click_depths
-from sitemapper.model.rules import Severity
+from sitemapper.analysis.audit.rules import AuditFacts, RuleSet
+from sitemapper.analysis.indexing import real_steps
+from sitemapper.analysis.url_results import ClickPaths
+from sitemapper.model.content import MarkupKind
+from sitemapper.model.findings import Finding, Severity
 from sitemapper.model.urls import WEB, host_of, hostname_of, is_web_url
 from sitemapper.model.verdicts import BAD, Kind, Reason
 
@@ -17,25 +18,24 @@ _PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", "
 
 
 @rules.add(Severity.WARNING, "Page that no link leads to")
-def orphan(facts: AuditFacts) -> Iterator[Fault]:
+def orphan(facts: AuditFacts) -> Iterator[Finding]:
     """Visitors cannot find it, and search engines think little of it. Link to it, or remove it."""
-    return map(Fault, facts.site.map.orphans if facts.has_every_link else ())
+    return map(Finding, facts.site.map.orphans if facts.has_every_link else ())
 
 
 @rules.add(Severity.NOTE, "Page far from the home page")
-def deep_page(facts: AuditFacts) -> Iterator[Fault]:
+def deep_page(facts: AuditFacts) -> Iterator[Finding]:
     """More than four clicks away, it gets few visits from people or search engines. Link to it from a page
     higher up."""
-    depths = click_depths(facts.site) if facts.has_every_link else {}
-    return (
-        Fault(url, f"{clicks} clicks")
-        for url in facts.indexable
-        if (clicks := depths.get(url, 0)) > MAX_CLICKS
-    )
+    if facts.has_every_link:
+        paths = ClickPaths(facts.site)
+        for url in facts.indexable:
+            if (clicks := paths.depth_of(url) or 0) > MAX_CLICKS:
+                yield Finding(url, f"{clicks} clicks")
 
 
 @rules.add(Severity.NOTE, "Page that leads nowhere")
-def dead_end(facts: AuditFacts) -> Iterator[Fault]:
+def dead_end(facts: AuditFacts) -> Iterator[Finding]:
     """A visitor who arrives here from a search cannot go on. Link to the home page or to related pages."""
     site, index = facts.site, facts.site.link_index
     if len(site.map.pages) == 1 or site.options.restrict_css or site.options.restrict_xpaths:
@@ -45,62 +45,68 @@ def dead_end(facts: AuditFacts) -> Iterator[Fault]:
         is_near = site.outcomes[target].kind is Kind.PAGE or host_of(target) == host_of(url) != ""
         return is_near and target not in site.problems and site.map.entries.get(target) != url
 
+    # Of links that were not followed, it is not known where they lead.
+    unjudged = {url for url, pages, _ in site.database.unfollowed_targets() if pages}
     ends = [
-        url for url in facts.indexable if not any(leads_on(url, index.urls[at]) for at in index.pages[url])
+        url
+        for url in facts.indexable
+        if url not in unjudged and not any(leads_on(url, index.urls[at]) for at in index.pages[url])
     ]
     framed = facts.uses_of(ends, ["iframe", "frame"])
-    yield from (Fault(url) for url in ends if url not in framed)
+    yield from (Finding(url) for url in ends if url not in framed)
 
 
 def _linked_redirects(facts: AuditFacts) -> dict[str, list[str]]:
     """By URL of the site, those that it leads through and the one that works."""
     outcomes = facts.site.outcomes
     moved = (url for url, row in outcomes.items() if row.redirect_to and row.kind is not Kind.EXTERNAL)
-    chains = {url: facts.steps(url) for url in moved if outcomes.destination(url).verdict not in BAD}
+    chains = {
+        url: real_steps(facts.site, url) for url in moved if outcomes.destination(url).verdict not in BAD
+    }
     return {url: [row.url for row in chain[1:]] for url, chain in chains.items() if len(chain) > 1}
 
 
 @rules.add(Severity.WARNING, "Chain of redirects")
-def redirect_chain(facts: AuditFacts) -> Iterator[Fault]:
+def redirect_chain(facts: AuditFacts) -> Iterator[Finding]:
     """Each step makes visitors wait. Redirect straight to the last address, and link to that."""
     chains = {url: steps for url, steps in _linked_redirects(facts).items() if len(steps) > 1}
     uses = facts.uses_of(chains) | ({start: ()} if (start := facts.site.facts.start) in chains else {})
     return (
-        Fault(url, f"it leads to {', then to '.join(chains[url])}", url, found) for url, found in uses.items()
+        Finding(url, f"it leads to {', then to '.join(chains[url])}", url, found)
+        for url, found in uses.items()
     )
 
 
 @rules.add(Severity.NOTE, "Link to an address that has moved")
-def link_to_redirect(facts: AuditFacts) -> Iterator[Fault]:
+def link_to_redirect(facts: AuditFacts) -> Iterator[Finding]:
     """It costs every visitor a second request, and breaks when the redirect is removed. Link to the new
     address."""
     lasting = (Reason.PERMANENT, Reason.REFRESH)
     moved = {
         url: steps[0]
         for url, steps in _linked_redirects(facts).items()
-        if len(steps) == 1 and facts.steps(url)[0].reason in lasting
+        if len(steps) == 1 and real_steps(facts.site, url)[0].reason in lasting
     }
     uses = facts.uses_of(moved, ["a", "area"])
-    return (Fault(url, f"it is now {moved[url]}", url, found) for url, found in uses.items())
+    return (Finding(url, f"it is now {moved[url]}", url, found) for url, found in uses.items())
 
 
 @rules.add(Severity.WARNING, "Link without text")
-def link_text_missing(facts: AuditFacts) -> Iterator[Fault]:
+def link_text_missing(facts: AuditFacts) -> Iterator[Finding]:
     """Screen readers and search engines cannot tell where it leads. Give it text, or its image an alt text,
     or it an aria-label."""
-    for url, content in facts.indexable.items():
-        yield from at_lines(url, content.links_without_text)
+    return facts.faulty_markup(MarkupKind.LINK_WITHOUT_TEXT, facts.indexable)
 
 
 @rules.add(Severity.WARNING, "Link to a private address")
-def private_link(facts: AuditFacts) -> Iterator[Fault]:
+def private_link(facts: AuditFacts) -> Iterator[Finding]:
     """It works only on its author's computer or network. Replace it with the public address."""
     site = facts.site
     if _is_private(site.facts.root):
         return
     external = (url for url, row in site.outcomes.items() if row.kind is Kind.EXTERNAL)
     for url, uses in facts.uses_of(filter(_is_private, external)).items():
-        yield from (Fault(use.page, "", url, (use,)) for use in uses)
+        yield from (Finding(use.page, "", url, (use,)) for use in uses)
 
 
 def _is_private(url: str) -> bool:

@@ -14,9 +14,9 @@ from sitemapper.analysis.changes.vectors import KeyIndex, Vectors, terms_of
 from sitemapper.analysis.similarity import run_hashes
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.texts import MIN_TEXT_SIZE, frame_lines, own_text
+from sitemapper.model.urls import bare_path
 from sitemapper.store.schema import UrlRow
 
-_ENDING = re.compile(r"(?:/(?:index|default(?=\.)))?(?:\.(?:[sx]?html?|php|aspx?|jsp))?/*$")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _KEY_TERMS, _MAX_KEY_TERMS, _KEY_RUNS = 40, 300, 24
 # One run of bytes in so many is kept, chosen by its hash so that every page keeps the same ones.
@@ -53,7 +53,7 @@ class Likeness(NamedTuple):
 def page_of(site: Site, row: UrlRow) -> Page:
     path = site.path_of(site.map.address(row.url))
     place, _, query = unquote(path).partition("?")
-    folder, _, name = _ENDING.sub("", place, count=1).rpartition("/")
+    folder, _, name = bare_path(place).rpartition("/")
     # A number in a query says nothing, but a wiki has the page's name there.
     named = [value for value in re.findall("=([^&;]*)", query) if not value.isdecimal()]
     name = " ".join(named) if query else name
@@ -137,7 +137,7 @@ def _names_alike(one: str, other: str) -> float | None:
 
 
 def _label_terms(page: Page) -> list[str]:
-    path = _CAMEL_HUMP.sub(" ", _ENDING.sub("", unquote(page.path), count=1))
+    path = _CAMEL_HUMP.sub(" ", bare_path(unquote(page.path)))
     # As one word too, since /user-guide may become /user/guide.
     return [*page.title.split(), *terms_of(path), page.name, "".join(terms_of(path)[-2:])]
 

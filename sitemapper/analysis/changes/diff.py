@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from sitemapper.analysis.changes.pairs import PagePairs
 from sitemapper.analysis.changes.parents import reparented
 from sitemapper.analysis.clutter import Clutter
+from sitemapper.analysis.indexing import explain_not_indexable, is_canonicalised
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.texts import MIN_TEXT_SIZE, frame_lines, own_text
+from sitemapper.analysis.uses import by_url
+from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, Finding, Severity
 from sitemapper.model.urls import WEB, host_of
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.store.schema import UrlRow
@@ -73,6 +76,23 @@ def compare(old: Site, new: Site) -> Changes:
     )
 
 
+def harm_of(changes: Changes, new: Site) -> list[Finding]:
+    """Return the harmful changes, under the later crawl's URLs."""
+
+    def absolute(url: str) -> str:
+        return new.facts.root + url[1:] if url.startswith("/") else url
+
+    broken = set(changes.broken)
+    errors = {(each["rule"], each["url"]) for each in changes.findings if each["severity"] == Severity.ERROR}
+    audited = new.audit.findings() if errors else ()
+    return [
+        *(Finding(absolute(url), rule=PAGE_LOST) for url in changes.lost),
+        *(problem for url, problem in new.problems.items() if new.relative(url) in broken),
+        *(Finding(absolute(url), why, rule=PAGE_UNINDEXABLE) for url, why in changes.unindexable),
+        *(each for each in audited if (each.rule.name, _path_of(new, each)) in errors),
+    ]
+
+
 def _may_exist(row: UrlRow | None) -> bool:
     return bool(
         row
@@ -111,7 +131,7 @@ def _broken(site: Site) -> dict[str, set[tuple[str, str]]]:
     return {
         site.relative(url): {
             (site.relative(site.map.address(use.page)), posixpath.basename(url.rstrip("/")))
-            for use in problem.referrers
+            for use in problem.uses
         }
         for url, problem in site.problems.items()
         if problem.verdict is Verdict.BROKEN
@@ -125,8 +145,8 @@ def _now_at(pairs: PagePairs, url: str) -> UrlRow | None:
 def _unindexable(pairs: PagePairs) -> Iterator[tuple[str, str]]:
     for url, page in pairs.before.items():
         row = _now_at(pairs, url)
-        if row and _may_exist(row) and not pairs.old.audit.facts.why_not_indexable(page.url):
-            why = pairs.new.audit.facts.why_not_indexable(row.url)
+        if row and _may_exist(row) and not explain_not_indexable(pairs.old, page.url):
+            why = explain_not_indexable(pairs.new, row.url)
             yield from [(pairs.moved(url), why)] if why else ()
 
 
@@ -140,7 +160,7 @@ def _canonicals(pairs: PagePairs) -> Iterator[tuple[str, str, str]]:
 
 
 def _named(site: Site, page: UrlRow) -> str:
-    return site.relative(page.canonical) if page.canonical and site.audit.facts.gives_way(page) else ""
+    return site.relative(page.canonical) if page.canonical and is_canonicalised(site, page) else ""
 
 
 def _same_urls(pairs: PagePairs) -> Iterator[tuple[str, tuple[UrlRow, UrlRow]]]:
@@ -198,7 +218,11 @@ def _new_findings(pairs: PagePairs) -> Iterator[dict[str, str]]:
     old, new = pairs.old, pairs.new
     if not (old.facts.has_content and new.facts.has_content):
         return
-    known = {(rule, pairs.moved(old.relative(old.map.address(url)))) for rule, url, _ in old.audit.findings}
-    for rule, url, detail in new.audit.findings:
-        if (rule, page := new.relative(new.map.address(url))) not in known:
-            yield {"rule": rule.name, "severity": rule.severity, "url": page, "detail": detail}
+    known = {(each.rule, pairs.moved(_path_of(old, each))) for each in old.audit.findings()}
+    for each in by_url(new.audit.findings()):
+        if (each.rule, page := _path_of(new, each)) not in known:
+            yield {"rule": each.rule.name, "severity": each.rule.severity, "url": page, "detail": each.detail}
+
+
+def _path_of(site: Site, finding: Finding) -> str:
+    return site.relative(site.map.address(finding.url))

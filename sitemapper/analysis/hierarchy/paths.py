@@ -1,18 +1,14 @@
 """URL folders."""
 
-import re
-
 from sitemapper.analysis.graph import ROOT, Graph
 from sitemapper.analysis.hierarchy.placement import Placement, Why
-from sitemapper.parsing.page import INDEX_PAGE
-
-_PAGE_SUFFIX = re.compile(r"\.(?:html?|xhtml|shtml|php|aspx?|jsp)$", re.IGNORECASE)
+from sitemapper.model.urls import bare_path, is_index_page
 
 
 def place_of(url: str) -> str:
     """The place in the folder tree that a URL names: x/, x/index.html, x.html and x are one."""
     address, question_mark, query = url.partition("://")[2].partition("?")
-    return _PAGE_SUFFIX.sub("", INDEX_PAGE.sub("", address)).rstrip("/") + question_mark + query
+    return bare_path(address) + question_mark + query
 
 
 def place_above(place: str) -> str:
@@ -23,7 +19,9 @@ def folder_parents(graph: Graph, places: list[str]) -> list[int | None]:
     """By entry, the page that stands for the nearest folder around it."""
     holders: dict[str, int] = {}
     # Where x.html and x/ both exist, the folder's own page holds what is inside.
-    for page in sorted(range(len(places)), key=lambda page: page != ROOT and not _is_index(graph.urls[page])):
+    for page in sorted(
+        range(len(places)), key=lambda page: page != ROOT and not is_index_page(graph.urls[page])
+    ):
         if page not in graph.leaves:
             holders.setdefault(places[page], page)
     parents: list[int | None] = []
@@ -38,7 +36,3 @@ def by_paths(graph: Graph) -> Placement:
     found = folder_parents(graph, [*map(place_of, graph.urls)])
     whys = [Why.NONE if parent is None else Why.FOLDER for parent in found]
     return Placement([parent or ROOT for parent in found], whys, list(range(len(found))), [1.0] * len(found))
-
-
-def _is_index(url: str) -> bool:
-    return url.endswith("/") or INDEX_PAGE.search(url) is not None

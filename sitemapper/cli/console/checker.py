@@ -1,23 +1,21 @@
 """Reporting a crawl as a check, which can fail."""
 
 from sitemapper.analysis.site import Site
-from sitemapper.cli.console.findings import every_verdict, findings
+from sitemapper.cli.console.findings import describe_check, every_verdict, known_findings
 from sitemapper.cli.console.messages import FOUND_FAULTS, show
 from sitemapper.cli.console.reporter import Reporter
 from sitemapper.model.errors import SitemapperError
-from sitemapper.model.text import counted
 
 
 class Checker(Reporter):
     def show_results(self, site: Site, may_print: bool) -> None:
         if may_print:
-            problems = [problem for url, problem in site.problems.items() if url not in site.findings.known]
-            show([*(every_verdict(site) if site.options.all else ()), *findings(site, problems)])
+            show([*(every_verdict(site) if site.options.all else ()), *describe_check(site)])
 
     def judge(self, site: Site) -> int:
-        if known := len(site.findings.known):
-            self.tell(f"{counted(known, 'problem')} already in the baseline, not shown.")
-        if site.findings.failing:
+        for line in known_findings(site):
+            self.tell(line)
+        if site.check.has_failed:
             return FOUND_FAULTS
         if site.coverage.omissions:
             self.complain(SitemapperError("nothing broken was found, but the crawl was incomplete"))

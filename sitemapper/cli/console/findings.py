@@ -1,43 +1,42 @@
-"""What `sitemapper check` prints."""
+"""What `sitemapper check` and `sitemapper audit` print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
+from sitemapper.analysis.indexing import compare_sitemaps
 from sitemapper.analysis.locations import by_file, describe_file, shown_url, source_of
-from sitemapper.analysis.problems import SHOWN_PAGES, Problem
-from sitemapper.analysis.referrers import Referrer
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.sitemaps import compare_sitemaps
-from sitemapper.analysis.uses import MIN_SHARED, Uses, by_page, where_used
+from sitemapper.analysis.uses import SHOWN_PAGES, by_cause, by_page, where_used
 from sitemapper.model.errors import spell
+from sitemapper.model.findings import Finding, Rule, Use
 from sitemapper.model.queries import without_tokens
+from sitemapper.model.regions import MIN_TEMPLATE_PAGES
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Reason, Verdict, explain
 
 _HEADINGS = {Verdict.BROKEN: "Broken", Verdict.UNVERIFIED: "Unverified (these may well work in a browser)"}
 
 
-def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
-    meant = site.findings.suggestions if problems else {}
+def describe_check(site: Site) -> Iterator[str]:
+    new = site.check.new_findings()
     for verdict, heading in _HEADINGS.items():
-        if group := [problem for problem in problems if problem.verdict is verdict]:
+        if group := [problem for problem in new if problem.verdict is verdict]:
             yield f"{heading}:"
             for problem in group:
-                yield f"  {shown_url(site.facts, problem.url)}  {problem.explanation}"
-                if problem.url in meant:
-                    yield f"    did you mean {shown_url(site.facts, meant[problem.url])}?"
-                yield from _uses(site, problem.url, site.findings.new_uses(problem))
+                yield from _about(site, problem, "  ")
+                yield from _uses(site, problem.uses)
             yield ""
-    if stale := site.findings.stale:
-        yield "No longer needed in the baseline:"
-        yield from (f"  {entry}" for entry in stale)
-        yield ""
-    if redirects := site.findings.redirects:
+    serious = (finding for finding in new if not finding.reason and site.check.is_serious(finding))
+    yield from describe_causes(site, by_cause(serious))
+    yield from stale_lines(site)
+    if redirects := site.bad_links.redirects:
         yield "Permanent redirects:"
         for redirect in redirects:
             yield f"  {redirect.url}  is now {redirect.moved_to}"
             if redirect.route:
                 yield f"    {redirect.route}"
-            yield from _uses(site, redirect.url, redirect.referrers)
+            yield from _uses(site, redirect.uses)
         yield ""
     if site.options.read_sitemaps and (lacking := compare_sitemaps(site)["lacking"]):
         yield "Missing from the site's sitemap:"
@@ -49,10 +48,37 @@ def findings(site: Site, problems: list[Problem]) -> Iterator[str]:
         yield ""
 
 
+def describe_causes(site: Site, causes: list[Finding]) -> Iterator[str]:
+    """Yield each under its severity. A rule's advice comes with its first cause."""
+    explained: set[Rule] = set()
+    for severity, group in groupby(causes, attrgetter("rule.severity")):
+        yield f"{severity.title()}s:"
+        for cause in group:
+            yield f"  {cause.rule.title}, {where_used(cause.uses)}  [{cause.rule.name}]"
+            yield from _about(site, cause, "    ") if cause.subject else ()
+            yield from pages_of(site, cause.uses)
+            if cause.rule not in explained:
+                explained.add(cause.rule)
+                yield f"    {cause.rule.advice}"
+            yield ""
+
+
+def stale_lines(site: Site) -> Iterator[str]:
+    if stale := site.check.stale:
+        yield "No longer needed in the baseline:"
+        yield from (f"  {line}" for line in stale)
+        yield ""
+
+
+def known_findings(site: Site) -> Iterator[str]:
+    if known := sum(map(site.check.is_known, site.check.findings)):
+        yield f"{counted(known, 'problem')} already in the baseline, not shown."
+
+
 def every_verdict(site: Site) -> Iterator[str]:
     for url in sorted(site.outcomes.keys() | site.problems.keys()):
         if problem := site.problems.get(url):
-            yield f"{problem.verdict:<10}  {shown_url(site.facts, url)}  {problem.explanation}"
+            yield f"{problem.verdict:<10}  {shown_url(site.facts, url)}  {problem.message}"
             continue
         record = site.outcomes[url]
         reason = Reason.IGNORED if site.is_ignored(url) and record.reason else record.reason
@@ -63,16 +89,22 @@ def every_verdict(site: Site) -> Iterator[str]:
     yield ""
 
 
-def _uses(site: Site, url: str, referrers: list[Referrer]) -> Iterator[str]:
-    pages = by_page(referrers)
-    if len(pages) >= MIN_SHARED:
-        yield f"    {where_used(site, url, pages)}:"
-    yield from pages_of(site, pages)
+def _about(site: Site, finding: Finding, indent: str) -> Iterator[str]:
+    detail = finding.message if finding.reason else finding.detail
+    yield f"{indent}{shown_url(site.facts, finding.subject)}  {detail}".rstrip()
+    if meant := site.bad_links.suggestion_for(finding):
+        yield f"    did you mean {shown_url(site.facts, meant)}?"
 
 
-def pages_of(site: Site, pages: Uses) -> Iterator[str]:
-    places = by_file(pages)
+def _uses(site: Site, uses: Sequence[Use]) -> Iterator[str]:
+    if len({use.page for use in uses}) >= MIN_TEMPLATE_PAGES:
+        yield f"    {where_used(uses)}:"
+    yield from pages_of(site, uses)
+
+
+def pages_of(site: Site, uses: Sequence[Use]) -> Iterator[str]:
+    places = by_file(by_page(uses))
     shown = len(places) if site.options.all else SHOWN_PAGES
-    yield from (f"    in {describe_file(site.facts, uses)}" for uses in places[:shown])
+    yield from (f"    in {describe_file(site.facts, found)}" for found in places[:shown])
     if len(places) > shown:
         yield f"    and {counted(len(places) - shown, 'more page')}; --all lists them"

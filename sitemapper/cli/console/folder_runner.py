@@ -15,7 +15,7 @@ from sitemapper.crawling.local.crawl import FolderCrawl
 from sitemapper.crawling.plan import OperatorLimits, Plan
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
-from sitemapper.exporters import FORMATS, needs_content, needs_outline
+from sitemapper.exporters import reading_for
 from sitemapper.feeds.direct import DirectOutputs
 from sitemapper.options import Options
 from sitemapper.options.config import gather_options
@@ -23,16 +23,11 @@ from sitemapper.options.starts import LocalStart, parse_start
 
 
 class FolderRunner:
-    def __init__(self, options: Options, outputs: DirectOutputs, is_audit: bool) -> None:
+    def __init__(self, options: Options, outputs: DirectOutputs) -> None:
         self._outputs = outputs
         self._plan = plan = Plan(options, OperatorLimits())
-        formats = outputs.values()
-        # A kept crawl may be asked anything later.
-        reads_content = bool(options.db or is_audit or any(needs_content(each, options) for each in formats))
-        reads_outline = needs_outline(formats, options)
-        plan.policy = replace(plan.policy, reads_content=reads_content, reads_outline=reads_outline)
-        needs_links = reads_content or reads_outline or any(FORMATS[each].needs_links for each in formats)
-        if plan.selection and not (needs_links or plan.policy.is_repository):
+        plan.policy = replace(plan.policy, reading=reading_for(outputs.values(), options))
+        if plan.selection and not (plan.policy.reading or plan.policy.is_repository):
             plan.policy = replace(plan.policy, known_pages=frozenset(plan.selection.seeds))
 
     @classmethod
@@ -45,7 +40,7 @@ class FolderRunner:
             return None
         printed = [f"-:{name}"] if (name := settings.get("SITEMAPPER_PRINT")) else []
         outputs = DirectOutputs.parse(options.output or printed)
-        return None if outputs is None else cls(options, outputs, "SITEMAPPER_AUDITING" in settings)
+        return None if outputs is None else cls(options, outputs)
 
     def run(self, reporter: Reporter) -> int:
         """Crawl, report, and return the exit status."""

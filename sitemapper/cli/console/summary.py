@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 
 from sitemapper.analysis.clutter import Clutter
 from sitemapper.analysis.completeness import group_omissions
+from sitemapper.analysis.indexing import compare_sitemaps
 from sitemapper.analysis.left_out import pattern_for_all
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.sitemaps import compare_sitemaps
 from sitemapper.cli.console.messages import Verbatim
 from sitemapper.crawling.run import OutputLog
 from sitemapper.crawling.stored import StoredResults

@@ -13,7 +13,7 @@ from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.recording import COMMIT_INTERVAL, Recording
 from sitemapper.crawling.run import Run
-from sitemapper.items import FetchDetails, Resource
+from sitemapper.items import FetchNotes, Resource
 
 # Neighbouring files have the same links, which one process then resolves only once.
 _MIN_BATCH_SIZE, _MAX_BATCH_SIZE = 32, 128
@@ -52,7 +52,7 @@ class FolderCrawl:
             self._run.site.read_again = lru_cache(_PAGES_KEPT)(self._read_again)
             self._run.site.known_pages = self._plan.policy.known_pages
 
-    def _read_again(self, url: str) -> FetchDetails:
+    def _read_again(self, url: str) -> FetchNotes:
         policy = replace(self._plan.policy, known_pages=frozenset())
         return replace(self._reader, policy=policy).read(FileRequest(url)).notes
 

@@ -28,8 +28,14 @@ def opening(path: Path | None, name: str) -> Iterator[sqlite3.Connection]:
             raise
 
 
+def temporary_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect("", check_same_thread=False)
+    connection.backup(copy)
+    return copy
+
+
 def is_database(path: Path) -> bool:
-    """As against a page or a folder. An absent x.db counts too, so that it is not taken for a host."""
+    """Whether it is a database, and not a page or a folder. An absent x.db counts, as it is no host."""
     with suppress(OSError), path.open("rb") as file:
         return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC or path.suffix == ".db"
     return path.suffix == ".db" and not path.is_dir() and ":/" not in str(path)

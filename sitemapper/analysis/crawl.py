@@ -1,0 +1,175 @@
+"""What a finished crawl recorded: each URL's outcome, and the links between them."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from sitemapper.analysis.link_index import LinkIndex
+from sitemapper.items import FetchNotes, Link, PlacedLink
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.findings import Use
+from sitemapper.model.policy import matches
+from sitemapper.model.sources import Source
+from sitemapper.model.urls import MAX_HOPS, first_spellings, origin_of, without_index_name
+from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.options import Options
+from sitemapper.parsing.media import is_document
+from sitemapper.store.database import CrawlDatabase
+from sitemapper.store.schema import UrlRow
+
+if TYPE_CHECKING:
+    from sitemapper.analysis.sources.finder import SourceFinder
+
+_NO_SOURCE = Source()
+
+
+def is_working_page(row: UrlRow) -> bool:
+    return row.kind is Kind.PAGE and row.verdict is Verdict.OK and is_document(row.content_type)
+
+
+class Outcomes(dict[str, UrlRow]):
+    """What became of each URL."""
+
+    def chain(self, url: str) -> list[UrlRow]:
+        """Return the URL's row and those of its redirects. The last one is never a redirect."""
+        rows = [self[url]]
+        while target := rows[-1].redirect_to:
+            if any(row.url == target for row in rows):
+                return [*rows, self._failure(url, Reason.REDIRECT_LOOP)]
+            if len(rows) > MAX_HOPS:
+                return [*rows, self._failure(url, Reason.TOO_MANY_REDIRECTS)]
+            rows.append(self[target])
+        return rows
+
+    def destination(self, url: str) -> UrlRow:
+        row = self[url]
+        return self.chain(url)[-1] if row.redirect_to else row
+
+    def canonical_of(self, url: str) -> UrlRow | None:
+        """Return where the URL that it names as canonical leads."""
+        named = self[url].canonical
+        return self.destination(named) if named and named in self else None
+
+    def _failure(self, url: str, reason: Reason) -> UrlRow:
+        return UrlRow(url, self[url].kind, reason.verdict, reason, self[url].status)
+
+
+class Crawl:
+    def __init__(self, database: CrawlDatabase, options: Options) -> None:
+        self.database = database
+        self.options = options
+        self.facts = database.facts
+        # A crawl of local files may spare itself the details of links to these pages, and read a page again.
+        self.known_pages: frozenset[str] = frozenset()
+        self.read_again: Callable[[str], FetchNotes] | None = None
+        self._ignored = [*map(re.compile, options.ignore)]
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        outcomes = Outcomes((row.url, row) for row in self.database.url_rows())
+        for url in outcomes.keys() & (corrections := self.facts.lessons.corrections):
+            row, reason = outcomes[url], corrections[url]
+            outcomes[url] = UrlRow(url, row.kind, reason.verdict, reason, row.status)
+        return outcomes
+
+    @cached_property
+    def link_index(self) -> LinkIndex:
+        try:
+            return LinkIndex(self.outcomes, self.database.urls_and_ids(), self.database.targets())
+        except KeyError:
+            raise SitemapperError(f"{self.database.name} lacks part of its crawl; crawl again") from None
+
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        """Index pages that are the same as their folder, and other spellings of a page, each with that."""
+        outcomes = self.outcomes
+        escaped = (url for url in outcomes if "%" in url)
+        found = first_spellings(escaped, lambda url: url in outcomes and is_working_page(outcomes[url]))
+        for url, row in outcomes.items():
+            if row.digest and not url.endswith("/"):
+                folder = outcomes.get(without_index_name(url))
+                if folder and folder.digest == row.digest and is_working_page(folder):
+                    found[url] = found.get(folder.url, folder.url)
+        return {url: found.get(page, page) for url, page in found.items()}
+
+    @property
+    def home(self) -> str | None:
+        """Where the start leads. A crawl of a list may have none."""
+        landing = self.facts.landing
+        return self.outcomes.destination(landing).url if landing in self.outcomes else None
+
+    def path_of(self, url: str) -> str:
+        """Return a URL of the site as its server sees it; any other as it is."""
+        origin = origin_of(self.facts.root)
+        if origin.startswith("file:") or not url.startswith(f"{origin}/"):
+            return self.relative(url)
+        return url.removeprefix(origin)
+
+    def relative(self, url: str) -> str:
+        """Return a URL of the site as a path from its root; any other as it is."""
+        root = self.facts.root
+        return url[len(root) - 1 :] if url.startswith(root) else url
+
+    def is_ignored(self, url: str) -> bool:
+        return matches(url, self._ignored)
+
+    def links_to(self, urls: set[str]) -> Iterator[tuple[str, Link]]:
+        """Yield every link to one of *urls*, and the page that holds it."""
+        return ((page, each.link) for page, links in self._links_by_page(urls, {}) for each in links)
+
+    def uses_of(
+        self, urls: set[str], anchors: Mapping[str, set[str]] | None = None
+    ) -> Iterator[tuple[Link, Use]]:
+        """Yield every link to one of *urls*, and at least those to one of *anchors*, with where it stands."""
+        for page, links in self._links_by_page(urls, anchors or {}):
+            sources = self._sources(page, [each.link for each in links])
+            for at, (link, column, region) in enumerate(links):
+                yield link, Use(page, link.line, link.text, column, sources.get(at, _NO_SOURCE), region)
+
+    def _links_by_page(
+        self, urls: set[str], anchors: Mapping[str, set[str]]
+    ) -> Iterator[tuple[str, list[PlacedLink]]]:
+        index, asking = self.link_index, self._users_of(anchors)
+        loading = dict(index.users(index.assets, urls.union(anchors)))
+        for page, used in index.users(index.pages, urls, also=asking.keys() | loading.keys()):
+            wanted = {*used, *asking.get(page, ()), *loading.get(page, ())}
+            if self.read_again and self.outcomes[page].is_html and not wanted.isdisjoint(self.known_pages):
+                yield page, self.read_again(page).placed_links(wanted)
+            else:
+                yield (
+                    page,
+                    self.database.links_on(page, {url: index.ids[index.numbers[url]] for url in wanted}),
+                )
+
+    def _users_of(self, anchors: Mapping[str, set[str]]) -> dict[str, set[str]]:
+        """Return, by page, the URLs of which it asks one of *anchors*."""
+        users = {}
+        for page, asked in self.database.fragments() if anchors else ():
+            if urls := {url for url in asked.keys() & anchors if not anchors[url].isdisjoint(asked[url])}:
+                users[page] = urls
+        return users
+
+    def _sources(self, page: str, links: list[Link]) -> dict[int, Source]:
+        if self.facts.is_repository:
+            file = self.facts.file_of(page) or ""
+            return {at: Source(file, link.line) for at, link in enumerate(links)}
+        return dict(self._source_finder.trace(page, links)) if self.options.sources else {}
+
+    @cached_property
+    def _source_finder(self) -> "SourceFinder":
+        # Imported late, as few checks are given their sources.
+        from sitemapper.analysis.sources.addresses import segments_of
+        from sitemapper.analysis.sources.finder import SourceFinder
+        from sitemapper.analysis.sources.pairing import Page
+
+        folder, sources = self.facts.folder, self.options.sources
+        assert sources
+        pages = [
+            Page(url, segments_of(unquote(self.relative(url))), row.title)
+            for url, row in self.outcomes.items()
+            if row.is_html and not row.redirect_to and url not in self.twins
+        ]
+        return SourceFinder(sources.resolve(), Path(folder).resolve() if folder else None, pages)

@@ -1,0 +1,120 @@
+"""What search engines may index, which pages belong in a sitemap, and how the site's own sitemaps compare."""
+
+from enum import StrEnum
+
+from sitemapper.analysis.chains import ChainEnds
+from sitemapper.analysis.crawl import Crawl
+from sitemapper.analysis.mapped import MappedCrawl
+from sitemapper.model.urls import normalise
+from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
+from sitemapper.parsing.media import HTML_TYPES
+from sitemapper.store.schema import UrlRow
+
+
+class NotIndexable(StrEnum):
+    """Why a search engine will not list a URL."""
+
+    STATUS = "status"
+    REDIRECT = "redirect"
+    NOINDEX = "noindex"
+    ROBOTS = "robots"
+    CANONICAL = "canonical"
+
+
+def why_not_indexable(crawl: Crawl, row: UrlRow) -> NotIndexable | None:
+    """Return the first obstacle that is known. Of a URL that was not fetched, none may be."""
+    if row.verdict is Verdict.REDIRECT:
+        return NotIndexable.REDIRECT
+    if row.verdict is Verdict.BROKEN or (row.status or 200) >= 400:
+        return NotIndexable.STATUS
+    if row.reason is Reason.ROBOTS:
+        return NotIndexable.ROBOTS
+    if row.noindex:
+        return NotIndexable.NOINDEX
+    return NotIndexable.CANONICAL if is_canonicalised(crawl, row) else None
+
+
+def explain_not_indexable(crawl: Crawl, url: str) -> str | None:
+    """Return in words what keeps a search engine from taking a link's target as it is, if that is certain."""
+    if url not in crawl.outcomes:
+        return None
+    *hops, end = real_steps(crawl, url) or [crawl.outcomes[url]]
+    why = why_not_indexable(crawl, end)
+    if end.reason and end.verdict is Verdict.BROKEN:
+        return f"it is broken: {explain(end.reason, end.status)}"
+    if why is NotIndexable.ROBOTS:
+        return f"it is {explain(Reason.ROBOTS)}"
+    if hops:
+        return f"it redirects to {end.url}"
+    if why is NotIndexable.NOINDEX:
+        return "it is marked noindex"
+    return f"it names {end.canonical} as canonical" if why is NotIndexable.CANONICAL else None
+
+
+def is_canonicalised(crawl: Crawl, page: UrlRow) -> bool:
+    """Whether it names another page as canonical. A folder with no public URL cannot tell."""
+    named, twins = page.canonical, crawl.twins
+    if not named or (page.url.startswith("file:") and not named.startswith("file:")):
+        return False
+    end = crawl.outcomes.destination(named).url if named in crawl.outcomes else named
+    return normalise(twins.get(end, end)) != normalise(twins.get(page.url, page.url))
+
+
+def real_steps(crawl: Crawl, url: str) -> list[UrlRow]:
+    """Return the URL's redirects and their end, without those that only respell it."""
+    return [row for row in crawl.outcomes.chain(url) if row.reason not in (Reason.ALIAS, Reason.VARIANT)]
+
+
+def indexable_pages(site: MappedCrawl) -> dict[str, UrlRow]:
+    """The working, canonical pages that search engines may index, by the URL to list, sorted."""
+
+    def named_by(url: str) -> str | None:
+        end = site.outcomes.canonical_of(url)
+        works = (
+            end and end.verdict is Verdict.OK and (end.kind is Kind.PAGE or end.content_type in HTML_TYPES)
+        )
+        return (
+            site.map.entries.get(end.url, end.url) if end and (works or end.kind is Kind.EXTERNAL) else None
+        )
+
+    # No link need lead to a canonical URL; it is still the one to list.
+    found, canonicals = {}, ChainEnds(named_by)
+    for page in site.map.pages:
+        chosen = site.outcomes[canonicals[page.url]] if page.canonical else page
+        if _is_indexable(site, page) and _is_indexable(site, chosen):
+            found[site.map.address(_preferred_address(site, chosen))] = chosen
+    return dict(sorted(found.items()))
+
+
+def _is_indexable(site: MappedCrawl, page: UrlRow) -> bool:
+    # In a crawl of a list, the canonical URL may not have been asked for.
+    names_unknown = page.canonical not in site.outcomes and is_canonicalised(site, page)
+    is_hidden = page.noindex or page.url in site.map.clutter or names_unknown
+    return page.kind is not Kind.EXTERNAL and (page.status or 200) // 100 == 2 and not is_hidden
+
+
+def _preferred_address(site: MappedCrawl, page: UrlRow) -> str:
+    """In a local folder, the page may prefer another spelling of itself, such as /x for x.html."""
+    if not page.canonical or page.canonical not in site.outcomes:
+        return page.url
+    *hops, end = site.outcomes.chain(page.canonical)
+    return page.canonical if end is page and all(hop.reason is Reason.ALIAS for hop in hops) else page.url
+
+
+def sitemaps_read(crawl: Crawl) -> list[str]:
+    pages = crawl.link_index.pages
+    return [url for url in pages if crawl.outcomes[url].kind is Kind.ASSET and pages[url]]
+
+
+def compare_sitemaps(site: MappedCrawl) -> dict[str, list[str]]:
+    """The sitemaps that were read, their entries that are bad, and the pages that they lack."""
+    files = sitemaps_read(site)
+    listed = site.link_index.linked_from(files)
+    covered = {site.map.entries.get(url, url) for url in listed}
+    return {
+        "read": files,
+        "broken": [url for url in listed if url in site.problems],
+        "lacking": [
+            url for url, page in indexable_pages(site).items() if covered.isdisjoint((url, page.url))
+        ],
+    }

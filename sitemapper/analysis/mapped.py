@@ -1,0 +1,38 @@
+"""A crawl with its bad links, its map and its coverage: what the audit and the tables are worked out from."""
+
+from functools import cached_property
+
+from sitemapper.analysis.completeness import Coverage
+from sitemapper.analysis.crawl import Crawl
+from sitemapper.analysis.findings import BadLinks
+from sitemapper.analysis.site_map import SiteMap
+from sitemapper.analysis.tree import Node
+from sitemapper.model.findings import Finding
+from sitemapper.options import Options
+from sitemapper.store.database import CrawlDatabase
+from sitemapper.store.schema import UrlRow
+
+
+class MappedCrawl(Crawl):
+    """Each part works an answer out once, when it is first asked for."""
+
+    def __init__(self, database: CrawlDatabase, options: Options) -> None:
+        super().__init__(database, options)
+        self.bad_links = BadLinks(self)
+        self.map = SiteMap(self, self.bad_links)
+        self.coverage = Coverage(self)
+
+    @property
+    def tree(self) -> Node:
+        return self.map.tree
+
+    @cached_property
+    def pages(self) -> list[UrlRow]:
+        """The working pages, under the addresses that outputs show."""
+        shown = ((page, self.map.address(page.url)) for page in self.map.pages)
+        return sorted(page if url == page.url else page._replace(url=url) for page, url in shown)
+
+    @property
+    def problems(self) -> dict[str, Finding]:
+        """The broken and unverified links, by their URLs."""
+        return self.bad_links.problems

@@ -1,0 +1,181 @@
+"""The columns of the view `urls` that no single fetch says. The others are stored as they were read."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitemapper.analysis.crawl import is_working_page
+from sitemapper.analysis.indexing import why_not_indexable
+from sitemapper.analysis.mapped import MappedCrawl
+from sitemapper.model.regions import most_of
+from sitemapper.model.urls import LIST_SCHEME, host_of
+from sitemapper.model.verdicts import Kind, Verdict
+from sitemapper.store.schema import UrlRow
+
+UNREACHED = -1
+
+
+class UrlResult(NamedTuple):
+    """A row of the table `url_results` in store/schema.sql."""
+
+    resource: int
+    url: str
+    verdict: str
+    reason: str | None
+    redirect_to: str | None
+    indexable: bool | None
+    why_not_indexable: str | None
+    depth: int | None
+    via: str | None
+    inlinks: int
+    outlinks: int | None
+    in_map: bool
+    parent: str | None
+    section: str | None
+
+
+class ClickPaths:
+    """The shortest way from the start to each URL. A redirect is no click, and pagination is."""
+
+    def __init__(self, site: MappedCrawl) -> None:
+        self._site = site
+        self._index = index = site.link_index
+        self._depths = array("i", [UNREACHED]) * len(index.urls)
+        self._vias = array("i", [UNREACHED]) * len(index.urls)
+        # Of a list or a few files, too little was read to know any.
+        if not site.home or not site.facts.is_whole:
+            return
+        order: list[int] = []
+        self._reach(index.numbers[site.facts.landing], UNREACHED, order)
+        for page in order:
+            for target in index.pages.rows[page]:
+                if self._depths[target] == UNREACHED:
+                    self._reach(target, page, order)
+        self._share_with_entries(order)
+        for page in order:
+            for target in index.assets.rows[page]:
+                if (
+                    self._depths[target] == UNREACHED
+                    and site.outcomes[index.urls[target]].kind is not Kind.PAGE
+                ):
+                    self._reach(target, page, order)
+
+    def depth_of(self, url: str) -> int | None:
+        depth = self._depths[self._index.numbers[url]]
+        return None if depth == UNREACHED else depth
+
+    def via_of(self, url: str) -> str | None:
+        via = self._vias[self._index.numbers[url]]
+        return None if via == UNREACHED else self._index.urls[via]
+
+    def _reach(self, number: int, via: int, order: list[int]) -> None:
+        """Note the way to a URL and to those that it redirects to. Their end goes last in *order*."""
+        depth = 0 if via == UNREACHED else self._depths[via] + 1
+        while self._depths[number] == UNREACHED:
+            self._depths[number], self._vias[number] = depth, via
+            if target := self._site.outcomes[self._index.urls[number]].redirect_to:
+                number = self._index.numbers[target]
+            else:
+                order.append(number)
+
+    def _share_with_entries(self, order: list[int]) -> None:
+        """Give each page of the map the way to the nearest of its addresses."""
+        index, entries = self._index, self._site.map.entries
+        for number in order:
+            entry = index.numbers[entries.get(index.urls[number], index.urls[number])]
+            if not 0 <= self._depths[entry] <= self._depths[number]:
+                self._depths[entry], self._vias[entry] = self._depths[number], self._vias[number]
+
+
+class LinkCounts:
+    """How many other pages link to each URL, and to how many other pages each page links."""
+
+    def __init__(self, site: MappedCrawl) -> None:
+        self.outlinks: dict[str, int] = {}
+        self._index = index = site.link_index
+        self._pages = {page.url for page in site.map.pages}
+        self._to_pages, self.to_urls = Counter[str](), Counter[int]()
+        for url, linked in site.map.linked_pages():
+            self.outlinks[url] = len(linked)
+            self._to_pages.update(linked if url in self._pages else ())
+        for number, targets in index.pages.by_number():
+            url = index.urls[number]
+            is_list = site.outcomes[url].kind is not Kind.PAGE and targets
+            if not is_list and url not in site.twins:
+                self.to_urls.update({*targets, *index.assets.rows[number]} - {number})
+        for url, pages, assets in site.database.unfollowed_targets():
+            self._count_unfollowed(site, url, pages, assets)
+
+    def inlinks(self, url: str) -> int:
+        """A page of the map counts the links to all of its addresses."""
+        return self._to_pages[url] if url in self._pages else self.to_urls[self._index.numbers[url]]
+
+    def _count_unfollowed(self, site: MappedCrawl, url: str, pages: list[str], assets: list[str]) -> None:
+        """Nothing is known of most targets, so any link within the host is taken to lead to a page."""
+        entries, numbers = site.map.entries, self._index.numbers
+        linked = {entries.get(each, each) for each in pages if host_of(each) == host_of(url)}
+        linked -= {entries.get(url, url)}
+        if url in self.outlinks:
+            self.outlinks[url] = len(linked - site.problems.keys())
+        self._to_pages.update(linked if url in self._pages else ())
+        self.to_urls.update({numbers[each] for each in (*pages, *assets) if each in numbers and each != url})
+
+
+def store_url_results(site: MappedCrawl) -> None:
+    """Fill the tables behind the views `urls` and `links`."""
+    # The map is drawn first, as that takes the most memory.
+    places = _places_in_map(site)
+    counts, results, index = LinkCounts(site), site.database.results, site.link_index
+    results.add_urls(_url_results(site, places, counts), UrlResult._fields)
+    results.add_respellings(site.map.spellings)
+    most = most_of(len(counts.outlinks.keys() - site.twins.keys()))
+    common = [index.ids[number] for number, count in counts.to_urls.items() if count + 1 >= most]
+    results.add_template_links(common if site.facts.is_whole else None, most)
+
+
+def _url_results(
+    site: MappedCrawl, places: dict[str, tuple[str | None, str | None]], counts: LinkCounts
+) -> Iterator[UrlResult]:
+    paths, shown = ClickPaths(site), site.map.address
+    # The alias that a local page is shown as takes the page's own address in turn.
+    aliases = {alias: url for url, alias in site.map.spellings.items()}
+    for url, resource in zip(site.link_index.urls, site.link_index.ids, strict=True):
+        if url.startswith(LIST_SCHEME):
+            continue
+        row, problem, address = site.outcomes[url], site.problems.get(url), aliases.get(url) or shown(url)
+        why = why_not_indexable(site, row) if _is_for_search(row) else None
+        is_indexable = row.verdict is Verdict.OK and _is_for_search(row)
+        parent, section = places.get(address, (None, None))
+        via = paths.via_of(url)
+        yield UrlResult(
+            resource=resource,
+            url=address,
+            verdict=(problem or row).verdict,
+            reason=(problem or row).reason,
+            redirect_to=row.redirect_to and shown(row.redirect_to),
+            indexable=False if why else is_indexable or None,
+            why_not_indexable=why,
+            depth=paths.depth_of(url),
+            via=via and shown(via),
+            inlinks=counts.inlinks(url),
+            outlinks=counts.outlinks.get(url, 0 if is_working_page(row) else None),
+            in_map=address in places,
+            parent=parent,
+            section=section,
+        )
+
+
+def _is_for_search(row: UrlRow) -> bool:
+    """Whether it is a page of the site, or a file that is linked as one."""
+    return row.kind is Kind.PAGE or (row.kind is Kind.ASSET and bool(row.is_html))
+
+
+def _places_in_map(site: MappedCrawl) -> dict[str, tuple[str | None, str | None]]:
+    """Return each entry's parent and its ancestor on the top level."""
+    places: dict[str, tuple[str | None, str | None]] = {site.tree.url: (None, None)}
+    for top in site.tree.children:
+        places[top.url] = site.tree.url, top.url
+        for node, _ in top.walk():
+            places.update(dict.fromkeys((child.url for child in node.children), (node.url, top.url)))
+    return places

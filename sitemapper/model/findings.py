@@ -1,0 +1,139 @@
+"""Something that is wrong with a site: a bad link, what an audit's rule found, or a harmful change."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from sitemapper.model.regions import Region
+from sitemapper.model.sources import Source
+from sitemapper.model.text import printable
+from sitemapper.model.verdicts import Reason, Verdict, explain
+
+# The audit's, for checking an option without loading the audit. A test holds the two together.
+RULE_NAMES = (
+    *("canonical-broken", "canonical-foreign", "canonical-conflict", "noindex"),
+    *("sitemap-unindexable", "sitemap-lacks", "robots-blocked"),
+    *("hreflang-broken", "hreflang-no-return", "hreflang-invalid", "lang-missing"),
+    *(
+        "orphan",
+        "deep-page",
+        "dead-end",
+        "redirect-chain",
+        "link-to-redirect",
+        "link-text-missing",
+        "private-link",
+    ),
+    *("title-missing", "title-duplicate", "description-missing", "description-duplicate", "h1-missing"),
+    *("content-duplicate", "alt-missing", "structured-data-invalid"),
+    *("mixed-content", "large-image"),
+)
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+    @property
+    def rank(self) -> int:
+        return [*Severity].index(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    name: str
+    severity: Severity
+    title: str
+    # Why it matters, and how to mend it.
+    advice: str
+
+
+BROKEN_LINK = Rule(
+    "broken-link",
+    Severity.ERROR,
+    "Broken link",
+    "Visitors who follow it meet an error. Correct the link, restore its target or remove it.",
+)
+UNVERIFIED_LINK = Rule(
+    "unverified-link",
+    Severity.NOTE,
+    "Link that could not be verified",
+    "It may well work in a browser. Try it by hand.",
+)
+PAGE_LOST = Rule(
+    "page-lost",
+    Severity.ERROR,
+    "Page that is gone",
+    "Links and search results now lead nowhere. Bring it back, or redirect its address.",
+)
+PAGE_UNINDEXABLE = Rule(
+    "page-unindexable",
+    Severity.ERROR,
+    "Page that can no longer be indexed",
+    "Search engines will drop it. Undo the change if that is not meant.",
+)
+_NO_RULE = Rule("", Severity.NOTE, "", "")
+_NO_SOURCE = Source()
+
+
+class Use(NamedTuple):
+    """A place in a page. For a finding about a page as a whole, it has no line."""
+
+    page: str
+    line: int = 0
+    text: str = ""
+    # 0 unless the line is too long to search by eye.
+    column: int = 0
+    source: Source = _NO_SOURCE
+    region: Region = Region.CONTENT
+
+
+class Finding(NamedTuple):
+    url: str
+    detail: str = ""
+    # What it may share with other findings, such as a target or a title. They then have one cause.
+    subject: str = ""
+    # Where to fix it, if that is not just the page at `url`.
+    uses: Sequence[Use] = ()
+    # A rule's own function leaves this out, and the audit fills it in.
+    rule: Rule = _NO_RULE
+    # Only a bad link has these.
+    reason: Reason | None = None
+    status: int | None = None
+
+    @classmethod
+    def of_link(
+        cls, url: str, reason: Reason, status: int | None, uses: Iterable[Use], detail: str = ""
+    ) -> "Finding":
+        rule = BROKEN_LINK if reason.verdict is Verdict.BROKEN else UNVERIFIED_LINK
+        return cls(url, detail, url, in_order(uses), rule, reason, status)
+
+    @property
+    def verdict(self) -> Verdict:
+        """That of a bad link. The URL of any other finding counts as ok."""
+        return self.reason.verdict if self.reason else Verdict.OK
+
+    @property
+    def places(self) -> Sequence[Use]:
+        return self.uses or (Use(self.url),)
+
+    @property
+    def page_count(self) -> int:
+        return len({use.page for use in self.places})
+
+    @property
+    def message(self) -> str:
+        """What is wrong at its URL, in words."""
+        if self.reason:
+            return explain(self.reason, self.status, self.detail)
+        return printable(self.said_on(self.url)) or self.rule.title
+
+    def said_on(self, page: str) -> str:
+        """Return its subject and detail, without the subject if that is just the page."""
+        return ": ".join(filter(None, [self.subject if self.subject != page else "", self.detail]))
+
+
+def in_order(uses: Iterable[Use]) -> list[Use]:
+    """Return them sorted, and each once. Of two that differ only in their region, the content's goes."""
+    return [*{use[:-1]: use for use in sorted(uses)}.values()]
