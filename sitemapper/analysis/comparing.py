@@ -27,7 +27,7 @@ from sitemapper.model.queries import (
 )
 from sitemapper.model.verdicts import Verdict
 
-# As much as a filter's labels and its count of crawl may take.
+# As much as a filter's labels and its count of results may take.
 _MAX_LABEL_LENGTH = 150
 # Fewer links than this to URLs of one family may be "previous", "next" and "last".
 _MIN_RECORDS = 4

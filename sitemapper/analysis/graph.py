@@ -2,94 +2,112 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator
 from functools import cached_property
-from typing import NamedTuple, Self
+from itertools import compress
 
 from sitemapper.analysis.clutter import MapEntries
-from sitemapper.analysis.link_index import LinkIndex, Rows
+from sitemapper.analysis.link_index import LinkIndex
 
 ROOT = 0
+NO_ENTRY = -1
 
 
-class Walk(NamedTuple):
+class Walk:
     """A breadth-first walk from the root, and then from each orphan."""
 
-    order: list[int]
-    parents: list[int]
-    depths: list[int]
-    orphans: set[int]
+    def __init__(self, count: int) -> None:
+        self.order = array("i")
+        self.parents = array("i", [ROOT]) * count
+        self.depths = array("i", [0]) * count
+        self.orphans: set[int] = set()
+        # The last place stands for NO_ENTRY, so that no link need be tested for it.
+        self.is_unseen = bytearray([True] * count + [False])
 
 
 class Graph:
-    """Entries are numbered: the root first, then by URL, so that crawl order leaves no trace."""
+    """Entries are numbered: the root first, then by URL, so that crawl order leaves no trace.
 
-    def __init__(self, urls: list[str], links: Rows, leaves: set[int], entry_of: Sequence[int] = ()) -> None:
-        self.urls = urls
-        # By a URL's number in the link index, the entry that it is shown as, or -1.
-        self.entry_of = entry_of
-        # By entry, the others that it links to, each once and in the page's order.
-        self.links = links
+    Their links are read from the link index when they are asked for, and not held a second time.
+    """
+
+    def __init__(self, root: str, entries: MapEntries, link_index: LinkIndex, bad: Container[str]) -> None:
+        shown = entries.shown
+        self.urls = [root, *sorted(set(shown.values()) - {root})]
+        numbers = {url: number for number, url in enumerate(self.urls)}
+        # By a URL's number in the link index, the entry that it is shown as.
+        self.entry_of = array(
+            "i", (numbers[shown[url]] if url in shown else NO_ENTRY for url in link_index.urls)
+        )
+        # Bad links, which can be nobody's parent.
+        self.leaves = {number for number, url in enumerate(self.urls) if url in bad and number != ROOT}
         # By a hidden page, the entry nearest to the root that leads to it.
         self.leads_to_hidden: dict[str, int] = {}
-        # Bad links, which can be nobody's parent.
-        self.leaves = leaves
+        self._index = link_index
+        # By entry, the numbers in the link index of the other URLs that count as it.
+        self._aliases: defaultdict[int, list[int]] = defaultdict(list)
+        for number, entry in enumerate(self.entry_of):
+            if entry != NO_ENTRY and link_index.urls[number] != self.urls[entry]:
+                self._aliases[entry].append(number)
+        # By entry, those that it leads to only through hidden pages.
+        self._bridged: dict[int, list[int]] = {}
+        if entries.hidden:
+            self._bridge(entries)
 
-    @classmethod
-    def build(cls, root: str, map_entries: MapEntries, link_index: LinkIndex, bad: Container[str]) -> Self:
-        entries = map_entries.shown
-        urls = [root, *sorted(set(entries.values()) - {root})]
-        numbers = {url: number for number, url in enumerate(urls)}
-        entry_of = array("i", (numbers[entries[url]] if url in entries else -1 for url in link_index.urls))
-        links = Rows(len(urls))
-        # An entry's own links come first, then those of the pages that gave way to it.
-        for url in sorted(
-            link_index.pages.keys() & entries.keys(), key=lambda url: (url not in numbers, url)
-        ):
-            page = numbers[entries[url]]
-            targets = dict.fromkeys([*links[page], *map(entry_of.__getitem__, link_index.pages[url])])
-            targets.pop(-1, None)
-            targets.pop(page, None)
-            links[page] = targets
-        leaves = {number for number, url in enumerate(urls) if url in bad and number != ROOT}
-        for leaf in leaves:
-            links[leaf] = ()
-        graph = cls(urls, links, leaves, entry_of)
-        if map_entries.hidden:
-            graph._bridge(map_entries, link_index)
-        return graph
+    def links_of(self, entry: int) -> Iterator[int]:
+        """Yield the entries that it links to, in its own order. Some may repeat, or be itself or NO_ENTRY."""
+        if entry in self.leaves:
+            return
+        own = self._index.numbers.get(self.urls[entry])
+        pages = [own] if own is not None and self.entry_of[own] == entry else []
+        for number in (*pages, *self._aliases.get(entry, ())):
+            yield from map(self.entry_of.__getitem__, self._index.pages.rows[number])
+        yield from self._bridged.get(entry, ())
 
     @cached_property
     def walk(self) -> Walk:
-        count = len(self.urls)
-        walk = Walk([], [ROOT] * count, [0] * count, set())
-        unseen = set(range(count))
-        self._spread(ROOT, walk, unseen)
-        linked = {target for page in unseen for target in self.links[page]}
+        walk = Walk(len(self.urls))
+        self._spread(ROOT, walk)
+        unseen = [*compress(range(len(self.urls)), walk.is_unseen)]
+        linked = {target for page in unseen for target in self.links_of(page) if target != page}
         # After those that nothing links to come the rings that only link to each other.
         for page in sorted(unseen, key=lambda page: (page in linked, page in self.leaves, page)):
-            if page in unseen:
+            if walk.is_unseen[page]:
                 walk.orphans.add(page)
                 walk.depths[page] = 1
-                self._spread(page, walk, unseen)
+                self._spread(page, walk)
         return walk
 
-    def _bridge(self, entries: MapEntries, link_index: LinkIndex) -> None:
-        """An entry that only hidden pages link to is linked from the entry that leads to those."""
+    def reached_only_by_scripts(self) -> set[int]:
+        """Return the entries that only scripts lead to, which many search engines miss."""
+        index = self._index
+        if not index.scripted:
+            return set()
+        written: defaultdict[int, list[int]] = defaultdict(list)
+        for number, targets in index.pages.by_number():
+            in_source = targets[: len(targets) - index.scripted.get(index.urls[number], 0)]
+            written[self.entry_of[number]] += map(self.entry_of.__getitem__, in_source)
+        # No link at all leads to an orphan, which is another finding.
+        queue = [ROOT, *self.walk.orphans]
+        unreached = set(range(len(self.urls))) - set(queue)
+        for page in queue:
+            reached = unreached.intersection(written[page])
+            unreached -= reached
+            queue += reached
+        return unreached - self.leaves
+
+    def _bridge(self, entries: MapEntries) -> None:
+        """Link an entry that only hidden pages link to from the entry that leads to those."""
         to_hidden: defaultdict[str, list[str]] = defaultdict(list)
         to_entries: defaultdict[str, list[int]] = defaultdict(list)
-        hidden = {link_index.numbers[url]: page for url, page in entries.hidden.items()}
-        for url in sorted(link_index.pages):
-            targets = link_index.pages[url]
+        hidden = {self._index.numbers[url]: page for url, page in entries.hidden.items()}
+        for url, targets in self._index.pages.items():
             if page := entries.shown.get(url) or entries.hidden.get(url):
                 to_hidden[page] += (hidden[number] for number in targets if number in hidden)
             if page := entries.hidden.get(url):
                 to_entries[page] += (self.entry_of[number] for number in targets)
-        walk, unseen = (
-            Walk([], [ROOT] * len(self.urls), [0] * len(self.urls), set()),
-            set(range(len(self.urls))),
-        )
-        self._spread(ROOT, walk, unseen)
+        walk = Walk(len(self.urls))
+        self._spread(ROOT, walk)
         for entry in walk.order:
             passed, found = [self.urls[entry]], list[int]()
             for page in passed:
@@ -97,20 +115,19 @@ class Graph:
                     if target not in self.leads_to_hidden:
                         self.leads_to_hidden[target] = entry
                         passed.append(target)
-                found += (target for target in to_entries[page] if target in unseen)
+                found += (target for target in to_entries[page] if walk.is_unseen[target])
             if found:
-                self.links[entry] = dict.fromkeys([*self.links[entry], *found])
-            for page_number in found:
-                if page_number in unseen:
-                    self._spread(page_number, walk, unseen)
+                self._bridged[entry] = found
+            for number in found:
+                if walk.is_unseen[number]:
+                    self._spread(number, walk)
 
-    def _spread(self, start: int, walk: Walk, unseen: set[int]) -> None:
-        unseen.remove(start)
-        queue = [start]
+    def _spread(self, start: int, walk: Walk) -> None:
+        walk.is_unseen[start] = False
+        queue = array("i", [start])
         for page in queue:
-            for target in self.links[page]:
-                if target in unseen:
-                    unseen.remove(target)
-                    walk.parents[target], walk.depths[target] = page, walk.depths[page] + 1
-                    queue.append(target)
+            for target in filter(walk.is_unseen.__getitem__, self.links_of(page)):
+                walk.is_unseen[target] = False
+                walk.parents[target], walk.depths[target] = page, walk.depths[page] + 1
+                queue.append(target)
         walk.order.extend(queue)

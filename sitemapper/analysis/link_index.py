@@ -38,7 +38,7 @@ class TargetsByUrl(Mapping[str, Sequence[int]]):
         self.rows[number] = targets
         self._has_row[number] = True
 
-    def by_number(self) -> Iterator[tuple[int, Sequence[int]]]:
+    def by_number(self) -> Iterator[tuple[int, "array[int]"]]:
         return ((number, self.rows[number]) for number in compress(range(len(self._urls)), self._has_row))
 
     def __contains__(self, url: object) -> bool:

@@ -5,32 +5,44 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-Signature = NDArray[np.uint32]
+Signature = NDArray[np.uint8]
 
 # The share of their runs of 16 bytes that two texts have in common, of all that either has.
 NEARLY_THE_SAME = 0.8
 _BINS = 128
-_BINS_PER_BAND = 8
 _BIN_STARTS = (np.arange(_BINS, dtype=np.uint64) * (2**32 // _BINS)).astype(np.uint32)
+_HALF = np.uint64(32)
 _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
-# Each member of a band is compared with this many before it.
+# Eight bins make a band. Each text is compared with this many before it that have the same band.
 _MAX_RIVALS = 4
 
 
 def run_hashes(text: str) -> NDArray[np.uint32]:
     """Of each run of 16 bytes, which needs no notion of a word."""
-    data = " ".join(text.lower().split()).encode(errors="replace").ljust(16)
-    windows = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+    has_single_spaces = text.isprintable() and "  " not in text
+    data = (
+        (text.strip() if has_single_spaces else " ".join(text.split()))
+        .lower()
+        .encode(errors="replace")
+        .ljust(16)
+    )
+    windows = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,)).copy()
     mixed = windows[:-8] * _MULTIPLIERS[0]
-    mixed = (mixed ^ (mixed >> np.uint64(32)) ^ windows[8:]) * _MULTIPLIERS[1]
-    return np.asarray(mixed >> np.uint64(32), np.uint32)
+    mixed ^= mixed >> _HALF
+    mixed ^= windows[8:]
+    mixed *= _MULTIPLIERS[1]
+    mixed >>= _HALF
+    return np.asarray(mixed, np.uint32)
 
 
 def signature(text: str) -> Signature:
     """MinHash with one permutation (Li, Owen and Zhang, 2012)."""
-    hashes = np.sort(run_hashes(text))
+    hashes = run_hashes(text)
+    hashes.sort()
     # An empty bin takes the next one's value.
-    return hashes[np.searchsorted(hashes, _BIN_STARTS) % len(hashes)]
+    least = hashes.take(hashes.searchsorted(_BIN_STARTS), mode="wrap")
+    # A byte of each is enough (Li and König, 2010): two that differ seem the same once in 256 times.
+    return least.astype(np.uint8)
 
 
 def resemblance(one: Signature, other: Signature) -> float:
@@ -39,18 +51,36 @@ def resemblance(one: Signature, other: Signature) -> float:
 
 def near_groups(signatures: Iterable[tuple[str, Signature]]) -> list[list[str]]:
     """Groups of two or more, in which each resembles the first."""
-    groups: list[list[str]] = []
-    firsts: list[Signature] = []
-    bands: dict[int, tuple[int, ...]] = {}
+    names, packed = [], bytearray()
     for name, bins in signatures:
-        keys = [hash(band.tobytes()) for band in bins.reshape(-1, _BINS_PER_BAND)]
-        rivals = sorted({rival for key in keys for rival in bands.get(key, ())})
-        match = next((at for at in rivals if resemblance(bins, firsts[at]) >= NEARLY_THE_SAME), None)
-        if match is not None:
-            groups[match].append(name)
-            continue
-        for key in keys:
-            bands[key] = (*bands.get(key, ())[1 - _MAX_RIVALS :], len(groups))
-        groups.append([name])
-        firsts.append(bins)
-    return [group for group in groups if len(group) > 1]
+        names.append(name)
+        packed += bins.data
+    table = np.frombuffer(packed, np.uint8).reshape(-1, _BINS)
+    buckets = _shared_buckets(table)
+    # By bucket, the last few texts in it that begin a group. Bucket 0 stands for none, and stays empty.
+    latest = np.full((buckets.max(initial=0) + 1, _MAX_RIVALS), -1, np.int32)
+    groups: dict[int, list[str]] = {}
+    for at in np.flatnonzero(buckets.any(axis=1)).tolist():
+        own = buckets[at]
+        before = latest[own]
+        rivals = before[before >= 0]
+        matches = rivals[(table[rivals] == table[at]).sum(axis=1) >= NEARLY_THE_SAME * _BINS]
+        if len(matches):
+            first = int(matches.min())
+            groups.setdefault(first, [names[first]]).append(names[at])
+        else:
+            latest[own, 1:], latest[own, 0] = before[:, :-1], at
+            latest[0] = -1
+    return [groups[first] for first in sorted(groups)]
+
+
+def _shared_buckets(table: NDArray[np.uint8]) -> NDArray[np.int32]:
+    """Return, for each text and band, a number that it shares with all that have the same band, or else 0."""
+    bands = table.view(np.uint64)
+    buckets, count = np.zeros(bands.shape, np.int32), 0
+    for band in range(bands.shape[1]):
+        _, keys, sizes = np.unique(bands[:, band], return_inverse=True, return_counts=True)
+        is_shared = sizes > 1
+        buckets[:, band] = ((count + np.cumsum(is_shared)) * is_shared)[keys]
+        count += int(is_shared.sum())
+    return buckets

@@ -91,9 +91,8 @@ class Site(MappedCrawl):
             self._has_findings = True
         if not self.facts.has_content:
             return Counts(is_complete, self.page_count, None, None)
-        return Counts(
-            is_complete, self.page_count, *map(results.count_findings, (Severity.ERROR, Severity.WARNING))
-        )
+        errors = self.bad_links.count(Verdict.BROKEN) + self.audit.count(Severity.ERROR)
+        return Counts(is_complete, self.page_count, errors, self.audit.count(Severity.WARNING))
 
     @cached_property
     def date(self) -> date:

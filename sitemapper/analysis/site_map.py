@@ -15,7 +15,6 @@ from sitemapper.analysis.hierarchy.placement import Placement
 from sitemapper.analysis.labels import labels_from_links, shared_suffix
 from sitemapper.analysis.map_all import add_clutter
 from sitemapper.analysis.pages import find_entries
-from sitemapper.analysis.scripted import reached_only_by_scripts
 from sitemapper.analysis.spellings import preferred_spellings
 from sitemapper.analysis.tree import Node, assemble
 from sitemapper.analysis.variants import find_forms, find_variants
@@ -38,13 +37,13 @@ class SiteMap:
 
     @cached_property
     def tree(self) -> Node:
+        placement, addresses = self._placement(), [*map(self.address, self.graph.urls)]
+        self.warnings += correct(placement, self.graph, self._crawl.options.parents, addresses, self._find)
         nodes = [self._node(url) for url in self.graph.urls]
         for page in self.graph.walk.orphans if self._crawl.facts.is_whole else ():
             nodes[page].orphan = True
         for page in self._scripted:
             nodes[page].scripted = True
-        placement, addresses = self._placement(), [*map(self.address, self.graph.urls)]
-        self.warnings += correct(placement, self.graph, self._crawl.options.parents, addresses, self._find)
         tree = assemble(nodes, placement)
         if self._crawl.options.map_all:
             add_clutter(
@@ -70,7 +69,8 @@ class SiteMap:
     def pages(self) -> list[UrlRow]:
         """The working pages, sorted."""
         views = {url for url, kind in self.clutter.items() if kind is Clutter.VIEW}
-        urls = set(self.entries.values()) - self._bad_links.problems.keys() - views
+        urls = set(self.entries.values())
+        urls.difference_update(self._bad_links.problems, views)
         return [self._crawl.outcomes[url] for url in sorted(urls)]
 
     @cached_property
@@ -86,7 +86,7 @@ class SiteMap:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph.build(self._root, self._map_entries, self._crawl.link_index, self._bad_links.problems)
+        return Graph(self._root, self._map_entries, self._crawl.link_index, self._bad_links.problems)
 
     @cached_property
     def orphans(self) -> list[str]:
@@ -146,7 +146,7 @@ class SiteMap:
 
     @cached_property
     def _scripted(self) -> set[int]:
-        return reached_only_by_scripts(self.graph, self._crawl.link_index)
+        return self.graph.reached_only_by_scripts()
 
     @property
     def _root(self) -> str:

@@ -3,10 +3,12 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from sitemapper.analysis.crawl import is_working_page
 from sitemapper.analysis.indexing import why_not_indexable
+from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.mapped import MappedCrawl
 from sitemapper.model.regions import most_of
 from sitemapper.model.urls import LIST_SCHEME, host_of
@@ -14,6 +16,7 @@ from sitemapper.model.verdicts import Kind, Verdict
 from sitemapper.store.schema import UrlRow
 
 UNREACHED = -1
+_SAMPLE = 1_000
 
 
 class UrlResult(NamedTuple):
@@ -95,21 +98,22 @@ class LinkCounts:
         self.outlinks: dict[str, int] = {}
         self._index = index = site.link_index
         self._pages = {page.url for page in site.map.pages}
-        self._to_pages, self.to_urls = Counter[str](), Counter[int]()
+        self._to_pages, self._to_others = Counter[str](), Counter[int]()
         for url, linked in site.map.linked_pages():
             self.outlinks[url] = len(linked)
             self._to_pages.update(linked if url in self._pages else ())
-        for number, targets in index.pages.by_number():
+        others = {number for number, url in enumerate(index.urls) if url not in self._pages}
+        for number, targets in index.pages.by_number() if others else ():
             url = index.urls[number]
             is_list = site.outcomes[url].kind is not Kind.PAGE and targets
             if not is_list and url not in site.twins:
-                self.to_urls.update({*targets, *index.assets.rows[number]} - {number})
+                self._to_others.update(others.intersection(targets + index.assets.rows[number]) - {number})
         for url, pages, assets in site.database.unfollowed_targets():
             self._count_unfollowed(site, url, pages, assets)
 
     def inlinks(self, url: str) -> int:
         """A page of the map counts the links to all of its addresses."""
-        return self._to_pages[url] if url in self._pages else self.to_urls[self._index.numbers[url]]
+        return self._to_pages[url] if url in self._pages else self._to_others[self._index.numbers[url]]
 
     def _count_unfollowed(self, site: MappedCrawl, url: str, pages: list[str], assets: list[str]) -> None:
         """Nothing is known of most targets, so any link within the host is taken to lead to a page."""
@@ -119,7 +123,9 @@ class LinkCounts:
         if url in self.outlinks:
             self.outlinks[url] = len(linked - site.problems.keys())
         self._to_pages.update(linked if url in self._pages else ())
-        self.to_urls.update({numbers[each] for each in (*pages, *assets) if each in numbers and each != url})
+        self._to_others.update(
+            {numbers[each] for each in (*pages, *assets) if each in numbers and each != url}
+        )
 
 
 def store_url_results(site: MappedCrawl) -> None:
@@ -129,9 +135,17 @@ def store_url_results(site: MappedCrawl) -> None:
     counts, results, index = LinkCounts(site), site.database.results, site.link_index
     results.add_urls(_url_results(site, places, counts), UrlResult._fields)
     results.add_respellings(site.map.spellings)
-    most = most_of(len(counts.outlinks.keys() - site.twins.keys()))
-    common = [index.ids[number] for number, count in counts.to_urls.items() if count + 1 >= most]
-    results.add_template_links(common if site.facts.is_whole else None, most)
+    pages = [url for url in counts.outlinks if url not in site.twins]
+    results.add_template_links(
+        _common_targets(index, pages) if site.facts.is_whole else None, most_of(len(pages))
+    )
+
+
+def _common_targets(index: LinkIndex, pages: list[str]) -> list[int]:
+    """Return the ids of the URLs that may be linked from most pages, as far as a sample tells."""
+    sample = pages[:: len(pages) // _SAMPLE + 1]
+    counts = Counter(chain.from_iterable(map(index.pages.__getitem__, sample)))
+    return [index.ids[number] for number, count in counts.items() if count > len(sample) / 4]
 
 
 def _url_results(

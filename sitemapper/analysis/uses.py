@@ -35,8 +35,8 @@ def by_url(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Merge neighbours that have the same rule and URL. The detail of each then says everything."""
     for (_, url), found in groupby(findings, attrgetter("rule.name", "url")):
         first, *others = group = [*found]
-        if first.reason:
-            yield first
+        if first.reason or not (others or first.subject):
+            yield first if first.reason else Finding(url, first.message, "", first.uses, first.rule)
             continue
         details = [*dict.fromkeys(filter(None, map(_in_words, group)))]
         if len(details) > _MAX_DETAILS:

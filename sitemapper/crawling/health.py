@@ -44,7 +44,9 @@ class HealthCheck:
         self._worked: dict[str, Sample] = {}
         self._broken: dict[str, Reason] = {}
         self._doubted: set[str] = set()
-        self._by_answer: defaultdict[int, list[str]] = defaultdict(list)
+        # By answer, the first URL that gave it, and any others. Nearly every page has an answer of its own.
+        self._first_by_answer: dict[int, str] = {}
+        self._others_by_answer: defaultdict[int, list[str]] = defaultdict(list)
 
     def observe(self, page: Resource, is_start: bool) -> None:
         traits, folder = page.notes.traits, _main_folder(page.url)
@@ -53,7 +55,9 @@ class HealthCheck:
         if page.kind is not Kind.PAGE:
             return
         if page.notes.is_html or page.redirect_to:
-            self._by_answer[_answer_of(page)].append(page.url)
+            answer = _answer_of(page)
+            if self._first_by_answer.setdefault(answer, page.url) != page.url:
+                self._others_by_answer[answer].append(page.url)
         if page.reason in _REFUSALS or page.notes.ends_session:
             self._doubted.add(folder)
         elif traits and page.verdict is Verdict.OK:
@@ -83,17 +87,19 @@ class HealthCheck:
         reasons = {page.reason for page in again.values() if page.verdict in BAD}
         reasons.update(_SERVER_FAILURES if reasons & _DOWN else (), [Reason.SOFT_404] if notices else ())
         unsure = {url for url, reason in self._broken.items() if reason in reasons}
-        unsure.update(*(self._by_answer[_answer_of(again[url])] for url in notices))
+        unsure.update(*(self._urls_with(_answer_of(again[url])) for url in notices))
         if not (reasons or self._has_credentials):
             unsure = yield from self._recovered()
         cause = Reason.LOGIN_LOST if self._lessons.login_lost_at else Reason.SITE_DOWN
         self._lessons.corrections |= dict.fromkeys(unsure, cause)
 
+    def _urls_with(self, answer: int) -> list[str]:
+        first = self._first_by_answer.get(answer)
+        return [first, *self._others_by_answer.get(answer, ())] if first else []
+
     def _is_in_doubt(self) -> bool:
         """Whether many links are broken, many paths have one answer, or the login was refused."""
-        if any(
-            len(urls) >= _MANY and len({*map(path_of, urls)}) >= _MANY for urls in self._by_answer.values()
-        ):
+        if any(len({*map(path_of, self._urls_with(answer))}) >= _MANY for answer in self._others_by_answer):
             return True
         if not self._has_credentials:
             return len(self._broken) >= _MANY
@@ -105,7 +111,7 @@ class HealthCheck:
         """Whether a redirect or a page such as "Back soon" has taken its place. A title alone may change."""
         if page.verdict is not Verdict.OK or page.title == earlier.title:
             return bool(page.redirect_to)
-        return bool(self._by_answer[_answer_of(page)]) or 2 * len(page.notes.targets.pages) < earlier.links
+        return _answer_of(page) in self._first_by_answer or 2 * len(page.notes.targets.pages) < earlier.links
 
     def _may_be_refusal(self, traits: Traits) -> bool:
         had_logout = bool(self._start and self._start.traits.offers_logout)

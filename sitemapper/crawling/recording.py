@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from sitemapper.analysis.site import Site, finish_migration, read_baseline
@@ -20,6 +21,9 @@ from sitemapper.store.schema import CrawlFacts
 
 # At most this many seconds of work are lost when the process is killed.
 COMMIT_INTERVAL = 0.5
+# Items are written in batches, as changing between Scrapy's code and SQLite's for each slows both.
+_MAX_BATCH_LENGTH, _MAX_BATCH_SIZE = 100, 1_000_000
+
 _CERTIFICATE_HINT = "`ca_file` names a certificate to trust, and `verify_certificates=false` trusts any"
 _START_HINTS = {
     Reason.ACCESS_DENIED: "`auth`, `headers` or `cookies` may let it in",
@@ -51,6 +55,8 @@ class Recording:
         self._database = _begin(None if run.is_helping else plan.options.db, plan)
         self.stored = StoredResults(plan, self._database)
         self._expected: dict[str, Resource] = {}
+        self._unwritten: list[Resource] = []
+        self._unwritten_size = 0
         self._fingerprints: dict[str, Fingerprint] = {}
         self._has_begun = self._start_failed = self._is_concluded = False
 
@@ -73,8 +79,12 @@ class Recording:
         if (expected := self._expected.pop(resource.url, None)) and not self._run.failures:
             # A pipeline may have built the item anew, without its links.
             resource.notes = expected.notes
-            with self._failing_the_run():
-                self._database.add(resource)
+            # A copy, as later pipelines may change the item.
+            anchors, records = [*resource.anchors], [*resource.records]
+            self._unwritten.append(replace(resource, anchors=anchors, records=records, kept=expected.notes))
+            self._unwritten_size += len(expected.notes.page_links) + len(expected.notes.content)
+            if len(self._unwritten) >= _MAX_BATCH_LENGTH or self._unwritten_size > _MAX_BATCH_SIZE:
+                self._write()
 
     def add_probe(self, resource: Resource) -> None:
         with self._failing_the_run():
@@ -86,6 +96,7 @@ class Recording:
             self._fingerprints[again.url] = again.notes.fingerprint
 
     def commit(self) -> None:
+        self._write()
         with self._failing_the_run():
             self._database.commit()
 
@@ -112,6 +123,7 @@ class Recording:
             return
         for resource in [*self._expected.values()]:
             self.add(resource)
+        self._write()
         with self._failing_the_run():
             if (self._start_failed or not self._has_begun) and not database.is_resumed:
                 database.fail()
@@ -141,6 +153,12 @@ class Recording:
     def close(self) -> None:
         self.conclude()
         self._database.close()
+
+    def _write(self) -> None:
+        batch, self._unwritten, self._unwritten_size = self._unwritten, [], 0
+        with self._failing_the_run():
+            for resource in batch:
+                self._database.add(resource)
 
     def _explain_early_end(self, reason: str) -> None:
         self._run.keeps_items = reason not in _ACCIDENTS

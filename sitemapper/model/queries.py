@@ -65,9 +65,16 @@ class Address(NamedTuple):
                 yield _address(self.stem, parts)
 
 
-@lru_cache(20_000)
+_NO_PARTS = frozenset[Argument]()
+
+
 def address_of(url: str, kept: tuple[str, ...] = ()) -> Address:
-    """*kept* has the patterns of names that count as part of the path."""
+    """Take a URL apart. *kept* has the patterns of names that count as part of the path."""
+    return _split_address(url, kept) if "?" in url or ";" in url else Address(url, _NO_PARTS, ())
+
+
+@lru_cache(20_000)
+def _split_address(url: str, kept: tuple[str, ...]) -> Address:
     parts = [each for each in arguments_of(url) if not is_named(each.name, kept)]
     return _address(without(url, parts.__contains__), parts)
 

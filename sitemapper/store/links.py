@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b
 from itertools import compress, count, pairwise, repeat
-from operator import ne
+from operator import itemgetter, ne
 from typing import Any
 
 import orjson
@@ -129,11 +129,11 @@ def _lists_of(table: LinkTable, ids: list[int]) -> Iterator[tuple[list[list[Any]
     """Cut a table into lists. Yield the columns of each, its region, and the line and column of its start."""
     length = len(table.targets)
     columns: list[list[Any]] = [
-        [ids[index] for index in table.targets],
+        [*map(ids.__getitem__, table.targets)],
         _tidy_hrefs(table.hrefs),
         _tidy_texts(table.texts),
         table.elements,
-        [line or 0 for line in table.lines],
+        [line or 0 for line in table.lines] if None in table.lines else table.lines,
         table.columns + [0] * (length - len(table.columns)),
         _flags(table.nofollow, length),
         _flags(table.cut, length),
@@ -146,7 +146,7 @@ def _lists_of(table: LinkTable, ids: list[int]) -> Iterator[tuple[list[list[Any]
     ends = {0, len(regions), *compress(count(1), map(ne, regions, regions[1:]))}
     ends.update(at for at, target in enumerate(columns[0], 1) if not target % _MEAN_LIST_LENGTH)
     for start, end in pairwise(sorted(ends)):
-        targets, hrefs, texts, elements, lines, offsets, *flags = (each[start:end] for each in columns)
+        targets, hrefs, texts, elements, lines, offsets, *flags = map(itemgetter(slice(start, end)), columns)
         line, column = lines[0], offsets[0]
         lines = [each - line for each in lines]
         offsets = [each - column for each in offsets] if column else offsets

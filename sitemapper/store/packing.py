@@ -28,8 +28,8 @@ NOTE_FIELDS = (
 # The fields of FetchNotes that hold JSON as bytes.
 JSON_FIELDS = ("page_links", "asset_links", "outline", "fragments", "content")
 _EMPTY = (b"{}", b"[]", b"null")
-# Less than this hardly shrinks.
-_WORTH_COMPRESSING = 200
+# Less than this saves too little for the time that it takes.
+_WORTH_COMPRESSING = 1_000
 _compressor = zstd.ZstdCompressor(level=1)
 
 

@@ -99,15 +99,10 @@ class Results:
             WHERE id >= ? AND id < ? ORDER BY id, position
         """
         rows = self._connection.execute(query, [ids.start, ids.stop])
-        for (_, url, detail, subject), group in groupby(rows, itemgetter(0, 1, 2, 3)):
-            uses = tuple(_as_use(*row[4:]) for row in group if row[4] is not None)
+        for _, (first, *others) in groupby(rows, itemgetter(0)):
+            _, url, detail, subject, page = first[:5]
+            uses = () if page is None else tuple(_as_use(*row[4:]) for row in (first, *others))
             yield Finding(url, detail, subject, uses, rule)
-
-    def count_findings(self, severity: str) -> int:
-        """Return how many pairs of a rule and a URL have this severity."""
-        query = "SELECT count(*) FROM (SELECT DISTINCT rule, url FROM finding_results WHERE severity = ?)"
-        number: int = self._connection.execute(query, [severity]).fetchone()[0]
-        return number
 
     def publish(self) -> None:
         """Replace the file's own results. Call within a transaction."""

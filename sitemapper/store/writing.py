@@ -21,7 +21,9 @@ _item_values, _note_values, _trait_values = (
 )
 _NO_TRAITS = (None,) * len(TRAIT_FIELDS)
 # The other fields of Targets, which most pages leave at their defaults.
-_HINTS = {each.name: getattr(Targets(), each.name) for each in fields(Targets)[2:]}
+_HINT_FIELDS = tuple(each.name for each in fields(Targets)[2:])
+_hint_values = attrgetter(*_HINT_FIELDS)
+_NO_HINTS = _hint_values(Targets())
 # By table, the column that names the resource that a row belongs to.
 PARTS = {"structures": "resource", "contents": "page", "markup": "page", "page_lists": "page"}
 
@@ -55,8 +57,8 @@ class CrawlWriter:
                 "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (own, *said, pack(content["text"].encode())),
             )
-            markup = ((own, position, *fact) for position, fact in enumerate(content["markup"]))
-            self._connection.executemany("INSERT INTO markup VALUES (?, ?, ?, ?, ?, ?, ?)", markup)
+            if markup := [(own, position, *fact) for position, fact in enumerate(content["markup"])]:
+                self._connection.executemany("INSERT INTO markup VALUES (?, ?, ?, ?, ?, ?, ?)", markup)
 
     def add_probe(self, resource: Resource) -> None:
         insert = "INSERT OR REPLACE INTO probes VALUES (?, ?)"
@@ -86,9 +88,9 @@ class CrawlWriter:
 
     def _add_structure(self, own: int, resource: Resource, pages: list[int], assets: list[int]) -> None:
         notes = resource.notes
-        hints = {name: value for name in _HINTS if (value := getattr(notes.linked, name)) != _HINTS[name]}
+        hints = _hint_values(notes.linked)
         parts = (
-            orjson.dumps(hints),
+            b"{}" if hints == _NO_HINTS else orjson.dumps(dict(zip(_HINT_FIELDS, hints, strict=True))),
             notes.fragments,
             orjson.dumps(resource.anchors),
             notes.outline,

@@ -8,7 +8,7 @@ from sitemapper.analysis.audit import content, delivery, indexing, languages, st
 from sitemapper.analysis.audit.gaps import not_checked
 from sitemapper.analysis.audit.rules import AuditFacts
 from sitemapper.analysis.mapped import MappedCrawl
-from sitemapper.model.findings import Finding, Rule
+from sitemapper.model.findings import Finding, Rule, Severity
 
 SUBJECTS = [indexing.rules, languages.rules, structure.rules, content.rules, delivery.rules]
 
@@ -39,7 +39,9 @@ class Audit:
 
     def add(self, rule: Rule, findings: Iterable[Finding]) -> None:
         ordered = sorted(findings)
-        ids = self._site.database.results.add_findings(each._replace(rule=rule) for each in ordered)
+        ids = self._site.database.results.add_findings(
+            Finding(each.url, each.detail, each.subject, each.uses, rule) for each in ordered
+        )
         self._stored.append(_Stored(rule, ids, len({each.url for each in ordered})))
 
     def findings(self) -> Iterator[Finding]:
@@ -47,6 +49,11 @@ class Audit:
         self.run()
         for rule, ids, _ in sorted(self._stored, key=lambda each: (each.rule.severity.rank, -each.url_count)):
             yield from self._site.database.results.findings(rule, ids)
+
+    def count(self, severity: Severity) -> int:
+        """Return how many pairs of a rule and a URL have this severity."""
+        self.run()
+        return sum(each.url_count for each in self._stored if each.rule.severity is severity)
 
     @cached_property
     def not_checked(self) -> list[str]:

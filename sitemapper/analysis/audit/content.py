@@ -14,19 +14,19 @@ rules = RuleSet("Content")
 
 @rules.add(Severity.ERROR, "No title")
 def title_missing(facts: AuditFacts) -> Iterator[Finding]:
-    """Search crawl, tabs and bookmarks have no name for the page. Give it a title element."""
+    """Search results, tabs and bookmarks have no name for the page. Give it a title element."""
     return facts.pages_where("title = ''")
 
 
 @rules.add(Severity.WARNING, "Same title on several pages")
 def title_duplicate(facts: AuditFacts) -> Iterator[Finding]:
-    """Nobody can tell them apart in search crawl. Give each a title that says what is particular to it."""
+    """Nobody can tell them apart in search results. Give each a title that says what is particular to it."""
     return _repeats(facts, "title")
 
 
 @rules.add(Severity.NOTE, "No description")
 def description_missing(facts: AuditFacts) -> Iterator[Finding]:
-    """Search crawl show whatever text of the page comes to hand. Add a meta description of a sentence or
+    """Search results show whatever text of the page comes to hand. Add a meta description of a sentence or
     two."""
     return facts.pages_where("description = ''")
 

@@ -41,12 +41,12 @@ class AuditFacts:
     def indexable(self) -> dict[str, UrlRow]:
         """The HTML pages that stand for themselves in a search engine, sorted."""
         site = self.site
-        with_content = set(site.database.urls_where("1"))
+        rows = (site.outcomes[url] for url in site.database.urls_where("words IS NOT NULL"))
         return {
             page.url: page
-            for page in site.map.pages
-            if page.url in with_content and page.url not in site.map.clutter
-            if not why_not_indexable(site, page)
+            for page in sorted(rows)
+            if site.map.entries.get(page.url) == page.url and page.url not in site.map.clutter
+            if not (page.url in site.problems or why_not_indexable(site, page))
         }
 
     @cached_property

@@ -40,7 +40,7 @@ def _places(site: Site) -> dict[str, tuple[Node, str]]:
 
 class _Links:
     def __init__(self, site: Site) -> None:
-        self._links = site.map.graph.links
+        self._links_of = site.map.graph.links_of
         self._numbers = {
             site.relative(site.map.address(url)): at for at, url in enumerate(site.map.graph.urls)
         }
@@ -50,4 +50,4 @@ class _Links:
         if one not in self._numbers or other not in self._numbers:
             return 0
         first, second = self._numbers[one], self._numbers[other]
-        return (first in self._links[second]) + (second in self._links[first])
+        return (first in self._links_of(second)) + (second in self._links_of(first))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from sys import intern
 
 import numpy as np
 
@@ -20,9 +21,9 @@ _COMPARED_LENGTH = 48
 class Addresses:
     def __init__(self, graph: Graph) -> None:
         places = [place_of(url) for url in graph.urls]
-        above = [place_above(place) for place in places]
+        above = [intern(place_above(place)) for place in places]
         self.folder_parent = np.array(
-            [-1 if each is None else each for each in folder_parents(graph, places)]
+            [-1 if each is None else each for each in folder_parents(graph, places)], np.int32
         )
         self.folder = _numbers(above)
         # Pages in folders that differ only in digits, or with the same arguments, are of one kind.
@@ -34,7 +35,7 @@ class Addresses:
             + 1
         )
         self.kind[ROOT] = 0
-        self._depth = np.array([place.count("/") + ("?" in place) for place in places])
+        self._depth = np.array([place.count("/") + ("?" in place) for place in places], np.int16)
         self._is_date, self._is_cross_section, self._is_category = (
             np.array([bool(pattern.search(place)) for place in places])
             for pattern in (_DATE, _CROSS_SECTION, _CATEGORY)
@@ -43,8 +44,12 @@ class Addresses:
             place[len(folder) + 1 :].encode(errors="replace")
             for place, folder in zip(places, above, strict=True)
         ]
-        self._names = np.array(names, f"S{_COMPARED_LENGTH}").view(np.uint8).reshape(len(names), -1)
-        self._name_length = np.count_nonzero(self._names, axis=1)
+        self._names = (
+            np.array(names, f"S{min(_COMPARED_LENGTH, max(map(len, names)) + 1)}")
+            .view(np.uint8)
+            .reshape(len(names), -1)
+        )
+        self._name_length = np.count_nonzero(self._names, axis=1).astype(np.int8)
         self.folder_size, self.kind_size = totals(self.folder), totals(self.kind)
         self._children = totals(self.folder_parent + 1, size=len(places) + 1)[1:]
 

@@ -11,7 +11,7 @@ from sitemapper.analysis.hierarchy.linking import take
 
 # No agreement could make up for less, so such a candidate is not looked at again.
 _LEAST_CHANCE = 0.002
-_CANDIDATES_AT_ONCE = 20_000
+_CANDIDATES_AT_ONCE = 5_000
 
 
 def contenders(chances: Column) -> Column:

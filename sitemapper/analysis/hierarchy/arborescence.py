@@ -1,5 +1,6 @@
 """The best tree as a whole, by the algorithm of Chu, Liu and Edmonds."""
 
+from array import array
 from collections.abc import Callable, Sequence
 
 # A score, a child and its parent.
@@ -10,8 +11,9 @@ def best_tree(best_parents: Sequence[int], edges_of: Callable[[int], list[Edge]]
     """By page, its parent. Each has an edge to the root; *edges_of* is asked only about pages in a ring."""
     count = len(best_parents)
     # Rings are contracted to groups, which are numbered after the pages.
-    chosen: list[tuple[int, int]] = [*enumerate(best_parents)]
-    outer, top = [*range(count)], [*range(count)]
+    outer, top = array("i", range(count)), array("i", range(count))
+    # By page or group, the two ends of the edge that enters it.
+    children, parents = array("i", range(count)), array("i", best_parents)
     members: dict[int, list[int]] = {}
     incoming: dict[int, list[Edge]] = {}
     is_rooted = bytearray(2 * count)
@@ -37,7 +39,9 @@ def best_tree(best_parents: Sequence[int], edges_of: Callable[[int], list[Edge]]
                 (score - best, child, parent) for score, child, parent in own if group_of(parent) != group
             ]
         incoming[group] = edges
-        chosen.append(max(edges)[1:])
+        _, child, parent = max(edges)
+        children.append(child)
+        parents.append(parent)
         return group
 
     for page in range(count):
@@ -50,13 +54,13 @@ def best_tree(best_parents: Sequence[int], edges_of: Callable[[int], list[Edge]]
                     ring.append(path.popitem()[0])
                 at = contract(ring)
             path[at] = None
-            at = group_of(chosen[at][1])
+            at = group_of(parents[at])
         for each in path:
             is_rooted[each] = True
     # The edge that enters a ring takes the place of one of the ring's own.
     for group in reversed(members):
-        member = chosen[group][0]
+        member = children[group]
         while outer[member] != group:
             member = outer[member]
-        chosen[member] = chosen[group]
-    return [parent for _, parent in chosen[:count]]
+        children[member], parents[member] = children[group], parents[group]
+    return parents[:count].tolist()

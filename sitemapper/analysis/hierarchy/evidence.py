@@ -14,7 +14,7 @@ from sitemapper.analysis.hierarchy.naming import Namings
 from sitemapper.analysis.hierarchy.nesting import Nestings
 from sitemapper.analysis.hierarchy.runs import Runs
 
-_CANDIDATES_AT_ONCE = 20_000
+_CANDIDATES_AT_ONCE = 5_000
 
 
 class Evidence:
@@ -23,8 +23,11 @@ class Evidence:
     def __init__(self, graph: Graph, runs: Runs, declarations: Declarations) -> None:
         self.size = size = len(graph.urls)
         self._depths, self._first_found_on = np.array(graph.walk.depths), np.array(graph.walk.parents)
-        self.next, self.previous = np.array(declarations.next), np.array(declarations.previous)
-        self._reading_order = np.array(declarations.reading_order())
+        self.next, self.previous = (
+            np.array(declarations.next, np.int32),
+            np.array(declarations.previous, np.int32),
+        )
+        self._reading_order = np.array(declarations.reading_order(), np.int32)
         self.addresses = Addresses(graph)
         self.linking = Linking(runs, self.addresses)
         self._listings = Listings(self.linking, self.addresses, self._depths)

@@ -7,14 +7,15 @@ from sitemapper.analysis.hierarchy.arrays import Column
 from sitemapper.analysis.hierarchy.evidence import Evidence
 from sitemapper.analysis.hierarchy.placement import Why
 
+_PAGES_AT_ONCE = 5_000
 _WHYS = (Why.BREADCRUMB, Why.NESTING, Why.BACKLINK, Why.FOLDER, Why.LISTING, Why.LINK)
 
 
 def reasons(evidence: Evidence, parents: Column) -> list[Why]:
     """The most specific evidence that the chosen parent has."""
     whys: list[Why] = []
-    for start in range(0, len(parents), 20_000):
-        parent = parents[start : start + 20_000]
+    for start in range(0, len(parents), _PAGES_AT_ONCE):
+        parent = parents[start : start + _PAGES_AT_ONCE]
         has = evidence.features_of(np.arange(start, start + len(parent)), parent)
         is_listed = (has["list_strength"] > 0) & ~has["list_in_after_words"] & ~has["list_in_paragraph"]
         is_named = (

@@ -7,4 +7,4 @@ from sitemapper.analysis.hierarchy.placement import Placement, Why
 def by_links(graph: Graph) -> Placement:
     walk = graph.walk
     whys = [Why.NONE if page in walk.orphans else Why.LINK for page in range(len(graph.urls))]
-    return Placement([*walk.parents], whys, walk.order, [1.0] * len(whys))
+    return Placement([*walk.parents], whys, [*walk.order], [1.0] * len(whys))

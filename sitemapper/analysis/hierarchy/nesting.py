@@ -14,7 +14,7 @@ class Nestings:
     def __init__(self, runs: Runs) -> None:
         self._runs = runs
         own = runs.links.where(~runs.is_menu[runs.links.run])
-        every = Links(*map(np.concatenate, zip(own, runs.menus, strict=True)))
+        every = Links.joined([own, runs.menus])
         votes = np.where(runs.is_menu, runs.times, 1).astype(np.float32)
         is_item = runs.has(Mark.FIRST_IN_ITEM, every.run) & ~runs.has(Mark.FRAGMENT, every.run)
         is_top = (runs.owner[every.run] < 0) & is_item & (runs.times[every.run] > 2)

@@ -18,7 +18,7 @@ def authors_order(evidence: Evidence, parents: Column) -> list[int]:
     nested, selves = (
         each.where(parents[each.target] == runs.owner[each.run]) for each in (nested, runs.self_links)
     )
-    run, child, position = Links(*map(np.concatenate, zip(own, nested, selves, strict=True)))
+    run, child, position = Links.joined([own, nested, selves])
     marks, is_own = runs.marks[run], runs.page[run] == parents[child]
     is_mention, is_below_heading = marks & _MENTION != 0, position >= 0
     # A list is what one region of one page says of one parent.

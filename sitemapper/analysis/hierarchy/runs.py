@@ -1,7 +1,8 @@
 """Every page's runs of links, gathered in columns."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -37,24 +38,28 @@ class Links(NamedTuple):
     def where(self, wanted: Column) -> "Links":
         return Links(*(column[wanted] for column in self))
 
+    @classmethod
+    def joined(cls, parts: Iterable["Links"]) -> "Links":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
 
 class Runs:
     """Columns by run, and their links in `links`. The links of each menu are in `menus` instead, once."""
 
     def __init__(
-        self, size: int, entry_of: Sequence[int], pages: Iterable[PageOutline], ignored: int
+        self, size: int, entry_of: Sequence[int], pages: Iterator[PageOutline], ignored: int
     ) -> None:
         """Runs that have one of the *ignored* marks are left out."""
         self.size = size
-        entries, batch = np.array([*entry_of, TOP], np.int32), _Batch()
+        entries = np.append(np.array(entry_of, np.int32), np.int32(TOP))
         parts: list[tuple[Column, ...]] = []
-        for page in pages:
-            batch.add(page)
-            if len(batch.pages) == _PAGES_AT_ONCE:
-                parts.append(batch.columns(entries, sum(len(part[0]) for part in parts), ignored))
-                batch = _Batch()
-        parts.append(batch.columns(entries, sum(len(part[0]) for part in parts), ignored))
-        self.page, self._turn, places, self.marks, self.owner, contents, *links = map(
+        # Links are by far the most, so they stay in their batches until those that say nothing are gone.
+        batches: list[Links] = []
+        while (batch := _Batch(islice(pages, _PAGES_AT_ONCE))).pages or not parts:
+            columns, links = batch.columns(entries, sum(len(part[0]) for part in parts), ignored)
+            parts.append(columns)
+            batches.append(links)
+        self.page, self._turn, places, self.marks, self.owner, contents = map(
             np.concatenate, zip(*parts, strict=True)
         )
         del parts
@@ -63,16 +68,20 @@ class Runs:
         content = numbered(contents)
         # How many pages have the very same run.
         self.times = count_distinct(content, self.page)[content]
-        every = Links(*links)
-        del links, places, contents
-        is_self = every.target == self.page[every.run]
+        del places, contents
         # A menu's link to the page that it is on.
-        self.self_links, every = every.where(is_self), every.where(~is_self)
+        self.self_links = Links.joined(each.where(each.target == self.page[each.run]) for each in batches)
         self.has_self = np.zeros(len(self.page), bool)
         self.has_self[self.self_links.run] = True
-        if np.count_nonzero((self.times < _MENU_PAGES)[every.run]) > _MANY_LINKS:
-            every = every.where((self.marks & int(Mark.FRAGMENT | Mark.AFTER_WORDS) == 0)[every.run])
-        self.length = totals(every.run, size=len(self.page))[: len(self.page)]
+        is_rare = self.times < _MENU_PAGES
+        rare_links = sum(np.count_nonzero(is_rare[each.run]) for each in batches)
+        is_kept = np.ones(len(self.page), bool)
+        if rare_links - np.count_nonzero(is_rare[self.self_links.run]) > _MANY_LINKS:
+            is_kept = self.marks & int(Mark.FRAGMENT | Mark.AFTER_WORDS) == 0
+        self.length = np.zeros(len(self.page), np.float32)
+        for at, each in enumerate(batches):
+            batches[at] = each.where(is_kept[each.run] & (each.target != self.page[each.run]))
+            np.add.at(self.length, batches[at].run, np.float32(1))
         self.links_per_page = share(totals(self.place, self.length), self.pages_with_place)
         is_frame = (self.times > self.pages_with_place[self.place] / 2) & (self.length > 2)
         is_menu = (self.times >= _MENU_PAGES) & (
@@ -80,9 +89,9 @@ class Runs:
         )
         is_first = np.zeros(len(content), bool)
         is_first[np.unique(content, return_index=True)[1]] = True
-        self.menus = every.where((is_menu & is_first)[every.run])
+        self.menus = _of_runs(batches, is_menu & is_first)
         self.is_menu = is_menu
-        self.links = every.where((~is_menu | (self.page == ROOT))[every.run])
+        self.links = _of_runs(batches, ~is_menu | (self.page == ROOT))
 
     def order_of(self, runs: Column, positions: Column) -> Column:
         """A key for the order in which links stand, page after page."""
@@ -93,16 +102,22 @@ class Runs:
         return marked
 
 
+def _of_runs(batches: list[Links], is_wanted: Column) -> Links:
+    return Links.joined(each.where(is_wanted[each.run]) for each in batches)
+
+
 class _Batch:
-    def __init__(self) -> None:
+    def __init__(self, pages: Iterable[PageOutline]) -> None:
         self.pages, self._run_counts, self._target_counts = array("i"), array("i"), array("i")
         self._turns = array("i")
         self._places, self._numbers = array("I"), array("I")
         self._marks, self._owners, self._lengths, self._targets, self._positions = (
             array("i") for _ in range(5)
         )
+        for page in pages:
+            self._add(page)
 
-    def add(self, page: PageOutline) -> None:
+    def _add(self, page: PageOutline) -> None:
         outline = page.outline
         self.pages.append(page.entry)
         self._turns.append(page.turn)
@@ -116,8 +131,8 @@ class _Batch:
         self._targets.fromlist(outline.targets)
         self._positions.fromlist(outline.positions)
 
-    def columns(self, entry_of: Column, first_run: int, ignored: int) -> tuple[Column, ...]:
-        """With entries in place of each page's own indexes."""
+    def columns(self, entry_of: Column, first_run: int, ignored: int) -> tuple[tuple[Column, ...], Links]:
+        """Return the columns by run, and the links, with entries in place of each page's own indexes."""
         entries = np.append(entry_of[np.array(self._numbers)], np.int32(TOP))
         page = np.repeat(np.array(self.pages), self._run_counts)
         turn = np.repeat(np.array(self._turns), self._run_counts)
@@ -130,7 +145,9 @@ class _Batch:
         np.add.at(contents, run, _scrambled(target))
         kept = (target >= 0) & (marks[run] & ignored == 0)
         position = np.clip(self._positions, -_FARTHEST, _FARTHEST).astype(np.int16)
-        return page, turn, places, marks, owner, contents, run[kept] + first_run, target[kept], position[kept]
+        return (page, turn, places, marks, owner, contents), Links(
+            run[kept] + first_run, target[kept], position[kept]
+        )
 
 
 def _scrambled(numbers: Column) -> Column:
