@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import orjson
 
-from sitemapper.model.fingerprint import Fingerprint, Traits
+from sitemapper.model.fingerprint import Controls, Fingerprint
 from sitemapper.model.regions import REGIONS_BY_INITIAL, Region
 from sitemapper.model.text import one_line
 from sitemapper.model.urls import C0_OR_SPACE
@@ -154,7 +154,7 @@ class FetchNotes:
     # By page, the fragments that links ask of it.
     fragments: bytes = b"{}"
     # None unless it is an HTML page.
-    traits: Traits | None = None
+    controls: Controls | None = None
     # Only for a page that may be compared with another.
     fingerprint: Fingerprint | None = None
     # A Content as JSON, if the crawl reads that. It is packed, as only its end needs it.

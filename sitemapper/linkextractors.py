@@ -5,11 +5,11 @@ from collections.abc import Container
 from scrapy.http import Response
 from scrapy.link import Link
 
-from sitemapper.crawling.following import LinkFilter
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
+from sitemapper.crawling.queues import LinkFilter
 from sitemapper.items import Resource
-from sitemapper.middlewares.headers import plain_headers
+from sitemapper.middlewares.requests import plain_headers
 from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.pool import ParserPool
 from sitemapper.parsing.responses import RawResponse, parse_response

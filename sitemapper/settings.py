@@ -40,7 +40,7 @@ ITEM_PIPELINES = {"sitemapper.pipelines.CrawlPipeline": 800}
 
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {
-    **dict.fromkeys(exporters.FORMATS, "sitemapper.feeds.exporter.SiteExporter"),
-    "csv": "sitemapper.feeds.items.CsvExporter",
-    "xml": "sitemapper.feeds.items.XmlExporter",
+    **dict.fromkeys(exporters.FORMATS, "sitemapper.feeds.exporters.SiteExporter"),
+    "csv": "sitemapper.feeds.exporters.CsvExporter",
+    "xml": "sitemapper.feeds.exporters.XmlExporter",
 }

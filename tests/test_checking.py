@@ -2,7 +2,7 @@
 
 import pytest
 
-from sitemapper.analysis.anchors import is_found
+from sitemapper.analysis.links.anchors import is_found
 from sitemapper.parsing.css import sheet_urls
 from tests.support.services import ftp_server
 from tests.support.web import HANG_UP, Answer, page, redirect, unused_port

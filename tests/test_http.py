@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from protego import Protego
 
-from sitemapper.handlers.tls import tls_context
-from sitemapper.parsing.codings import decode, zstd
-from sitemapper.parsing.robots import rules_for
+from sitemapper.handlers.client import tls_context
+from sitemapper.parsing.http.codings import decode, zstd
+from sitemapper.parsing.sitemaps import rules_for
 from tests.support.product import need
 from tests.support.web import Answer, Raw, page, redirect
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitemapper.analysis.labels import shared_suffix
+from sitemapper.analysis.map.tree import shared_suffix
 from tests.support.reading import ORIGIN, paths, read, site_of
 from tests.support.web import page
 

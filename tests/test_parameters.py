@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from sitemapper.model.queries import names_of, without_names
+from sitemapper.model.parameters import names_of, without_names
 from tests.support.long_crawls import FORMATS, results
 from tests.support.programs import NOINDEX, TREES, article, lessons, mapped, program, prose
 from tests.support.web import Answer, page, redirect

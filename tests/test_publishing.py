@@ -8,9 +8,9 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from sitemapper.crawling.local.folder import file_url
 from sitemapper.exporters.sitemap import render
-from sitemapper.model.ci_commands import IN_JSON, without_commands
+from sitemapper.folders.folder import file_url
+from sitemapper.model.text import IN_JSON, without_commands
 from sitemapper.model.urls import Mount, Scope
 from tests.support.reading import read, site_of
 from tests.support.web import Answer, page, redirect

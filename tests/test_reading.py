@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from itemadapter import ItemAdapter
 
 from sitemapper.items import Link
-from sitemapper.parsing.metadata import forbids_indexing
-from sitemapper.parsing.refresh import parse_refresh
+from sitemapper.parsing.html.metadata import forbids_indexing, parse_refresh
 from tests.support.reading import ORIGIN, paths, read
 
 

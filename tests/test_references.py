@@ -2,7 +2,7 @@
 
 import pytest
 
-from sitemapper.model.schemes import meant_url
+from sitemapper.model.urls import meant_url
 from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.css import sheet_urls
 from sitemapper.parsing.sitemaps import sitemap_entries

@@ -197,8 +197,8 @@ def test_ctrl_c_waits_for_no_slow_server_and_a_resume_asks_again_for_what_was_re
     [
         ("sitemapper.options", False),
         ("sitemapper.spiders.sitemap", True),
-        ("sitemapper.exporters.tree", True),
-        ("sitemapper.exporters.tree", False),
+        ("sitemapper.exporters.maps", True),
+        ("sitemapper.exporters.maps", False),
     ],
 )
 def test_ctrl_c_before_and_after_the_crawl_ends_it_at_once(tmp_path, files, module, with_scrapy):

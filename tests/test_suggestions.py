@@ -2,8 +2,8 @@
 
 import pytest
 
-from sitemapper.analysis.anchor_guesses import AnchorGuesser
-from sitemapper.analysis.guesses import Guesser
+from sitemapper.analysis.links.guesses import Guesser
+from sitemapper.analysis.links.suggestions import AnchorGuesser
 from sitemapper.store.schema import UrlRow
 
 PATHS = ["/", "/docs/installation.html", "/docs/getting-started/", "/news/2020.html", "/bread/"]

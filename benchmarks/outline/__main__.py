@@ -39,7 +39,7 @@ def scores_without(generator: str) -> dict[str, Score]:
     weights = fit([each for each in _EXAMPLES if family(each.name) != generator])
     fitted = model.Model(model.Forest(weights["first"]), model.Forest(weights["second"]))
     left_out = (each for each in _EXAMPLES if family(each.name) == generator and not each.variation)
-    return {each.name: each.score(fitted.chances(each.evidence)) for each in left_out}
+    return {each.name: each.score(each.chances(fitted)) for each in left_out}
 
 
 def leave_one_out() -> dict[str, Score]:
@@ -68,7 +68,7 @@ if __name__ == "__main__":
     if "fit" in given.steps:
         write_weights()
     for heading, set_aside in (("Fitted on", False), ("Set aside", True)) if "score" in given.steps else ():
-        chances = model.fitted_model().chances
-        show(heading, {each.name: each.score(chances(each.evidence)) for each in examples(set_aside)})
+        fitted = model.fitted_model()
+        show(heading, {each.name: each.score(each.chances(fitted)) for each in examples(set_aside)})
     if "leave-one-out" in given.steps:
         show("With its generator left out", leave_one_out())

@@ -6,9 +6,8 @@ import lightgbm
 import numpy as np
 
 from benchmarks.outline.scoring import Example
-from sitemapper.analysis.hierarchy.agreement import agreement_features, contenders
 from sitemapper.analysis.hierarchy.arrays import numbered, totals
-from sitemapper.analysis.hierarchy.model import MAX_SPLITS, Forest, softmax
+from sitemapper.analysis.hierarchy.model import MAX_SPLITS, Forest, agreement_features, contenders, softmax
 
 _PAGES_PER_SITE = 250
 _FOLDS = 4

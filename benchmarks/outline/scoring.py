@@ -12,8 +12,7 @@ import numpy as np
 
 from benchmarks.outline.corpus import CRAWLS, Truth, key, truth_of
 from sitemapper.analysis.hierarchy.evidence import Evidence
-from sitemapper.analysis.hierarchy.gathering import gather
-from sitemapper.analysis.hierarchy.outline import place
+from sitemapper.analysis.hierarchy.outline import gather, place
 from sitemapper.analysis.site import Site
 
 
@@ -74,8 +73,14 @@ class Example:
         with closing(site.database):
             return cls(name, site, truth_of(name), worth, variation)
 
+    def chances(self, model):
+        return model.chances(
+            self.evidence, np.concatenate([*map(model.first.score, self.evidence.features())])
+        )
+
     def parents(self, chances) -> dict[str, str]:
-        placed = place(self.graph, self.evidence, chances, self.declarations.parents()).parents
+        unexplained = np.zeros(len(chances), np.int8)
+        placed = place(self.graph, self.evidence, chances, self.declarations.parents(), unexplained).parents
         found = {}
         for page, parent in enumerate(placed):
             # Two URLs may have one key.

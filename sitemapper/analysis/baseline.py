@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.analysis.completeness import Coverage
+from sitemapper.analysis.coverage import Coverage
 from sitemapper.analysis.crawl import Crawl
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, RULE_NAMES, Finding

@@ -10,13 +10,12 @@ from urllib.parse import unquote
 from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.items import FetchNotes, Link, PlacedLink
 from sitemapper.model.errors import SitemapperError
-from sitemapper.model.findings import Use
+from sitemapper.model.findings import Source, Use
 from sitemapper.model.policy import matches
-from sitemapper.model.sources import Source
 from sitemapper.model.urls import MAX_HOPS, first_spellings, origin_of, without_index_name
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
-from sitemapper.parsing.media import is_document
+from sitemapper.parsing.http.media import is_document
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import UrlRow
 
@@ -70,7 +69,7 @@ class Crawl:
     @cached_property
     def outcomes(self) -> Outcomes:
         outcomes = Outcomes((row.url, row) for row in self.database.url_rows())
-        for url in outcomes.keys() & (corrections := self.facts.lessons.corrections):
+        for url in outcomes.keys() & (corrections := self.facts.conclusions.corrections):
             row, reason = outcomes[url], corrections[url]
             outcomes[url] = UrlRow(url, row.kind, reason.verdict, reason, row.status)
         return outcomes
@@ -83,7 +82,7 @@ class Crawl:
             raise SitemapperError(f"{self.database.name} lacks part of its crawl; crawl again") from None
 
     @cached_property
-    def twins(self) -> dict[str, str]:
+    def duplicates(self) -> dict[str, str]:
         """Index pages that are the same as their folder, and other spellings of a page, each with that."""
         outcomes = self.outcomes
         escaped = (url for url in outcomes if "%" in url)
@@ -163,13 +162,13 @@ class Crawl:
         # Imported late, as few checks are given their sources.
         from sitemapper.analysis.sources.addresses import segments_of
         from sitemapper.analysis.sources.finder import SourceFinder
-        from sitemapper.analysis.sources.pairing import Page
+        from sitemapper.analysis.sources.pairing import BuiltPage
 
         folder, sources = self.facts.folder, self.options.sources
         assert sources
         pages = [
-            Page(url, segments_of(unquote(self.relative(url))), row.title)
+            BuiltPage(url, segments_of(unquote(self.relative(url))), row.title)
             for url, row in self.outcomes.items()
-            if row.is_html and not row.redirect_to and url not in self.twins
+            if row.is_html and not row.redirect_to and url not in self.duplicates
         ]
         return SourceFinder(sources.resolve(), Path(folder).resolve() if folder else None, pages)

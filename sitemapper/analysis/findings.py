@@ -1,105 +1,162 @@
-"""What is wrong with a site's links, and what helps to mend them."""
+"""Findings as people read them: grouped by URL or by cause, and with the places where to fix them."""
 
-from collections import Counter
-from functools import cached_property
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from sitemapper.analysis.anchors import missing_anchors
-from sitemapper.analysis.crawl import Crawl
-from sitemapper.analysis.locations import shown_url
-from sitemapper.analysis.problems import find_problems
 from sitemapper.model.findings import Finding, Use, in_order
-from sitemapper.model.verdicts import BAD, Reason, Verdict
-from sitemapper.store.schema import UrlRow
+from sitemapper.model.regions import LANDMARKS, MIN_TEMPLATE_PAGES
+from sitemapper.model.text import counted, printable
+from sitemapper.model.urls import LIST_SCHEME
+from sitemapper.store.schema import CrawlFacts
 
-_LASTING = (Reason.PERMANENT, Reason.ALIAS, Reason.REFRESH)
-
-
-class Redirect(NamedTuple):
-    # From the URL that is linked to the one that answers.
-    chain: list[UrlRow]
-    uses: list[Use]
-
-    @property
-    def url(self) -> str:
-        return self.chain[0].url
-
-    @property
-    def final(self) -> str:
-        return self.chain[-1].url
-
-    @property
-    def moved_to(self) -> str:
-        """What the link should become: a temporary redirect may lead elsewhere tomorrow."""
-        return next(row.url for row in self.chain if row.reason not in _LASTING)
-
-    @property
-    def route(self) -> str:
-        """Every step in words, if there is more than one."""
-        *hops, end = (row for row in self.chain if row.reason is not Reason.ALIAS)
-        steps = (f"{hop.url} ({hop.reason if hop.reason is Reason.REFRESH else hop.status})" for hop in hops)
-        return " → ".join([*steps, end.url]) if len(hops) > 1 else ""
+UsesByPage = dict[str, list[Use]]
+# A report for people names this many of the pages that use a target, before it counts or folds the rest.
+SHOWN_PAGES = 5
+# A rule's other causes, and those on single pages, make one entry, so that no rule crowds out the others.
+_MAX_CAUSES = 5
+_MAX_DETAILS = 5
 
 
-class BadLinks:
-    def __init__(self, crawl: Crawl) -> None:
-        self._crawl = crawl
+def by_page(uses: Iterable[Use]) -> UsesByPage:
+    return {page: [*found] for page, found in groupby(in_order(uses), attrgetter("page"))}
 
-    @cached_property
-    def problems(self) -> dict[str, Finding]:
-        crawl = self._crawl
-        fragments = (asked for _, asked in crawl.database.fragments()) if crawl.options.check_anchors else ()
-        missing = missing_anchors(fragments, crawl.outcomes, crawl.database.anchors_of)
-        found = find_problems(
-            crawl.outcomes, missing, crawl.uses_of, crawl.twins, crawl.facts.expected, self._doubts()
-        )
-        return {url: problem for url, problem in found.items() if not crawl.is_ignored(url)}
 
-    def _doubts(self) -> dict[str, Reason]:
-        """By URL, why its link is unverified whatever its outcome says."""
-        crawl, index = self._crawl, self._crawl.link_index
-        doubts = dict.fromkeys(crawl.facts.lessons.fallbacks, Reason.CATCH_ALL)
-        failing = {
-            url for url in index.for_scripts if crawl.outcomes.destination(url).verdict is Verdict.BROKEN
-        }
-        uses = Counter(url for _, urls in index.users(index.pages, failing) for url in urls)
-        return doubts | {url: Reason.FOR_SCRIPTS for url in failing if uses[url] == index.for_scripts[url]}
+def where_used(uses: Iterable[Use]) -> str:
+    """Return words such as "in the footer of 12 pages", which say that one template needs fixing."""
+    pages = by_page(uses)
+    shared = set(LANDMARKS if len(pages) >= MIN_TEMPLATE_PAGES else ())
+    for found in pages.values():
+        shared &= {use.region for use in found}
+    region = next(filter(shared.__contains__, LANDMARKS), None)
+    return f"{f'in the {region} of' if region else 'on'} {counted(len(pages), 'page')}"
 
-    def describe(self, finding: Finding) -> str:
-        """Return what is wrong and, for a bad link, what was most likely meant."""
-        if not (meant := self.suggestion_for(finding)):
-            return finding.message
-        return f"{finding.message}; did you mean {shown_url(self._crawl.facts, meant)}?"
 
-    def suggestion_for(self, finding: Finding) -> str | None:
-        return self.suggestions.get(finding.url) if finding.reason else None
+def by_url(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Merge neighbours that have the same rule and URL. The detail of each then says everything."""
+    for (_, url), found in groupby(findings, attrgetter("rule.name", "url")):
+        first, *others = group = [*found]
+        if first.reason or not (others or first.subject):
+            yield first if first.reason else Finding(url, first.message, "", first.uses, first.rule)
+            continue
+        details = [*dict.fromkeys(filter(None, map(_in_words, group)))]
+        if len(details) > _MAX_DETAILS:
+            details[_MAX_DETAILS:] = [f"and {len(details) - _MAX_DETAILS:,} more"]
+        uses = [use for each in group for use in each.uses] if others else first.uses
+        yield Finding(url, printable("; ".join(details)) or first.rule.title, "", uses, first.rule)
 
-    @cached_property
-    def suggestions(self) -> dict[str, str]:
-        """By the URL of a problem, the existing one that was most likely meant."""
-        if not self.problems:
-            return {}
-        # Imported late, as most checks find nothing.
-        from sitemapper.analysis.suggestions import suggest_targets
 
-        return suggest_targets(self._crawl, [*self.problems.values()])
+def _in_words(finding: Finding) -> str:
+    if finding.subject != finding.url or not finding.uses:
+        return finding.said_on(finding.url)
+    first, *others = by_page(finding.uses)
+    users = f"used by {first} and {counted(len(others), 'other page')}" if others else f"used by {first}"
+    return ", ".join(filter(None, [finding.detail, users]))
 
-    @cached_property
-    def redirects(self) -> list[Redirect]:
-        """The permanent redirects that pages link to and that end well; the others are problems."""
-        outcomes = self._crawl.outcomes
-        moved = {
-            url
-            for url, row in outcomes.items()
-            if row.reason is Reason.PERMANENT and outcomes.destination(url).verdict not in BAD
-            if url not in self._crawl.facts.expected
-        }
-        referrers: dict[str, set[Use]] = {}
-        for link, referrer in self._crawl.uses_of(moved):
-            if not self._crawl.is_ignored(link.url):
-                referrers.setdefault(link.url, set()).add(referrer)
-        order = sorted(referrers, key=lambda url: (-len({each.page for each in referrers[url]}), url))
-        return [Redirect(outcomes.chain(url), in_order(referrers[url])) for url in order]
 
-    def count(self, verdict: Verdict) -> int:
-        return sum(problem.verdict is verdict for problem in self.problems.values())
+def by_cause(findings: Iterable[Finding]) -> list[Finding]:
+    """Merge them into one for each cause, in the order in which to fix them.
+
+    Each has its subject for a URL. Where that is empty, the text of each use says what is wrong there.
+    """
+    causes: list[Finding] = []
+    for _, group in groupby(findings, attrgetter("rule.name")):
+        found = [*group]
+        causes += found if found[0].reason else _causes_of_one_rule(found)
+    return sorted(causes, key=lambda cause: (cause.rule.severity.rank, -cause.page_count))
+
+
+def _causes_of_one_rule(findings: list[Finding]) -> Iterator[Finding]:
+    rule = findings[0].rule
+    groups: defaultdict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.subject, finding.detail].append(finding)
+    causes = [
+        Finding(subject, detail, subject, in_order(use for each in group for use in each.places), rule)
+        for (subject, detail), group in groups.items()
+        if subject
+    ]
+    causes.sort(key=lambda cause: (-cause.page_count, cause.subject, cause.detail))
+    if len(causes) > 1:
+        causes = [cause for cause in causes[:_MAX_CAUSES] if cause.page_count > 1]
+    for cause in causes:
+        del groups[cause.subject, cause.detail]
+        yield cause
+    rest = (
+        use._replace(text=printable(finding.said_on(use.page)))
+        for group in groups.values()
+        for finding in group
+        for use in finding.places
+    )
+    if groups:
+        yield Finding("", uses=in_order(rest), rule=rule)
+
+
+_MAX_LINES = 5
+
+
+class Location(NamedTuple):
+    """The best that is known: a source, a built file, or else a page's URL."""
+
+    name: str
+    is_file: bool
+    line: int
+    column: int = 0
+
+    def __str__(self) -> str:
+        if not self.line:
+            return self.name
+        # Editors and terminals open FILE:LINE, but after a URL it would spoil the link.
+        if self.is_file:
+            return f"{self.name}:{self.line}" + f":{self.column}" * bool(self.column)
+        return f"{self.name} line {self.line}" + f", column {self.column}" * bool(self.column)
+
+
+def source_of(facts: CrawlFacts, url: str) -> str:
+    """A page's file if the site is a local folder, and otherwise its URL."""
+    return facts.file_of(url) or url.removeprefix(LIST_SCHEME)
+
+
+def location_of(facts: CrawlFacts, referrer: Use) -> Location:
+    if referrer.source.file:
+        return Location(referrer.source.file, True, referrer.source.line)
+    name = source_of(facts, referrer.page)
+    return Location(name, name != referrer.page, referrer.line, referrer.column)
+
+
+def by_file(pages: dict[str, list[Use]]) -> list[list[Use]]:
+    """The uses of each source or page. Pages that have their link from one template come together."""
+    groups: dict[str, list[Use]] = {}
+    for use in (use for uses in pages.values() for use in uses):
+        groups.setdefault(use.source.file or use.page, []).append(use)
+    return [*groups.values()]
+
+
+def describe_file(facts: CrawlFacts, uses: list[Use]) -> str:
+    """The first of its uses, and the lines of the others."""
+    (first, text), *others = sorted({(location_of(facts, use), use.text) for use in uses})
+    lines = [*dict.fromkeys(str(each.line) for each, _ in others if each.line not in (0, first.line))]
+    where = f", on line{'s' * (len(lines) > 1)} {', '.join(lines[:_MAX_LINES])}" * bool(lines)
+    more = f" (and {len(others):,} more{where}{'…' * (len(lines) > _MAX_LINES)})"
+    return _with_text(first, text) + more * bool(others)
+
+
+def describe_use(facts: CrawlFacts, referrer: Use) -> str:
+    return _with_text(location_of(facts, referrer), referrer.text)
+
+
+def _with_text(location: Location, text: str) -> str:
+    return f'{location} "{text}"' if text else str(location)
+
+
+def shown_url(facts: CrawlFacts, url: str) -> str:
+    """As its author would know it: the anchor is not escaped, and a repository's file goes by its path."""
+    address, hash_sign, fragment = url.partition("#")
+    if facts.is_repository and address.startswith("file:"):
+        file = facts.file_of(address) or posixpath.relpath(address, facts.root)
+        address = file + "/" * address.endswith("/")
+    return address + hash_sign + printable(unquote(fragment))

@@ -2,12 +2,12 @@
 
 from enum import StrEnum
 
-from sitemapper.analysis.chains import ChainEnds
 from sitemapper.analysis.crawl import Crawl
+from sitemapper.analysis.map.identity import ChainEnds
 from sitemapper.analysis.mapped import MappedCrawl
 from sitemapper.model.urls import normalise
 from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
-from sitemapper.parsing.media import HTML_TYPES
+from sitemapper.parsing.http.media import HTML_TYPES
 from sitemapper.store.schema import UrlRow
 
 
@@ -53,11 +53,11 @@ def explain_not_indexable(crawl: Crawl, url: str) -> str | None:
 
 def is_canonicalised(crawl: Crawl, page: UrlRow) -> bool:
     """Whether it names another page as canonical. A folder with no public URL cannot tell."""
-    named, twins = page.canonical, crawl.twins
+    named, duplicates = page.canonical, crawl.duplicates
     if not named or (page.url.startswith("file:") and not named.startswith("file:")):
         return False
     end = crawl.outcomes.destination(named).url if named in crawl.outcomes else named
-    return normalise(twins.get(end, end)) != normalise(twins.get(page.url, page.url))
+    return normalise(duplicates.get(end, end)) != normalise(duplicates.get(page.url, page.url))
 
 
 def real_steps(crawl: Crawl, url: str) -> list[UrlRow]:

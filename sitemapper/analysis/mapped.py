@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
-from sitemapper.analysis.completeness import Coverage
+from sitemapper.analysis.coverage import Coverage
 from sitemapper.analysis.crawl import Crawl
-from sitemapper.analysis.findings import BadLinks
+from sitemapper.analysis.links.problems import BadLinks
+from sitemapper.analysis.map.tree import Node
 from sitemapper.analysis.site_map import SiteMap
-from sitemapper.analysis.tree import Node
 from sitemapper.model.findings import Finding
 from sitemapper.options import Options
 from sitemapper.store.database import CrawlDatabase

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Self
 
 from sitemapper.analysis.baseline import Baseline
 from sitemapper.analysis.check import Check
+from sitemapper.analysis.findings import by_cause
 from sitemapper.analysis.mapped import MappedCrawl
-from sitemapper.analysis.uses import by_cause
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, Finding, Severity
 from sitemapper.model.text import counted

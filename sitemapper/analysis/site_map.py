@@ -4,21 +4,28 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from sitemapper.analysis.clutter import Clutter, MapEntries, merge_variants, sort_entries
 from sitemapper.analysis.crawl import Crawl
-from sitemapper.analysis.findings import BadLinks
-from sitemapper.analysis.graph import Graph
-from sitemapper.analysis.hierarchy.corrections import correct
-from sitemapper.analysis.hierarchy.links import by_links
-from sitemapper.analysis.hierarchy.paths import by_paths
-from sitemapper.analysis.hierarchy.placement import Placement
-from sitemapper.analysis.labels import labels_from_links, shared_suffix
-from sitemapper.analysis.map_all import add_clutter
-from sitemapper.analysis.pages import find_entries
-from sitemapper.analysis.spellings import preferred_spellings
-from sitemapper.analysis.tree import Node, assemble
-from sitemapper.analysis.variants import find_forms, find_variants
-from sitemapper.model.lessons import Variant
+from sitemapper.analysis.hierarchy.simple import by_links, by_paths, correct
+from sitemapper.analysis.links.problems import BadLinks
+from sitemapper.analysis.map.graph import Graph
+from sitemapper.analysis.map.identity import (
+    Clutter,
+    MapEntries,
+    find_entries,
+    merge_variants,
+    preferred_spellings,
+    sort_entries,
+)
+from sitemapper.analysis.map.tree import (
+    Node,
+    Placement,
+    add_clutter,
+    assemble,
+    labels_from_links,
+    shared_suffix,
+)
+from sitemapper.analysis.map.variants import find_forms, find_variants
+from sitemapper.model.conclusions import Variant
 from sitemapper.model.outline import Outline
 from sitemapper.model.text import natural_order
 from sitemapper.model.urls import locate
@@ -76,7 +83,7 @@ class SiteMap:
     @cached_property
     def entries(self) -> dict[str, str]:
         """For each URL that the map shows in some way, the URL that it is shown as."""
-        entries = find_entries(self._crawl.outcomes, self._crawl.twins, self._bad_links.problems)
+        entries = find_entries(self._crawl.outcomes, self._crawl.duplicates, self._bad_links.problems)
         return merge_variants(entries, self.variants, entries.get(self._crawl.facts.landing, ""))
 
     @property
@@ -184,7 +191,7 @@ class SiteMap:
     def outlines(self) -> Iterator[tuple[str, int, Outline]]:
         """Of each entry's own page, at turn 0, and of its later pages, whose lists count as its own."""
         shown, linking = self._map_entries.shown, self._crawl.link_index.pages
-        later = (url for url, kind in self.clutter.items() if kind is Clutter.LATER_PAGE and url in shown)
+        later = (url for url, kind in self.clutter.items() if kind is Clutter.PAGINATION and url in shown)
         turns, counts = {}, Counter[str]()
         for url in sorted(later, key=natural_order):
             counts[shown[url]] += 1

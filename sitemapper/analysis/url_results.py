@@ -106,7 +106,7 @@ class LinkCounts:
         for number, targets in index.pages.by_number() if others else ():
             url = index.urls[number]
             is_list = site.outcomes[url].kind is not Kind.PAGE and targets
-            if not is_list and url not in site.twins:
+            if not is_list and url not in site.duplicates:
                 self._to_others.update(others.intersection(targets + index.assets.rows[number]) - {number})
         for url, pages, assets in site.database.unfollowed_targets():
             self._count_unfollowed(site, url, pages, assets)
@@ -135,7 +135,7 @@ def store_url_results(site: MappedCrawl) -> None:
     counts, results, index = LinkCounts(site), site.database.results, site.link_index
     results.add_urls(_url_results(site, places, counts), UrlResult._fields)
     results.add_respellings(site.map.spellings)
-    pages = [url for url in counts.outlinks if url not in site.twins]
+    pages = [url for url in counts.outlinks if url not in site.duplicates]
     results.add_template_links(
         _common_targets(index, pages) if site.facts.is_whole else None, most_of(len(pages))
     )

@@ -13,12 +13,11 @@ from scrapy.settings import Settings
 
 from sitemapper.analysis.site import Site
 from sitemapper.api.messages import encode_error
-from sitemapper.cli.console.counter import ProgressCounter
 from sitemapper.cli.console.reporter import Reporter
-from sitemapper.cli.console.runner import Runner
+from sitemapper.cli.console.runner import ProgressCounter, Runner
 from sitemapper.cli.settings import own_settings, quieten
 from sitemapper.crawling.run import OutputLog
-from sitemapper.feeds.export import export
+from sitemapper.feeds.setup import export
 from sitemapper.model.errors import SitemapperError, as_named
 
 

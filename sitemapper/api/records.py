@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from sitemapper.model.sources import Source
+from sitemapper.model.findings import Source
 from sitemapper.model.verdicts import Reason, Verdict
 
 

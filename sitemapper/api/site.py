@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from sitemapper.analysis import site as analysis
-from sitemapper.analysis import tree
-from sitemapper.analysis.uses import by_url
+from sitemapper.analysis.findings import by_url
+from sitemapper.analysis.map import tree
 from sitemapper.api.records import Finding, Link, Node, Page, Problem, Referrer
 from sitemapper.model.errors import UsageError
 from sitemapper.model.verdicts import Verdict
@@ -116,7 +116,7 @@ class Site:
     def write(self, uri: str | os.PathLike[str], **options: Any) -> None:
         """Write one output, named as for `-O`: a file or a URI, with `:FORMAT` if its name does not say."""
         from sitemapper.cli.settings import own_settings
-        from sitemapper.feeds.export import export
+        from sitemapper.feeds.setup import export
 
         asked = _with_options(dict(self._site.options), options | {"output": [os.fspath(uri)]})
         # A site of its own, as options change the answers, and some formats change the tree.

@@ -6,7 +6,7 @@ import os
 import sys
 from typing import NoReturn
 
-from sitemapper.cli.interrupts import exit_on_interrupt
+from sitemapper.cli.process import exit_on_interrupt
 
 
 def main() -> NoReturn:

@@ -4,8 +4,7 @@ import argparse
 import sys
 
 from sitemapper.cli.console.messages import show, show_json
-from sitemapper.cli.console.pages import describe_parts
-from sitemapper.cli.one_page import add_page_arguments
+from sitemapper.cli.console.pages import add_page_arguments, describe_parts
 from sitemapper.page import analyse, load
 
 

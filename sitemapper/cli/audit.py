@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from sitemapper.cli.crawling import add_crawl_arguments, crawl
-from sitemapper.cli.flags import given_options
+from sitemapper.cli.crawling import add_crawl_arguments, crawl, given_options
 from sitemapper.cli.parser import Parser
 from sitemapper.model.errors import UsageError
 from sitemapper.options import EXPORT_OPTIONS
@@ -24,7 +23,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.cli.console.auditor import Auditor
+    from sitemapper.cli.console.checks import Auditor
     from sitemapper.cli.export import export_kept
     from sitemapper.store.files import is_database
 

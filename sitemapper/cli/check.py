@@ -21,6 +21,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from sitemapper.cli.console.checker import Checker
+    from sitemapper.cli.console.checks import Checker
 
     return crawl(given, Checker(), SITEMAPPER_CHECKING=True)

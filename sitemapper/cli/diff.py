@@ -8,8 +8,8 @@ from sitemapper.analysis.changes.diff import compare, harm_of
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.messages import FOUND_FAULTS, say, show, show_json, write_out
 from sitemapper.exporters.changes import as_html, as_markdown, sections, text_lines
-from sitemapper.model.ci_commands import IN_MARKUP, without_commands
 from sitemapper.model.errors import spell
+from sitemapper.model.text import IN_MARKUP, without_commands
 
 # Besides those that steer a crawl.
 _SHAPING = {"hierarchy", "parents", "ignore", "ignore_rules", "check_anchors"}
@@ -67,7 +67,7 @@ def run(given: argparse.Namespace) -> int:
 def _write_outputs(site: Site) -> None:
     # Imported late, as they bring Scrapy.
     from sitemapper.cli.settings import own_settings
-    from sitemapper.feeds.export import export
+    from sitemapper.feeds.setup import export
 
     if failures := export(site, own_settings()).all_failures():
         raise failures[0]

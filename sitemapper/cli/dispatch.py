@@ -11,7 +11,7 @@ from sitemapper.model.errors import SitemapperError
 COMMANDS = {
     "map": "Crawl a site and print its map.",
     "check": "Crawl a site, a folder or some files and print the broken links.",
-    "audit": "Crawl a site, or read a kept crawl, and print what to mend first.",
+    "audit": "Crawl a site, or read a kept crawl, and print what to fix first.",
     "export": "Write any output from a kept crawl, with no network.",
     "query": "Ask a kept crawl a question in SQL.",
     "diff": "List what changed between two kept crawls.",

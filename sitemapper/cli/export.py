@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitemapper.cli.console.messages import complain, say
-from sitemapper.cli.crawling import add_scrapy_arguments, make_settings
-from sitemapper.cli.flags import add_flags, given_options
+from sitemapper.cli.crawling import add_flags, add_scrapy_arguments, given_options, make_settings
 from sitemapper.cli.parser import Parser
 from sitemapper.model.errors import SitemapperError
 from sitemapper.options import EXPORT_OPTIONS, Options
@@ -41,8 +40,8 @@ def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | Non
     from scrapy.utils.log import configure_logging
 
     from sitemapper.analysis.site import Site
-    from sitemapper.cli.console.summary import summary, written
-    from sitemapper.feeds.export import export
+    from sitemapper.cli.console.reporter import summary, written
+    from sitemapper.feeds.setup import export
 
     began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT=None if reporter else "txt")
     configure_logging(settings)

@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 
 from sitemapper.cli.console.messages import show, show_json, write_out
-from sitemapper.cli.console.pages import describe_links
-from sitemapper.cli.one_page import add_page_arguments
-from sitemapper.model.ci_commands import IN_MARKUP, without_commands
+from sitemapper.cli.console.pages import add_page_arguments, describe_links
+from sitemapper.model.text import IN_MARKUP, without_commands
 from sitemapper.page import find_links, load
 
 _FILTERS = {

@@ -6,8 +6,7 @@ import io
 import sys
 
 from sitemapper.cli.console.messages import say, show, show_json
-from sitemapper.cli.console.pages import describe_lists
-from sitemapper.cli.one_page import add_page_arguments
+from sitemapper.cli.console.pages import add_page_arguments, describe_lists
 from sitemapper.model.text import spreadsheet_text
 from sitemapper.page import RecordList, find_lists, load
 

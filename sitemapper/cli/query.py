@@ -14,8 +14,7 @@ from sitemapper.cli.console.messages import say, show, show_json, write_out
 from sitemapper.cli.parser import Parser
 from sitemapper.exporters.csv import render_table
 from sitemapper.exporters.tables import Table
-from sitemapper.model.ci_commands import without_commands
-from sitemapper.model.text import printable
+from sitemapper.model.text import printable, without_commands
 from sitemapper.store.database import CrawlDatabase, open_for_reading
 from sitemapper.store.files import temporary_copy, translated
 from sitemapper.store.query import Answer, run_query

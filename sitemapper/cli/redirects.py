@@ -9,13 +9,13 @@ from sitemapper.analysis.changes.moves import plan_moves
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.messages import Verbatim, say, show, show_json, write_out
 from sitemapper.cli.parser import Parser
-from sitemapper.exporters.redirects import refresh_pages, review, servers
+from sitemapper.exporters import redirects
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.redirects import Confidence, Move
-from sitemapper.options.redirect_maps import read_redirect_map
+from sitemapper.options.url_tables import read_redirect_map
 from sitemapper.store.files import is_database
 
-_RULES = {"nginx": servers.nginx, "apache": servers.apache, "_redirects": servers.redirects_file}
+_RULES = {"nginx": redirects.nginx, "apache": redirects.apache, "_redirects": redirects.redirects_file}
 _EXAMPLES = {
     "Pair the pages, to review them in a spreadsheet": "old.db new.db --format csv > moves.csv",
     "Turn the reviewed table into rules": "moves.csv --format nginx > redirects.conf",
@@ -45,16 +45,16 @@ def run(given: argparse.Namespace) -> int:
     moves = [move if move.confidence in wanted else replace(move, target=None) for move in _moves(given)]
     matched = [move for move in moves if move.target]
     if given.format == "text":
-        show(review.text_lines(moves))
+        show(redirects.text_lines(moves))
     elif given.format == "json":
-        show_json(review.as_json(moves))
+        show_json(redirects.as_json(moves))
     elif given.format == "csv":
-        write_out("".join(review.as_csv(moves)))
+        write_out("".join(redirects.as_csv(moves)))
     elif given.format in _RULES:
         write_out("".join(_RULES[given.format](matched, _warn)))
     else:
         try:
-            refresh_pages.write_pages(matched, given.folder, _warn)
+            redirects.write_pages(matched, given.folder, _warn)
         except OSError as error:
             raise SitemapperError(f"cannot write {error.filename}: {error.strerror}") from None
     counts = Counter(move.confidence for move in matched)

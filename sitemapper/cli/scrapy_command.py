@@ -8,7 +8,7 @@ from scrapy import Spider
 from scrapy.commands import BaseRunSpiderCommand
 from scrapy.crawler import AsyncCrawlerProcess
 
-from sitemapper.cli.interrupts import exit_on_interrupt
+from sitemapper.cli.process import exit_on_interrupt
 from sitemapper.model.errors import UsageError
 
 
@@ -57,7 +57,7 @@ class SiteCommand(BaseRunSpiderCommand, ABC):
 
     def _add_feeds(self, spider_class: type[Spider], appended: list[str], replaced: list[str]) -> None:
         from sitemapper.cli.settings import quieten
-        from sitemapper.feeds.exporter import known_formats
+        from sitemapper.feeds.exporters import known_formats
         from sitemapper.feeds.outputs import parse_outputs
 
         assert self.settings is not None

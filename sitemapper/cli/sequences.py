@@ -6,8 +6,7 @@ from pathlib import Path
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.cli.console.messages import say, show, show_json
-from sitemapper.cli.console.pages import describe_sequences, describe_tags
-from sitemapper.cli.one_page import add_page_arguments
+from sitemapper.cli.console.pages import add_page_arguments, describe_sequences, describe_tags
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.page import Tag, TagSequence, find_sequences, load, match_sequence, tag_stream
 

@@ -4,7 +4,7 @@ import argparse
 from contextlib import closing
 from pathlib import Path
 
-from sitemapper.analysis.lookup import pages_meant
+from sitemapper.analysis.publishing import pages_meant
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.messages import say, show, show_json
 

@@ -7,21 +7,21 @@ by the URL and by words. With credentials, the page's markup and the site's answ
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from mimetypes import guess_type
 from urllib.parse import unquote_plus
 
-from sitemapper.model.policy import Patterns, matches
-from sitemapper.model.queries import (
+from sitemapper.model.parameters import (
     MASK,
     PROGRAM,
     TOKEN_NAME,
-    Argument,
-    arguments_of,
+    Parameter,
     is_token,
+    parameters_of,
     path_of,
     with_value,
 )
+from sitemapper.model.policy import Patterns, matches
 from sitemapper.model.urls import origin_of
+from sitemapper.parsing.http.media import names_embedded_file
 
 
 def _any_of(words: str) -> str:
@@ -88,7 +88,6 @@ _RANDOM = re.compile(
 )
 _IDENTIFIER = re.compile(r"\d+|[\da-f-]{24,40}")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_EMBEDDED_TYPES = ("image/", "font/", "audio/", "video/", "text/css", "text/javascript")
 _FILE = re.compile(r"\.\w{2,6}$")
 _SAYS_LOGOUT = re.compile(rf"\W*(?:{_LOGOUT}|{_AMBIGUOUS_LOGOUT})\W*(?:\(.*\))?", re.IGNORECASE)
 _SAYS_CHANGE = re.compile(
@@ -115,22 +114,22 @@ class ActionRules:
     def acts(self, url: str, is_internal: bool = True) -> bool:
         """Whether the URL itself says that it does something."""
         path = unquote_plus(path_of(url).removeprefix(origin_of(url)))
-        is_strict, arguments = self.has_credentials and is_internal, arguments_of(url)
-        if any(each.value == MASK for each in arguments):
+        is_strict, parameters = self.has_credentials and is_internal, parameters_of(url)
+        if any(each.value == MASK for each in parameters):
             return True
         acts = (
-            (_path_may_act if is_strict else _path_acts)(path, bool(arguments))
-            or any(map(_names_change, arguments))
+            (_path_may_act if is_strict else _path_acts)(path, bool(parameters))
+            or any(map(_names_change, parameters))
             or bool(self._tokens_in(url, is_strict))
-            or (is_strict and not _is_file(path) and any(map(_may_name_change, arguments)))
+            or (is_strict and not _is_file(path) and any(map(_may_name_change, parameters)))
         )
         return acts and not self.is_allowed(url)
 
     def masked(self, url: str) -> str:
         """Return a URL of the site without the random values for which it is left alone."""
         tokens = self._tokens_in(url, self.has_credentials)
-        for argument in tokens if tokens and not self.is_allowed(url) else ():
-            url = with_value(url, argument, MASK)
+        for parameter in tokens if tokens and not self.is_allowed(url) else ():
+            url = with_value(url, parameter, MASK)
         return url
 
     def logs_out(self, text: str) -> bool:
@@ -143,16 +142,16 @@ class ActionRules:
         path = path_of(url).removeprefix(origin_of(url))
         if self.logs_out(text):
             return not path.endswith(".html")
-        names_object = bool(arguments_of(url)) or any(map(_IDENTIFIER.fullmatch, path.split("/")))
+        names_object = bool(parameters_of(url)) or any(map(_IDENTIFIER.fullmatch, path.split("/")))
         return names_object and bool(_SAYS_CHANGE.fullmatch(text))
 
-    def _tokens_in(self, url: str, is_strict: bool) -> list[Argument]:
-        path, arguments = path_of(url).removeprefix(origin_of(url)), arguments_of(url)
+    def _tokens_in(self, url: str, is_strict: bool) -> list[Parameter]:
+        path, parameters = path_of(url).removeprefix(origin_of(url)), parameters_of(url)
         if not _is_file(path):
-            return [each for each in arguments if _is_token(each, is_strict, is_alone=len(arguments) == 1)]
+            return [each for each in parameters if _is_token(each, is_strict, is_alone=len(parameters) == 1)]
         # A file does nothing, but a member's feed or export may have a private key.
-        is_private = is_strict and not (guess_type(path)[0] or "").startswith(_EMBEDDED_TYPES)
-        return [each for each in arguments if is_private and _is_token(each, is_strict, is_alone=True)]
+        is_private = is_strict and not names_embedded_file(path)
+        return [each for each in parameters if is_private and _is_token(each, is_strict, is_alone=True)]
 
 
 def _is_file(path: str) -> bool:
@@ -167,9 +166,9 @@ def _segments(path: str) -> list[tuple[str, str, str]]:
     return [*zip(["", *names], names, [*names[1:], ""], strict=False)]
 
 
-def _path_acts(path: str, has_arguments: bool) -> bool:
+def _path_acts(path: str, has_parameters: bool) -> bool:
     """Whether a verb is a whole segment, and stands where a command would."""
-    is_document, is_program = path.endswith((".html", ".htm")), has_arguments or bool(PROGRAM.search(path))
+    is_document, is_program = path.endswith((".html", ".htm")), has_parameters or bool(PROGRAM.search(path))
     segments = [] if _is_file(path) else _segments(path)
     for place, (before, name, after) in enumerate(segments):
         in_account = all(_IS_ACCOUNT.fullmatch(each) for _, each, _ in segments[:place])
@@ -194,9 +193,9 @@ def _path_acts(path: str, has_arguments: bool) -> bool:
     return False
 
 
-def _path_may_act(path: str, has_arguments: bool) -> bool:
+def _path_may_act(path: str, has_parameters: bool) -> bool:
     """Whether a verb has something to act on, as in /delete-note/5 and not in /blog/delete-a-branch."""
-    is_file, is_program = _is_file(path), has_arguments or bool(PROGRAM.search(path))
+    is_file, is_program = _is_file(path), has_parameters or bool(PROGRAM.search(path))
     for place, (before, name, after) in enumerate(_segments(path)):
         if is_file and not after:
             break
@@ -209,20 +208,20 @@ def _path_may_act(path: str, has_arguments: bool) -> bool:
         is_grave = (name == "edit" or _IS_CHANGE.fullmatch(name)) and not path.endswith((".html", ".htm"))
         if _IS_VERB.fullmatch(name) and (_IDENTIFIER.fullmatch(before) or (is_grave and is_placed)):
             return True
-    return _path_acts(path, has_arguments)
+    return _path_acts(path, has_parameters)
 
 
-def _is_token(argument: Argument, is_strict: bool, is_alone: bool) -> bool:
-    name, value = argument.name.lower(), unquote_plus(argument.value)
+def _is_token(parameter: Parameter, is_strict: bool, is_alone: bool) -> bool:
+    name, value = parameter.name.lower(), unquote_plus(parameter.value)
     if (TOKEN_NAME.fullmatch(name) or (is_strict and _KEY_NAME.fullmatch(name))) and _RANDOM.fullmatch(value):
         return True
     # Under any name, unless it is all that could choose the page.
-    return is_strict and not (is_alone or name.endswith("id")) and is_token(argument.value)
+    return is_strict and not (is_alone or name.endswith("id")) and is_token(parameter.value)
 
 
-def _names_change(argument: Argument) -> bool:
+def _names_change(parameter: Parameter) -> bool:
     """`?delete=4` and `?action=delete` do; `?topic=delete` does not."""
-    name, value = argument.name.lower(), unquote_plus(argument.value).lower()
+    name, value = parameter.name.lower(), unquote_plus(parameter.value).lower()
     words = [name]
     if _CHOOSES_ACTION.fullmatch(name) or _MAY_CHOOSE_ACTION.fullmatch(name):
         words += [value, *value.split("/")[-1:], "/".join(value.split("/")[-2:])]
@@ -231,8 +230,8 @@ def _names_change(argument: Argument) -> bool:
     return any(rule.fullmatch(word) for word in words for rule in (_IS_LOGOUT, _NAMES_CHANGE, _IS_PURCHASE))
 
 
-def _may_name_change(argument: Argument) -> bool:
-    name, value = argument.name.lower(), _CAMEL_HUMP.sub("_", unquote_plus(argument.value)).lower()
+def _may_name_change(parameter: Parameter) -> bool:
+    name, value = parameter.name.lower(), _CAMEL_HUMP.sub("_", unquote_plus(parameter.value)).lower()
     if _CHOOSES_ACTION.fullmatch(name):
         return not _ONLY_SHOWS.fullmatch(value)
     # A route, as in `?r=post/delete`, may have any name.

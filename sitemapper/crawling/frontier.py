@@ -4,17 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from inspect import GEN_CREATED, getgeneratorstate
 
-from sitemapper.crawling.assets import AssetLimits
-from sitemapper.crawling.mentions import REFUSALS, Mentions
-from sitemapper.crawling.pending import MAX_GROWTH, PendingUrl
+from sitemapper.crawling.pending import MAX_GROWTH, PendingUrl, Probe, Probing
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.probes import Probe, Probing
-from sitemapper.crawling.queues import RequestQueue
-from sitemapper.crawling.screening import screening_for
+from sitemapper.crawling.queues import AssetLimits, RequestQueue
+from sitemapper.crawling.screening.base import Screening
 from sitemapper.crawling.sitemaps import SitemapFinder
+from sitemapper.crawling.unqueued import REFUSALS, Unqueued
 from sitemapper.items import Resource
+from sitemapper.model.parameters import has_parameters, path_of
 from sitemapper.model.policy import matches
-from sitemapper.model.queries import has_arguments, path_of
 from sitemapper.model.urls import MAX_HOPS, is_web_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
@@ -30,8 +28,8 @@ class Frontier:
         self.taken: set[str] = set()
         self.queue = RequestQueue(plan)
         self.active = self.queue.active
-        self.screening = screening_for(plan, self.taken)
-        self.mentions = Mentions(plan, self.screening, self.taken)
+        self.screening = _screening_for(plan, self.taken)
+        self.unqueued = Unqueued(plan, self.screening, self.taken)
         # The last items are being given out; all of them have been.
         self.is_spent = self.is_whole = False
         self._plan = plan
@@ -65,7 +63,7 @@ class Frontier:
         if rules := self._plan.rules_file:
             self._take(PendingUrl(rules.url, rules.kind, outcome=rules))
         for url in self._plan.selection.seeds:
-            pending = self.mentions.add(url, Kind.PAGE)
+            pending = self.unqueued.add(url, Kind.PAGE)
             if url == self._plan.start or not self._plan.policy.refuse_link(url):
                 self._take(pending)
         self._take_all(self._sitemaps.first())
@@ -78,7 +76,7 @@ class Frontier:
         for url in urls:
             if url in self.taken:
                 continue
-            pending = self.mentions.add(url, Kind.PAGE)
+            pending = self.unqueued.add(url, Kind.PAGE)
             if pending.doubt in REFUSALS:
                 continue
             if pending.needs_anchors:
@@ -110,7 +108,7 @@ class Frontier:
             self._plan.move_to(resource.redirect_to or "")
         resource.notes.needed_cookie = pending.has_cookie
         self.screening.observe(resource, pending)
-        self.mentions.add_targets(resource, pending)
+        self.unqueued.add_targets(resource, pending)
         if resource is self._plan.list_file:
             self._take_listed(resource.notes.targets.pages)
         if pending.is_sitemap:
@@ -147,19 +145,19 @@ class Frontier:
         for pending in self.queue.over_limit:
             yield from pending.hops
             yield Resource.because(Reason.MAX_PAGES, pending.url, pending.kind)
-        yield from self.mentions.outcomes(is_cut_off=bool(self.queue.over_limit))
+        yield from self.unqueued.outcomes(is_cut_off=bool(self.queue.over_limit))
         # The map is drawn next, and can use the memory.
         self.screening.conclude(is_cut_off=bool(self.queue.over_limit))
         self.taken.clear()
-        self.mentions.forget_all_but_actions()
+        self.unqueued.forget_all_but_actions()
         self.queue.over_limit.clear()
         self.is_whole = True
 
     def _take(self, pending: PendingUrl) -> None:
-        if self.mentions.surroundings.holds(pending):
+        if self.unqueued.outside_base_path.holds(pending):
             return
         self.taken.add(pending.url)
-        self.mentions.pop(pending.url, None)
+        self.unqueued.pop(pending.url, None)
         if pending.url not in self._plan.policy.scope and not pending.is_sitemap:
             pending.is_external_asset |= pending.kind is Kind.ASSET
             pending.kind = Kind.EXTERNAL
@@ -169,7 +167,7 @@ class Frontier:
         """Each was asked for by name, so none is held back to see what it is worth."""
         for url in urls:
             if self._plan.policy.refuse(url) in (None, Reason.EXTERNAL):
-                self._take(self.mentions[url])
+                self._take(self.unqueued[url])
 
     def _take_all(self, urls: Iterable[PendingUrl]) -> None:
         for pending in urls:
@@ -185,19 +183,19 @@ class Frontier:
             return []
         if url in self.taken:
             return list(chain)
-        policy, known = self._plan.policy, self.mentions.get(url)
+        policy, known = self._plan.policy, self.unqueued.get(url)
         is_sitemap = source.is_sitemap and self._plan.is_on_host(url)
         reason = None if is_sitemap else policy.refuse(url, is_start=source.is_start)
         if len(chain) > MAX_HOPS:
             reason = Reason.TOO_MANY_REDIRECTS
         if reason:
-            self.mentions.add(url, Kind.PAGE if source.kind is Kind.PAGE else Kind.ASSET).passed_over = reason
+            self.unqueued.add(url, Kind.PAGE if source.kind is Kind.PAGE else Kind.ASSET).passed_over = reason
         elif source.kind is Kind.EXTERNAL and url in policy.scope:
             # Back on the site: it waits among the assets, in case a link makes it a page.
-            self.mentions.add(url, Kind.ASSET)
-        elif not self.mentions.is_action(url) and not self._holds_hop(source, chain, url):
+            self.unqueued.add(url, Kind.ASSET)
+        elif not self.unqueued.is_action(url) and not self._holds_hop(source, chain, url):
             kind = Kind.PAGE if known and known.kind is Kind.PAGE else source.kind
-            self.mentions.add(url, kind)
+            self.unqueued.add(url, kind)
             # Any link that is still to come may name an anchor behind this redirect.
             onward.needs_anchors |= source.kind is Kind.PAGE or bool(known and known.needs_anchors)
             onward.kind, onward.is_sitemap = kind, is_sitemap
@@ -206,12 +204,14 @@ class Frontier:
         return list(chain)
 
     def _holds_hop(self, source: PendingUrl, chain: tuple[Resource, ...], url: str) -> bool:
-        """A plain link that redirects to another path with arguments is as good as a link to those."""
-        is_plain_link = source.kind is Kind.PAGE and len(chain) == 1 and not has_arguments(source.url)
+        """A plain link that redirects to another path with parameters is as good as a link to those."""
+        is_plain_link = source.kind is Kind.PAGE and len(chain) == 1 and not has_parameters(source.url)
         if not is_plain_link or self._plan.list_file or source.is_start or chain[0].notes.sets_cookie:
             return False
-        leads_elsewhere = has_arguments(url) and path_of(url) != source.url and url in self._plan.policy.scope
-        return leads_elsewhere and self.screening.holds(self.mentions.add(url, Kind.PAGE))
+        leads_elsewhere = (
+            has_parameters(url) and path_of(url) != source.url and url in self._plan.policy.scope
+        )
+        return leads_elsewhere and self.screening.holds(self.unqueued.add(url, Kind.PAGE))
 
     def _open_next_stage(self) -> None:
         """Queue the first of these that has any URL: what screening lets through, the next click, assets."""
@@ -223,11 +223,11 @@ class Frontier:
         if not (self.queue.has_internal or self._review or self.screening.has_news or self._next_click):
             external, self._external = self._external, {}
             self._take_all(pending for pending in external.values() if pending.url not in self.taken)
-            for pending in self.mentions.pop_new_assets():
+            for pending in self.unqueued.pop_new_assets():
                 if pending.url not in self.taken and self._assets.admit(pending):
                     self._take(pending)
-            if self.queue.is_site_idle and self.mentions.surroundings.waiting:
-                self._review = self._review_surroundings()
+            if self.queue.is_site_idle and self.unqueued.outside_base_path.waiting:
+                self._review = self._review_outside_base_path()
                 self._open_next_stage()
             elif self.queue.is_site_idle and not self._has_last_review:
                 self._has_last_review, self._review = True, self._last_review()
@@ -235,13 +235,13 @@ class Frontier:
 
     def _last_review(self) -> Probing[list[str]]:
         yield from self.screening.last_review()
-        self.screening.lessons.unlinked = yield from self._sitemaps.find_unlinked(
-            lambda url: url in self.taken or url in self.mentions
+        self.screening.conclusions.unlinked = yield from self._sitemaps.find_unlinked(
+            lambda url: url in self.taken or url in self.unqueued
         )
         return []
 
-    def _review_surroundings(self) -> Probing[list[str]]:
-        unsettled = yield from self.mentions.surroundings.judge()
+    def _review_outside_base_path(self) -> Probing[list[str]]:
+        unsettled = yield from self.unqueued.outside_base_path.judge()
         self._take_all(pending for pending in unsettled if pending.url not in self.taken)
         return []
 
@@ -266,10 +266,10 @@ class Frontier:
     def _admit(self, url: str) -> None:
         if url in self.taken:
             return
-        pending = self.mentions.get(url)
+        pending = self.unqueued.get(url)
         if source := self.screening.link_stripped_to(url):
-            link, is_new = self.mentions.get(source) or PendingUrl(source, Kind.PAGE), pending is None
-            pending = self.mentions.add(url, Kind.PAGE)
+            link, is_new = self.unqueued.get(source) or PendingUrl(source, Kind.PAGE), pending is None
+            pending = self.unqueued.add(url, Kind.PAGE)
             pending.growth = link.growth if is_new else min(pending.growth, link.growth)
             if pending.referrer is None:
                 pending.referrer, pending.depth = link.referrer, link.depth
@@ -284,7 +284,7 @@ class Frontier:
     def _may_probe(self, probe: Probe) -> bool:
         policy, url = self._plan.policy, probe.url
         # Without credentials, a page of the administration can do no harm.
-        if self.queue.over_limit or (self.mentions.is_action(url) and not probe.is_anonymous):
+        if self.queue.over_limit or (self.unqueued.is_action(url) and not probe.is_anonymous):
             return False
         if probe.is_sitemap:
             return self._plan.is_on_host(url) and not matches(url, policy.deny)
@@ -299,3 +299,12 @@ class Frontier:
                 pending.passed_over = Reason.MAX_DEPTH
             elif pending.url not in self.taken and not self.screening.holds(pending):
                 self._take(pending)
+
+
+def _screening_for(plan: Plan, taken: set[str]) -> Screening:
+    if plan.folder:
+        return Screening()
+    # Imported late, as a small folder is checked sooner than this.
+    from sitemapper.crawling.screening.web import WebScreening
+
+    return WebScreening(plan, taken)

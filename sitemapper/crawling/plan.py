@@ -4,22 +4,46 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
 
 from sitemapper.crawling.actions import ActionRules
-from sitemapper.crawling.listed import ListedUrl, read_list
-from sitemapper.crawling.local.folder import LocalFolder
-from sitemapper.crawling.local.repository import Repository
-from sitemapper.crawling.local.rule_targets import read_rule_targets
-from sitemapper.crawling.local.selection import Selection, select
-from sitemapper.crawling.local.static_host import StaticHost
+from sitemapper.folders.folder import LocalFolder, Repository
+from sitemapper.folders.selection import Selection, select
+from sitemapper.folders.static_host import StaticHost, read_rule_targets
 from sitemapper.items import Resource
 from sitemapper.model.errors import UsageError
 from sitemapper.model.policy import CGI_PATTERNS, Policy
-from sitemapper.model.preview import Preview
 from sitemapper.model.secrets import Secrets, secrets_of
-from sitemapper.model.urls import Scope, host_of, hostname_of, origin_of
+from sitemapper.model.text import printable
+from sitemapper.model.urls import LIST_SCHEME, Preview, Scope, host_of, hostname_of, origin_of
+from sitemapper.model.verdicts import Kind
 from sitemapper.options import Options
 from sitemapper.options.starts import LocalStart, WebStart, parse_start, site_name
+from sitemapper.options.url_tables import read_url_table
+from sitemapper.parsing.collector import LinkCollector
+
+
+class ListedUrl(NamedTuple):
+    url: str
+    # Where it should end; empty if anywhere will do.
+    target: str
+
+
+def read_list(path: Path, base: str, policy: Policy) -> tuple[Resource, list[ListedUrl]]:
+    """Read a file of URLs, which then stands in for a page that links to them all."""
+    resource, links = (
+        Resource(LIST_SCHEME + printable(str(path)), Kind.EXTERNAL),
+        LinkCollector(base, "utf-8", policy),
+    )
+    rows = read_url_table(path)
+    for row in rows:
+        links.add_page(row.url, "list", row.line, may_cut=False)
+    links.pack(resource.notes)
+    return resource, [
+        ListedUrl(links.target(row.url), row.target and links.target(row.target)) for row in rows
+    ]
+
 
 FOREIGN_MAX_PAGES = 500
 
@@ -46,7 +70,9 @@ class Plan:
         if not options.start:
             raise UsageError("no site to crawl: give `start=URL`")
         if options.ignore_args and options.keep_params:
-            raise UsageError("`keep_params` has no effect with `ignore_args=true`, which cuts every argument")
+            raise UsageError(
+                "`keep_params` has no effect with `ignore_args=true`, which cuts every parameter"
+            )
         self.options = options
         self._limits = limits
         self.folder: LocalFolder | None = None
@@ -166,7 +192,7 @@ class Plan:
         self.policy = replace(
             _policy(options, self.folder.scope, self._limits, self.actions),
             mount=selection.mount,
-            # A static host ignores arguments by itself.
+            # A static host ignores parameters by itself.
             ignore_args=False,
             is_folder=True,
             is_repository=is_repository,

@@ -1,12 +1,15 @@
-"""Handing out queued URLs a few at a time, and within the page limit."""
+"""Which links and assets to queue, and handing them out a few at a time, within the page limit."""
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from functools import lru_cache
+from itertools import filterfalse
 
-from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.pending import MAX_GROWTH, PendingUrl
 from sitemapper.crawling.plan import Plan
-from sitemapper.model.urls import host_of
-from sitemapper.model.verdicts import Kind
+from sitemapper.items import Resource
+from sitemapper.model.urls import cut_parameters, host_of
+from sitemapper.model.verdicts import Kind, Reason
 
 # Requests handed to Scrapy for each connection: enough to keep it busy while answers are being read.
 _REQUESTS_PER_CONNECTION = 4
@@ -129,3 +132,55 @@ class HostQueues:
     def _review(self, host: str) -> None:
         if self._waiting[host] and self._busy[host] < self._per_host:
             self._ready[host] = None
+
+
+# Style sheets import others, and canonical pages name others. No site needs a longer chain of them.
+MAX_NESTING = 20
+# A chain may branch too, so only this many assets are requested beyond the first few steps.
+_MAX_DEEP_ASSETS = 500
+_USUAL_NESTING = 4
+
+
+class AssetLimits:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._deep = 0
+
+    def admit(self, pending: PendingUrl) -> bool:
+        if pending.kind is not Kind.ASSET or pending.passed_over:
+            return False
+        policy = self._plan.policy
+        # The sitemap depends on a canonical page, whether or not assets are checked.
+        is_needed = pending.is_canonical and pending.url in policy.scope
+        if (policy.refuse if is_needed else policy.refuse_asset)(pending.url):
+            return False
+        is_deep = pending.nesting > _USUAL_NESTING
+        self._deep += is_deep
+        if (
+            pending.growth > MAX_GROWTH
+            or pending.nesting > MAX_NESTING
+            or (is_deep and self._deep > _MAX_DEEP_ASSETS)
+        ):
+            pending.passed_over = Reason.TRAP
+        return not pending.passed_over
+
+
+_VERDICTS_KEPT = 20_000
+
+
+class LinkFilter:
+    def __init__(self, plan: Plan, known: Container[str]) -> None:
+        self._plan = plan
+        self._known = known
+        # A link that is refused or held back comes up again on page after page.
+        self._is_followable = lru_cache(_VERDICTS_KEPT)(lambda url: not plan.policy.refuse_link(url))
+
+    def new_targets(self, resource: Resource) -> list[str]:
+        targets, policy = resource.notes.targets, self._plan.policy
+        # A refresh is followed as a redirect, within the limit for those.
+        urls = [
+            url for url in filterfalse(self._known.__contains__, targets.pages) if url != resource.redirect_to
+        ]
+        # `allow` has already seen these whole.
+        cut = set(map(cut_parameters, targets.uncut))
+        return [url for url in urls if (not policy.refuse(url) if url in cut else self._is_followable(url))]

@@ -10,11 +10,11 @@ from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.run import Run
 from sitemapper.crawling.stored import StoredResults
 from sitemapper.items import Resource
+from sitemapper.model.conclusions import Conclusions
 from sitemapper.model.errors import SitemapperError
+from sitemapper.model.findings import as_typed
 from sitemapper.model.fingerprint import Fingerprint
-from sitemapper.model.lessons import Lessons
 from sitemapper.model.policy import Reading
-from sitemapper.model.sources import as_typed
 from sitemapper.model.verdicts import Reason, explain
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import CrawlFacts
@@ -114,7 +114,7 @@ class Recording:
             cause = f"{explain(reason, last.status, last.detail)}{where}{hint}"
             self._run.fail(SitemapperError(f"cannot crawl {plan.start}: {cause}", option="start"))
 
-    def end(self, reason: str, lessons: Lessons) -> None:
+    def end(self, reason: str, conclusions: Conclusions) -> None:
         """Record how the crawl ended, given Scrapy's reason for closing the spider."""
         run, plan, database = self._run, self._plan, self._database
         if run.is_helping:
@@ -129,11 +129,11 @@ class Recording:
                 database.fail()
             elif reason == "finished" and not run.failures:
                 facts = database.facts
-                facts.landing, facts.root, facts.own, facts.lessons = (
+                facts.landing, facts.root, facts.own, facts.conclusions = (
                     plan.landing,
                     plan.root,
                     plan.own,
-                    lessons,
+                    conclusions,
                 )
                 database.stop_writing(self._fingerprints)
                 run.site = Site(database, plan.options, self._baseline)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Container, Iterator
 
-from sitemapper.crawling.assets import MAX_NESTING
-from sitemapper.crawling.pending import PendingUrl
+from sitemapper.crawling.pending import PendingUrl, Probing, ask_through_redirects
 from sitemapper.crawling.plan import Plan
-from sitemapper.crawling.probes import Probing, ask_through_redirects
+from sitemapper.crawling.queues import MAX_NESTING
 from sitemapper.items import Resource
 from sitemapper.model.urls import folder_of, normalise, origin_of
 from sitemapper.model.verdicts import Kind, Verdict
-from sitemapper.parsing.media import may_be_sitemap
+from sitemapper.parsing.http.media import may_be_sitemap
 
 # As many as one index may name.
 MAX_SITEMAPS = 50_000

@@ -7,8 +7,8 @@ from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
 from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
-from sitemapper.parsing.media import HTML_TYPES
-from sitemapper.parsing.metadata import iso_time
+from sitemapper.parsing.html.metadata import iso_time
+from sitemapper.parsing.http.media import HTML_TYPES
 from sitemapper.parsing.responses import NOT_MODIFIED
 from sitemapper.store.database import CrawlDatabase
 
@@ -89,7 +89,7 @@ class StoredResults:
 
     def _may_be_refusal(self, stored: Resource, pending: PendingUrl) -> bool:
         """A site that has ended a session may send its login form, or a redirect to it."""
-        asks_password = bool(stored.notes.traits and stored.notes.traits.asks_password)
+        asks_password = bool(stored.notes.controls and stored.notes.controls.asks_password)
         leads_away = stored.reason is Reason.TEMPORARY and not _may_have_acted(stored, pending)
         return self._plan.has_credentials and (
             asks_password or leads_away or stored.reason is Reason.NOT_FOUND
@@ -118,7 +118,7 @@ def _still_holds(stored: Resource, pending: PendingUrl) -> bool:
     if stored.notes.needed_cookie or (stored.notes.sets_cookie and (pending.is_start or stored.redirect_to)):
         return False
     # Earlier formats did not keep what pages are compared by.
-    if (stored.notes.is_html and not stored.notes.traits) or _lacks_fingerprint(stored, pending):
+    if (stored.notes.is_html and not stored.notes.controls) or _lacks_fingerprint(stored, pending):
         return False
     if pending.needs_anchors and stored.content_type in HTML_TYPES and not stored.notes.is_html:
         return False

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sitemapper.model.ci_commands import IN_JSON, IN_MARKUP, IN_TEXT
 from sitemapper.model.policy import Reading
+from sitemapper.model.text import IN_JSON, IN_MARKUP, IN_TEXT
 
 if TYPE_CHECKING:
     from sitemapper.analysis.site import Site
@@ -54,9 +54,9 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "txt": Format("txt:render", reads=_MAP),
-    "tree": Format("tree:render", reads=_MAP, hash_sign=IN_JSON),
-    "dot": Format("dot:render", reads=_MAP, hash_sign=IN_TEXT),
+    "txt": Format("maps:render_text", reads=_MAP),
+    "tree": Format("maps:render_json", reads=_MAP, hash_sign=IN_JSON),
+    "dot": Format("maps:render_dot", reads=_MAP, hash_sign=IN_TEXT),
     "shtml": Format(
         "shtml:render", "shtml:check_options", guard="shtml:check_replacing", reads=_MAP, hash_sign=IN_MARKUP
     ),
@@ -70,15 +70,15 @@ FORMATS = {
     "sitemap": Format(
         "sitemap:render", "sitemap:check_options", has_parts=True, guard="sitemap:check_replacing"
     ),
-    "pages": Format("pages:render"),
-    "links": Format("links:render", hash_sign=IN_TEXT),
+    "pages": Format("url_lists:render_pages"),
+    "links": Format("url_lists:render_links", hash_sign=IN_TEXT),
     "report": Format("report:render", reads=_AUDIT, hash_sign=IN_JSON),
     "html": Format("html:render", reads=Reading.EVERYTHING, hash_sign=IN_JSON),
-    "junit": Format("junit:render", hash_sign=IN_MARKUP),
-    "sarif": Format("sarif:render", hash_sign=IN_JSON),
+    "junit": Format("ci:render_junit", hash_sign=IN_MARKUP),
+    "sarif": Format("ci:render_sarif", hash_sign=IN_JSON),
     "md": Format("markdown:render"),
-    "github": Format("github:render"),
-    "baseline": Format("baseline:render", hash_sign=IN_TEXT),
+    "github": Format("ci:render_github"),
+    "baseline": Format("ci:render_baseline", hash_sign=IN_TEXT),
     "problems_csv": Format("csv:render_problems", hash_sign=IN_TEXT),
     "links_csv": Format("csv:render_links", reads=Reading.LINKS, hash_sign=IN_TEXT),
     "pages_csv": Format("csv:render_pages", reads=Reading.EVERYTHING, hash_sign=IN_TEXT),

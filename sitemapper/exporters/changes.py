@@ -44,7 +44,7 @@ def sections(changes: Changes) -> list[Section]:
         Section("Moved", moves),
         Section("Retitled", [f'{url} "{old}" -> "{new}"' for url, old, new in changes.retitled]),
         Section("New warnings and notes", findings[Severity.WARNING] + findings[Severity.NOTE]),
-        Section("Mended", changes.mended),
+        Section("Fixed", changes.mended),
     ]
     return [section for section in found if section.lines]
 

@@ -5,14 +5,21 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from sitemapper.analysis.locations import by_file, describe_file, shown_url, source_of
+from sitemapper.analysis.findings import (
+    SHOWN_PAGES,
+    by_cause,
+    by_file,
+    by_page,
+    describe_file,
+    shown_url,
+    source_of,
+    where_used,
+)
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.uses import SHOWN_PAGES, by_cause, by_page, where_used
-from sitemapper.model.ci_commands import without_commands
 from sitemapper.model.errors import spell
 from sitemapper.model.findings import Finding, Use
 from sitemapper.model.regions import MIN_TEMPLATE_PAGES
-from sitemapper.model.text import counted, printable
+from sitemapper.model.text import counted, printable, without_commands
 from sitemapper.model.verdicts import Verdict
 
 # GitHub drops a job's summary if it is larger.

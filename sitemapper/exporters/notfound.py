@@ -6,15 +6,14 @@ from collections.abc import Iterator
 
 import turbohtml
 
-from sitemapper.analysis.guesses import PLAUSIBLE
-from sitemapper.analysis.lookup import findable_pages, known_moves
-from sitemapper.analysis.publishing import check_keeps_pages, check_publishable
+from sitemapper.analysis.links.guesses import PLAUSIBLE
+from sitemapper.analysis.publishing import check_keeps_pages, check_publishable, findable_pages, known_moves
 from sitemapper.analysis.site import Site
 from sitemapper.exporters import ReadFile
 from sitemapper.exporters.templating import environment
 from sitemapper.model.urls import origin_of
 from sitemapper.options import Options
-from sitemapper.options.redirect_maps import read_redirect_map
+from sitemapper.options.url_tables import read_redirect_map
 
 
 def check_options(options: Options) -> None:

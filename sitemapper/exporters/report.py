@@ -7,12 +7,12 @@ from typing import Any
 
 import orjson
 
-from sitemapper.analysis.clutter import Clutter
-from sitemapper.analysis.findings import Redirect
+from sitemapper.analysis.findings import by_url
 from sitemapper.analysis.indexing import compare_sitemaps
+from sitemapper.analysis.links.problems import Redirect
+from sitemapper.analysis.map.identity import Clutter
+from sitemapper.analysis.map.variants import parameter_effects
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.uses import by_url
-from sitemapper.analysis.variants import parameter_effects
 from sitemapper.model.findings import Finding, Use
 from sitemapper.model.verdicts import Kind, Verdict
 
@@ -28,14 +28,14 @@ def render(site: Site) -> Iterator[str]:
         "left_out": {omission.reason.value: omission.number for omission in site.coverage.left_out},
         "counts": _counts(site),
         "arguments": parameter_effects(site, site.map.variants),
-        "not_fetched": site.facts.lessons.unfetched,
+        "not_fetched": site.facts.conclusions.unfetched,
         "left_alone": [family._asdict() for family in site.coverage.left_alone],
         "traps": [trap._asdict() for trap in site.coverage.traps],
         "not_in_map": _not_in_map(site),
         "problems": (_problem(site, problem) for problem in site.problems.values()),
         "redirects": [*map(_redirect, site.bad_links.redirects)],
         "orphans": site.map.orphans,
-        "unlinked": site.facts.lessons.unlinked,
+        "unlinked": site.facts.conclusions.unlinked,
         "findings": (
             {"rule": each.rule.name, "severity": each.rule.severity, "url": each.url, "detail": each.detail}
             for each in by_url(site.audit.findings())

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import turbohtml
 
-from sitemapper.analysis.lookup import findable_pages
-from sitemapper.analysis.publishing import check_keeps_pages, check_publishable
+from sitemapper.analysis.publishing import check_keeps_pages, check_publishable, findable_pages
 from sitemapper.analysis.site import Site
 from sitemapper.exporters import ReadFile
 from sitemapper.exporters.templating import environment, users_template

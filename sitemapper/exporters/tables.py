@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple, get_type_hints
 
-from sitemapper.analysis.anchors import serialise
+from sitemapper.analysis.findings import by_url
+from sitemapper.analysis.links.anchors import serialise
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.uses import by_url
 from sitemapper.model.verdicts import Verdict
 
 Cell = str | int | float | bool | None
@@ -50,7 +50,7 @@ def _link_rows(site: Site) -> Iterator[Sequence[Cell]]:
         is_moved = any(hop.status for hop in outcomes.chain(url)[:-1]) if row.redirect_to else False
         verdict = bad[url].verdict if url in bad else Verdict.REDIRECT if is_moved else end.verdict
         results[url] = verdict, row.status or end.status, end.url
-    for page in sorted(index.pages.keys() - site.twins.keys()):
+    for page in sorted(index.pages.keys() - site.duplicates.keys()):
         for link in sorted((each.link for each in site.database.links_on(page)), key=attrgetter("line")):
             # A crawl of a list does not follow its pages' links.
             url, (verdict, status, final) = link.url, results.get(link.url, (Verdict.SKIPPED, None, link.url))

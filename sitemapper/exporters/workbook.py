@@ -8,8 +8,8 @@ from itertools import islice
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
+from sitemapper.analysis.findings import where_used
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.uses import where_used
 from sitemapper.exporters import File, tables
 from sitemapper.exporters.tables import Cell, Table
 from sitemapper.model.text import printable

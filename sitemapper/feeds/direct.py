@@ -10,10 +10,9 @@ from urllib.parse import urlparse
 from sitemapper.analysis.site import Site
 from sitemapper.crawling.run import Run
 from sitemapper.exporters import FORMATS
-from sitemapper.feeds.drafts import Draft
+from sitemapper.feeds.drafts import Draft, noting_result
 from sitemapper.feeds.files import AtomicFileStorage
 from sitemapper.feeds.outputs import parse_outputs
-from sitemapper.feeds.results import noting_result
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.options import Options
 

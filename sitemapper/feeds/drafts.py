@@ -1,16 +1,20 @@
-"""An output while it is being written."""
+"""An output while it is being written, and noting what became of it."""
 
+import errno
 import io
 import posixpath
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from sitemapper.analysis.site import Site
+from sitemapper.crawling.run import Run
 from sitemapper.exporters import FORMATS
-from sitemapper.model.ci_commands import IN_JSON, IN_MARKUP, IN_TEXT, without_commands
 from sitemapper.model.errors import SitemapperError
+from sitemapper.model.text import IN_JSON, IN_MARKUP, IN_TEXT, one_line, without_commands
+from sitemapper.model.urls import without_credentials
 
 _OF_TERMINAL = ("stdout:", "/dev/stdout", "/dev/stderr")
 # By text format, how it writes the # of what a CI runner would take for a command.
@@ -85,3 +89,28 @@ class Draft(io.BufferedIOBase):
             part.discard()
         with suppress(OSError):
             self.content.close()
+
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def output_name(uri: str) -> str:
+    return "standard output" if uri == "stdout:" else without_credentials(uri)
+
+
+@contextmanager
+def noting_result(run: Run, draft: Draft) -> Iterator[None]:
+    """Around the storing of a draft. Any failure fails the run, and is raised again as one of ours."""
+    try:
+        yield
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        return
+    # Each kind of storage has exceptions of its own.
+    except Exception as error:
+        cause = one_line(getattr(error, "strerror", None) or str(error))
+        run.outputs.is_disk_full |= getattr(error, "errno", None) in _NO_ROOM
+        run.fail(SitemapperError(f"{output_name(draft.uri)} was not written: {cause}"))
+        raise SitemapperError(cause) from error
+    if draft.uri != "stdout:":
+        run.outputs.written += [without_credentials(each.uri) for each in (draft, *draft.parts)]

@@ -1,6 +1,8 @@
-"""Checking every output before the crawl begins."""
+"""Checking every output before a crawl begins, and writing those of a finished one with no engine."""
 
+import asyncio
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import urlparse
@@ -9,10 +11,14 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, apply_uri_params
-from scrapy.settings import BaseSettings
+from scrapy.settings import BaseSettings, Settings
+from scrapy.statscollectors import DummyStatsCollector
 
+from sitemapper.addons import register
+from sitemapper.analysis.site import Site
+from sitemapper.crawling.run import Run
 from sitemapper.exporters import FORMATS
-from sitemapper.feeds.exporter import describes_site, known_formats
+from sitemapper.feeds.exporters import describes_site, known_formats
 from sitemapper.feeds.files import AtomicFileStorage
 from sitemapper.feeds.outputs import FORCED, Feeds, check_format, format_of, parse_outputs
 from sitemapper.feeds.storage import GuardedStorage, is_unexplained, real_storage
@@ -23,7 +29,7 @@ from sitemapper.scrapy_internals import uri_parameters
 
 _SAFER_STORAGES = {
     "scrapy.extensions.feedexport.FileFeedStorage": "sitemapper.feeds.files.AtomicFileStorage",
-    "scrapy.extensions.feedexport.FTPFeedStorage": "sitemapper.feeds.remote.AtomicFtpStorage",
+    "scrapy.extensions.feedexport.FTPFeedStorage": "sitemapper.feeds.storage.AtomicFtpStorage",
 }
 
 
@@ -80,3 +86,34 @@ def check_placeholders(exporter: FeedExporter, spider: Spider) -> None:
             )
             known = "%(time)s, %(name)s and the spider's other attributes can be used"
             raise UsageError(f"cannot name the output {without_credentials(uri)}: {fault}; {known}") from None
+
+
+def export(site: Site, settings: Settings) -> Run:
+    """Write the site's `output` and the settings' FEEDS. The run says what became of each."""
+    crawler, run = Crawler(Spider, settings), Run(site)
+    crawler.spider = spider = Spider.from_crawler(crawler, name="export")
+    crawler.stats = DummyStatsCollector(crawler)
+    register(crawler, run)
+    install_feeds(crawler, gather_feeds(crawler.settings, site.options.output), site.options)
+    if not crawler.settings["FEEDS"]:
+        return run
+    writing = _write(site, FeedExporter(crawler), spider)
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        asyncio.run(writing)
+    else:
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, writing).result()
+    return run
+
+
+async def _write(site: Site, feeds: FeedExporter, spider: Spider) -> None:
+    check_placeholders(feeds, spider)
+    feeds.open_spider(spider)
+    if not all(describes_site(spider.settings, feed) for feed in feeds.feeds.values()):
+        for resource in site.database.resources():
+            feeds.item_scraped(resource, spider)
+            # Lets Ctrl-C in, and full batches out.
+            await asyncio.sleep(0)
+    await feeds.close_spider(spider)

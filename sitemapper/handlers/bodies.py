@@ -12,8 +12,8 @@ from sitemapper.handlers.content import codings_in, read_whole
 from sitemapper.handlers.failures import FetchError
 from sitemapper.middlewares.requests import ANCHORS_KEY, kind_of, wants_whole_body
 from sitemapper.model.verdicts import Kind, carries_content
-from sitemapper.parsing.codings import decode
-from sitemapper.parsing.media import HTML_TYPES, SNIFF_LENGTH, VAGUE_TYPES, media_type
+from sitemapper.parsing.http.codings import decode
+from sitemapper.parsing.http.media import HTML_TYPES, SNIFF_LENGTH, VAGUE_TYPES, media_type
 from sitemapper.parsing.responses import needs_body
 
 # An unwanted body up to this size is read anyway, which costs less than a new connection.

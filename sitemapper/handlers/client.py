@@ -1,8 +1,14 @@
-"""An aiohttp session that speaks HTTP as a browser does. Only here are its private names used."""
+"""An aiohttp session that speaks HTTP and verifies certificates as a browser does.
+
+Only here are aiohttp's private names used.
+"""
 
 import asyncio
+import re
+import ssl
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import aiohttp
@@ -10,7 +16,7 @@ from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
 from yarl import URL
 
-from sitemapper.handlers.heads import HEAD_END, STATUS_START, mend
+from sitemapper.model.errors import BadValue
 
 # Chromium's limit for all the headers of a response.
 _MAX_HEAD_SIZE = 256 * 1024
@@ -41,7 +47,7 @@ def exact_url(url: str) -> URL:
 
 
 class _Protocol(ResponseHandler):
-    """Mends each head before it is parsed, and fails a body whose connection fails."""
+    """Repairs each head before it is parsed, and fails a body whose connection fails."""
 
     # What has come of the head that is awaited; None while a body is.
     _head: bytes | None = None
@@ -75,7 +81,7 @@ class _Protocol(ResponseHandler):
             self._head = None if is_hopeless else data
             # No response begins like this, so the parser raises its usual error.
             return b"?" if is_hopeless else b""
-        head = mend(data[start.start(1) : end.end()])
+        head = repair_head(data[start.start(1) : end.end()])
         is_interim = head.startswith(b"1", len("HTTP/1.1 "))
         self._head = b"" if is_interim else None
         super().data_received(head)
@@ -110,3 +116,57 @@ class _Latin1Head:
 
     def writelines(self, chunks: Iterable[bytes]) -> None:
         self.write(b"".join(chunks))
+
+
+HEAD_END = re.compile(rb"\n\r?\n")
+# Chromium allows this much junk before the status line.
+STATUS_START = re.compile(rb".{0,4}?(HTTP)", re.IGNORECASE | re.DOTALL)
+
+_NAME = rb"[\w!#$%&'*+.^`|~-]+"
+_WELL_FORMED = re.compile(rb"HTTP/1\.[01] \d{3} [^\r\n]*\r\n(?:%s:[^\r\n]*\r\n)*\r\n" % _NAME)
+_FRAMING = re.compile(rb"\n(?:content-length|transfer-encoding):([^\r]*)", re.IGNORECASE)
+_PLAIN_FRAMING = re.compile(rb" ?(?:\d+|chunked)")
+_STATUS_LINE = re.compile(rb"HTTP(/1\.0)?\S*[ \t]+(\d{3})\b", re.IGNORECASE)
+_FIELD = re.compile(rb"(%s)[ \t]*:(.*)" % _NAME)
+_FOLD = re.compile(rb"\r?\n[ \t]+")
+
+
+def repair_head(head: bytes) -> bytes:
+    """The same head as Chromium understands it. What Chromium refuses too stays faulty."""
+    framing = _FRAMING.findall(head)
+    if len(framing) <= 1 and _WELL_FORMED.fullmatch(head) and all(map(_PLAIN_FRAMING.fullmatch, framing)):
+        return head
+    first, *lines = _FOLD.sub(b" ", head).splitlines()
+    if not (status := _STATUS_LINE.match(first)):
+        return head
+    fields = [(found[1], found[2].strip()) for line in lines if (found := _FIELD.match(line))]
+    lengths, codings = _values(fields, b"content-length"), _values(fields, b"transfer-encoding")
+    fields = [field for field in fields if field[0].lower() not in (b"content-length", b"transfer-encoding")]
+    if b"chunked" in codings:
+        fields.append((b"Transfer-Encoding", b"chunked"))
+    else:
+        # Lengths that differ all stay.
+        fields += [(b"Content-Length", length) for length in lengths if length.isdigit()]
+    status_line = b"HTTP%s %s " % (status[1] or b"/1.1", status[2])
+    return b"\r\n".join([status_line, *map(b": ".join, fields), b"", b""])
+
+
+def _values(fields: list[tuple[bytes, bytes]], wanted: bytes) -> set[bytes]:
+    listed = (value.lower().split(b",") for name, value in fields if name.lower() == wanted)
+    return {each.strip() for values in listed for each in values}
+
+
+@cache
+def tls_context(ca_file: Path | None = None) -> ssl.SSLContext:
+    """Trusts the system's authorities, and the certificates in *ca_file*, which may be a server's own."""
+    context = ssl.create_default_context()
+    context.set_alpn_protocols(["http/1.1"])
+    # From Python 3.13 on, the default refuses what plain `openssl req -x509` makes.
+    context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
+    try:
+        if ca_file:
+            context.load_verify_locations(ca_file)
+    except OSError as error:
+        cause = "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
+        raise BadValue("ca_file", f"cannot read {ca_file}: {cause}") from None
+    return context

@@ -6,7 +6,7 @@ import aiohttp
 
 from sitemapper.handlers.failures import CUT_BODY, FetchError, too_large
 from sitemapper.model.verdicts import Reason
-from sitemapper.parsing.codings import codings_of, decode, is_known
+from sitemapper.parsing.http.codings import codings_of, decode, is_known
 
 
 def codings_in(reply: aiohttp.ClientResponse) -> list[str]:

@@ -16,14 +16,13 @@ from scrapy.utils.asyncio import create_looping_call
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
 from sitemapper.handlers.bodies import BodyReader
-from sitemapper.handlers.client import exact_url, make_session
+from sitemapper.handlers.client import exact_url, make_session, tls_context
 from sitemapper.handlers.content import codings_in
 from sitemapper.handlers.failures import diagnose
-from sitemapper.handlers.tls import tls_context
 from sitemapper.middlewares.addresses import AddressGuard
 from sitemapper.middlewares.errors import Interrupted
 from sitemapper.model.urls import PRINTABLE_ASCII, hostname_of
-from sitemapper.parsing.media import HTML_TYPES
+from sitemapper.parsing.http.media import HTML_TYPES
 
 _WATCH_INTERVAL = 0.2
 # Seconds that an answer may still take once the crawl has been interrupted.

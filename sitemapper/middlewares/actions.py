@@ -11,7 +11,7 @@ from sitemapper.crawling.plan import Plan
 from sitemapper.middlewares.errors import Refused
 from sitemapper.middlewares.requests import is_crawl_request
 from sitemapper.model.policy import matches
-from sitemapper.model.urls import identity
+from sitemapper.model.urls import request_url
 from sitemapper.model.verdicts import Reason
 
 
@@ -20,7 +20,7 @@ class ActionMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._plan = part_of(crawler, Plan)
-        self._mentions = part_of(crawler, Frontier).mentions
+        self._mentions = part_of(crawler, Frontier).unqueued
         self._stats = crawler.stats
 
     @classmethod
@@ -28,7 +28,7 @@ class ActionMiddleware:
         return cls(crawler)
 
     def process_request(self, request: Request) -> None:
-        if not is_crawl_request(request) and (reason := self._refuse(identity(request.url))):
+        if not is_crawl_request(request) and (reason := self._refuse(request_url(request.url))):
             self._stats.inc_value(f"sitemapper/refused/{reason}")
             raise Refused(reason)
 

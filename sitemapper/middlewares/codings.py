@@ -11,7 +11,7 @@ from sitemapper.handlers.content import decode_whole
 from sitemapper.handlers.failures import CUT_BODY, FetchError
 from sitemapper.middlewares.requests import is_crawl_request
 from sitemapper.model.verdicts import Reason
-from sitemapper.parsing.codings import codings_of, is_known
+from sitemapper.parsing.http.codings import codings_of, is_known
 
 
 class CodingMiddleware:

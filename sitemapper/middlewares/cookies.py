@@ -14,7 +14,7 @@ from yarl import URL
 
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
-from sitemapper.middlewares.headers import SecretHeadersMiddleware
+from sitemapper.middlewares.requests import SecretHeadersMiddleware
 
 # A cookie is bytes in no known encoding, and this one keeps them all.
 _ANY_BYTES = "latin-1"

@@ -8,8 +8,7 @@ from scrapy.exceptions import NotConfigured
 
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
-from sitemapper.middlewares.headers import SecretHeadersMiddleware
-from sitemapper.middlewares.requests import ANONYMOUS_KEY
+from sitemapper.middlewares.requests import ANONYMOUS_KEY, SecretHeadersMiddleware
 
 
 class CredentialsMiddleware(SecretHeadersMiddleware):

@@ -9,13 +9,12 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
 from sitemapper.addons import part_of
-from sitemapper.crawling.local.answers import answer
-from sitemapper.crawling.local.folder import Failure, LocalFolder
 from sitemapper.crawling.plan import Plan
+from sitemapper.folders.folder import Failure, LocalFolder, answer
 from sitemapper.handlers.failures import FetchError
 from sitemapper.middlewares.requests import is_crawl_request, kind_of, wants_whole_body
-from sitemapper.model.urls import MAX_HOPS, identity
-from sitemapper.parsing.media import HTML_TYPES
+from sitemapper.model.urls import MAX_HOPS, request_url
+from sitemapper.parsing.http.media import HTML_TYPES
 
 
 class FolderMiddleware:
@@ -35,13 +34,13 @@ class FolderMiddleware:
             return None
         # The files are at hand, and may have changed.
         request.meta["dont_cache"] = True
-        url, kind = identity(request.url), None if wants_whole_body(request) else kind_of(request)
+        url, kind = request_url(request.url), None if wants_whole_body(request) else kind_of(request)
         found = answer(self._folder, url, kind, self._max_size)
         # No other middleware would take a user's own request to the file's one address.
         for _ in range(0 if is_crawl_request(request) else MAX_HOPS):
             if isinstance(found, Failure) or found.headers.get("location", "") not in self._folder.scope:
                 break
-            url = identity(found.headers["location"])
+            url = request_url(found.headers["location"])
             found = answer(self._folder, url, kind, self._max_size)
         if isinstance(found, Failure):
             raise FetchError(*found)

@@ -14,14 +14,18 @@ from scrapy.utils.misc import build_from_crawler, load_object
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
 from sitemapper.middlewares.errors import Interrupted, Refused, as_fetch_error
-from sitemapper.middlewares.headers import plain_headers
 from sitemapper.middlewares.pacing import MAX_WAIT, HostThrottles
-from sitemapper.middlewares.requests import ACCEPT_ANYTHING, crawl_meta, is_crawl_request, kind_of
+from sitemapper.middlewares.requests import (
+    ACCEPT_ANYTHING,
+    crawl_meta,
+    is_crawl_request,
+    kind_of,
+    plain_headers,
+)
 from sitemapper.model.urls import WEB, is_web_url, locate, origin_of
 from sitemapper.model.verdicts import Kind, Reason, explain
-from sitemapper.parsing.headers import fault_of_body
-from sitemapper.parsing.robots import rules_for
-from sitemapper.parsing.sitemaps import sitemaps_in_robots
+from sitemapper.parsing.http.headers import fault_of_body
+from sitemapper.parsing.sitemaps import rules_for, sitemaps_in_robots
 
 _MAX_REDIRECTS = 5
 # These are true of the whole host, and say more than that its robots.txt failed.

@@ -1,4 +1,4 @@
-"""Failures that a person can mend. Each is shown as one line, without a traceback.
+"""Failures that a person can fix. Each is shown as one line, without a traceback.
 
 A message writes an option in backticks, as `name` or `name=value`, so that each front end can spell it.
 """

@@ -3,12 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from sitemapper.model.regions import Region
-from sitemapper.model.sources import Source
 from sitemapper.model.text import printable
 from sitemapper.model.verdicts import Reason, Verdict, explain
+
+
+class Source(NamedTuple):
+    """Where a link was written. Without a file, that is not known."""
+
+    file: str = ""
+    line: int = 0
+
+
+def as_typed(path: Path) -> str:
+    """Relative to the current folder if it is inside, as code scanning wants paths from a project's root."""
+    return printable((path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix())
+
 
 # The audit's, for checking an option without loading the audit. A test holds the two together.
 RULE_NAMES = (
@@ -45,7 +58,7 @@ class Rule:
     name: str
     severity: Severity
     title: str
-    # Why it matters, and how to mend it.
+    # Why it matters, and how to fix it.
     advice: str
 
 

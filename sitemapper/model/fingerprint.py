@@ -67,7 +67,7 @@ class Fingerprint:
 
 
 @dataclass(slots=True)
-class Traits:
+class Controls:
     """What a page asks of its visitor."""
 
     asks_password: bool = False

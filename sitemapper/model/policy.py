@@ -10,9 +10,7 @@ from urllib.parse import unquote
 
 from ada_url import check_url
 
-from sitemapper.model.preview import Preview
-from sitemapper.model.schemes import meant_url
-from sitemapper.model.urls import WEB, Mount, Scope, cut_arguments, locate, normalise
+from sitemapper.model.urls import WEB, Mount, Preview, Scope, cut_parameters, locate, meant_url, normalise
 from sitemapper.model.verdicts import Reason
 
 CGI_PATTERNS = (
@@ -166,4 +164,4 @@ class Policy:
         """The page that a link stands for once `ignore_args` has had its say."""
         if not self.ignore_args or not ("?" in url or ";" in url):
             return url
-        return cut_arguments(url) if url in self.scope and not self.refuse_link(url) else url
+        return cut_parameters(url) if url in self.scope and not self.refuse_link(url) else url

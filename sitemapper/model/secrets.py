@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
-from sitemapper.model.queries import MASK, TOKEN_NAME, is_token
+from sitemapper.model.parameters import MASK, TOKEN_NAME, is_token
 
 # In place of a secret that is part of a path. Requests get the secret back.
 _PLACEHOLDER = "sitemapper-secret-{}"

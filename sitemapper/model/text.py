@@ -1,4 +1,4 @@
-"""Making text from crawled pages fit to show."""
+"""Making text from crawled pages fit to show, in a terminal, a spreadsheet or a CI job's log."""
 
 import re
 
@@ -28,3 +28,17 @@ def counted(number: int, noun: str) -> str:
 def natural_order(text: str) -> list[tuple[int, str]]:
     """A key by which page 2 comes before page 10."""
     return [(len(part) if part.isdecimal() else 0, part) for part in re.split(r"(\d+)", text)]
+
+
+# GitHub and its kin obey ::name at a line's start. They, Azure and TeamCity obey ##name[ anywhere.
+_AT_START = re.compile(r"^((?:[^\S\n]|[\xad\u200b-\u200f\u2060\ufeff])*)(?=::)", re.MULTILINE)
+_ANYWHERE = re.compile(r"(?<=#)#(?=[A-Za-z]{0,12}\[)")
+
+# Ways to write a #. In JSON and in markup, a program reads the same text as before.
+IN_TEXT, IN_JSON, IN_MARKUP = "\\#", "\\u0023", "&#35;"
+
+
+def without_commands(text: str, hash_sign: str = IN_TEXT) -> str:
+    if "##" in text:
+        text = _ANYWHERE.sub(lambda _: hash_sign, text)
+    return _AT_START.sub(r"\1\\", text) if "::" in text else text

@@ -1,4 +1,4 @@
-"""Resolving and comparing URLs by the WHATWG URL standard."""
+"""Resolving and comparing URLs by the WHATWG URL standard, and telling which belong to a site."""
 
 import codecs
 import re
@@ -77,7 +77,7 @@ def first_spellings(urls: Iterable[str], counts: Callable[[str], bool]) -> dict[
     return others
 
 
-def identity(url: str) -> str:
+def request_url(url: str) -> str:
     """A serialised URL as the crawl knows it: without fragment or credentials."""
     return without_credentials(url.partition("#")[0])
 
@@ -86,7 +86,7 @@ def identity(url: str) -> str:
 def locate(href: str, base: str, encoding: str = "utf-8") -> str | None:
     """The identity of the URL that *href* leads to, or None if it is invalid."""
     url = resolve(href, base, encoding)
-    return url and identity(url)
+    return url and request_url(url)
 
 
 def is_web_url(url: str) -> bool:
@@ -136,7 +136,7 @@ def as_uri(url: str) -> str:
     return origin + quote(_STRAY_PERCENT.sub("%25", url[len(origin) :]), "%/:?@!$&'()*+,;=")
 
 
-def cut_arguments(url: str) -> str:
+def cut_parameters(url: str) -> str:
     return url.partition("?")[0].partition(";")[0]
 
 
@@ -187,3 +187,56 @@ class Mount:
 
     def from_stand_in(self, text: str) -> str:
         return text.replace(_STAND_IN_HOST, self.url)
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """Two folders with the same content. The crawl knows only public URLs, and sends each to its twin."""
+
+    folder: str
+    public: str
+
+    @classmethod
+    def between(cls, start: str, base_url: str) -> Self:
+        """A preview serves the site at its public path, or else in the start's own folder."""
+        same_path = origin_of(start) + base_url.removeprefix(origin_of(base_url))
+        return cls(same_path if f"{start}/".startswith(same_path) else folder_of(start), base_url)
+
+    def to_public(self, url: str) -> str:
+        if url.startswith(self.folder) or f"{url}/" == self.folder:
+            return self.public + url[len(self.folder) :]
+        return url
+
+    def to_preview(self, url: str) -> str:
+        """Whatever its scheme, since the scope holds both."""
+        if host_of(url) != host_of(self.public):
+            return url
+        path, base = (each.removeprefix(origin_of(each)) for each in (url, self.public))
+        if path == "/robots.txt":
+            return origin_of(self.folder) + path
+        return self.folder + path[len(base) :] if path.startswith(base) else url
+
+
+_OFTEN_TYPED = ("https", "http", "mailto")
+# A whole URL that was pasted after http://. Its scheme has become the host.
+_DOUBLED = re.compile("https?://(https?)//")
+_REAL = (*_OFTEN_TYPED, "shttp", "tel", "ftp", "file", "sms")
+
+
+def meant_url(url: str) -> str | None:
+    """The URL with its scheme fixed, if that is mistyped as in htps://."""
+    if doubled := _DOUBLED.match(url):
+        return f"{doubled[1]}://{url[doubled.end() :]}"
+    scheme, colon, rest = url.partition(":")
+    meant = colon and _meant_scheme(scheme)
+    return f"{meant}:{rest}" if meant else None
+
+
+@lru_cache(maxsize=256)
+def _meant_scheme(scheme: str) -> str | None:
+    if scheme in _REAL:
+        return None
+    # Imported late, as few sites have any other scheme.
+    from rapidfuzz.distance import OSA
+
+    return next((each for each in _OFTEN_TYPED if OSA.distance(scheme, each) == 1), None)

@@ -62,7 +62,7 @@ class Reason(StrEnum):
     CONNECTION_FAILED = "connection-failed", Verdict.UNVERIFIED, "connection failed"
     TOO_LARGE = "too-large", Verdict.UNVERIFIED, "too large to read"
     UNREADABLE = "unreadable", Verdict.UNVERIFIED, "unreadable answer"
-    ARGUMENTS_CUT = "arguments-cut", Verdict.UNVERIFIED, "fails without its arguments"
+    PARAMETERS_CUT = "arguments-cut", Verdict.UNVERIFIED, "fails without its query parameters"
     CATCH_ALL = "catch-all", Verdict.UNVERIFIED, "answers just as a URL that cannot exist does"
     LOGIN_LOST = "login-lost", Verdict.UNVERIFIED, "the login was lost during the crawl"
     SITE_DOWN = "site-down", Verdict.UNVERIFIED, "the site was down when it was asked for"

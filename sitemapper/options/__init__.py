@@ -150,12 +150,10 @@ class Options(BaseModel):
     delay: float = option(0, "SECONDS", "Time between two requests to one host.", ge=0)
     timeout: float = option(30, "SECONDS", "Time allowed for one whole response.", gt=0)
     obey_robots: bool = switch(True, "Obey robots.txt. It can be turned off for your own site only.")
-    auth: Login | None = option(
-        None, "USER:PASSWORD", "Basic authentication for the start's origin.", repr=False
-    )
-    headers: Headers = option([], "'NAME: VALUE'", "Send this header to the start's origin.", repr=False)
-    cookies: Cookies = option([], "NAME=VALUE", "Send this cookie to the start's origin.", repr=False)
-    ca_file: Path | None = option(None, "FILE", "Also trust these PEM certificates for the start's origin.")
+    auth: Login | None = option(None, "USER:PASSWORD", "Basic authentication for this site.", repr=False)
+    headers: Headers = option([], "'NAME: VALUE'", "Send this header to this site only.", repr=False)
+    cookies: Cookies = option([], "NAME=VALUE", "Send this cookie to this site only.", repr=False)
+    ca_file: Path | None = option(None, "FILE", "Also trust these PEM certificates for this site.")
     verify_certificates: bool = switch(True, "Verify TLS certificates.")
     allow_private: bool = switch(False, "Let a public site's links lead to loopback and private addresses.")
     hierarchy: Hierarchy = option(

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from ada_url import URL
 
 from sitemapper.model.errors import BadValue
-from sitemapper.model.urls import WEB, host_of, identity, without_credentials
+from sitemapper.model.urls import WEB, host_of, request_url, without_credentials
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?[]")
@@ -95,7 +95,7 @@ def parse_web_start(text: str, name: str) -> WebStart:
     if not url.href.startswith(WEB):
         raise BadValue(name, f"only http and https sites can be crawled, not {url.protocol}")
     credentials = f"{unquote(url.username)}:{unquote(url.password)}" if url.username or url.password else None
-    return WebStart(identity(url.href), credentials)
+    return WebStart(request_url(url.href), credentials)
 
 
 def _parse_local(text: str, name: str) -> LocalStart:

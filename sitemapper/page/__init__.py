@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from turbohtml import Document
 
 from sitemapper.items import Record, RecordLink
+from sitemapper.lists.records import RecordList, find_records
+from sitemapper.lists.sequences import Instance, SequenceFinder, TagSequence
+from sitemapper.lists.tags import Tag, check_size, needs_no_end_tag, read_stream
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import locate, resolve
 from sitemapper.page.source import Page, load
-from sitemapper.parsing.document import base_url, parse_document
-from sitemapper.parsing.listing import Filter, Image, PageLink, PageLinks, list_links
-from sitemapper.parsing.lists.records import RecordList, find_records
-from sitemapper.parsing.lists.sequences import Instance, SequenceFinder, TagSequence
-from sitemapper.parsing.lists.shape import needs_no_end_tag
-from sitemapper.parsing.lists.stream import Tag, check_size, read_stream
-from sitemapper.parsing.tokens import Analysis, Markup, split_source
+from sitemapper.parsing.html.document import base_url, parse_document
+from sitemapper.parsing.html.link_list import Filter, Image, PageLink, PageLinks, list_links
+from sitemapper.parsing.html.tokens import Analysis, Markup, split_source
 
 __all__ = [
     "Analysis",

@@ -6,15 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
 
-from sitemapper.handlers.client import exact_url, make_session
+from sitemapper.handlers.client import exact_url, make_session, tls_context
 from sitemapper.handlers.content import read_whole
 from sitemapper.handlers.failures import FetchError, diagnose
-from sitemapper.handlers.tls import tls_context
 from sitemapper.model.errors import SitemapperError
-from sitemapper.model.urls import MAX_HOPS, identity
+from sitemapper.model.urls import MAX_HOPS, request_url
 from sitemapper.model.verdicts import Reason, explain, judge_status
 from sitemapper.options.starts import WebStart
-from sitemapper.parsing.headers import fault_of_body, is_bot_check
+from sitemapper.parsing.http.headers import fault_of_body, is_bot_check
 from sitemapper.settings import DEFAULT_REQUEST_HEADERS, DOWNLOAD_MAXSIZE, DOWNLOAD_TIMEOUT, USER_AGENT
 
 
@@ -50,4 +49,4 @@ async def _fetch(start: WebStart) -> tuple[str, str, bytes]:
         body = await read_whole(reply, DOWNLOAD_MAXSIZE)
         if fault := fault_of_body(reply.status, received, body):
             raise FetchError(Reason.UNREADABLE, fault)
-        return identity(str(reply.url)), received.get("content-type", ""), body
+        return request_url(str(reply.url)), received.get("content-type", ""), body

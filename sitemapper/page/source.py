@@ -10,7 +10,7 @@ from w3lib.encoding import html_to_unicode
 
 from sitemapper.model.errors import UsageError
 from sitemapper.model.urls import WEB
-from sitemapper.parsing.media import HTML_TYPES, SNIFF_LENGTH, media_type
+from sitemapper.parsing.http.media import HTML_TYPES, SNIFF_LENGTH, media_type
 from sitemapper.settings import DOWNLOAD_MAXSIZE
 
 # MIME Sniffing standard: the first bytes of common files, which servers often declare wrongly.

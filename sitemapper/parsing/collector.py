@@ -10,11 +10,10 @@ import orjson
 
 from sitemapper.items import FetchNotes, LinkTable, Targets, fragment_of
 from sitemapper.model.fingerprint import digest_of
+from sitemapper.model.parameters import MASK
 from sitemapper.model.policy import Actions, Policy
-from sitemapper.model.preview import Preview
-from sitemapper.model.queries import MASK
 from sitemapper.model.regions import Region
-from sitemapper.model.urls import C0_OR_SPACE, WEB, Mount, folder_of, without_credentials
+from sitemapper.model.urls import C0_OR_SPACE, WEB, Mount, Preview, folder_of, without_credentials
 
 # These hold their content or name no resource, so there is nothing to check or list.
 _NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")

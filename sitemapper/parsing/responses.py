@@ -7,24 +7,22 @@ from dataclasses import dataclass, field, replace
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from sitemapper.items import FetchNotes, Resource, Targets, fragment_of
-from sitemapper.model.fingerprint import Traits
+from sitemapper.model.fingerprint import Controls
 from sitemapper.model.policy import Policy
 from sitemapper.model.text import one_line
 from sitemapper.model.urls import locate, without_credentials
 from sitemapper.model.verdicts import Kind, Reason, Verdict, carries_content, judge_status
-from sitemapper.parsing.brief import BriefPageReader
-from sitemapper.parsing.canonicals import read_canonical_header
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.css import sheet_urls
-from sitemapper.parsing.document import anchors_of, parse_document
-from sitemapper.parsing.headers import cleared_cookies, directives, fault_of_body, is_bot_check
+from sitemapper.parsing.html.document import anchors_of, parse_document
+from sitemapper.parsing.html.metadata import forbids_indexing, iso_time, read_canonical_header
+from sitemapper.parsing.html.reader import BriefPageReader, PageReader
+from sitemapper.parsing.html.references import svg_urls
+from sitemapper.parsing.html.rendered import RenderedPageReader, Rendering
+from sitemapper.parsing.http.headers import cleared_cookies, directives, fault_of_body, is_bot_check
+from sitemapper.parsing.http.media import HTML_TYPES, MARKDOWN, media_type
 from sitemapper.parsing.limits import TooLarge, Unreadable
-from sitemapper.parsing.media import HTML_TYPES, MARKDOWN, media_type
-from sitemapper.parsing.metadata import forbids_indexing, iso_time
-from sitemapper.parsing.page import PageReader
-from sitemapper.parsing.rendered import RenderedPageReader, Rendering
 from sitemapper.parsing.sitemaps import is_sitemap, sitemap_entries, sitemaps_in_robots
-from sitemapper.parsing.svg import svg_urls
 
 # How a local folder sends another spelling of a file to its one URL. No server uses this status.
 ALIAS_STATUS = 399
@@ -142,7 +140,7 @@ def _parse_page(resource: Resource, response: RawResponse, content_type: str, po
             _keep_links_to(None, resource, policy)
     if response.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
         reader.read_rendering(response.rendering, response.follows_links, response.headers)
-    reader.read_traits(response.needs_fingerprint)
+    reader.read_the_rest(response.needs_fingerprint)
     if response.kind is Kind.ASSET:
         # No link leads to it, so it is read only to see whether a sitemap may list it.
         _keep_links_to(resource.canonical, resource, policy)
@@ -179,7 +177,7 @@ def _parse_anchors(resource: Resource, response: RawResponse, content_type: str)
         if not fault_of_body(response.status, response.headers, response.body):
             source = html_to_unicode(content_type, response.body)[1]
             resource.anchors = anchors_of(parse_document(source, resource.content_type))
-            resource.notes.is_html, resource.notes.traits = True, Traits()
+            resource.notes.is_html, resource.notes.controls = True, Controls()
 
 
 def _parse_file(resource: Resource, response: RawResponse, content_type: str, policy: Policy) -> None:

@@ -125,7 +125,7 @@ class Lifecycle:
 
     def _end(self, reason: str) -> None:
         is_lost = reason == "finished" and not (self._frontier.is_whole or self._run.is_helping)
-        self._recording.end("lost" if is_lost else reason, self._frontier.screening.lessons)
+        self._recording.end("lost" if is_lost else reason, self._frontier.screening.conclusions)
 
     def _close(self) -> None:
         self._recording.close()

@@ -6,7 +6,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.logformatter import LogFormatter
 
-from sitemapper.model.ci_commands import without_commands
+from sitemapper.model.text import without_commands
 
 
 class QuietLogFormatter(LogFormatter):

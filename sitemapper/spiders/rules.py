@@ -1,4 +1,4 @@
-"""A subclass's own rules, which share the crawl's fetches."""
+"""A subclass's own rules, in a crawl and for the one page of `scrapy parse` and `scrapy shell`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
@@ -15,9 +15,10 @@ from sitemapper.crawling.frontier import Frontier
 from sitemapper.crawling.pending import PendingUrl
 from sitemapper.crawling.plan import Plan
 from sitemapper.items import Resource
+from sitemapper.linkextractors import SiteLinkExtractor
 from sitemapper.middlewares.requests import CRAWL_KEYS
 from sitemapper.model.errors import UsageError
-from sitemapper.model.urls import identity, locate
+from sitemapper.model.urls import locate, request_url
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.scrapy_internals import scrape
 
@@ -122,7 +123,7 @@ class UserRules:
         self._requested.add(url)
         if self._start and self._start.request and url == self._plan.landing:
             self._call_back(request, self._start.request, self._start)
-        elif url not in self._sent and (url in frontier.mentions or url in frontier.taken):
+        elif url not in self._sent and (url in frontier.unqueued or url in frontier.taken):
             self._claims[url] = request
         else:
             return not self._is_read(request)
@@ -145,4 +146,27 @@ class UserRules:
 
 def _identity(url: str) -> str:
     """Scrapy spells some URLs otherwise than browsers do."""
-    return locate(url, url) or identity(url)
+    return locate(url, url) or request_url(url)
+
+
+def inspect_page(
+    response: Response,
+    plan: Plan,
+    user_rules: Sequence[Rule],
+    callback: Callable[..., Any],
+    rule_callback: Callable[..., Any],
+) -> Iterator[Resource | Request]:
+    """The page's item, and a request for each link within the site that a crawl could follow."""
+    extractor = SiteLinkExtractor(plan)
+    resource = extractor.read_here(response, PendingUrl(response.url, Kind.PAGE))
+    yield resource
+    done = set(resource.notes.targets.actions)
+
+    def is_new(url: str) -> bool:
+        return url not in done and extractor.matches(url)
+
+    for link, request in rule_requests(user_rules, response, rule_callback, is_new):
+        done.add(link.url)
+        if request:
+            yield request
+    yield from (Request(link.url, callback) for link in extractor.links_of(resource) if is_new(link.url))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
 from sitemapper.exporters import reading_for
 from sitemapper.feeds.setup import gather_feeds, install_feeds
-from sitemapper.handlers.tls import tls_context
+from sitemapper.handlers.client import tls_context
 from sitemapper.middlewares.addresses import AddressGuard
 from sitemapper.middlewares.pacing import HostThrottles
 from sitemapper.model.errors import UsageError
@@ -29,6 +30,21 @@ from sitemapper.spiders.wiring import install_components
 
 if TYPE_CHECKING:
     from sitemapper.cluster.worker import Worker
+
+
+# scrapyd adds these to every job's arguments.
+SCRAPYD_ARGUMENTS = ("_job", "_version")
+
+
+def is_attribute(name: str, spider_class: type, is_subclass: bool) -> bool:
+    """A subclass takes any argument, as other spiders do, unless it looks like a misspelt option."""
+    if name in Options.model_fields or not is_subclass:
+        return name in SCRAPYD_ARGUMENTS
+    return hasattr(spider_class, name) or not get_close_matches(name, Options.model_fields, cutoff=0.75)
+
+
+def with_start(arguments: Mapping[str, Any], start_urls: list[str]) -> dict[str, Any]:
+    return {"start": start_urls[0], **arguments} if start_urls else dict(arguments)
 
 
 def make_plan(arguments: Mapping[str, Any], settings: BaseSettings) -> Plan:

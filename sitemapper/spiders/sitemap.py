@@ -21,17 +21,14 @@ from sitemapper.linkextractors import SiteLinkExtractor
 from sitemapper.middlewares.errors import Interrupted, as_fetch_error
 from sitemapper.middlewares.requests import asked_url
 from sitemapper.model.errors import SitemapperError, UsageError
-from sitemapper.model.urls import identity
+from sitemapper.model.urls import request_url
 from sitemapper.model.verdicts import Verdict
 from sitemapper.options import Options
 from sitemapper.scrapy_internals import is_inspected
-from sitemapper.spiders.arguments import is_attribute, with_start
-from sitemapper.spiders.dispatcher import Dispatcher
-from sitemapper.spiders.inspection import inspect_page
+from sitemapper.spiders.dispatcher import Dispatcher, RequestBuilder
 from sitemapper.spiders.lifecycle import Lifecycle, log_failure
-from sitemapper.spiders.requests import RequestBuilder
-from sitemapper.spiders.rules import UserRules, bind
-from sitemapper.spiders.setup import install_crawl, make_plan
+from sitemapper.spiders.rules import UserRules, bind, inspect_page
+from sitemapper.spiders.setup import install_crawl, is_attribute, make_plan, with_start
 from sitemapper.spiders.wiring import install_defaults
 
 __all__ = ["SitemapSpider"]
@@ -90,7 +87,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
 
     async def start(self) -> AsyncIterator[Any]:
         for url in self._more_starts:
-            if identity(url) not in self.plan.policy.scope:
+            if request_url(url) not in self.plan.policy.scope:
                 yield Request(url, dont_filter=True)
         async for result in self._lifecycle.start():
             yield result
@@ -124,7 +121,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         async for result in super().parse_with_rules(response, callback, cb_kwargs, follow=False):
             yield result
         # Within the site, the rules are applied once to each page that the crawl reads.
-        if follow and not self._is_inspected and identity(response.url) not in self.plan.policy.scope:
+        if follow and not self._is_inspected and request_url(response.url) not in self.plan.policy.scope:
             for request in self._user_rules.apply(response)[0]:
                 yield request
 
@@ -136,7 +133,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         start_urls = [self.start_urls] if isinstance(self.start_urls, str) else self.start_urls
         self._more_starts = [] if "start" in self._arguments else [*start_urls[1:]]
         plan = make_plan(with_start(self._arguments, start_urls), crawler.settings)
-        self.frontier = Frontier(plan, [*map(identity, self._more_starts)])
+        self.frontier = Frontier(plan, [*map(request_url, self._more_starts)])
         self._set_up_rules(plan)
         worker = install_crawl(crawler, plan, self.frontier, cls is not SitemapSpider, hasattr(self, "_job"))
         self._own_domains = [*(getattr(self, "allowed_domains", None) or ())]

@@ -13,15 +13,15 @@ from typing import Any
 import orjson
 
 from sitemapper.items import Resource
+from sitemapper.model.conclusions import Conclusions
 from sitemapper.model.content import Content, MarkupFact, MarkupKind
 from sitemapper.model.fingerprint import digest_of
-from sitemapper.model.lessons import Lessons
 from sitemapper.model.outline import LANDMARK_MARKS, TOP, Mark, Outline
 from sitemapper.model.regions import LANDMARKS, Region
 from sitemapper.model.verdicts import Reason
 from sitemapper.store.packing import from_values
 from sitemapper.store.schema import schema_script
-from sitemapper.store.writing import TRAIT_FIELDS, CrawlWriter
+from sitemapper.store.writing import CONTROL_FIELDS, CrawlWriter
 
 # For the columns that an earlier format lacks.
 _ABSENT = {
@@ -66,16 +66,16 @@ def migrate(connection: sqlite3.Connection) -> None:
 
 def _facts(packed: bytes) -> dict[str, Any]:
     facts: dict[str, Any] = orjson.loads(packed)
-    old = facts.get("lessons", {})
+    old = facts.pop("lessons", {})
     corrections = dict.fromkeys(old.pop("error_pages", ()), Reason.SOFT_404)
-    return facts | {"lessons": asdict(Lessons(corrections=corrections)) | old}
+    return facts | {"conclusions": asdict(Conclusions(corrections=corrections)) | old}
 
 
 def _resource(row: dict[str, Any], version: int, is_finished: bool) -> Resource:
-    """A finished crawl keeps what it decided. An unfinished one loses its traits, to read its pages again."""
+    """Make an item of a row. In an unfinished crawl it lacks its controls, so that it is fetched again."""
     for name in ("targets", "traits", "fingerprint", "anchors", "records"):
         row[name] = orjson.loads(row[name])
-    traits, pages, assets = row["traits"], row["targets"]["pages"], row["targets"]["assets"]
+    controls, pages, assets = row["traits"], row["targets"]["pages"], row["targets"]["assets"]
     if version == 1 and row["is_html"]:
         row["outline"] = _as_runs(row["outline"], len(pages))
     content = orjson.loads(row["content"])
@@ -84,7 +84,9 @@ def _resource(row: dict[str, Any], version: int, is_finished: bool) -> Resource:
     return from_values(
         row
         | {
-            "traits": {name: traits[name] for name in TRAIT_FIELDS} if traits and is_finished else None,
+            "controls": {name: controls[name] for name in CONTROL_FIELDS}
+            if controls and is_finished
+            else None,
             "digest": row["digest"] and digest_of(row["digest"]),
             "page_links": _with_regions(row["page_links"], [places.get(url, []) for url in pages]),
             "asset_links": _with_regions(

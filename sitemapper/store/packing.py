@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from sitemapper.items import FetchNotes, Record, RecordLink, Resource, Targets
-from sitemapper.model.fingerprint import Fingerprint, Traits
+from sitemapper.model.fingerprint import Controls, Fingerprint
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 if sys.version_info >= (3, 14):
@@ -68,20 +68,20 @@ def as_json(resource: Resource) -> bytes:
     """Return an item with its notes, for `from_values` to make again."""
     notes = resource.notes
     values = {name: getattr(resource, name) for name in (*ITEM_FIELDS, "anchors", "records")}
-    values |= {name: getattr(notes, name) for name in (*NOTE_FIELDS, "targets", "unfollowed", "traits")}
+    values |= {name: getattr(notes, name) for name in (*NOTE_FIELDS, "targets", "unfollowed", "controls")}
     values |= {name: getattr(notes, name).decode() for name in JSON_FIELDS}
     return orjson.dumps(values | {"fingerprint": notes.fingerprint}, tuple)
 
 
 def from_values(values: dict[str, Any]) -> Resource:
     """Make an item from plain values, named as its fields and those of its notes are."""
-    traits, fingerprint, unfollowed = values["traits"], values["fingerprint"], values["unfollowed"]
+    controls, fingerprint, unfollowed = values["controls"], values["fingerprint"], values["unfollowed"]
     notes = FetchNotes(
         **{name: values[name] for name in NOTE_FIELDS},
         **{name: _as_bytes(values[name]) for name in JSON_FIELDS},
         targets=Targets(**values["targets"]),
         unfollowed=unfollowed and Targets(**unfollowed),
-        traits=traits and Traits(**traits),
+        controls=controls and Controls(**controls),
         fingerprint=fingerprint and Fingerprint.from_json(fingerprint),
     )
     typed: dict[str, Any] = {

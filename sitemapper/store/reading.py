@@ -16,9 +16,9 @@ from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.store.links import LinkRows, PackedLinks
 from sitemapper.store.packing import ITEM_FIELDS, NOTE_FIELDS, from_values, unpack, unpack_ids
 from sitemapper.store.schema import UrlRow
-from sitemapper.store.writing import TRAIT_FIELDS
+from sitemapper.store.writing import CONTROL_FIELDS
 
-_RESOURCE_COLUMNS = ("id", *ITEM_FIELDS, *NOTE_FIELDS, *TRAIT_FIELDS)
+_RESOURCE_COLUMNS = ("id", *ITEM_FIELDS, *NOTE_FIELDS, *CONTROL_FIELDS)
 _JOINS = {
     "structures": "JOIN structures ON structures.resource = id",
     "contents": "JOIN contents ON contents.page = id",
@@ -145,7 +145,7 @@ class CrawlReader:
 
     def _as_resource(self, row: tuple[Any, ...]) -> Resource:
         values = dict(zip(_RESOURCE_COLUMNS, row, strict=True))
-        traits = {name: bool(values[name]) for name in TRAIT_FIELDS if values[name] is not None}
+        controls = {name: bool(values[name]) for name in CONTROL_FIELDS if values[name] is not None}
         query = "SELECT * FROM structures WHERE resource = ?"
         structure = self.connection.execute(query, [values["id"]]).fetchone() or (0, 1, b"", b"", *[None] * 6)
         _, is_followed, pages, assets, hints, fragments, anchors, outline, fingerprint, records = structure
@@ -160,7 +160,7 @@ class CrawlReader:
         values.update(
             targets=linked if is_followed else {},
             unfollowed=None if is_followed else linked,
-            traits=traits or None,
+            controls=controls or None,
             fragments=unpack(fragments),
             outline=unpack(outline),
             anchors=orjson.loads(unpack(anchors, b"[]")),

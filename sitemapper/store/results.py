@@ -6,9 +6,8 @@ from itertools import count, groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from sitemapper.model.findings import Finding, Rule, Use
+from sitemapper.model.findings import Finding, Rule, Source, Use
 from sitemapper.model.regions import Region
-from sitemapper.model.sources import Source
 from sitemapper.store.files import translated
 
 _TABLES = ("url_results", "respellings", "template_links", "finding_results", "finding_uses")

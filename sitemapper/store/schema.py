@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import orjson
 
 from sitemapper import __version__
-from sitemapper.model.lessons import Lessons
+from sitemapper.model.conclusions import Conclusions
 from sitemapper.model.text import printable
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
@@ -53,12 +53,12 @@ class CrawlFacts:
     # For a crawl of a list: where its second column says that each URL should end.
     expected: dict[str, str] = field(default_factory=dict)
     release: str = __version__
-    lessons: Lessons = field(default_factory=Lessons)
+    conclusions: Conclusions = field(default_factory=Conclusions)
 
     @classmethod
     def unpack(cls, packed: str | bytes) -> Self:
         values = orjson.loads(packed)
-        return cls(**values | {"lessons": Lessons.from_json(values["lessons"])})
+        return cls(**values | {"conclusions": Conclusions.from_json(values["conclusions"])})
 
     def file_of(self, url: str) -> str | None:
         """The path of a page's file, if the site is a local folder."""

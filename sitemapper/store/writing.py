@@ -9,17 +9,17 @@ from operator import attrgetter
 import orjson
 
 from sitemapper.items import Resource, Targets
-from sitemapper.model.fingerprint import Fingerprint, Traits
+from sitemapper.model.fingerprint import Controls, Fingerprint
 from sitemapper.store.links import LinkRows, PackedLinks
 from sitemapper.store.packing import ITEM_FIELDS, NOTE_FIELDS, as_json, pack, pack_ids, pack_unless_empty
 
-TRAIT_FIELDS = tuple(each.name for each in fields(Traits))
-_COLUMNS = (*ITEM_FIELDS[1:], *NOTE_FIELDS, *TRAIT_FIELDS)
+CONTROL_FIELDS = tuple(each.name for each in fields(Controls))
+_COLUMNS = (*ITEM_FIELDS[1:], *NOTE_FIELDS, *CONTROL_FIELDS)
 _UPDATE = f"UPDATE resources SET position = ?, {' = ?, '.join(_COLUMNS)} = ? WHERE id = ?"
-_item_values, _note_values, _trait_values = (
-    attrgetter(*names) for names in (ITEM_FIELDS[1:], NOTE_FIELDS, TRAIT_FIELDS)
+_item_values, _note_values, _control_values = (
+    attrgetter(*names) for names in (ITEM_FIELDS[1:], NOTE_FIELDS, CONTROL_FIELDS)
 )
-_NO_TRAITS = (None,) * len(TRAIT_FIELDS)
+_NO_CONTROLS = (None,) * len(CONTROL_FIELDS)
 # The other fields of Targets, which most pages leave at their defaults.
 _HINT_FIELDS = tuple(each.name for each in fields(Targets)[2:])
 _hint_values = attrgetter(*_HINT_FIELDS)
@@ -44,8 +44,8 @@ class CrawlWriter:
     def add(self, resource: Resource) -> None:
         notes, linked = resource.notes, resource.notes.linked
         (own,), pages, assets = map(self._ids_of, ([resource.url], linked.pages, linked.assets))
-        traits = _trait_values(notes.traits) if notes.traits else _NO_TRAITS
-        values = next(self._positions), *_item_values(resource), *_note_values(notes), *traits, own
+        controls = _control_values(notes.controls) if notes.controls else _NO_CONTROLS
+        values = next(self._positions), *_item_values(resource), *_note_values(notes), *controls, own
         self._connection.execute(_UPDATE, values)
         if notes.is_html or pages or assets or resource.records:
             self._add_structure(own, resource, pages, assets)

@@ -1,17 +1,71 @@
-"""What the form asks, and what may be made of its answers."""
+"""What the form asks, what may be made of its answers, and the crawl's messages in its own words."""
 
 import os
 import re
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from sitemapper.cli.console.messages import for_display
 from sitemapper.exporters.templating import users_template
 from sitemapper.model.errors import BadValue, SitemapperError, UsageError
 from sitemapper.options import Options, is_list
 from sitemapper.options.starts import WebStart, as_url, parse_start, parse_web_start
-from sitemapper.web.wording import in_words_of, pattern_advice
+
+# Phrases that name a setting, or that offer a field of the form along with options that it lacks.
+_REPHRASED = {
+    "On another site than SITEMAPPER_HOME, SITEMAPPER_FOREIGN_MAX_PAGES is the limit too": (
+        "A site other than your own also has a limit that the form cannot raise"
+    ),
+    ", which SITEMAPPER_HOME names": ", the one that the form was started for",
+    ", or give its path in the setting SITEMAPPER_CHROMIUM": "",
+    "`auth`, `headers` or `cookies`": "a `auth`",
+    "`ca_file` names a certificate to trust, and `verify_certificates=false` trusts any": (
+        "`verify_certificates=false` trusts any certificate"
+    ),
+    ", as by a secret in `headers`": "",
+}
+_NAME = re.compile(r"`([\w-]+)(?:=[^`]*)?`")
+# Here the names are those of the site's own arguments, even if one is spelt like an option.
+_LESSON = re.compile(r"(?:`[^`]*`(?:, | and )?)+ (?:choose|turn|give|change)s? ")
+_ADVICE = re.compile(r"; (?:`[^`]*`|[^;`.)]|\.(?=\S))*")
+
+
+def in_words_of(labels: Mapping[str, str], message: object) -> str:
+    """*labels* are those of the form's fields, by option."""
+    text = str(message)
+    if _LESSON.match(text):
+        return for_display(re.sub("`([^`]*)`", r"“\1”", f"In addresses, {text}"), lambda name, _: name)
+    for phrase, plainer in _REPHRASED.items():
+        text = text.replace(phrase, plainer)
+
+    def if_possible(advice: re.Match[str]) -> str:
+        named = Options.model_fields.keys() & _NAME.findall(advice[0])
+        return advice[0] if named <= labels.keys() else ""
+
+    def as_label(name: str, value: str | None) -> str:
+        label = f"“{labels.get(name, name.replace('_', ' '))}”"
+        if value in (None, "REGEX"):
+            return label
+        return {"true": f"ticking {label}", "false": f"unticking {label}"}.get(value, f"{value} in {label}")
+
+    text = for_display(_ADVICE.sub(if_possible, text), as_label)
+    text = re.sub(r"(?<=\. )(?:un)?ticking ", lambda word: word[0].capitalize(), text)
+    return text if text.startswith(("http:", "https:")) else text[:1].upper() + text[1:]
+
+
+def pattern_advice(typed: str) -> str:
+    """What to type instead of something that is no regular expression. Most often it is a wildcard."""
+    fault = f"“{typed}” is not a regular expression."
+    pattern = ".*".join(map(re.escape, typed.strip("*").split("*")))
+    if not pattern:
+        return f"{fault} For every address, type .*"
+    if typed.startswith("*") and not typed.endswith("*"):
+        return f"{fault} For addresses that end in {typed.lstrip('*')}, type {pattern}$"
+    return f"{fault} For addresses that contain {typed.strip('*')}, type {pattern}"
+
 
 RESULTS = {
     "map": "The map",
@@ -19,7 +73,7 @@ RESULTS = {
     "links": "All links",
     "pages": "All pages",
     "problems": "Broken links",
-    "audit": "Audit: what to mend first",
+    "audit": "Audit: what to fix first",
 }
 TICKED = {"skip_cgi": "Don't scan CGI programs", "ignore_args": "Ignore CGI arguments"}
 # No option that names a file or another server may ever be added here.
@@ -165,3 +219,16 @@ def _first_bad_pattern(lines: list[str]) -> str | None:
         except re.error:
             return line
     return None
+
+
+class KeptLogins:
+    """The Login field is filled with a random key, which stands for the login when it comes back."""
+
+    def __init__(self) -> None:
+        self._keys: dict[str, str] = {}
+
+    def key_for(self, login: str) -> str:
+        return login and self._keys.setdefault(login, secrets.token_hex(8))
+
+    def login_for(self, typed: str) -> str:
+        return next((login for login, key in self._keys.items() if key == typed), typed)

@@ -14,12 +14,9 @@ from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.urls import without_credentials
 from sitemapper.options.starts import as_url
 from sitemapper.web import form
-from sitemapper.web.form import ServerConfig, Submission, in_form_words, web_address
-from sitemapper.web.history import MAX_RESULTS, MAX_UNFINISHED, History
-from sitemapper.web.jobs import DOWNLOADS, Job
-from sitemapper.web.logins import KeptLogins
-from sitemapper.web.processes import Processes
-from sitemapper.web.tool_output import TOOLS, run_tool
+from sitemapper.web.form import KeptLogins, ServerConfig, Submission, in_form_words, web_address
+from sitemapper.web.jobs import DOWNLOADS, MAX_RESULTS, MAX_UNFINISHED, History, Job
+from sitemapper.web.processes import TOOLS, Processes, run_tool
 
 _MAX_DRAFTS = 100
 

@@ -1,13 +1,15 @@
-"""Starting the processes that do the form's work."""
+"""Starting the processes that do the form's work, and reading what a page tool prints."""
 
 import asyncio
 import os
+import re
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+from sitemapper.model.errors import UsageError
 from sitemapper.options import SECRETS
 
 # Seconds to end in good order before being killed.
@@ -56,3 +58,25 @@ def _environment() -> dict[str, str]:
     withheld = ["redis"] if os.environ.get("SITEMAPPER_HOME") else SECRETS
     names = {f"SITEMAPPER_{name.upper()}" for name in withheld}
     return {name: value for name, value in os.environ.items() if name not in names}
+
+
+TOOLS = {
+    "lists": "Its lists of records",
+    "links": "Its links and images",
+    "sequences": "The sequences of tags that repeat",
+    "analyse": "Its text and tags",
+}
+_MAX_OUTPUT = 1_000_000
+# The tools print an address after two spaces or more. Other schemes, such as javascript:, stay text.
+_ADDRESS = re.compile(r"(?<=  )(https?://\S+)(?=  |$)", re.MULTILINE)
+
+
+async def run_tool(tool: str, url: str, processes: Processes, folder: Path) -> list[str]:
+    """What the tool prints: text and addresses in turn."""
+    async with processes.run("sitemapper.web.tool", tool, url, folder=folder, errors=PIPE) as process:
+        output, errors = (each.decode(errors="replace") for each in await process.communicate())
+    if process.returncode:
+        raise UsageError(errors.strip())
+    more = f"…\nThe command `sitemapper {tool}` gives the rest." * (len(output) > _MAX_OUTPUT)
+    *parts, last = _ADDRESS.split(output[:_MAX_OUTPUT] or errors)
+    return [*parts, last + more]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sitemapper.analysis.audit.gaps import not_reached
+from sitemapper.analysis.audit import not_reached
+from sitemapper.analysis.findings import by_page
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.uses import by_page
 from sitemapper.exporters import Format, html
-from sitemapper.exporters.html_data import ReportData, Row
+from sitemapper.exporters.html import ReportData, Row
 from sitemapper.exporters.templating import environment
 
 

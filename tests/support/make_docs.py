@@ -11,7 +11,7 @@ def rules_as_markdown():
     for subject in SUBJECTS:
         lines += [
             f"### {subject.subject}\n",
-            "| Rule | Severity | Why it matters, and how to mend it |",
+            "| Rule | Severity | Why it matters, and how to fix it |",
             "|---|---|---|",
         ]
         lines += [

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from sitemapper.crawling.probes import MADE_UP_NAME
+from sitemapper.crawling.pending import MADE_UP_NAME
 
 
 @dataclass

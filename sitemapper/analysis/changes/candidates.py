@@ -1,7 +1,9 @@
 """For each page that is gone, the few that may have taken its place, and how alike they are."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote
 from zlib import crc32
@@ -10,12 +12,87 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rapidfuzz import fuzz
 
-from sitemapper.analysis.changes.vectors import KeyIndex, Vectors, terms_of
-from sitemapper.analysis.similarity import run_hashes
+from sitemapper.analysis.similarity import MIN_TEXT_SIZE, frame_lines, own_text, run_hashes
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.texts import MIN_TEXT_SIZE, frame_lines, own_text
+from sitemapper.model.text import UNSPACED
 from sitemapper.model.urls import bare_path
 from sitemapper.store.schema import UrlRow
+
+Numbers = NDArray[np.int32]
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+def terms_of(text: str) -> list[str]:
+    words = _WORD.findall(text.lower())
+    if text.isascii() or not UNSPACED.search(text):
+        return words
+    # Without spaces, each pair of characters stands for a word.
+    spaced = [word for word in words if len(word) == 1 or not UNSPACED.search(word)]
+    return spaced + [
+        word[at : at + 2] for word in words if UNSPACED.search(word) for at in range(len(word) - 1)
+    ]
+
+
+class Vectors:
+    """Each has unit length, and its weightiest terms first."""
+
+    def __init__(self, documents: Iterable[Iterable[str]]) -> None:
+        numbers = defaultdict[str, int](count().__next__)
+        self.terms: list[Numbers] = []
+        self.weights: list[NDArray[np.float32]] = []
+        for counts in map(Counter, documents):
+            self.terms.append(np.fromiter(map(numbers.__getitem__, counts), np.int32, len(counts)))
+            self.weights.append(np.fromiter(counts.values(), np.float32, len(counts)))
+        frequencies = np.zeros(len(numbers), np.float32)
+        for terms in self.terms:
+            frequencies[terms] += 1
+        # A term that only one document has can tie it to no other, and should not drown those that can.
+        rarities = np.log1p(len(self.terms) / np.maximum(frequencies, 2)) * np.where(frequencies > 1, 1, 0.5)
+        for at, terms in enumerate(self.terms):
+            weights = (1 + np.log(self.weights[at])) * rarities[terms].astype(np.float32)
+            order = np.argsort(-weights, kind="stable")
+            self.terms[at], weights = terms[order], weights[order]
+            self.weights[at] = weights / (np.sqrt(weights @ weights) or 1)
+        self.is_shared = frequencies > 1
+        self._dense = np.zeros(len(numbers), np.float32)
+
+    def key_terms(self, document: int, number: int) -> Numbers:
+        terms = self.terms[document]
+        key_terms: Numbers = terms[self.is_shared[terms]][:number]
+        return key_terms
+
+    def compare(self, document: int, others: Sequence[int]) -> Iterator[tuple[float, float]]:
+        """With each of the others: their cosine, and the share of this one's weight that the other covers."""
+        dense = self._dense
+        dense[self.terms[document]] = self.weights[document]
+        shared = [dense.take(self.terms[other]) for other in others]
+        dense[self.terms[document]] = 0
+        for other, weights in zip(others, shared, strict=True):
+            yield float(weights @ self.weights[other]), float(weights @ weights)
+
+
+class KeyIndex:
+    """Which documents share the most keys with another. A key counts less the more of them have it."""
+
+    _MAX_HOLDERS = 200
+
+    def __init__(self, keys: Sequence[NDArray[np.int64]]) -> None:
+        every = np.concatenate([*keys, np.zeros(0, np.int64)])
+        order = np.argsort(every, kind="stable")
+        self._keys = every[order]
+        self._holders = np.repeat(np.arange(len(keys), dtype=np.int32), [*map(len, keys)])[order]
+
+    def nearest(self, keys: NDArray[np.int64], limit: int) -> list[int]:
+        starts = self._keys.searchsorted(keys)
+        sizes = self._keys.searchsorted(keys, "right") - starts
+        sizes[sizes > self._MAX_HOLDERS] = 0
+        places = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+        holders, which = np.unique(self._holders[places], return_inverse=True)
+        votes = np.bincount(which, np.repeat(1 / np.log(sizes + 2), sizes))
+        nearest: list[int] = holders[np.argsort(-votes, kind="stable")[:limit]].tolist()
+        return nearest
+
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _KEY_TERMS, _MAX_KEY_TERMS, _KEY_RUNS = 40, 300, 24
@@ -25,7 +102,7 @@ _RUN_PLACES = 2**22
 _CANDIDATES = 12
 
 
-class Page(NamedTuple):
+class PageLabels(NamedTuple):
     url: str
     # As its server sees it.
     path: str
@@ -39,9 +116,9 @@ class Likeness(NamedTuple):
     """Each from 0 to 1; None if either page has nothing to compare."""
 
     text: float | None
-    # How much of the old page's vocabulary and of its wording the new one holds, as after a merge.
+    # How much of the old page's vocabulary and of its phrases the new one holds, as after a merge.
     words_kept: float | None
-    wording_kept: float | None
+    phrases_kept: float | None
     # The words of their titles and addresses, the rare ones counting most.
     labels: float
     title: float | None
@@ -50,18 +127,20 @@ class Likeness(NamedTuple):
     section: float
 
 
-def page_of(site: Site, row: UrlRow) -> Page:
+def page_of(site: Site, row: UrlRow) -> PageLabels:
     path = site.path_of(site.map.address(row.url))
     place, _, query = unquote(path).partition("?")
     folder, _, name = bare_path(place).rpartition("/")
     # A number in a query says nothing, but a wiki has the page's name there.
     named = [value for value in re.findall("=([^&;]*)", query) if not value.isdecimal()]
     name = " ".join(named) if query else name
-    return Page(row.url, path, " ".join(terms_of(site.map.label(row))), "".join(terms_of(name)), folder)
+    return PageLabels(row.url, path, " ".join(terms_of(site.map.label(row))), "".join(terms_of(name)), folder)
 
 
 class Candidates:
-    def __init__(self, old: Site, gone: Sequence[Page], new: Site, places: Sequence[Page]) -> None:
+    def __init__(
+        self, old: Site, gone: Sequence[PageLabels], new: Site, places: Sequence[PageLabels]
+    ) -> None:
         self._pages, self._first_gone = [*places, *gone], len(places)
         self._runs: list[NDArray[np.uint32]] = []
         self._has_run = np.zeros(_RUN_PLACES, bool)
@@ -98,7 +177,7 @@ class Candidates:
         self._has_run[runs % _RUN_PLACES] = False
         return found
 
-    def _read(self, sides: Sequence[tuple[Site, Sequence[Page]]]) -> Iterator[list[str]]:
+    def _read(self, sides: Sequence[tuple[Site, Sequence[PageLabels]]]) -> Iterator[list[str]]:
         for site, pages in sides:
             frame = frame_lines(site)
             for page in pages:
@@ -126,7 +205,7 @@ def _as_keys(*kinds: ArrayLike) -> NDArray[np.int64]:
     return np.concatenate([np.asarray(keys, np.int64) + (kind << 32) for kind, keys in enumerate(kinds)])
 
 
-def _section(page: Page) -> str:
+def _section(page: PageLabels) -> str:
     return page.folder.lstrip("/").partition("/")[0]
 
 
@@ -136,7 +215,7 @@ def _names_alike(one: str, other: str) -> float | None:
     return max(alike, 0.6) if alike is not None and len(shorter) > 3 and shorter in longer else alike
 
 
-def _label_terms(page: Page) -> list[str]:
+def _label_terms(page: PageLabels) -> list[str]:
     path = _CAMEL_HUMP.sub(" ", bare_path(unquote(page.path)))
     # As one word too, since /user-guide may become /user/guide.
     return [*page.title.split(), *terms_of(path), page.name, "".join(terms_of(path)[-2:])]

@@ -4,13 +4,12 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sitemapper.analysis.changes.pairs import PagePairs
-from sitemapper.analysis.changes.parents import reparented
-from sitemapper.analysis.clutter import Clutter
+from sitemapper.analysis.changes.pairs import PagePairs, reparented
+from sitemapper.analysis.findings import by_url
 from sitemapper.analysis.indexing import explain_not_indexable, is_canonicalised
+from sitemapper.analysis.map.identity import Clutter
+from sitemapper.analysis.similarity import MIN_TEXT_SIZE, frame_lines, own_text
 from sitemapper.analysis.site import Site
-from sitemapper.analysis.texts import MIN_TEXT_SIZE, frame_lines, own_text
-from sitemapper.analysis.uses import by_url
 from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, Finding, Severity
 from sitemapper.model.urls import WEB, host_of
 from sitemapper.model.verdicts import Kind, Reason, Verdict
@@ -108,7 +107,7 @@ def _redirects_well(pairs: PagePairs, url: str) -> bool:
 
 
 def _broken_and_mended(pairs: PagePairs) -> tuple[list[str], list[str]]:
-    """A link that can no longer be verified is not known to be mended."""
+    """A link that can no longer be verified is not known to be fixed."""
     old, new = pairs.old, pairs.new
     was, now = _broken(old), _broken(new)
     was = {
@@ -197,7 +196,7 @@ def _rewritten(pairs: PagePairs) -> Iterator[str]:
     frame = frame_lines(old) | frame_lines(new)
     for then, now in pairs.kept.items():
         # One new entry moves the others along in every later page of a listing.
-        if new.map.clutter.get(pairs.after[now].url) is Clutter.LATER_PAGE:
+        if new.map.clutter.get(pairs.after[now].url) is Clutter.PAGINATION:
             continue
         texts = own_text(old, pairs.before[then].url, frame), own_text(new, pairs.after[now].url, frame)
         is_comparable = texts[0] != texts[1] and max(len(text.encode()) for text in texts) >= MIN_TEXT_SIZE

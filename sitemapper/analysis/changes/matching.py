@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sitemapper.analysis.changes.candidates import Candidates, Likeness, Page, page_of
-from sitemapper.analysis.clutter import Clutter
+from sitemapper.analysis.changes.candidates import Candidates, Likeness, PageLabels, page_of
+from sitemapper.analysis.map.identity import Clutter
 from sitemapper.analysis.site import Site
 from sitemapper.model.redirects import Confidence
 from sitemapper.store.schema import UrlRow
 
 _WEIGHTS = Likeness(
-    text=0.2, words_kept=0.35, wording_kept=0.1, labels=0.2, title=0.07, name=0.08, section=0.1
+    text=0.2, words_kept=0.35, phrases_kept=0.1, labels=0.2, title=0.07, name=0.08, section=0.1
 )
 _FOR_NEIGHBOURS = 0.12
 # A page that was there before, or that another page fits better, is less likely to be the successor.
@@ -25,10 +25,10 @@ _RUNNERS_UP = 2
 
 class Match(NamedTuple):
     # None if no page fits well enough.
-    page: Page | None
+    page: PageLabels | None
     confidence: Confidence
     why: str
-    runners_up: list[Page]
+    runners_up: list[PageLabels]
 
 
 class Matcher:
@@ -78,7 +78,7 @@ class Matcher:
         old_parents, new_parents = _parents(self._old), _parents(self._new)
         became = {**self._settled, **{url: place.url for url, place in went.items()}}
 
-        def support(page: Page, place: Page) -> float:
+        def support(page: PageLabels, place: PageLabels) -> float:
             # A page is no witness for itself.
             own = page.url in went
             others = moves[page.folder, place.folder] - (own and went[page.url].folder == place.folder)
@@ -92,7 +92,11 @@ class Matcher:
         ]
 
     def _choose(
-        self, page: Page, scores: dict[int, float], likenesses: dict[int, Likeness], support: dict[int, float]
+        self,
+        page: PageLabels,
+        scores: dict[int, float],
+        likenesses: dict[int, Likeness],
+        support: dict[int, float],
     ) -> Match:
         # The home page resembles everything a little, and a redirect there helps nobody.
         ranked = [

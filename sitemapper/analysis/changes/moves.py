@@ -1,6 +1,6 @@
 """The redirects that a site needs after a move."""
 
-from sitemapper.analysis.clutter import Clutter
+from sitemapper.analysis.map.identity import Clutter
 from sitemapper.analysis.site import Site
 from sitemapper.model.redirects import Move, without_chains
 from sitemapper.model.urls import normalise

@@ -6,9 +6,9 @@ from sys import intern
 
 import numpy as np
 
-from sitemapper.analysis.graph import ROOT, Graph
 from sitemapper.analysis.hierarchy.arrays import Column, Features, pair, share, totals
-from sitemapper.analysis.hierarchy.paths import folder_parents, place_above, place_of
+from sitemapper.analysis.hierarchy.simple import folder_parents, place_above, place_of
+from sitemapper.analysis.map.graph import ROOT, Graph
 
 _DIGITS = re.compile(r"\d+")
 _DATE = re.compile(r"[/=](?:19|20)\d\d(?:[/-]?\d\d){0,2}$")

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from sitemapper.analysis.graph import ROOT
 from sitemapper.analysis.hierarchy.addresses import Addresses
 from sitemapper.analysis.hierarchy.arrays import (
     Column,
@@ -16,6 +15,7 @@ from sitemapper.analysis.hierarchy.arrays import (
     unpair,
 )
 from sitemapper.analysis.hierarchy.linking import Linking, take
+from sitemapper.analysis.map.graph import ROOT
 
 _CANDIDATES = 4
 

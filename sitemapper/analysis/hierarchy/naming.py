@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from sitemapper.analysis.graph import ROOT
 from sitemapper.analysis.hierarchy.arrays import (
     Column,
     Features,
@@ -15,6 +14,7 @@ from sitemapper.analysis.hierarchy.arrays import (
     unpair,
 )
 from sitemapper.analysis.hierarchy.linking import Linking, take
+from sitemapper.analysis.map.graph import ROOT
 from sitemapper.model.outline import Mark
 
 _LONGEST_TRAIL = 10

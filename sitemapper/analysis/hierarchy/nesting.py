@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sitemapper.analysis.graph import ROOT
 from sitemapper.analysis.hierarchy.arrays import Column, Features, Table, pair, ranks, share, totals, unpair
 from sitemapper.analysis.hierarchy.runs import Links, Runs
+from sitemapper.analysis.map.graph import ROOT
 from sitemapper.model.outline import Mark
 
 _CANDIDATES = 3

@@ -1,19 +1,55 @@
-"""The hierarchy that the authors meant: what pages declare, and otherwise what the evidence favours."""
+"""The hierarchy that the authors meant: each page's parent, why it is that, and the order of siblings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from sitemapper.analysis.graph import ROOT, Graph
 from sitemapper.analysis.hierarchy.arborescence import Edge, best_tree
-from sitemapper.analysis.hierarchy.arrays import Column, Table, pair, ranks, totals
-from sitemapper.analysis.hierarchy.evidence import Evidence
-from sitemapper.analysis.hierarchy.explaining import reasons
-from sitemapper.analysis.hierarchy.gathering import Outlines, gather
+from sitemapper.analysis.hierarchy.arrays import (
+    Column,
+    Features,
+    Table,
+    count_distinct,
+    numbered,
+    pair,
+    ranks,
+    totals,
+)
+from sitemapper.analysis.hierarchy.evidence import Declarations, Evidence
 from sitemapper.analysis.hierarchy.model import fitted_model
-from sitemapper.analysis.hierarchy.ordering import authors_order
-from sitemapper.analysis.hierarchy.placement import Placement, Why
+from sitemapper.analysis.hierarchy.runs import Links, PageOutline, Runs
 from sitemapper.analysis.link_index import LinkIndex
+from sitemapper.analysis.map.graph import ROOT, Graph
+from sitemapper.analysis.map.tree import Placement, Why
+from sitemapper.model.outline import Mark, Outline
+from sitemapper.model.urls import cut_parameters
+
+# Gives each page's URL, its turn in its listing, and its outline, as often as it is asked.
+Outlines = Callable[[], Iterable[tuple[str, int, Outline]]]
+
+
+def gather(graph: Graph, index: LinkIndex, outlines: Outlines) -> tuple[Runs, Declarations]:
+    declarations, numbers, entry_of = Declarations(len(graph.urls)), index.numbers, graph.entry_of
+
+    def pages() -> Iterator[PageOutline]:
+        for url, turn, outline in outlines():
+            entry, targets = entry_of[numbers[url]], index.pages[url]
+            if not turn:
+                up, following, previous = (
+                    -1 if each is None else entry_of[targets[each]]
+                    for each in (outline.up, outline.next, outline.previous)
+                )
+                crumbs = (numbers.get(each, numbers.get(cut_parameters(each))) for each in outline.trail)
+                trail = [entry_of[number] for number in crumbs if number is not None]
+                declarations.add(entry, up, following, previous, trail)
+            yield PageOutline(entry, turn, targets, outline)
+
+    runs = Runs(len(graph.urls), entry_of, pages(), ignored=0)
+    if not declarations.has_true_trails():
+        # They list what the visitor has seen, which depends on the order of the crawl.
+        runs = Runs(len(graph.urls), entry_of, pages(), ignored=Mark.TRAIL)
+    return runs, declarations
+
 
 # Against the logarithm of a probability, so that a declared parent gives way only to break a ring.
 _DECLARED = 100.0
@@ -24,12 +60,23 @@ _FEWEST_IN_CATEGORY = 3
 def by_outline(graph: Graph, index: LinkIndex, outlines: Outlines) -> Placement:
     runs, declarations = gather(graph, index, outlines)
     evidence = Evidence(graph, runs, declarations)
-    return place(graph, evidence, fitted_model().chances(evidence), declarations.parents())
+    model, scores, whys = fitted_model(), [], []
+    for features in evidence.features():
+        scores.append(model.first.score(features))
+        whys.append(_most_specific_evidence(features))
+    evidence.forget_features()
+    chances = model.chances(evidence, np.concatenate(scores))
+    return place(graph, evidence, chances, declarations.parents(), np.concatenate(whys))
 
 
 def place(
-    graph: Graph, evidence: Evidence, chances: Column, declared: Iterable[tuple[int, int, Why]]
+    graph: Graph,
+    evidence: Evidence,
+    chances: Column,
+    declared: Iterable[tuple[int, int, Why]],
+    explained: Column,
 ) -> Placement:
+    """Choose the best tree, given each candidate's chance and the index in _WHYS of what speaks for it."""
     size, child, parent = evidence.size, evidence.child, evidence.parent
     fixed: dict[int, tuple[int, Why]] = dict.fromkeys([ROOT, *graph.walk.orphans], (ROOT, Why.NONE))
     best, best_chance, is_best = np.zeros(size, int), np.zeros(size), ranks(child, chances) == 0
@@ -65,13 +112,56 @@ def place(
 
     parents = best_tree(best.tolist(), edges_of)
     chosen = np.array(parents)
-    whys, confidences = (
-        reasons(evidence, chosen),
-        Table(evidence.keys, chances)[pair(np.arange(size), chosen)],
-    )
+    edges = pair(np.arange(size), chosen)
+    whys = [*map(_WHYS.__getitem__, Table(evidence.keys, explained, default=-1)[edges].tolist())]
+    confidences = Table(evidence.keys, chances)[edges]
     for page, (its_parent, why) in fixed.items():
         if parents[page] == its_parent:
             whys[page], confidences[page] = why, 1
     return Placement(
         parents, whys, authors_order(evidence, chosen), confidences.astype(float).round(2).tolist()
     )
+
+
+_WHYS = (Why.BREADCRUMB, Why.NESTING, Why.BACKLINK, Why.FOLDER, Why.LISTING, Why.LINK)
+
+
+def _most_specific_evidence(has: Features) -> Column:
+    """Return, for each candidate, an index in _WHYS."""
+    is_listed = (has["list_strength"] > 0) & ~has["list_in_after_words"] & ~has["list_in_paragraph"]
+    is_named = (
+        (has["name_slot_listed_back"] > 0.6) & (has["name_slot_mutual"] < 0.5) & (has["name_length"] <= 3)
+    )
+    tests = [
+        (has["trail_end"] > 0.6) | (has["trail_from_below"] > 0.6),
+        (has["nest_share"] > 0.5) & (np.maximum(has["nest_list"], has["nest_like_owner"]) > 0.5),
+        (is_named & (has["name_rivals"] > 1) | (has["name_leads_up"] > 0.6)) & ~has["parent_is_root"],
+        has["folder_parent"],
+        is_listed,
+    ]
+    return np.asarray(np.select(tests, [*range(len(tests))], len(tests)), np.int8)
+
+
+_MENTION = int(Mark.AFTER_WORDS | Mark.FRAGMENT)
+_REGIONS = int(Mark.NAVIGATION | Mark.ASIDE | Mark.HEADER | Mark.FOOTER)
+
+
+def authors_order(evidence: Evidence, parents: Column) -> list[int]:
+    """As in the list that has the most of them, on the parent's page or under it in a menu; else by URL."""
+    runs, nested = evidence.linking.runs, evidence.nested_links
+    own = runs.links.where(parents[runs.links.target] == runs.page[runs.links.run])
+    nested, selves = (
+        each.where(parents[each.target] == runs.owner[each.run]) for each in (nested, runs.self_links)
+    )
+    run, child, position = Links.joined([own, nested, selves])
+    marks, is_own = runs.marks[run], runs.page[run] == parents[child]
+    is_mention, is_below_heading = marks & _MENTION != 0, position >= 0
+    # A list is what one region of one page says of one parent.
+    region = (marks & _REGIONS) << 2 | is_mention << 1 | is_below_heading
+    lists = numbered(pair(numbered(pair(parents[child], runs.page[run])), region))
+    fullness = count_distinct(lists, child)[lists] * np.where(is_mention, 0.3, 1)
+    merit = fullness + 0.2 * is_own + 0.1 * is_below_heading
+    rows = np.lexsort((runs.order_of(run, position), lists, -merit))
+    listed = child[rows][ranks(child[rows], np.zeros(len(rows))) == 0]
+    order: list[int] = np.concatenate([listed, np.setdiff1d(np.arange(len(parents)), listed)]).tolist()
+    return order

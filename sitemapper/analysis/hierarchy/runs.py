@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitemapper.analysis.graph import ROOT
 from sitemapper.analysis.hierarchy.arrays import Column, count_distinct, numbered, pair, share, totals
+from sitemapper.analysis.map.graph import ROOT
 from sitemapper.model.outline import SELF, TOP, Mark, Outline
 
 # A longer run that this many pages have, link for link, is a menu: it says nothing of the page that has it.

@@ -5,7 +5,7 @@ from html import unescape
 from typing import NamedTuple, Self
 from urllib.parse import unquote
 
-from sitemapper.parsing.media import MARKDOWN_SUFFIXES
+from sitemapper.parsing.http.media import MARKDOWN_SUFFIXES
 
 Segments = tuple[str, ...]
 
@@ -35,7 +35,7 @@ def segments_of(path: str) -> Segments:
     return tuple(names[:-1] if names and names[-1] in _INDEX_NAMES else names)
 
 
-class Address(NamedTuple):
+class WrittenAddress(NamedTuple):
     # A host counts as the first.
     segments: Segments
     query: str
@@ -47,7 +47,7 @@ class Address(NamedTuple):
         path, _, query = _SCHEME.sub("", address).partition("?")
         return cls(segments_of(unquote(path)), unquote(query), unquote(fragment))
 
-    def may_become(self, target: "Address") -> bool:
+    def may_become(self, target: "WrittenAddress") -> bool:
         """A generator puts the page's folder or the site's base before an address."""
         count = len(self.segments)
         return count > 0 and target.segments[-count:] == self.segments and self[1:] == target[1:]

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.analysis.sources.addresses import PROSE_SUFFIXES, Address, letters_of
+from sitemapper.analysis.sources.addresses import PROSE_SUFFIXES, WrittenAddress, letters_of
 from sitemapper.analysis.sources.markup import find_links, texts_of
 from sitemapper.options.ignored_files import IgnoredFiles
-from sitemapper.parsing.media import is_document, is_markdown, media_type_of_file
+from sitemapper.parsing.http.media import is_document, is_markdown, media_type_of_file
 
 _MAX_SIZE = 2_000_000
 # A page keeps only the start of a long link's text.
@@ -27,7 +27,7 @@ class Occurrence(NamedTuple):
     """One link in a file."""
 
     written: str
-    address: Address
+    address: WrittenAddress
     offset: int
     line: int
     # The letters that its text may have; None if the notation does not say.
@@ -60,7 +60,7 @@ class SourceFile:
         return [
             Occurrence(
                 written,
-                Address.of(written),
+                WrittenAddress.of(written),
                 offset,
                 bisect_left(breaks, offset) + 1,
                 None if label is None else frozenset(map(_comparable, texts_of(label))),

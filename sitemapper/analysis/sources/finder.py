@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from sitemapper.analysis.sources.addresses import Address
+from sitemapper.analysis.sources.addresses import WrittenAddress
 from sitemapper.analysis.sources.files import Occurrence, SourceFile, source_files
-from sitemapper.analysis.sources.pairing import Page, pair_pages
+from sitemapper.analysis.sources.pairing import BuiltPage, pair_pages
 from sitemapper.items import Link
-from sitemapper.model.sources import Source, as_typed
+from sitemapper.model.findings import Source, as_typed
 
 Found = tuple[SourceFile, Occurrence]
 
@@ -17,7 +17,7 @@ Found = tuple[SourceFile, Occurrence]
 class SourceFinder:
     """A place counts only if the address and the link's text are there, and no other place is as good."""
 
-    def __init__(self, top: Path, built: Path | None, pages: list[Page]) -> None:
+    def __init__(self, top: Path, built: Path | None, pages: list[BuiltPage]) -> None:
         self._files = [*source_files(top, built)]
         self._own = pair_pages(pages, self._files, top)
 
@@ -38,7 +38,7 @@ class SourceFinder:
                 yield rivals[0], Source(as_typed(file.path), occurrence.line)
 
     def _in_own_files(self, page: str, link: Link) -> list[Found]:
-        target = Address.of(f"{link.url}#{link.fragment}")
+        target = WrittenAddress.of(f"{link.url}#{link.fragment}")
         # A file may give itself another address, and then only its name is in the link.
         names = {file.path.name for file in self._own.get(link.url, ())}
 

@@ -16,7 +16,7 @@ _LANGUAGE = re.compile(r"\.([a-z]{2}(?:[-_][A-Za-z]{2,4})?)(?=\.\w+$)")
 _TITLE_SEPARATOR = re.compile(r" [-|–—·•»:]+ ")
 
 
-class Page(NamedTuple):
+class BuiltPage(NamedTuple):
     url: str
     segments: Segments
     title: str
@@ -27,7 +27,7 @@ class _File(NamedTuple):
     segments: Segments
 
 
-def pair_pages(pages: list[Page], files: Iterable[SourceFile], top: Path) -> dict[str, list[SourceFile]]:
+def pair_pages(pages: list[BuiltPage], files: Iterable[SourceFile], top: Path) -> dict[str, list[SourceFile]]:
     """By URL, the file that the page's path points to and the one that its title does. Mostly they agree."""
     candidates = [
         _File(file, _segments_of_file(file.path.relative_to(top).as_posix()))
@@ -52,7 +52,7 @@ def _segments_of_file(path: str) -> Segments:
     return segments_of(f"{language[1]}/{_LANGUAGE.sub('', path)}" if language else path)
 
 
-Placed = TypeVar("Placed", Page, _File)
+Placed = TypeVar("Placed", BuiltPage, _File)
 
 
 def _by_ending(items: Iterable[Placed], length: int) -> dict[Hashable, list[Placed]]:
@@ -61,7 +61,7 @@ def _by_ending(items: Iterable[Placed], length: int) -> dict[Hashable, list[Plac
     return _grouped(long_enough, lambda each: [each.segments[-length:]])
 
 
-def _pair_within(pages: list[Page], files: list[_File]) -> Iterator[tuple[str, SourceFile]]:
+def _pair_within(pages: list[BuiltPage], files: list[_File]) -> Iterator[tuple[str, SourceFile]]:
     """Versions and translations end alike. Their titles may tell them apart, or else the shortest paths."""
     by_title = dict(_by_title(pages, files)) if len(pages) + len(files) > 2 else {}
     yield from by_title.items()
@@ -78,7 +78,7 @@ def _shortest(items: list[Placed]) -> Placed | None:
     return shortest[0] if len(shortest) == 1 else None
 
 
-def _by_title(pages: list[Page], files: list[_File]) -> Iterator[tuple[str, SourceFile]]:
+def _by_title(pages: list[BuiltPage], files: list[_File]) -> Iterator[tuple[str, SourceFile]]:
     by_title = _grouped(pages, lambda page: _own_titles(page.title))
     named = _grouped(files, lambda each: [each.file.title]) if pages else {}
     found = [

@@ -10,8 +10,8 @@ from typing import Any, Self
 from sitemapper import settings as project_settings
 from sitemapper.cli.console.progress import INTERVAL, ProgressLine, Tally
 from sitemapper.cli.console.reporter import Reporter
-from sitemapper.cli.garbage import collect_garbage_seldom
-from sitemapper.crawling.local.crawl import FolderCrawl
+from sitemapper.cli.process import collect_garbage_seldom
+from sitemapper.crawling.folder_crawl import FolderCrawl
 from sitemapper.crawling.plan import OperatorLimits, Plan
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 
 import orjson
 
-from sitemapper.model.ci_commands import IN_JSON, without_commands
 from sitemapper.model.errors import SitemapperError, Spelling, spell
-from sitemapper.model.text import printable
+from sitemapper.model.text import IN_JSON, printable, without_commands
 
 # The exit status of a check, an audit or a comparison that fails.
 FOUND_FAULTS = 1

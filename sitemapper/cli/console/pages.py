@@ -1,9 +1,16 @@
-"""What the page tools found, as lines for a person."""
+"""What the commands that read one page share: their argument, and their results as lines for a person."""
 
+import argparse
 from collections.abc import Iterable, Iterator
 
 from sitemapper.model.text import counted, one_line
 from sitemapper.page import Analysis, Instance, PageLinks, RecordList, Tag, TagSequence
+
+
+def add_page_arguments(parser: argparse.ArgumentParser, *more_formats: str) -> None:
+    parser.add_argument("page", metavar="PAGE", help="An http or https URL, a file, or - for standard input.")
+    parser.add_argument("--format", choices=["text", "json", *more_formats], default="text")
+
 
 _ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
 

@@ -1,14 +1,23 @@
-"""Telling a person how a crawl ended, whichever way it ran."""
+"""Telling a person how a crawl ended: what it found, what it left out, and how to bring that in."""
 
 import logging
+import shlex
 import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
+from sitemapper.analysis.coverage import group_omissions, pattern_for_all
+from sitemapper.analysis.indexing import compare_sitemaps
+from sitemapper.analysis.map.identity import Clutter
 from sitemapper.analysis.site import Site
-from sitemapper.cli.console.messages import as_flag, for_display, say
-from sitemapper.cli.console.summary import kept_from_browser, savings, summary, written
+from sitemapper.cli.console.messages import Verbatim, as_flag, for_display, say
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import OutputLog, Run
+from sitemapper.crawling.stored import StoredResults
 from sitemapper.model.errors import SitemapperError, Spelling
+from sitemapper.model.text import counted
+from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.store.schema import UrlRow
 
 
 class Reporter:
@@ -57,3 +66,129 @@ class Reporter:
         say(message, self._spelling)
         if self.logger:
             self.logger.log(level, for_display(message, self._spelling))
+
+
+_SHOWN, _SHOWN_ACTIONS = 5, 20
+_MAX_PATTERN_LENGTH = 200
+_CLUTTER_NOUNS = {
+    Clutter.NOINDEX: "noindex page",
+    Clutter.PAGINATION: "pagination page",
+    Clutter.VIEW: "view",
+    Clutter.ERROR_PAGE: "error page",
+}
+
+
+def summary(site: Site, seconds: float) -> Iterator[str]:
+    yield f"{site.headline} in {seconds:.1f} s."
+    hint = "; `check_external=true` checks them" if site.coverage.unchecked_external else ""
+    yield f"{counted(site.coverage.unchecked_external, 'external link')} not checked{hint}."
+    for omission in site.coverage.left_out:
+        if omission.reason is Reason.MAX_PAGES and not site.facts.own:
+            limit = "On another site than SITEMAPPER_HOME, SITEMAPPER_FOREIGN_MAX_PAGES is the limit too"
+            yield f"Left out {omission}. {limit}."
+        elif omission.reason not in (Reason.SCHEME, Reason.EXTERNAL, Reason.CDN):
+            yield f"Left out {omission}."
+    for omission in site.coverage.omissions:
+        if omission.reason.verdict is not Verdict.SKIPPED:
+            yield f"Incomplete: {omission}."
+    yield from filter(None, [site.coverage.passed_over])
+    yield from _not_fetched(site)
+    yield from _left_alone(site)
+    yield from _unlinked(site)
+    yield from _traps(site)
+    yield from _not_in_map(site)
+    yield from _doubts(site)
+    if site.options.read_sitemaps:
+        found = compare_sitemaps(site)
+        yield (
+            f"Read {counted(len(found['read']), 'sitemap')}: {counted(len(site.map.orphans), 'orphan')}, "
+            f"{len(found['broken']):,} listed and bad, {counted(len(found['lacking']), 'page')} not listed."
+        )
+    start = site.database.resource(site.facts.landing)
+    if start and start.notes.has_scripts:
+        yield (
+            "The start page has scripts and no links. If scripts make its links, "
+            "search engines may not see them either; `render=true` finds them."
+        )
+    if site.options.render:
+        yield f"{counted(len(site.map.scripted), 'page')} only reachable through scripts."
+
+
+def _not_fetched(site: Site) -> Iterator[str]:
+    families = site.facts.conclusions.unfetched
+    yield from (Verbatim(f"{family}.") for family in families[:_SHOWN])
+    if rest := families[_SHOWN:]:
+        yield f"The report names {counted(len(rest), 'more kind')} of URL not fetched."
+
+
+def _left_alone(site: Site) -> Iterator[str]:
+    """Logged in, much is left alone on suspicion, so the user must see what."""
+    families = site.coverage.left_alone if site.facts.has_credentials else []
+    for like, urls, pattern in families[:_SHOWN_ACTIONS]:
+        like, pattern = like[:200].replace("`", "%60"), shlex.quote(pattern.replace("`", "."))
+        hint = f"; `allow_actions={pattern}` admits them" if len(pattern) < _MAX_PATTERN_LENGTH else ""
+        yield f"Left alone {counted(urls, 'URL')} like {like}{hint}."
+    if rest := families[_SHOWN_ACTIONS:]:
+        yield f"The report names {counted(len(rest), 'more kind')} of URL left alone."
+
+
+def _unlinked(site: Site) -> Iterator[str]:
+    if urls := site.facts.conclusions.unlinked:
+        named = ", ".join(url[:200] for url in urls[:_SHOWN]) + (", …" if urls[_SHOWN:] else "")
+        pages = counted(len(urls), "page")
+        yield f"No link led to {pages} in the site's sitemap: {named}; `read_sitemaps=true` adds them."
+
+
+def _traps(site: Site) -> Iterator[str]:
+    for trap in site.coverage.traps[:_SHOWN]:
+        yield f"A trap has no end at {trap.example[:200]}; `deny={shlex.quote(trap.deny)}` excludes it."
+    alike = [url for url, record in site.outcomes.items() if record.reason is Reason.CATCH_ALL]
+    if alike and site.facts.folder is None:
+        links = f"{counted(len(alike), 'link')}, such as {min(alike)[:200]}"
+        pattern = shlex.quote(pattern_for_all(alike))
+        hint = f"; if that is a trap, `deny={pattern}` excludes them" * (len(pattern) < _MAX_PATTERN_LENGTH)
+        yield f"URLs that cannot exist get the same answer as {links}{hint}."
+
+
+def _not_in_map(site: Site) -> Iterator[str]:
+    counts = Counter(site.map.clutter.values())
+    if counts and not site.options.map_all:
+        kinds = ", ".join(
+            counted(counts[kind], noun) for kind, noun in _CLUTTER_NOUNS.items() if counts[kind]
+        )
+        yield f"Not in the map: {kinds}; `map_all=true` shows them."
+
+
+def _doubts(site: Site) -> Iterator[str]:
+    """Only of a map that was asked for, as drawing one takes time."""
+    if not (site.map.is_drawn or site.options.parents):
+        return
+    doubtful = [node for node, _ in site.tree.walk() if node.is_doubtful]
+    if doubtful:
+        example = min(doubtful, key=lambda node: (node.confidence, node.url)).url[:200]
+        pages = counted(len(doubtful), "page")
+        yield f"The parent is doubtful for {pages}, such as {example}; `parents` corrects the map."
+    yield from (f"warning: {warning}." for warning in site.map.warnings)
+
+
+def kept_from_browser(refused: Mapping[str, Reason]) -> Iterator[str]:
+    skipped = (UrlRow(url, Kind.ASSET, Verdict.SKIPPED, reason) for url, reason in refused.items())
+    for omission in group_omissions(skipped):
+        if omission.reason is Reason.EXTERNAL:
+            others = f"{counted(omission.number, 'URL')} on other sites, such as {omission.example.url[:200]}"
+            yield f"Scripts were denied {others}; `render_allow=REGEX` admits them."
+        else:
+            yield f"Scripts were denied {omission.cause}."
+
+
+def savings(stored: StoredResults) -> Iterator[str]:
+    if stored.resumed:
+        yield f"Resumed with {counted(stored.resumed, 'URL')} done."
+    if stored.unchanged or stored.reused:
+        unchanged, reused = counted(stored.unchanged, "URL"), counted(stored.reused, "external link")
+        yield f"Since the last crawl, {unchanged} unchanged and {reused} not checked again."
+
+
+def written(outputs: OutputLog) -> Iterator[str]:
+    if outputs.written:
+        yield f"Wrote {', '.join(sorted(outputs.written))}."

@@ -1,21 +1,21 @@
-"""Running one crawl under Scrapy, for a person."""
+"""Running one crawl under Scrapy, for a person, and counting it as it goes."""
 
 import asyncio
 import logging
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.utils.asyncio import create_looping_call
 
 from sitemapper.addons import part_of
-from sitemapper.cli.console.counter import ProgressCounter
-from sitemapper.cli.console.progress import ProgressLine
+from sitemapper.cli.console.progress import INTERVAL, Counts, ProgressLine, Tally
 from sitemapper.cli.console.reporter import Reporter
-from sitemapper.cli.garbage import collect_garbage_seldom
-from sitemapper.cli.interrupts import exit_on_interrupt
+from sitemapper.cli.process import collect_garbage_seldom, exit_on_interrupt
 from sitemapper.cluster import role_changed
+from sitemapper.crawling.frontier import Frontier
 from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
 from sitemapper.model.errors import SitemapperError
@@ -79,3 +79,25 @@ class Runner:
         run, recording = part_of(self.crawler, Run), part_of(self.crawler, Recording)
         may_print = "stdout:" not in self.crawler.settings["FEEDS"]
         self._status = self._reporter.conclude(run, recording, may_print)
+
+
+class ProgressCounter:
+    """Calls *show* several times a second while the spider is open."""
+
+    def __init__(self, crawler: Crawler, show: Callable[[Counts], None]) -> None:
+        self._crawler = crawler
+        self._show = show
+        self._tally = Tally()
+        crawler.signals.connect(self._open, signals.spider_opened)
+        crawler.signals.connect(self._tally.add, signals.item_scraped)
+        crawler.signals.connect(self._close, signals.spider_closed)
+
+    def _open(self) -> None:
+        self._timer = create_looping_call(self._report)
+        self._timer.start(INTERVAL)
+
+    def _report(self) -> None:
+        self._show(self._tally.counts(len(part_of(self._crawler, Frontier))))
+
+    def _close(self) -> None:
+        self._timer.stop()

@@ -26,7 +26,7 @@ from sitemapper.middlewares.requests import kind_of
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import one_line
 from sitemapper.model.verdicts import Kind, Reason
-from sitemapper.parsing.rendered import Rendering
+from sitemapper.parsing.html.rendered import Rendering
 
 _MAY_RUN_SCRIPTS = re.compile(r"<script|[\s\"'/]on[a-z]+\s*=", re.IGNORECASE)
 _NO_SANDBOX = re.compile(r"sandboxing failed|usable sandbox|sandbox helper|new namespace", re.IGNORECASE)

@@ -1,20 +1,47 @@
 """One page, from opening it until its scripts have settled."""
 
 import asyncio
+from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
+from typing import Any
 
 from playwright.async_api import Error, Page, Route
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
-from sitemapper.middlewares.rendering.redirects import RedirectTargets
 from sitemapper.middlewares.rendering.requests import BrowserRequests
 from sitemapper.model.policy import Policy
-from sitemapper.model.urls import identity
-from sitemapper.parsing.marks import action_selector
-from sitemapper.parsing.rendered import Rendering
+from sitemapper.model.urls import request_url
+from sitemapper.parsing.html.link_hints import action_selector
+from sitemapper.parsing.html.rendered import Rendering
+
+
+class RedirectTargets:
+    """Intercepts them through Chromium's own protocol. One that slips past fails: there is no network."""
+
+    def __init__(self) -> None:
+        self._answers: dict[str, dict[str, Any]] = {}
+
+    def expect(self, url: str, response: Response, headers: dict[str, str]) -> None:
+        self._answers[url] = {
+            "responseCode": response.status,
+            "responseHeaders": [{"name": name, "value": value} for name, value in headers.items()],
+            "body": b64encode(response.body).decode(),
+        }
+
+    async def listen(self, page: Page) -> None:
+        self._session = await page.context.new_cdp_session(page)
+        self._session.on("Fetch.requestPaused", self._answer)
+        await self._session.send("Fetch.enable", {"patterns": [{"resourceType": "Script"}]})
+
+    async def _answer(self, event: dict[str, Any]) -> None:
+        answer = self._answers.get(event["request"]["url"]) if "redirectedRequestId" in event else None
+        with suppress(Error):
+            method = "Fetch.fulfillRequest" if answer else "Fetch.continueRequest"
+            await self._session.send(method, {"requestId": event["requestId"], **(answer or {})})
+
 
 # Nothing else that a page loads can make a link.
 _WANTED = {"script", "stylesheet", "xhr", "fetch"}
@@ -102,7 +129,7 @@ class Tab:
         if asked.method != "GET" or asked.resource_type not in _WANTED:
             await route.abort()
             return
-        url = self._inward(identity(asked.url))
+        url = self._inward(request_url(asked.url))
         end, response, has_failed = await self._requests.get(url, asked.headers)
         if has_failed and asked.resource_type != "stylesheet":
             self._failed_loads.add(url)

@@ -1,6 +1,8 @@
-"""Reading a Markdown file into its item."""
+"""Reading a Markdown file into its item, with the anchors that GitHub gives to headings."""
 
-from collections.abc import Mapping
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 
 from turbohtml import Element
 from w3lib.encoding import html_to_unicode
@@ -8,11 +10,10 @@ from w3lib.encoding import html_to_unicode
 from sitemapper.items import Resource
 from sitemapper.model.policy import Policy
 from sitemapper.model.text import one_line
-from sitemapper.parsing.document import MAX_TITLE_LENGTH
+from sitemapper.parsing.html.document import MAX_TITLE_LENGTH
+from sitemapper.parsing.html.reader import PageReader
 from sitemapper.parsing.limits import TooLarge
-from sitemapper.parsing.markdown.headings import heading_anchors
 from sitemapper.parsing.markdown.rendering import render
-from sitemapper.parsing.page import PageReader
 
 # Ten times what GitHub shows.
 MAX_SIZE = 5_000_000
@@ -46,3 +47,31 @@ class MarkdownReader(PageReader):
 
     def _read_markup(self, headers: Mapping[str, str]) -> None:
         """The forge writes the page around it, so there is nothing to audit."""
+
+
+# Letters, marks, digits, letter-like numbers, and connectors such as `_`.
+_KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
+# Unicode counts the joiners as word characters too.
+_KEPT_CHARACTERS = " -\u200c\u200d"
+
+
+def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
+    """A name that is taken gets -1, -2 and so on."""
+    repeats: Counter[str] = Counter()
+    taken: set[str] = set()
+    for heading in headings:
+        name = slug = _slug(heading)
+        while name in taken:
+            repeats[slug] += 1
+            name = f"{slug}-{repeats[slug]}"
+        taken.add(name)
+        yield name
+
+
+def _slug(text: str) -> str:
+    kept = (
+        each
+        for each in text.lower()
+        if each in _KEPT_CHARACTERS or unicodedata.category(each).startswith(_KEPT_CATEGORIES)
+    )
+    return "".join(kept).replace(" ", "-")

@@ -1,0 +1,1 @@
+"""Bad links: finding them, and what each most likely meant."""

@@ -1,0 +1,205 @@
+"""The bad links and the redirects: each target once, with every place that uses it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from sitemapper.analysis.crawl import Crawl, Outcomes
+from sitemapper.analysis.findings import shown_url
+from sitemapper.analysis.links.anchors import missing_anchors, serialise
+from sitemapper.items import Link
+from sitemapper.model.findings import Finding, Use, in_order
+from sitemapper.model.urls import first_spellings, normalise
+from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
+from sitemapper.store.schema import UrlRow
+
+# Given some URLs and some anchors by URL, the links to them and where each stands.
+UsesOf = Callable[[set[str], Mapping[str, set[str]]], Iterable[tuple[Link, Use]]]
+
+
+def find_problems(
+    outcomes: Outcomes,
+    missing: dict[str, set[str]],
+    uses_of: UsesOf,
+    duplicates: Container[str],
+    expected: Mapping[str, str],
+    doubts: Mapping[str, Reason],
+) -> dict[str, Finding]:
+    """Return them with the broken and the most used first. Links on *duplicates* are left out."""
+    bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD or url in doubts}
+    astray = {
+        url: target
+        for url, target in expected.items()
+        if url in outcomes and _is_astray(url, target, outcomes)
+    }
+    direct: defaultdict[str, list[Use]] = defaultdict(list)
+    cut: defaultdict[str, list[Use]] = defaultdict(list)
+    anchors: defaultdict[str, list[Use]] = defaultdict(list)
+    for link, referrer in uses_of(bad | astray.keys(), missing):
+        if referrer.page in duplicates:
+            continue
+        if link.url in bad or link.url in astray:
+            (cut if link.cut else direct)[link.url].append(referrer)
+        elif not link.cut and link.fragment in missing[link.url]:
+            anchors[f"{link.url}#{serialise(link.fragment)}"].append(referrer)
+
+    for url, first in first_spellings([*direct], direct.__contains__).items():
+        direct[first] += direct.pop(url)
+    problems = [
+        _bad_target(url, referrers, outcomes, doubts.get(url))
+        if url in bad
+        else _wrong_target(url, astray[url], referrers, outcomes)
+        for url, referrers in _without_hops(direct, outcomes)
+    ]
+    problems += [_cut_target(url, cut[url], outcomes) for url in cut.keys() - direct.keys()]
+    for url, referrers in anchors.items():
+        page_row = outcomes.destination(url.partition("#")[0])
+        reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
+        problems.append(Finding.of_link(url, reason, page_row.status, referrers))
+    problems.sort(
+        key=lambda problem: (problem.verdict is not Verdict.BROKEN, -problem.page_count, problem.url)
+    )
+    return {problem.url: problem for problem in problems}
+
+
+def _without_hops(referrers: dict[str, list[Use]], outcomes: Outcomes) -> Iterable[tuple[str, list[Use]]]:
+    """A refresh to a bad URL is listed under the refreshing page, if that is linked, and not again."""
+    for url, places in referrers.items():
+        if kept := [
+            at for at in places if not (at.page in referrers and outcomes[at.page].redirect_to == url)
+        ]:
+            yield url, kept
+
+
+def _bad_target(url: str, referrers: list[Use], outcomes: Outcomes, doubt: Reason | None) -> Finding:
+    end = outcomes.destination(url)
+    reason = doubt or end.reason
+    assert reason
+    relation = "the same as" if outcomes[url].reason is Reason.VARIANT else "redirected to"
+    detail = ", ".join(
+        filter(None, [end.detail, f"{relation} {end.url}" if normalise(end.url) != normalise(url) else ""])
+    )
+    return Finding.of_link(url, reason, end.status, referrers, detail)
+
+
+def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:
+    """Nothing is known of a chain that the crawl's rules cut short within the site."""
+    chain = outcomes.chain(url)
+    end = chain[-1]
+    if end.verdict is Verdict.SKIPPED and end.reason is not Reason.EXTERNAL:
+        return False
+    # A local file has several addresses.
+    ends = [end, *takewhile(lambda row: row.reason is Reason.ALIAS, reversed(chain[:-1]))]
+    return _spelt_alike(target) not in {_spelt_alike(row.url) for row in ends}
+
+
+def _spelt_alike(url: str) -> str:
+    """A server's rule must escape these two, which changes nothing for the page."""
+    return normalise(url).replace("%24", "$").replace("%27", "'")
+
+
+def _wrong_target(url: str, target: str, referrers: list[Use], outcomes: Outcomes) -> Finding:
+    end = outcomes.destination(url)
+    return Finding.of_link(
+        url, Reason.WRONG_TARGET, end.status, referrers, f"it ends at {end.url}, not {target}"
+    )
+
+
+def _cut_target(url: str, referrers: list[Use], outcomes: Outcomes) -> Finding:
+    """Return the finding for a URL whose query was cut. It is never broken, as the whole URL might work."""
+    return Finding.of_link(url, Reason.PARAMETERS_CUT, outcomes.destination(url).status, referrers)
+
+
+_LASTING = (Reason.PERMANENT, Reason.ALIAS, Reason.REFRESH)
+
+
+class Redirect(NamedTuple):
+    # From the URL that is linked to the one that answers.
+    chain: list[UrlRow]
+    uses: list[Use]
+
+    @property
+    def url(self) -> str:
+        return self.chain[0].url
+
+    @property
+    def final(self) -> str:
+        return self.chain[-1].url
+
+    @property
+    def moved_to(self) -> str:
+        """What the link should become: a temporary redirect may lead elsewhere tomorrow."""
+        return next(row.url for row in self.chain if row.reason not in _LASTING)
+
+    @property
+    def route(self) -> str:
+        """Every step in words, if there is more than one."""
+        *hops, end = (row for row in self.chain if row.reason is not Reason.ALIAS)
+        steps = (f"{hop.url} ({hop.reason if hop.reason is Reason.REFRESH else hop.status})" for hop in hops)
+        return " → ".join([*steps, end.url]) if len(hops) > 1 else ""
+
+
+class BadLinks:
+    def __init__(self, crawl: Crawl) -> None:
+        self._crawl = crawl
+
+    @cached_property
+    def problems(self) -> dict[str, Finding]:
+        crawl = self._crawl
+        fragments = (asked for _, asked in crawl.database.fragments()) if crawl.options.check_anchors else ()
+        missing = missing_anchors(fragments, crawl.outcomes, crawl.database.anchors_of)
+        found = find_problems(
+            crawl.outcomes, missing, crawl.uses_of, crawl.duplicates, crawl.facts.expected, self._doubts()
+        )
+        return {url: problem for url, problem in found.items() if not crawl.is_ignored(url)}
+
+    def _doubts(self) -> dict[str, Reason]:
+        """By URL, why its link is unverified whatever its outcome says."""
+        crawl, index = self._crawl, self._crawl.link_index
+        doubts = dict.fromkeys(crawl.facts.conclusions.fallbacks, Reason.CATCH_ALL)
+        failing = {
+            url for url in index.for_scripts if crawl.outcomes.destination(url).verdict is Verdict.BROKEN
+        }
+        uses = Counter(url for _, urls in index.users(index.pages, failing) for url in urls)
+        return doubts | {url: Reason.FOR_SCRIPTS for url in failing if uses[url] == index.for_scripts[url]}
+
+    def describe(self, finding: Finding) -> str:
+        """Return what is wrong and, for a bad link, what was most likely meant."""
+        if not (meant := self.suggestion_for(finding)):
+            return finding.message
+        return f"{finding.message}; did you mean {shown_url(self._crawl.facts, meant)}?"
+
+    def suggestion_for(self, finding: Finding) -> str | None:
+        return self.suggestions.get(finding.url) if finding.reason else None
+
+    @cached_property
+    def suggestions(self) -> dict[str, str]:
+        """By the URL of a problem, the existing one that was most likely meant."""
+        if not self.problems:
+            return {}
+        # Imported late, as most checks find nothing.
+        from sitemapper.analysis.links.suggestions import suggest_targets
+
+        return suggest_targets(self._crawl, [*self.problems.values()])
+
+    @cached_property
+    def redirects(self) -> list[Redirect]:
+        """The permanent redirects that pages link to and that end well; the others are problems."""
+        outcomes = self._crawl.outcomes
+        moved = {
+            url
+            for url, row in outcomes.items()
+            if row.reason is Reason.PERMANENT and outcomes.destination(url).verdict not in BAD
+            if url not in self._crawl.facts.expected
+        }
+        referrers: dict[str, set[Use]] = {}
+        for link, referrer in self._crawl.uses_of(moved):
+            if not self._crawl.is_ignored(link.url):
+                referrers.setdefault(link.url, set()).add(referrer)
+        order = sorted(referrers, key=lambda url: (-len({each.page for each in referrers[url]}), url))
+        return [Redirect(outcomes.chain(url), in_order(referrers[url])) for url in order]
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(problem.verdict is verdict for problem in self.problems.values())

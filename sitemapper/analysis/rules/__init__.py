@@ -1,0 +1,1 @@
+"""The audit's rules, in a file for each subject."""

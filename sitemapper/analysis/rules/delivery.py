@@ -1,0 +1,38 @@
+"""Whether pages arrive safely and quickly."""
+
+from collections.abc import Iterator
+
+from sitemapper.analysis.rules.rule_set import AuditFacts, RuleSet
+from sitemapper.model.content import MarkupKind
+from sitemapper.model.findings import Finding, Severity
+
+rules = RuleSet("Delivery")
+
+_LARGE_IMAGE = 500_000
+
+
+@rules.add(Severity.ERROR, "Insecure file on a secure page")
+def mixed_content(facts: AuditFacts) -> Iterator[Finding]:
+    """Browsers block what an https page loads over http, or try https in its place. Use an https address."""
+    yield from facts.faulty_markup(MarkupKind.INSECURE_LOAD, {page.url for page in facts.visited})
+    site, index = facts.site, facts.site.link_index
+    sheets = (
+        url
+        for url in index.assets
+        if url.startswith("https:") and site.outcomes[url].content_type == "text/css"
+    )
+    insecure = {
+        url for sheet in sheets for at in index.assets[sheet] if (url := index.urls[at]).startswith("http:")
+    }
+    for url, uses in facts.uses_of(insecure, ["css"]).items():
+        yield from (Finding(use.page, "", url, (use,)) for use in uses if use.page.startswith("https:"))
+
+
+@rules.add(Severity.WARNING, "Large image")
+def large_image(facts: AuditFacts) -> Iterator[Finding]:
+    """At over 500 kB it slows the page, above all on a phone. Scale it down, or save it as WebP or AVIF."""
+    outcomes, sizes = facts.site.outcomes, facts.site.database.sizes_over(_LARGE_IMAGE)
+    images = (url for url in sizes if outcomes[url].content_type.startswith("image/"))
+    # One that is only linked to costs nothing until it is asked for.
+    uses = facts.uses_of(images, ["img", "source", "video", "input", "image", "css", "style", "div"])
+    return (Finding(url, f"{sizes[url] // 1000:,} kB", url, found) for url, found in uses.items())

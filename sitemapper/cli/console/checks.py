@@ -1,0 +1,171 @@
+"""What `sitemapper check` and `sitemapper audit` print, and when they fail."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from sitemapper.analysis.findings import (
+    SHOWN_PAGES,
+    by_cause,
+    by_file,
+    by_page,
+    describe_file,
+    shown_url,
+    source_of,
+    where_used,
+)
+from sitemapper.analysis.indexing import compare_sitemaps, is_canonicalised
+from sitemapper.analysis.site import Site
+from sitemapper.cli.console.messages import FOUND_FAULTS, show
+from sitemapper.cli.console.reporter import Reporter
+from sitemapper.model.errors import SitemapperError, spell
+from sitemapper.model.findings import Finding, Rule, Severity, Use
+from sitemapper.model.parameters import without_tokens
+from sitemapper.model.regions import MIN_TEMPLATE_PAGES
+from sitemapper.model.text import counted
+from sitemapper.model.verdicts import Reason, Verdict, explain
+
+
+class Checker(Reporter):
+    def show_results(self, site: Site, may_print: bool) -> None:
+        if may_print:
+            show([*(every_verdict(site) if site.options.all else ()), *describe_check(site)])
+
+    def judge(self, site: Site) -> int:
+        for line in known_findings(site):
+            self.tell(line)
+        if site.check.has_failed:
+            return FOUND_FAULTS
+        if site.coverage.omissions:
+            self.complain(SitemapperError("nothing broken was found, but the crawl was incomplete"))
+        elif not (site.options.urls or any(record.is_html for record in site.outcomes.values())):
+            self.complain(SitemapperError("there was no HTML page to check, and no Markdown"))
+        else:
+            return 0
+        return SitemapperError.exit_status
+
+
+class Auditor(Reporter):
+    def show_results(self, site: Site, may_print: bool) -> None:
+        site.require_content()
+        if may_print:
+            causes = by_cause(site.check.new_findings())
+            counts = Counter(cause.rule.severity for cause in causes)
+            totals = ", ".join(counted(counts[severity], severity) for severity in Severity)
+            found = *describe_causes(site, causes), *stale_lines(site), *_canonicalised(site)
+            show([*found, f"To fix: {totals}.", *site.audit.not_checked])
+
+    def judge(self, site: Site) -> int:
+        for line in known_findings(site):
+            self.tell(line)
+        if site.check.has_failed:
+            return FOUND_FAULTS
+        if site.coverage.omissions:
+            self.complain(SitemapperError("no error was found, but the crawl was incomplete"))
+            return SitemapperError.exit_status
+        return 0
+
+
+def _canonicalised(site: Site) -> Iterator[str]:
+    """Yield the pages that are listed under another's address. It is no fault, but the owner should know."""
+    visited = (page for page in site.audit.facts.visited if page.url not in site.map.clutter)
+    if uses := [Use(page.url, 0, page.canonical or "") for page in visited if is_canonicalised(site, page)]:
+        yield f"Canonicalised to another URL, {counted(len(uses), 'page')}:"
+        yield from pages_of(site, uses)
+        yield ""
+
+
+_HEADINGS = {Verdict.BROKEN: "Broken", Verdict.UNVERIFIED: "Unverified (these may well work in a browser)"}
+
+
+def describe_check(site: Site) -> Iterator[str]:
+    new = site.check.new_findings()
+    for verdict, heading in _HEADINGS.items():
+        if group := [problem for problem in new if problem.verdict is verdict]:
+            yield f"{heading}:"
+            for problem in group:
+                yield from _about(site, problem, "  ")
+                yield from _uses(site, problem.uses)
+            yield ""
+    serious = (finding for finding in new if not finding.reason and site.check.is_serious(finding))
+    yield from describe_causes(site, by_cause(serious))
+    yield from stale_lines(site)
+    if redirects := site.bad_links.redirects:
+        yield "Permanent redirects:"
+        for redirect in redirects:
+            yield f"  {redirect.url}  is now {redirect.moved_to}"
+            if redirect.route:
+                yield f"    {redirect.route}"
+            yield from _uses(site, redirect.uses)
+        yield ""
+    if site.options.read_sitemaps and (lacking := compare_sitemaps(site)["lacking"]):
+        yield "Missing from the site's sitemap:"
+        yield from (f"  {url}" for url in lacking)
+        yield ""
+    if site.map.orphans:
+        yield "Orphans (no link leads to these):"
+        yield from (f"  {source_of(site.facts, url)}" for url in site.map.orphans)
+        yield ""
+
+
+def describe_causes(site: Site, causes: list[Finding]) -> Iterator[str]:
+    """Yield each under its severity. A rule's advice comes with its first cause."""
+    explained: set[Rule] = set()
+    for severity, group in groupby(causes, attrgetter("rule.severity")):
+        yield f"{severity.title()}s:"
+        for cause in group:
+            yield f"  {cause.rule.title}, {where_used(cause.uses)}  [{cause.rule.name}]"
+            yield from _about(site, cause, "    ") if cause.subject else ()
+            yield from pages_of(site, cause.uses)
+            if cause.rule not in explained:
+                explained.add(cause.rule)
+                yield f"    {cause.rule.advice}"
+            yield ""
+
+
+def stale_lines(site: Site) -> Iterator[str]:
+    if stale := site.check.stale:
+        yield "No longer needed in the baseline:"
+        yield from (f"  {line}" for line in stale)
+        yield ""
+
+
+def known_findings(site: Site) -> Iterator[str]:
+    if known := sum(map(site.check.is_known, site.check.findings)):
+        yield f"{counted(known, 'problem')} already in the baseline, not shown."
+
+
+def every_verdict(site: Site) -> Iterator[str]:
+    for url in sorted(site.outcomes.keys() | site.problems.keys()):
+        if problem := site.problems.get(url):
+            yield f"{problem.verdict:<10}  {shown_url(site.facts, url)}  {problem.message}"
+            continue
+        record = site.outcomes[url]
+        reason = Reason.IGNORED if site.is_ignored(url) and record.reason else record.reason
+        why = spell(explain(reason, record.status)) if reason else ""
+        target = f" to {record.redirect_to}" if record.redirect_to else ""
+        shown = without_tokens(url) if reason is Reason.ACTION else url
+        yield f"{reason.verdict if reason else record.verdict:<10}  {shown}  {why}{target}".rstrip()
+    yield ""
+
+
+def _about(site: Site, finding: Finding, indent: str) -> Iterator[str]:
+    detail = finding.message if finding.reason else finding.detail
+    yield f"{indent}{shown_url(site.facts, finding.subject)}  {detail}".rstrip()
+    if meant := site.bad_links.suggestion_for(finding):
+        yield f"    did you mean {shown_url(site.facts, meant)}?"
+
+
+def _uses(site: Site, uses: Sequence[Use]) -> Iterator[str]:
+    if len({use.page for use in uses}) >= MIN_TEMPLATE_PAGES:
+        yield f"    {where_used(uses)}:"
+    yield from pages_of(site, uses)
+
+
+def pages_of(site: Site, uses: Sequence[Use]) -> Iterator[str]:
+    places = by_file(by_page(uses))
+    shown = len(places) if site.options.all else SHOWN_PAGES
+    yield from (f"    in {describe_file(site.facts, found)}" for found in places[:shown])
+    if len(places) > shown:
+        yield f"    and {counted(len(places) - shown, 'more page')}; --all lists them"

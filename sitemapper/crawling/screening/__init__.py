@@ -1,0 +1,1 @@
+"""Which doubtful links are worth a request: error pages, query parameters, traps and actions."""

@@ -1,0 +1,346 @@
+"""Recognising a site's error page when it is sent as a success."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from sitemapper.analysis.map.comparing import PageComparer, is_comparable
+from sitemapper.crawling.pending import MADE_UP_NAME, PendingUrl, Probing, ask, ask_all, ask_through_redirects
+from sitemapper.crawling.plan import Plan
+from sitemapper.items import FetchNotes, Resource
+from sitemapper.model.conclusions import Conclusions
+from sitemapper.model.families import NUMBER, from_root
+from sitemapper.model.fingerprint import TIME, Fingerprint, Noise, Role
+from sitemapper.model.parameters import has_parameters, names_of, parameters_of, path_of, with_value
+from sitemapper.model.urls import folder_of, without_index_name
+from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.parsing.http.media import HTML_TYPES, names_embedded_file
+
+_MADE_UP_NUMBER = "987654321"
+MAX_FOLDERS = 16
+_ENDING = re.compile(r"(?:/|\.(?:html?|php|aspx?|jsp))$")
+_WORD = re.compile(r"[^\W\d_]+")
+# With less text than this, pages are alike by chance.
+_MIN_TEXT_BYTES = 8
+# A page is real if it has more words of its own. So is a redirect's target if one of its first links works.
+_MAX_ERROR_WORDS, _LINKS_TRIED = 60, 3
+_REPEATS = 3
+
+
+@dataclass(slots=True)
+class ErrorText:
+    """The page that a URL which cannot exist was answered with."""
+
+    page: Resource
+    noise: Noise = field(default_factory=Noise)
+    has_own_title: bool = False
+    # Its numbers came the same each time, so a page with others is a record that fills in its template.
+    has_steady_numbers: bool = False
+
+    @property
+    def says_enough(self) -> bool:
+        return len("".join(self.words_of(self.page)[0] - {MADE_UP_NAME}).encode()) >= _MIN_TEXT_BYTES
+
+    def words_of(self, page: Resource) -> tuple[set[str], set[str]]:
+        """Return the steady words of a page's text, and those of its links, lists and pictures."""
+        blocks = self.noise.steady_blocks(_without_numbers(page))
+        text = " ".join(each.text for each in blocks if each.role is Role.TEXT)
+        others = " ".join(each.text for each in blocks if each.role in (Role.PICTURE, Role.LISTED))
+        links, urls = page.notes.fingerprint.links if page.notes.fingerprint else (), page.notes.targets.pages
+        paths = " ".join(from_root(path_of(urls[target])) for _, target in links)
+        return _words(text), _words(f"{others} {unquote(paths)}")
+
+    def resembles(self, other: Resource | None) -> bool:
+        """Whether *other* is the same answer, whatever address each of them repeats."""
+        if not other or not is_comparable(other):
+            return False
+        page = self.page
+        addresses = unquote(f"{from_root(page.url)} {from_root(other.url)}")
+        # Numbers in the text may be a clock's, but those in a title tell pages apart.
+        in_title = f"{page.title} {addresses}" if MADE_UP_NAME in page.title.lower() else page.title
+        if not {*NUMBER.findall(other.title)} <= {*NUMBER.findall(in_title)}:
+            return False
+        if self.has_steady_numbers and not _numbers_of(other) <= {
+            *_numbers_of(page),
+            *NUMBER.findall(addresses),
+        }:
+            return False
+        (text, links), (other_text, other_links), echoed = (
+            self.words_of(page),
+            self.words_of(other),
+            _words(addresses),
+        )
+        if not text ^ other_text <= (echoed if MADE_UP_NAME in text else set()):
+            return False
+        # An error page may suggest other pages each time, if something else marks it as one.
+        is_marked = (self.has_own_title and page.title == other.title) or (page.noindex and other.noindex)
+        return is_marked or links ^ other_links <= echoed
+
+
+@dataclass(frozen=True, slots=True)
+class ErrorPage:
+    """How a URL that cannot exist was answered: with a page, or with a redirect's status and target."""
+
+    reason: Reason
+    text: ErrorText | None = None
+    redirect: tuple[int | None, str] | None = None
+    # The redirect leads to a real page, and so is followed.
+    is_fallback: bool = False
+
+    def matches(self, resource: Resource) -> bool:
+        if resource.redirect_to:
+            return (resource.status, resource.redirect_to) == self.redirect
+        if not self.text:
+            return False
+        if resource.kind is Kind.ASSET:
+            if names_embedded_file(path_of(resource.url)):
+                return resource.content_type in HTML_TYPES
+        return self.text.resembles(resource)
+
+
+class ErrorPages:
+    """Asks for a URL that cannot exist, at the root and in the main folders, before links there are taken."""
+
+    def __init__(self, plan: Plan, conclusions: Conclusions) -> None:
+        self._plan = plan
+        self._conclusions = conclusions
+        self._start = Resource(plan.start, Kind.PAGE)
+        self._by_folder: dict[str, ErrorPage | None] = {}
+        self._by_arguments: dict[tuple[str, frozenset[str]], ErrorPage | None] = {}
+        # URLs and their folders, in the order of their links.
+        self._held: dict[str, str] = {}
+        self.has_any = False
+        # The site's own sitemap says that they exist, which settles an answer that says nothing.
+        self.listed: set[str] = set()
+
+    def holds(self, url: str) -> bool:
+        if len(self._by_folder) > MAX_FOLDERS:
+            return False
+        if (folder := self._main_folder(url)) in self._by_folder:
+            return False
+        self._held[url] = folder
+        return True
+
+    def release(self) -> Probing[list[str]]:
+        urls, self._held = self._held, {}
+        if not urls:
+            return []
+        held: defaultdict[str, set[str]] = defaultdict(set)
+        for url, folder in urls.items():
+            held[folder].add(url)
+        fullest = sorted(held, key=lambda folder: (-len(held[folder]), folder))
+        folders = [each for each in dict.fromkeys([self._root, *fullest]) if each not in self._by_folder]
+        folders = folders[: MAX_FOLDERS + 1 - len(self._by_folder)]
+        made_up = {folder: folder + MADE_UP_NAME + _usual_ending(held[folder], folder) for folder in folders}
+        chains = yield from ask_through_redirects(made_up.values())
+        for folder, url in made_up.items():
+            self._by_folder[folder] = found = yield from self._understand(folder, chains.get(url))
+            self.has_any |= bool(found)
+        return [*urls]
+
+    def probe_parameters(
+        self, pages: list[Resource], arrived: list[Resource], comparer: PageComparer
+    ) -> Probing[None]:
+        """Make up a value for the parameter that chooses among pages, once for each path that has several."""
+        by_key: defaultdict[tuple[str, frozenset[str]], list[Resource]] = defaultdict(list)
+        for page in filter(is_comparable, pages):
+            by_key[_key(page.url)].append(page)
+        for key, samples in ((key, each) for key, each in by_key.items() if len(each) > 1):
+            values = Counter(
+                each.name for each in {each for page in samples for each in parameters_of(page.url)}
+            )
+            # Beside a number, a slug is for show.
+            numeric = {each.name for each in parameters_of(samples[0].url) if each.value.isdecimal()}
+            name = max(sorted(key[1]), key=lambda name: (values[name], name in numeric))
+            if not (url := self._with_made_up_value(samples[0].url, name)):
+                continue
+            chain = (yield from ask_through_redirects([url])).get(url)
+            found = chain and (yield from self._understand_value(chain, samples, comparer))
+            if found and found.reason is Reason.SOFT_404:
+                self._by_arguments[key], self.has_any = found, True
+                errors = [page.url for page in arrived if _key(page.url) == key and found.matches(page)]
+                errors += found.redirect[1:] if found.redirect else ()
+                self._conclusions.corrections |= dict.fromkeys(errors, Reason.SOFT_404)
+
+    def _understand_value(
+        self, chain: list[Resource], samples: list[Resource], comparer: PageComparer
+    ) -> Probing[ErrorPage | None]:
+        """An unknown value may also get a real page: the first, the last, or the one that needs no value."""
+        if chain[0].redirect_to and _key(chain[-1].url) == _key(chain[0].url):
+            return None
+        if chain[0].redirect_to:
+            return (yield from self._understand_redirect(chain[0], chain[-1], path_of(chain[0].url)))
+        text = yield from _error_text(chain[0])
+        if (
+            not text
+            or not text.says_enough
+            or text.resembles(self._start)
+            or comparer.has_text_of_base(text.page)
+        ):
+            return None
+        text.has_own_title = text.page.title not in ("", self._start.title) and any(
+            page.title != text.page.title for page in samples
+        )
+        alike = [*filter(text.resembles, samples)]
+        is_default = (
+            alike in (samples[:1], samples[-1:], samples) or self._own_words(text.page) > _MAX_ERROR_WORDS
+        )
+        return None if is_default else ErrorPage(Reason.SOFT_404, text)
+
+    def probe_unwritten(self, url: str) -> Probing[bool]:
+        """Whether a request will tell if nobody wrote the page that a wiki has marked as unwritten."""
+        if made_up := self._with_made_up_value(url, parameters_of(url)[0].name):
+            text = yield from _error_text((yield from ask(made_up)))
+            if text and text.page.noindex and MADE_UP_NAME in text.words_of(text.page)[0]:
+                self._by_arguments[_key(url)], self.has_any = ErrorPage(Reason.SOFT_404, text), True
+        return bool(self._by_arguments.get(_key(url)))
+
+    def observe(self, resource: Resource, pending: PendingUrl) -> None:
+        if pending.is_start:
+            self._start = resource
+        elif self.has_any and (found := self._error_page_for(resource.url)) and found.matches(resource):
+            if found.is_fallback and resource.kind is Kind.PAGE:
+                self._conclusions.fallbacks.append(resource.url)
+                return
+            detail = f"redirected to {resource.redirect_to}" if resource.redirect_to else ""
+            resource.verdict, resource.reason, resource.detail = found.reason.verdict, found.reason, detail
+            # Its links are the error page's, and are not followed.
+            resource.redirect_to, resource.canonical, resource.anchors = None, None, []
+            resource.notes = FetchNotes(
+                fetched=resource.notes.fetched, ends_session=resource.notes.ends_session
+            )
+
+    @property
+    def _root(self) -> str:
+        is_narrow = self._plan.options.scope == "folder"
+        return folder_of(self._plan.landing) if is_narrow else self._plan.root
+
+    def _main_folder(self, url: str) -> str:
+        """/a/ is a page in the root, and /a/b one in the folder /a/."""
+        root, path = self._root, url.partition("?")[0]
+        end = path.find("/", len(root), -1) if path.startswith(root) else -1
+        return path[: end + 1] if end > 0 else root
+
+    def _error_page_for(self, url: str) -> ErrorPage | None:
+        if has_parameters(url) and (found := self._by_arguments.get(_key(url))):
+            return found
+        folder = self._main_folder(url)
+        found = self._by_folder.get(folder, self._by_folder.get(self._root))
+        if found and found.redirect and url == found.redirect[1]:
+            return None
+        # What every address leads to is rightly there under its own.
+        is_home = without_index_name(path_of(url)).rstrip("/") in (folder.rstrip("/"), self._root.rstrip("/"))
+        return (
+            None if found and found.reason is Reason.CATCH_ALL and (is_home or url in self.listed) else found
+        )
+
+    def _understand(self, folder: str, chain: list[Resource] | None) -> Probing[ErrorPage | None]:
+        if not chain:
+            return None
+        end = chain[-1]
+        for hop in chain:
+            if hop.redirect_to and MADE_UP_NAME not in hop.redirect_to:
+                return (yield from self._understand_redirect(hop, end, folder))
+        if MADE_UP_NAME not in path_of(end.url):
+            return None
+        if (at_root := self._by_folder.get(self._root)) and at_root.matches(end):
+            return at_root
+        if not (text := (yield from _error_text(end))):
+            return None
+        if text.resembles(self._start) or _asks_password(end):
+            return ErrorPage(Reason.CATCH_ALL, text)
+        if not text.says_enough:
+            return None
+        if folder != self._root and text.resembles((yield from ask(folder))):
+            return ErrorPage(Reason.CATCH_ALL, text)
+        text.has_own_title = end.title not in ("", self._start.title)
+        return ErrorPage(Reason.SOFT_404, text)
+
+    def _understand_redirect(self, hop: Resource, end: Resource, folder: str) -> Probing[ErrorPage | None]:
+        if end.verdict not in (Verdict.OK, Verdict.REDIRECT) or not hop.redirect_to:
+            return None
+        redirect = hop.status, hop.redirect_to
+        is_home = end.url in (self._plan.landing, self._root)
+        if is_home or end.redirect_to or _asks_password(end):
+            return ErrorPage(Reason.CATCH_ALL, None, redirect)
+        is_index = without_index_name(end.url).rstrip("/") == folder.rstrip("/")
+        is_real = is_index or end.title == self._start.title != "" or (yield from self._is_real(end))
+        return ErrorPage(Reason.CATCH_ALL if is_real else Reason.SOFT_404, None, redirect, is_real)
+
+    def _is_real(self, page: Resource) -> Probing[bool]:
+        """Whether the page that unknown URLs redirect to is more than an error page."""
+        known = {self._start.url, *self._start.notes.targets.pages}
+        if (
+            page.noindex
+            or page.url in known
+            or self._own_words(page) > _MAX_ERROR_WORDS
+            or self._plan.has_credentials
+        ):
+            return not page.noindex
+        paths = {*map(path_of, (*known, page.url))}
+        links = [
+            url
+            for url in page.notes.targets.pages
+            if path_of(url) not in paths and url not in page.notes.targets.actions
+        ]
+        outcomes = yield from ask_all([*filter(self._plan.policy.scope.__contains__, links)][:_LINKS_TRIED])
+        return any(each.verdict is Verdict.OK for each in outcomes.values())
+
+    def _own_words(self, page: Resource) -> int:
+        """Return the number of words in its text that the start page does not have too."""
+        blocks = {*_without_numbers(page).blocks} - {*_without_numbers(self._start).blocks}
+        return sum(len(each.text.split()) for each in blocks if each.role is Role.TEXT)
+
+    def _with_made_up_value(self, url: str, name: str) -> str | None:
+        """None if URLs like it have been probed already."""
+        if _key(url) in self._by_arguments:
+            return None
+        self._by_arguments[_key(url)] = None
+        parameter = next(each for each in parameters_of(url) if each.name == name)
+        return with_value(url, parameter, _MADE_UP_NUMBER if parameter.value.isdecimal() else MADE_UP_NAME)
+
+
+def _error_text(page: Resource | None) -> Probing[ErrorText | None]:
+    """Ask again, to learn what changes by itself."""
+    if not page or not is_comparable(page):
+        return None
+    text = ErrorText(page, has_steady_numbers=has_parameters(page.url))
+    for _ in range(_REPEATS):
+        again = yield from ask(page.url)
+        text.has_steady_numbers &= again is not None and _numbers_of(again) == _numbers_of(page)
+        # A teaser may be one of a few, and so come twice.
+        if again and is_comparable(again) and _without_numbers(again) != _without_numbers(page):
+            text.noise.learn(_without_numbers(page), _without_numbers(again))
+            break
+    return text
+
+
+def _without_numbers(page: Resource) -> Fingerprint:
+    blocks = page.notes.fingerprint.blocks if page.notes.fingerprint else []
+    return Fingerprint(blocks=[each._replace(text=each.shape) for each in blocks])
+
+
+def _numbers_of(page: Resource) -> set[str]:
+    blocks = page.notes.fingerprint.blocks if page.notes.fingerprint else []
+    texts = (each.text for each in blocks if each.role is Role.TEXT and not TIME.search(each.text))
+    return {number for text in texts for number in NUMBER.findall(text)}
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
+
+
+def _key(url: str) -> tuple[str, frozenset[str]]:
+    return path_of(url), names_of(url)
+
+
+def _asks_password(page: Resource) -> bool:
+    return bool(page.notes.controls and page.notes.controls.asks_password)
+
+
+def _usual_ending(urls: set[str], folder: str) -> str:
+    """A server may hand only addresses with some ending to the application."""
+    paths = {path_of(url) for url in urls} - {folder}
+    endings = sorted(found[0] if (found := _ENDING.search(path)) else "" for path in paths)
+    return endings[len(endings) // 2] if endings else ""

@@ -1,1 +1,0 @@
-"""Redirects, as a person reviews them and as servers obey them."""

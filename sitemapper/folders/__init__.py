@@ -1,0 +1,1 @@
+"""A build folder or a repository, answered as its host would."""

@@ -1,0 +1,112 @@
+"""Which files a local start stands for, and whether they are a built site or Markdown."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sitemapper.folders.folder import LocalFolder, Repository, file_url
+from sitemapper.folders.static_host import INDEX, StaticHost
+from sitemapper.model.errors import BadValue, SitemapperError
+from sitemapper.model.urls import Mount
+from sitemapper.model.verdicts import Reason
+from sitemapper.options import Options
+from sitemapper.options.ignored_files import IgnoredFiles, assumed_root, repository_root
+from sitemapper.options.starts import LocalStart
+from sitemapper.parsing.http.media import is_html_file, is_markdown
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    folder: LocalFolder
+    # The URLs of the files, and the one at the top of the map.
+    seeds: list[str]
+    start: str
+    # False when the folder has other pages, whose links are not checked.
+    is_whole: bool
+    mount: Mount | None
+    above_root: Reason = Reason.OUTSIDE_ROOT
+    # By URL, the index files that are not called index.html.
+    index_files: dict[str, str] = field(default_factory=dict)
+    # How many files of the other kind, HTML or Markdown, were not read.
+    passed_over: int = 0
+
+
+def select(start: LocalStart, options: Options) -> Selection:
+    root = options.root.resolve() if options.root else start.folder
+    if not start.folder.is_relative_to(root):
+        raise BadValue("root", f"the start is not inside {options.root}")
+    host = StaticHost(root, options.base_url or file_url(root), options.clean_urls, options.index_files)
+    try:
+        # A folder with a home page is a site, whatever else lies in it.
+        is_site = start.is_one_folder and host.index_of(str(start.folder))
+        every_file = (file for top, files in start.parts for file in files or host.files(top))
+        has_markdown = not is_site and any(is_markdown(str(file)) for file in every_file)
+        own_files = [*dict.fromkeys(_own_files(start, host))] if has_markdown else []
+        # A forge does not show a symlink as a page, and its relative links were written for another place.
+        markdown = [
+            path
+            for path in filter(is_markdown, own_files)
+            if Path(path) in start.named or os.path.realpath(path) == path
+        ]
+        html = [*filter(is_html_file, own_files)]
+        is_asked = any(is_html_file(str(file)) for _, files in start.parts for file in files or ())
+        # A repository may well have a template or a report among its Markdown.
+        if len(markdown) > len(html) and not (html and is_asked):
+            return replace(_select_markdown(markdown, start, options), passed_over=len(html))
+        if any(files is None for _, files in start.parts) and any(
+            Path(path) in start.named for path in markdown
+        ):
+            raise BadValue("start", "check Markdown files and a folder of HTML in separate runs")
+        return replace(_select_pages(host, start, options), passed_over=len(markdown))
+    except OSError as error:
+        raise SitemapperError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _own_files(start: LocalStart, folder: LocalFolder) -> Iterator[str]:
+    """A file that is named counts even if it is ignored."""
+    for top, files in start.parts:
+        ignored = IgnoredFiles(top)
+        if files is None:
+            yield from folder.files(top, ignored.skips)
+        else:
+            yield from (str(file) for file in files if file in start.named or file not in ignored)
+
+
+def _select_pages(host: StaticHost, start: LocalStart, options: Options) -> Selection:
+    paths: dict[str, None] = {}
+    for top, files in start.parts:
+        found = (path for path in host.files(top) if is_html_file(path) or host.is_index(path))
+        paths |= dict.fromkeys(found if files is None else map(str, files))
+    if not paths:
+        raise SitemapperError(f"there is no HTML or Markdown file in {start.folder}")
+    seeds = [*map(host.url_of, paths)]
+    is_whole = start.is_one_folder and host.root == start.folder
+    if is_whole:
+        host.remember(dict(zip(seeds, paths, strict=True)))
+    indexes = (
+        (url, os.path.basename(path)) for url, path in zip(seeds, paths, strict=True) if url[-1] == "/"
+    )
+    # A broken file is reported here, and not by each process that needs it.
+    _ = host.redirects
+    return Selection(
+        host,
+        seeds,
+        seeds[0] if len(seeds) == 1 and not is_whole else host.url,
+        is_whole,
+        # Only a guess at the root may be climbed out of.
+        None if options.base_url else Mount(host.url, is_certain=is_whole or bool(options.root)),
+        index_files={url: name for url, name in indexes if name != INDEX},
+    )
+
+
+def _select_markdown(paths: list[str], start: LocalStart, options: Options) -> Selection:
+    known_root = options.root.resolve() if options.root else repository_root(start.folder)
+    root = known_root or assumed_root(start.folder)
+    repository = Repository(root, file_url(root))
+    seeds = [*map(repository.url_of, paths)]
+    readme = repository.readme_of(str(start.folder))
+    home = repository.url_of(readme) if readme and readme in paths else min(seeds, key=len)
+    # On a forge, `../../issues` leads to a real page.
+    above_root = Reason.OUTSIDE_REPOSITORY if known_root else Reason.OUTSIDE_ROOT
+    return Selection(repository, seeds, home, False, Mount(repository.url, is_certain=False), above_root)

@@ -1,0 +1,1 @@
+"""A page's repeated records and sequences of tags."""

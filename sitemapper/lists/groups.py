@@ -1,0 +1,233 @@
+"""The ways in which an element's children can be read as records, and how good each is."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
+from statistics import median_low
+from typing import NamedTuple
+
+from turbohtml import Document, Element, Node, Text
+
+_UNSEEN = "script, style, noscript, select, textarea, svg, head, [hidden]"
+# Search engines and authors sprinkle these over text, so they say nothing of a record's form.
+_EMPHASIS = frozenset({"b", "strong", "i", "em", "mark", "u", "wbr", "sup", "sub"})
+_FORMATTING = ("font", "b", "i", "u", "big", "small", "strong", "em")
+_STRUCTURE = frozenset({"p", "div", "dl", "dt", "dd", "ul", "ol", "li", "table", "blockquote"})
+_ASIDE_TAGS = frozenset({"nav", "aside", "footer"})
+_ASIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "menu", "menubar"})
+_DIGITS = re.compile(r"\d+")
+_FEATURE_BITS = 1024
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """An element, or a run of text. Its features are a set of bits: one for each kind of part that it has."""
+
+    node: Node
+    tag: str
+    style: str = ""
+    # Numbers the tags from the root down to it; cousins of one kind have the same.
+    path: int = 0
+    is_aside: bool = False
+    features: int = 0
+    letters: int = 0
+    linked_letters: int = 0
+    links: int = 0
+    children: list["Block"] = field(default_factory=list)
+
+
+def tidy(document: Document) -> Document:
+    """Remove what is not seen, and the wrappers that only dress or indent a record and hide its siblings."""
+    document.remove(_UNSEEN)
+    for indented in document.select("blockquote:has(> p:only-child)"):
+        indented.unwrap()
+    # Left unclosed, each of these nests a record in the one before.
+    for element in reversed([*document.iter_elements(_FORMATTING)]):
+        if any(isinstance(child, Element) and child.tag in _STRUCTURE for child in element.children):
+            element.unwrap()
+    return document
+
+
+def read_blocks(document: Document) -> list[Block]:
+    """Every element's block, parents before their children."""
+    bits: dict[tuple[str, ...], int] = {}
+    paths: dict[tuple[int, str], int] = {}
+
+    def bit(*feature: str) -> int:
+        return bits.get(feature) or bits.setdefault(feature, 1 << len(bits) % _FEATURE_BITS)
+
+    blocks = [Block(document, "")]
+    for block in blocks:
+        for node in block.node.children:
+            if isinstance(node, Element):
+                tag, names = node.tag, node.attr("class")
+                child = Block(node, tag, _DIGITS.sub("", names.split()[0]) if names and names.strip() else "")
+                child.path = paths.setdefault((block.path, tag), len(paths) + 1)
+                child.is_aside = block.is_aside or tag in _ASIDE_TAGS or node.attr("role") in _ASIDE_ROLES
+                child.links = tag == "a" and node.attr("href") is not None
+                if tag not in _EMPHASIS:
+                    child.features = bit(block.tag, tag) | (bit(tag, ".", child.style) if child.style else 0)
+                blocks.append(child)
+                block.children.append(child)
+            elif isinstance(node, Text) and (letters := len("".join(node.data.split()))):
+                features = 0 if block.tag in _EMPHASIS else bit(block.tag, "#text")
+                block.children.append(Block(node, "#text", features=features, letters=letters))
+    for block in reversed(blocks):
+        is_link = block.links
+        for child in block.children:
+            block.features |= child.features
+            block.letters += child.letters
+            block.linked_letters += child.linked_letters
+            block.links += child.links
+        if is_link:
+            block.linked_letters = block.letters
+    return blocks
+
+
+_MAX_KINDS_OF_START = 12
+# A record must be this much like the usual one.
+_ALIKE = 0.45
+# Letters.
+_SENTENCE = 30
+
+
+class Span(NamedTuple):
+    """Siblings that may make one record."""
+
+    blocks: list[Block]
+    features: int
+    letters: int
+    linked_letters: int
+    links: int
+
+    @classmethod
+    def of(cls, blocks: list[Block]) -> "Span":
+        features = letters = linked_letters = links = 0
+        for block in blocks:
+            features |= block.features
+            letters += block.letters
+            linked_letters += block.linked_letters
+            links += block.links
+        return cls(blocks, features, letters, linked_letters, links)
+
+
+class Group(NamedTuple):
+    score: float
+    spans: list[Span]
+    usual: int
+
+
+def best_group(parent: Block) -> Group | None:
+    groups = filter(None, (judge(spans) for spans in _readings(parent.children)))
+    return max(groups, key=lambda group: group.score, default=None)
+
+
+def _readings(children: list[Block]) -> Iterator[list[Span]]:
+    """Each kind of child that recurs may be a record on its own, or where a longer record starts."""
+    places: defaultdict[object, list[int]] = defaultdict(list)
+    for place, child in enumerate(children):
+        tag = child.tag
+        if tag != "#text":
+            first = child.children[0] if child.children else child
+            before = children[place - 1].tag if place else ""
+            for kind in (
+                tag,
+                (tag, child.style),
+                (tag, child.links > 0),
+                (tag, "<", before),
+                (tag, child.features),
+                (tag, ">", first.tag, first.features),
+            ):
+                places[kind].append(place)
+    recurring = dict.fromkeys(tuple(found) for found in places.values() if len(found) > 1)
+    for starts in sorted(recurring, key=len, reverse=True)[: _MAX_KINDS_OF_START * 2]:
+        yield [Span.of([children[place]]) for place in starts]
+        # A definition belongs to the term before it.
+        if starts[-1] - starts[0] >= len(starts) and children[starts[0]].tag != "dd":
+            yield _runs(children, starts)
+
+
+def _runs(children: list[Block], starts: tuple[int, ...]) -> list[Span]:
+    runs = [children[start:stop] for start, stop in pairwise(starts)]
+    tags, longest = {block.tag for run in runs for block in run}, max(map(len, runs))
+
+    def unbounded(blocks: list[Block]) -> list[Block]:
+        """A record with nothing to mark its far end takes what the others have, and is no longer."""
+        return [*takewhile(lambda block: block.tag in tags, blocks[:longest])]
+
+    # A rule stands between records, so there is one more before the first.
+    first = unbounded(children[: starts[0]][::-1])[::-1] if children[starts[0]].tag == "hr" else []
+    return [Span.of(run) for run in (first, *runs, unbounded(children[starts[-1] :]))]
+
+
+def judge(spans: list[Span]) -> Group | None:
+    """Keep the spans that are like the usual one, and score them by their number, likeness and text."""
+    spans = [span for span in spans if span.letters or span.links]
+    if len(spans) < 2:
+        return None
+    forms = Counter(span.features for span in spans)
+    usual = _usual(forms, len(spans))
+    likeness = {form: _likeness(form, usual) for form in forms}
+    have_links = sum(span.links > 0 for span in spans) > len(spans) / 2
+    kept = [span for span in spans if likeness[span.features] >= _ALIKE and (span.links or not have_links)]
+    kept = _without_odd_ends(_without_headings(kept, likeness), likeness)
+    if len(kept) < 2:
+        return None
+    # One long part of a page's layout must not pass for many records.
+    most = 2 * median_low(_weight(span) for span in kept)
+    score = sum(min(_weight(span), most) ** 0.85 * likeness[span.features] ** 1.5 for span in kept)
+    score *= (1 - 1 / len(kept)) * (1 if have_links else 0.3) * (0.1 if kept[0].blocks[0].is_aside else 1)
+    return Group(score, kept, usual)
+
+
+def _without_headings(spans: list[Span], likeness: dict[int, float]) -> list[Span]:
+    """Among records with words around their links, a bare link in other markup heads a section."""
+    if not spans or median_low(span.letters - span.linked_letters for span in spans) < _SENTENCE:
+        return spans
+    return [span for span in spans if span.letters > span.linked_letters or likeness[span.features] >= 0.7]
+
+
+def _without_odd_ends(spans: list[Span], likeness: dict[int, float]) -> list[Span]:
+    """Headings and pagers sit at the ends, often in the same markup but with less in it."""
+    if len(spans) < 4:
+        return spans
+    inner = spans[1:-1]
+    forms = {span.features for span in inner}
+    alike = median_low(likeness[span.features] for span in inner)
+    letters = sorted(span.letters for span in inner)[len(inner) // 5]
+
+    def is_odd(span: Span) -> bool:
+        oddness = likeness[span.features] / alike
+        return (oddness < 0.7 and span.features not in forms) or (
+            oddness < 0.95 and span.letters < 0.5 * letters
+        )
+
+    start, stop = 0, len(spans)
+    while start < stop and is_odd(spans[start]):
+        start += 1
+    while start < stop and is_odd(spans[stop - 1]):
+        stop -= 1
+    return spans[start:stop]
+
+
+def _weight(span: Span) -> float:
+    """Menus are all link; content has words around its links."""
+    return max(0.1, span.letters - 0.6 * span.linked_letters - 3)
+
+
+def _usual(forms: Counter[int], total: int) -> int:
+    """The features that more than half of the spans have."""
+    times: Counter[int] = Counter()
+    for form, number in forms.items():
+        while form:
+            times[form & -form] += number
+            form &= form - 1
+    return sum(feature for feature, number in times.items() if number > total / 2)
+
+
+def _likeness(form: int, usual: int) -> float:
+    """An extra part counts for less than a missing one, as records have optional fields."""
+    shared = (form & usual).bit_count()
+    return shared / (usual.bit_count() + 0.4 * (form.bit_count() - shared) or 1) if form != usual else 1.0

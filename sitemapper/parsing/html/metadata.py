@@ -1,0 +1,130 @@
+"""What a page or its headers say about the page itself: robots, dates, canonical URL and refresh."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple
+
+import turbohtml
+from turbohtml import Document, Element
+
+from sitemapper.items import Resource
+from sitemapper.model.policy import Policy
+from sitemapper.model.urls import WEB, resolve
+from sitemapper.parsing.collector import LinkCollector
+from sitemapper.parsing.html.document import line_of
+from sitemapper.parsing.http.headers import header_links
+
+# Directives after a crawler's name, as in "otherbot: noindex", are for that crawler alone.
+_FOR_ONE_CRAWLER = re.compile(r"(?:^|,)\s*(?!max-|unavailable_after)[a-z][\w-]*\s*:.*")
+
+
+_MODIFIED = {"article:modified_time", "og:updated_time", "datemodified", "dcterms.modified"}
+_JSON_MODIFIED = re.compile(r'"dateModified"\s*:\s*"([^"]+)"')
+
+
+def forbids_indexing(directives: str) -> bool:
+    """Whether a robots meta tag, or X-Robots-Tag headers a line each, say noindex or none."""
+    general = (_FOR_ONE_CRAWLER.sub("", line) for line in directives.lower().splitlines())
+    words = (word for line in general for rule in line.split(",") if ":" not in rule for word in rule.split())
+    return any(word in ("noindex", "none") for word in words)
+
+
+def meta_contents(metas: list[Element], attribute: str, value: str) -> list[tuple[str, Element]]:
+    named = (meta for meta in metas if (meta.attr(attribute) or "").strip().lower() == value)
+    return [(meta.attr("content") or "", meta) for meta in named]
+
+
+def iso_time(http_date: str) -> str | None:
+    try:
+        moment = parsedate_to_datetime(http_date)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat() if _has_real_zone(moment) else None
+
+
+def _has_real_zone(moment: datetime) -> bool:
+    """XML Schema allows whole minutes, and up to 14 hours."""
+    offset = moment.utcoffset() or timedelta()
+    return abs(offset) <= timedelta(hours=14) and not offset % timedelta(minutes=1)
+
+
+def stated_modification(metas: list[Element], scripts: Iterable[str]) -> str | None:
+    """When the page says that it was last changed, in a meta tag or in JSON-LD."""
+    named = (
+        (meta.attr("property") or meta.attr("itemprop") or meta.attr("name") or "", meta) for meta in metas
+    )
+    stated = [meta.attr("content") or "" for name, meta in named if name.lower() in _MODIFIED]
+    stated += [match[1] for script in scripts if (match := _JSON_MODIFIED.search(script))]
+    return next(filter(None, map(_w3c_time, stated)), None)
+
+
+def _w3c_time(text: str) -> str | None:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        return None
+    # Generators write year 1 for "unknown", and a time without its zone is only a date.
+    if moment.year < 1990 or not _has_real_zone(moment):
+        return None
+    return moment.isoformat(timespec="seconds") if moment.tzinfo else moment.date().isoformat()
+
+
+def note_canonical(resource: Resource, url: str, policy: Policy) -> None:
+    """The first that could be one counts."""
+    if resource.canonical is None and (url.startswith(WEB) or url in policy.scope):
+        resource.canonical = url
+
+
+def read_canonical_header(
+    resource: Resource, headers: Mapping[str, str], links: LinkCollector, policy: Policy
+) -> None:
+    for href in header_links(headers, "canonical") if "link" in headers else ():
+        # A page's <base> does not count for its headers.
+        url = resolve(href, resource.url) or href
+        note_canonical(resource, links.target(url), policy)
+        links.add_asset(url, "", "header", 0)
+
+
+# HTML standard, "shared declarative refresh steps".
+_REFRESH = re.compile(
+    r"\s*(?=[\d.])(?P<seconds>\d*+)[\d.]*+(?:\Z|(?=[\s;,])\s*[;,]?\s*(?:url\s*=\s*)?(?P<target>.*))",
+    re.ASCII | re.DOTALL | re.IGNORECASE,
+)
+
+
+class Refresh(NamedTuple):
+    # As written; empty for a reload.
+    href: str
+    # Within a second, nobody reads the page, and Chromium keeps it out of the history.
+    is_immediate: bool
+
+
+def parse_refresh(content: str) -> Refresh | None:
+    """None if browsers ignore the value."""
+    match = _REFRESH.match(content)
+    if not match:
+        return None
+    target = match["target"] or ""
+    href = target[1:].partition(target[0])[0] if target.startswith(("'", '"')) else target
+    return Refresh(href, match["seconds"].lstrip("0") in ("", "1"))
+
+
+def refreshes(
+    header: str | None, document: Document, metas: list[Element], source: str
+) -> Iterator[tuple[Refresh, str, int]]:
+    """Those that some browser obeys, each with its element and line. Any for all browsers comes last."""
+    if refresh := parse_refresh(header or ""):
+        yield refresh, "header", 0
+        return
+    written = meta_contents(metas, "http-equiv", "refresh")
+    if written and document.find("noscript"):
+        # Without scripts, a <noscript> in the head ends at its first picture, so our tree cannot tell.
+        metas = [*turbohtml.parse(source, scripting=True).iter_elements("meta")]
+    for_all = {content for content, _ in meta_contents(metas, "http-equiv", "refresh")} if written else set()
+    for content, meta in written:
+        if refresh := parse_refresh(content):
+            yield Refresh(refresh.href, refresh.is_immediate and content in for_all), "meta", line_of(meta)
+            if content in for_all:
+                return

@@ -1,0 +1,317 @@
+"""Reading an HTML page into its item, in one parse.
+
+The parts that a check of local files does without are imported late, so that it starts sooner.
+"""
+
+from collections.abc import Mapping
+from itertools import compress, repeat
+from operator import attrgetter
+
+import orjson
+from turbohtml import Document, Element
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.items import Resource, fragment_of
+from sitemapper.model.content import Content
+from sitemapper.model.fingerprint import Controls, digest_of
+from sitemapper.model.parameters import has_parameters
+from sitemapper.model.policy import Policy, Reading
+from sitemapper.model.regions import Region
+from sitemapper.model.text import one_line
+from sitemapper.model.urls import WEB, is_index_page
+from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.parsing.collector import LinkCollector
+from sitemapper.parsing.css import attribute_urls, inline_sheet_urls
+from sitemapper.parsing.html.document import (
+    TagIndex,
+    anchors_of,
+    base_url,
+    columns_of,
+    is_minified,
+    line_of,
+    parse_and_index,
+    parse_document,
+    text_alternative,
+    title_of,
+)
+from sitemapper.parsing.html.link_hints import LinkHintReader
+from sitemapper.parsing.html.metadata import (
+    Refresh,
+    forbids_indexing,
+    meta_contents,
+    note_canonical,
+    read_canonical_header,
+    refreshes,
+    stated_modification,
+)
+from sitemapper.parsing.html.references import (
+    empty_sources,
+    lazy_sources,
+    missing_maps,
+    preview_images,
+    relations,
+    role,
+)
+from sitemapper.parsing.html.regions import hrefs_within, links_in_frame, region_of
+
+_MAX_TEXT_LENGTH = 200
+_JSON_LD = '[type="application/ld+json"]'
+NOFOLLOW = "[rel~=nofollow i]"
+
+
+class PageReader:
+    """Fills in the item of one HTML page."""
+
+    def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
+        self._resource = resource
+        self._policy = policy
+        encoding, source = html_to_unicode(content_type, body)
+        self._turn_to(source, *parse_and_index(source, resource.content_type))
+        base = base_url(self._tags, resource.url, encoding, policy.locate)
+        self._links = LinkCollector(base, encoding, policy)
+        self._has_links_outside_regions = self._offers_logout = self._may_have_variants = False
+        self._textless: list[Element] = []
+        self._indexes: dict[Element, int] = {}
+        self._content: Content | None = None
+
+    def read_facts(self) -> None:
+        resource, document = self._resource, self._document
+        resource.notes.is_html = True
+        resource.title = title_of(self._tags)
+        resource.anchors = anchors_of(document)
+        robots = meta_contents(self._metas, "name", "robots")
+        resource.noindex |= any(forbids_indexing(content) for content, _ in robots)
+        # The page knows better than the server, which dates the last deployment.
+        scripts = (each for each in self._tags.iter_elements("script") if each.matches(_JSON_LD))
+        resource.modified = (
+            stated_modification(self._metas, (script.text for script in scripts)) or resource.modified
+        )
+        if is_index_page(resource.url):
+            resource.notes.digest = _digest(document)
+
+    def may_refresh(self, headers: Mapping[str, str]) -> bool:
+        return "refresh" in headers or bool(meta_contents(self._metas, "http-equiv", "refresh"))
+
+    def read_links(self, headers: Mapping[str, str]) -> None:
+        indexes = self._read_elements()
+        for refresh, element, line in refreshes(
+            headers.get("refresh"), self._document, self._metas, self._source
+        ):
+            self._add_refresh(refresh, element, line)
+        self._read_faulty_markup()
+        read_canonical_header(self._resource, headers, self._links, self._policy)
+        self._pack(indexes)
+        self._read_markup(headers)
+        if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
+            self._resource.notes.has_scripts = self._document.find("script") is not None
+
+    def read_the_rest(self, needs_fingerprint: bool) -> None:
+        """Read its forms, fingerprint and text. This removes elements from the document, so call it last."""
+        resource, tags = self._resource, self._tags
+        resource.notes.controls = Controls(
+            asks_password=any(each.matches("[type=password i]") for each in tags.iter_elements("input")),
+            offers_logout=self._offers_logout,
+            asks_text=any(each.closest("form") for each in tags.iter_elements("textarea")),
+        )
+        if needs_fingerprint or self._may_have_variants:
+            from sitemapper.parsing.html.fingerprint import read_fingerprint
+
+            # A page whose links are not followed has lost its targets by now.
+            indexes = self._indexes if resource.notes.targets.pages else {}
+            resource.notes.fingerprint = read_fingerprint(self._document, resource.title, indexes)
+        if self._content:
+            from sitemapper.parsing.html.content import read_text
+
+            read_text(self._content, self._document)
+            resource.notes.content = orjson.dumps(self._content, tuple)
+
+    def _read_markup(self, headers: Mapping[str, str]) -> None:
+        if Reading.CONTENT in self._policy.reading:
+            from sitemapper.parsing.html.content import ContentReader
+
+            reader = ContentReader(self._document, self._links, self._resource.url)
+            self._content = reader.read_markup(headers, self._metas, self._textless)
+
+    def read_main_list(self) -> None:
+        from sitemapper.lists.records import find_records
+        from sitemapper.lists.tags import MAX_TAGS
+
+        if self._source.count("<") <= MAX_TAGS:
+            document = parse_document(self._source, self._resource.content_type)
+            lists = find_records(document.remove("[data-sitemapper]"), self._address_of)
+            self._resource.records = next((found.records for found in lists), [])
+
+    def _turn_to(self, source: str, document: Document, tags: TagIndex) -> None:
+        self._source = source
+        self._is_minified = is_minified(source)
+        self._document = document
+        self._tags = tags
+        self._metas = list(self._tags.iter_elements("meta"))
+
+    def _pack(self, indexes: dict[Element, int]) -> None:
+        if not self._resource.redirect_to:
+            self._links.forget_fragments(self._resource.url, self._resource.anchors)
+        self._links.pack(self._resource.notes)
+        self._indexes = indexes
+        self._read_link_hints(indexes)
+        if Reading.OUTLINE in self._policy.reading:
+            from sitemapper.parsing.html.outline import OutlineReader
+
+            reader = OutlineReader(self._document, self._links, indexes, self._resource.url)
+            self._resource.notes.outline = orjson.dumps(reader.read(self._source))
+
+    def _read_link_hints(self, indexes: dict[Element, int]) -> None:
+        targets = self._resource.notes.targets
+        marks = LinkHintReader(self._document, indexes, targets.pages)
+        targets.actions = marks.actions(self._resource.url, self._policy)
+        self._offers_logout = marks.offers_logout(self._policy)
+        if not self._policy.is_folder:
+            targets.for_scripts = marks.for_scripts()
+            urls = (url for url in (self._resource.url, *targets.pages) if "?" in url or ";" in url)
+            self._may_have_variants = any(url in self._policy.scope and has_parameters(url) for url in urls)
+        if self._may_have_variants:
+            targets.unwritten = marks.unwritten()
+
+    def _address_of(self, href: str) -> str:
+        _, hash_sign, fragment = href.strip().partition("#")
+        return self._links.target(href).partition("#")[0] + hash_sign + fragment
+
+    def _read_elements(self) -> dict[Element, int]:
+        """Return the element of each page link, and the index of its target."""
+        # A map that we published earlier must not feed the next one.
+        if "data-sitemapper" in self._source:
+            self._tags = TagIndex(self._document.remove("[data-sitemapper]"))
+        elements, hrefs = [], []
+        for element, attribute, href in self._document.links():
+            # Nearly every link is an <a href>, so that is settled first.
+            if (attribute == "href" and element.tag == "a") or (
+                kind := role(element, attribute)
+            ) is Kind.PAGE:
+                elements.append(element)
+                hrefs.append(href)
+            elif kind is Kind.ASSET and (attribute != "style" or _is_loaded_by_style(element, href)):
+                self._read_asset(element, href)
+        for element, href, kind in lazy_sources(self._tags):
+            if kind is Kind.PAGE:
+                elements.append(element)
+                hrefs.append(href)
+            else:
+                self._read_asset(element, href)
+        for element, href in preview_images(self._metas):
+            self._read_asset(element, href)
+        for style in self._tags.iter_elements("style"):
+            for href, line in inline_sheet_urls(style.text):
+                self._add_asset(href, "", "style", line_of(style) + line - 1)
+        if self._policy.restrict_css or self._policy.restrict_xpaths:
+            regions = hrefs_within(self._source, self._policy.restrict_css, self._policy.restrict_xpaths)
+            inside = [href in regions for href in hrefs]
+            self._has_links_outside_regions = not all(inside)
+            elements, hrefs = [*compress(elements, inside)], [*compress(hrefs, inside)]
+        return self._index_pages(elements, hrefs)
+
+    def _index_pages(self, elements: list[Element], hrefs: list[str]) -> dict[Element, int]:
+        return dict(zip(elements, self._add_pages(elements, hrefs), strict=True))
+
+    def _add_pages(self, elements: list[Element], hrefs: list[str]) -> list[int]:
+        # Spaces are tidied when a link is unpacked, as few ever are.
+        texts = [
+            text
+            if 0 < len(text := each.text) <= _MAX_TEXT_LENGTH and not text.isspace()
+            else _short_text(each)
+            for each in elements
+        ]
+        if Reading.CONTENT in self._policy.reading and "" in texts:
+            self._textless += (each for each, text in zip(elements, texts, strict=True) if not text)
+        marked = self._nofollow_among(elements)
+        nofollow = [place for place, each in enumerate(elements) if each in marked] if marked else []
+        tags, lines = map(attrgetter("tag"), elements), [*map(attrgetter("source_line"), elements)]
+        if None in lines:
+            lines = [*map(line_of, elements)]
+        columns, regions = self._columns_of(elements), self._regions_of(elements)
+        return self._links.add_pages(hrefs, texts, tags, lines, nofollow, columns=columns, regions=regions)
+
+    def _regions_of(self, elements: list[Element]) -> str:
+        """Return the initial of each link's region."""
+        return "".join(map(links_in_frame(self._document).get, elements, repeat(Region.CONTENT[0])))
+
+    def _nofollow_among(self, elements: list[Element]) -> set[Element]:
+        return set(self._document.select(NOFOLLOW))
+
+    def _read_asset(self, element: Element, href: str) -> None:
+        if element.tag == "link" and "canonical" in relations(element):
+            note_canonical(self._resource, self._links.target(href), self._policy)
+        (column,) = self._columns_of([element]) or [0]
+        self._add_asset(href, _alt_text(element), element.tag, line_of(element), column, region_of(element))
+
+    def _columns_of(self, elements: list[Element]) -> list[int]:
+        return columns_of(elements, self._is_minified)
+
+    def _read_faulty_markup(self) -> None:
+        for element in empty_sources(self._tags):
+            self._links.add_faulty(
+                'src=""', _alt_text(element), element.tag, line_of(element), region_of(element)
+            )
+        for image, usemap in missing_maps(self._tags):
+            name, use = usemap.partition("#")[2], (_alt_text(image), image.tag, line_of(image))
+            if name and name not in self._resource.anchors and not self._resource.redirect_to:
+                self._links.add_pages(
+                    [f"{self._resource.url}#{name}"],
+                    [use[0]],
+                    [use[1]],
+                    [use[2]],
+                    may_cut=False,
+                    regions=region_of(image)[0],
+                )
+            else:
+                self._links.add_faulty(f'usemap="{one_line(usemap)}"', *use, region_of(image))
+
+    def _add_asset(
+        self, href: str, text: str, element: str, line: int, column: int = 0, region: Region = Region.CONTENT
+    ) -> None:
+        self._links.add_asset(href, text, element, line, column, region)
+
+    def _add_refresh(self, refresh: Refresh, element: str, line: int) -> None:
+        resource, href = self._resource, refresh.href.strip()
+        if not href or (url := self._links.target(href)) == resource.url:
+            return
+        # The usual "click here if nothing happens" is no other link.
+        is_stub = self._links.leads_only_to(url) and not self._has_links_outside_regions
+        if refresh.is_immediate and is_stub and (url.startswith(WEB) or url in self._policy.scope):
+            resource.verdict, resource.reason, resource.redirect_to = Verdict.REDIRECT, Reason.REFRESH, url
+            resource.notes.redirect_fragment = fragment_of(href) if "#" in href else None
+        self._links.add_page(href, element, line, may_cut=not resource.redirect_to)
+
+
+def _is_loaded_by_style(element: Element, href: str) -> bool:
+    style = element.attr("style") or ""
+    return "--" not in style or href in attribute_urls(style)
+
+
+def _alt_text(element: Element) -> str:
+    return " ".join((element.attr("alt") or "").split())[:_MAX_TEXT_LENGTH]
+
+
+def _short_text(link: Element) -> str:
+    return (" ".join(link.text.split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
+
+
+def _digest(document: Document) -> int:
+    """Return a digest of its text and URLs. Its bytes would not do, as nonces differ in every answer."""
+    return digest_of("\n".join([*document.stripped_strings, *(link.url for link in document.links())]))
+
+
+class BriefPageReader(PageReader):
+    """Nearly all links lead to a page that is known to exist. Their texts and lines are not worth reading."""
+
+    def _index_pages(self, elements: list[Element], hrefs: list[str]) -> dict[Element, int]:
+        others = self._links.add_known_pages(hrefs)
+        if others:
+            is_other = [*map(others.__contains__, hrefs)]
+            self._add_pages([*compress(elements, is_other)], [*compress(hrefs, is_other)])
+        return {}
+
+    def _regions_of(self, elements: list[Element]) -> str:
+        return "".join(region_of(element)[0] for element in elements)
+
+    def _nofollow_among(self, elements: list[Element]) -> set[Element]:
+        return {element for element in elements if element.matches(NOFOLLOW)}

@@ -1,0 +1,1 @@
+"""Reading what surrounds a body: its headers, codings and media type."""

@@ -1,1 +1,0 @@
-"""What repeats in a page: sequences of tags, and lists of records."""
