@@ -93,9 +93,8 @@ class ErrorPage:
             return (resource.status, resource.redirect_to) == self.redirect
         if not self.text:
             return False
-        if resource.kind is Kind.ASSET:
-            if names_embedded_file(path_of(resource.url)):
-                return resource.content_type in HTML_TYPES
+        if resource.kind is Kind.ASSET and names_embedded_file(path_of(resource.url)):
+            return resource.content_type in HTML_TYPES
         return self.text.resembles(resource)
 
 
