@@ -1,4 +1,4 @@
-"""Whether a crawl saw the whole site, and what it left out."""
+"""Whether a crawl saw the whole site, what it left out, and patterns that match its traps and actions."""
 
 import posixpath
 import re
@@ -16,7 +16,7 @@ from sitemapper.model.verdicts import NOT_READ, Kind, Reason, Verdict, explain
 from sitemapper.parsing.http.media import HTML_TYPES
 from sitemapper.store.schema import UrlRow
 
-# A path segment or an argument that comes twice.
+# A path segment or a query parameter that comes twice.
 _REPEATING = r"[/?&;]([^/?&;]+)[/?&;](?:.*[/?&;])?\1(?:[/?&;]|$)"
 _REPEATS = re.compile(_REPEATING)
 # Up to this depth, a number that comes twice may be a date.
@@ -25,81 +25,13 @@ _MAX_SERIES_DEPTH = 6
 _MIN_IN_FOLDER = 4
 # A parameter with more words than this for its values names records.
 _MAX_COMMANDS = 6
-
-
-class Trap(NamedTuple):
-    deny: str
-    example: str
-    urls: int
-
-
-class LeftAlone(NamedTuple):
-    like: str
-    urls: int
-    allow_actions: str
-
-
-def find_left_alone(urls: list[str]) -> list[LeftAlone]:
-    """Return the families of the URLs that were taken for actions, from the largest."""
-    by_name: defaultdict[tuple[str, tuple[str, ...]], list[tuple[str, str]]] = defaultdict(list)
-    by_folder: defaultdict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
-    words = {each for url in urls for each in parameters_of(url) if each.value.isalpha()}
-    counts = Counter(each.name for each in words)
-    # One pattern must not admit both `?action=edit` and `?action=delete`.
-    commands = {each for each in words if counts[each.name] <= _MAX_COMMANDS}
-    for url in urls:
-        folder, _, name = shape_of(path_of(url)).rstrip("/").rpartition("/")
-        query = tuple(each.text if each in commands else each.name for each in parameters_of(url))
-        by_name[f"{folder}/{name}" if name == "0" else name, query].append((folder, url))
-    families = [[url for _, url in members] for members in by_name.values() if len(members) > 1]
-    for (_, query), ((folder, url), *others) in by_name.items():
-        by_folder[folder or url, query] += [] if others else [url]
-    for members in by_folder.values():
-        families += [members] if len(members) >= _MIN_IN_FOLDER else ([url] for url in members)
-    by_look: defaultdict[str, list[str]] = defaultdict(list)
-    for members in families:
-        by_look[describe(members)] += members
-    found = (LeftAlone(like, len(members), pattern_for(members)) for like, members in by_look.items())
-    return sorted(found, key=lambda family: (-family.urls, family.like))
-
-
-def find_traps(records: Iterable[UrlRow]) -> list[Trap]:
-    """From the largest."""
-    by_pattern: defaultdict[str, list[str]] = defaultdict(list)
-    for record in records:
-        if record.reason is Reason.TRAP:
-            by_pattern[_pattern_for(record.url)].append(record.url)
-    traps = (Trap(pattern, min(urls), len(urls)) for pattern, urls in by_pattern.items())
-    return sorted(traps, key=lambda trap: (-trap.urls, trap.deny))
-
-
-def pattern_for_all(urls: Iterable[str]) -> str:
-    """For addresses that have nothing in common but their answer: their folder, or else their first names."""
-    places = sorted(map(from_root, urls))
-    folder = posixpath.commonpath(
-        [posixpath.dirname(place.partition("?")[0].rstrip("/")) or "/" for place in places]
-    ).rstrip("/")
-    names = dict.fromkeys(re.escape(re.split("[/?]", place[1:])[0]) for place in places)
-    return f"{re.escape(folder)}/." if folder else f"//[^/]+/(?:{'|'.join(names)})(?:[/?]|$)"
-
-
-def _pattern_for(url: str) -> str:
-    shape = shape_of(url)
-    if "0" not in shape and TOKEN_MARK not in shape:
-        # It repeats itself, or grows with each link: then its first half is already too long.
-        return (
-            _REPEATING
-            if _REPEATS.search(shape)
-            else re.escape(shape[: max(len(shape) // 2, len(shape) - 24)])
-        )
-    if _REPEATS.search(from_root(url)) and shape.count("/") > _MAX_SERIES_DEPTH:
-        return _REPEATING
-    pattern = re.escape(shape).replace("0", r"\d+").replace(TOKEN_MARK, r"\w+").replace(r"\&", "&")
-    return pattern.replace(r"\-", "-") + "$"
-
+# A pattern for a URL that grows with each link leaves out at most this much of its end.
+_MAX_TRIMMED = 24
+# How much of a URL a message shows.
+_SHOWN_LENGTH = 200
 
 # How to bring in what each reason left out.
-HINTS = {
+_HINTS = {
     Reason.SKIP_CGI: "`skip_cgi=false` brings them in",
     Reason.IGNORE_ARGS: "`ignore_args=false` brings them in",
     Reason.ACTION: "`allow_actions=REGEX` requests them anyway",
@@ -130,6 +62,78 @@ _INCOMPLETE = {
 }
 
 
+class Trap(NamedTuple):
+    deny: str
+    example: str
+    urls: int
+
+
+class LeftAlone(NamedTuple):
+    like: str
+    urls: int
+    allow_actions: str
+
+
+def _find_left_alone(urls: list[str]) -> list[LeftAlone]:
+    """Return the families of the URLs that were taken for actions, from the largest."""
+    by_name: defaultdict[tuple[str, tuple[str, ...]], list[tuple[str, str]]] = defaultdict(list)
+    by_folder: defaultdict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
+    words = {each for url in urls for each in parameters_of(url) if each.value.isalpha()}
+    counts = Counter(each.name for each in words)
+    # One pattern must not admit both `?action=edit` and `?action=delete`.
+    commands = {each for each in words if counts[each.name] <= _MAX_COMMANDS}
+    for url in urls:
+        folder, _, name = shape_of(path_of(url)).rstrip("/").rpartition("/")
+        query = tuple(each.text if each in commands else each.name for each in parameters_of(url))
+        by_name[f"{folder}/{name}" if name == "0" else name, query].append((folder, url))
+    families = [[url for _, url in members] for members in by_name.values() if len(members) > 1]
+    for (_, query), ((folder, url), *others) in by_name.items():
+        by_folder[folder or url, query] += [] if others else [url]
+    for members in by_folder.values():
+        families += [members] if len(members) >= _MIN_IN_FOLDER else ([url] for url in members)
+    by_look: defaultdict[str, list[str]] = defaultdict(list)
+    for members in families:
+        by_look[describe(members)] += members
+    found = (LeftAlone(like, len(members), pattern_for(members)) for like, members in by_look.items())
+    return sorted(found, key=lambda family: (-family.urls, family.like))
+
+
+def _find_traps(rows: Iterable[UrlRow]) -> list[Trap]:
+    """Return the traps, each with a `deny` pattern, from the largest."""
+    by_pattern: defaultdict[str, list[str]] = defaultdict(list)
+    for row in rows:
+        if row.reason is Reason.TRAP:
+            by_pattern[_trap_pattern(row.url)].append(row.url)
+    traps = (Trap(pattern, min(urls), len(urls)) for pattern, urls in by_pattern.items())
+    return sorted(traps, key=lambda trap: (-trap.urls, trap.deny))
+
+
+def pattern_for_all(urls: Iterable[str]) -> str:
+    """Return a pattern for URLs alike only in response: their folder, or else their first segments."""
+    places = sorted(map(from_root, urls))
+    folder = posixpath.commonpath(
+        [posixpath.dirname(place.partition("?")[0].rstrip("/")) or "/" for place in places]
+    ).rstrip("/")
+    names = dict.fromkeys(re.escape(re.split("[/?]", place[1:])[0]) for place in places)
+    return f"{re.escape(folder)}/." if folder else f"//[^/]+/(?:{'|'.join(names)})(?:[/?]|$)"
+
+
+def _trap_pattern(url: str) -> str:
+    """Return a `deny` pattern for the trap that a URL belongs to."""
+    shape = shape_of(url)
+    if "0" not in shape and TOKEN_MARK not in shape:
+        # It repeats itself, or grows with each link: then its first half is already too long.
+        return (
+            _REPEATING
+            if _REPEATS.search(shape)
+            else re.escape(shape[: max(len(shape) // 2, len(shape) - _MAX_TRIMMED)])
+        )
+    if _REPEATS.search(from_root(url)) and shape.count("/") > _MAX_SERIES_DEPTH:
+        return _REPEATING
+    pattern = re.escape(shape).replace("0", r"\d+").replace(TOKEN_MARK, r"\w+").replace(r"\&", "&")
+    return pattern.replace(r"\-", "-") + "$"
+
+
 class Omission(NamedTuple):
     """The URLs that one reason kept out of a crawl."""
 
@@ -140,20 +144,20 @@ class Omission(NamedTuple):
     @property
     def cause(self) -> str:
         if self.reason is Reason.LOGIN_LOST:
-            return f"{self.reason.phrase}: {printable(self.example.url[:200])} no longer lets it in"
+            return f"{self.reason.phrase}: {printable(self.example.url[:_SHOWN_LENGTH])} no longer lets it in"
         shown = without_tokens(self.example.url) if self.reason is Reason.ACTION else self.example.url
         what = explain(self.reason, self.example.status, self.example.detail)
-        return f"{counted(self.number, 'URL')}: {what}, such as {printable(shown[:200])}"
+        return f"{counted(self.number, 'URL')}: {what}, such as {printable(shown[:_SHOWN_LENGTH])}"
 
     def __str__(self) -> str:
-        return f"{self.cause}; {HINTS[self.reason]}" if self.reason in HINTS else self.cause
+        return f"{self.cause}; {_HINTS[self.reason]}" if self.reason in _HINTS else self.cause
 
 
-def group_omissions(records: Iterable[UrlRow]) -> list[Omission]:
+def group_omissions(rows: Iterable[UrlRow]) -> list[Omission]:
     groups: defaultdict[Reason, list[UrlRow]] = defaultdict(list)
-    for record in records:
-        assert record.reason
-        groups[record.reason].append(record)
+    for row in rows:
+        assert row.reason
+        groups[row.reason].append(row)
     return [
         Omission(reason, len(groups[reason]), min(groups[reason], key=attrgetter("url")))
         for reason in Reason
@@ -190,21 +194,27 @@ class Coverage:
 
     @cached_property
     def traps(self) -> list[Trap]:
-        return find_traps(self._crawl.outcomes.values())
+        return _find_traps(self._crawl.outcomes.values())
 
     @cached_property
     def left_alone(self) -> list[LeftAlone]:
         rows = self._crawl.outcomes.values()
-        return find_left_alone(
+        return _find_left_alone(
             [row.url for row in rows if row.reason is Reason.ACTION and row.kind is not Kind.EXTERNAL]
         )
 
     def _failed_sitemaps(self) -> Iterator[UrlRow]:
-        """One that is not found lists nothing. One that nobody named may be missing in any other way too."""
+        """Yield the sitemaps that could not be read.
+
+        One that is not found lists nothing, so it does not count. If its URL was only guessed, neither does a
+        denial or a page in its place.
+        """
         crawl, facts = self._crawl, self._crawl.facts
         index, outcomes = crawl.link_index, crawl.outcomes
         named = index.sitemaps | {facts.start} if facts.folder is None else index.sitemaps
-        guessed = [f"{facts.root}robots.txt", f"{facts.root}sitemap.xml"] * crawl.options.read_sitemaps
+        guessed = (
+            [f"{facts.root}robots.txt", f"{facts.root}sitemap.xml"] if crawl.options.read_sitemaps else []
+        )
         for url in outcomes.keys() & {*named, *guessed}:
             end = outcomes.destination(url)
             if end.kind is not Kind.ASSET:
@@ -215,7 +225,7 @@ class Coverage:
                 yield end._replace(reason=Reason.UNREADABLE, detail="a page in place of a sitemap")
 
     def _failed_canonicals(self) -> Iterator[UrlRow]:
-        """The sitemap would list a page in place of the one that it names."""
+        """Return the canonical URLs that could not be read. A sitemap would list other pages instead."""
         outcomes = self._crawl.outcomes
         named = {row.canonical for row in outcomes.values() if row.canonical and row.canonical in outcomes}
         ends = map(outcomes.destination, named)
@@ -228,7 +238,11 @@ class Coverage:
             yield UrlRow(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS)
         for url, failed in crawl.link_index.failed_loads.items():
             yield UrlRow(
-                url, Kind.PAGE, Verdict.UNVERIFIED, Reason.SCRIPT_FAILED, detail=printable(failed[:200])
+                url,
+                Kind.PAGE,
+                Verdict.UNVERIFIED,
+                Reason.SCRIPT_FAILED,
+                detail=printable(failed[:_SHOWN_LENGTH]),
             )
         if lost_at := crawl.facts.conclusions.login_lost_at:
             yield UrlRow(lost_at, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)

@@ -21,6 +21,8 @@ SHOWN_PAGES = 5
 _MAX_CAUSES = 5
 _MAX_DETAILS = 5
 
+_MAX_LINES = 5
+
 
 def by_page(uses: Iterable[Use]) -> UsesByPage:
     return {page: [*found] for page, found in groupby(in_order(uses), attrgetter("page"))}
@@ -37,20 +39,20 @@ def where_used(uses: Iterable[Use]) -> str:
 
 
 def by_url(findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Merge neighbours that have the same rule and URL. The detail of each then says everything."""
+    """Merge consecutive findings that have the same rule and URL into one, whose detail covers them all."""
     for (_, url), found in groupby(findings, attrgetter("rule.name", "url")):
         first, *others = group = [*found]
         if first.reason or not (others or first.subject):
             yield first if first.reason else Finding(url, first.message, "", first.uses, first.rule)
             continue
-        details = [*dict.fromkeys(filter(None, map(_in_words, group)))]
+        details = [*dict.fromkeys(filter(None, map(_detail_with_users, group)))]
         if len(details) > _MAX_DETAILS:
             details[_MAX_DETAILS:] = [f"and {len(details) - _MAX_DETAILS:,} more"]
         uses = [use for each in group for use in each.uses] if others else first.uses
         yield Finding(url, printable("; ".join(details)) or first.rule.title, "", uses, first.rule)
 
 
-def _in_words(finding: Finding) -> str:
+def _detail_with_users(finding: Finding) -> str:
     if finding.subject != finding.url or not finding.uses:
         return finding.said_on(finding.url)
     first, *others = by_page(finding.uses)
@@ -96,11 +98,8 @@ def _causes_of_one_rule(findings: list[Finding]) -> Iterator[Finding]:
         yield Finding("", uses=in_order(rest), rule=rule)
 
 
-_MAX_LINES = 5
-
-
 class Location(NamedTuple):
-    """The best that is known: a source, a built file, or else a page's URL."""
+    """Where to fix something, as well as it is known: a source, a built file, or else a page's URL."""
 
     name: str
     is_file: bool
@@ -112,24 +111,24 @@ class Location(NamedTuple):
             return self.name
         # Editors and terminals open FILE:LINE, but after a URL it would spoil the link.
         if self.is_file:
-            return f"{self.name}:{self.line}" + f":{self.column}" * bool(self.column)
-        return f"{self.name} line {self.line}" + f", column {self.column}" * bool(self.column)
+            return f"{self.name}:{self.line}" + (f":{self.column}" if self.column else "")
+        return f"{self.name} line {self.line}" + (f", column {self.column}" if self.column else "")
 
 
 def source_of(facts: CrawlFacts, url: str) -> str:
-    """A page's file if the site is a local folder, and otherwise its URL."""
+    """Return a page's file if the site is a local folder, and otherwise its URL."""
     return facts.file_of(url) or url.removeprefix(LIST_SCHEME)
 
 
-def location_of(facts: CrawlFacts, referrer: Use) -> Location:
-    if referrer.source.file:
-        return Location(referrer.source.file, True, referrer.source.line)
-    name = source_of(facts, referrer.page)
-    return Location(name, name != referrer.page, referrer.line, referrer.column)
+def location_of(facts: CrawlFacts, use: Use) -> Location:
+    if use.source.file:
+        return Location(use.source.file, True, use.source.line)
+    name = source_of(facts, use.page)
+    return Location(name, name != use.page, use.line, use.column)
 
 
 def by_file(pages: dict[str, list[Use]]) -> list[list[Use]]:
-    """The uses of each source or page. Pages that have their link from one template come together."""
+    """Group the uses by source file, or else by page. Pages with a link from one template come together."""
     groups: dict[str, list[Use]] = {}
     for use in (use for uses in pages.values() for use in uses):
         groups.setdefault(use.source.file or use.page, []).append(use)
@@ -137,16 +136,17 @@ def by_file(pages: dict[str, list[Use]]) -> list[list[Use]]:
 
 
 def describe_file(facts: CrawlFacts, uses: list[Use]) -> str:
-    """The first of its uses, and the lines of the others."""
+    """Describe the first of a file's uses, and give the lines of the others."""
     (first, text), *others = sorted({(location_of(facts, use), use.text) for use in uses})
     lines = [*dict.fromkeys(str(each.line) for each, _ in others if each.line not in (0, first.line))]
-    where = f", on line{'s' * (len(lines) > 1)} {', '.join(lines[:_MAX_LINES])}" * bool(lines)
-    more = f" (and {len(others):,} more{where}{'…' * (len(lines) > _MAX_LINES)})"
-    return _with_text(first, text) + more * bool(others)
+    where = f", on {'lines' if len(lines) > 1 else 'line'} {', '.join(lines[:_MAX_LINES])}" if lines else ""
+    ellipsis = "…" if len(lines) > _MAX_LINES else ""
+    more = f" (and {len(others):,} more{where}{ellipsis})" if others else ""
+    return _with_text(first, text) + more
 
 
-def describe_use(facts: CrawlFacts, referrer: Use) -> str:
-    return _with_text(location_of(facts, referrer), referrer.text)
+def describe_use(facts: CrawlFacts, use: Use) -> str:
+    return _with_text(location_of(facts, use), use.text)
 
 
 def _with_text(location: Location, text: str) -> str:
@@ -154,9 +154,9 @@ def _with_text(location: Location, text: str) -> str:
 
 
 def shown_url(facts: CrawlFacts, url: str) -> str:
-    """As its author would know it: the anchor is not escaped, and a repository's file goes by its path."""
+    """Return a URL as its author knows it: with the anchor unescaped, and a repository's file by its path."""
     address, hash_sign, fragment = url.partition("#")
     if facts.is_repository and address.startswith("file:"):
         file = facts.file_of(address) or posixpath.relpath(address, facts.root)
-        address = file + "/" * address.endswith("/")
+        address = f"{file}/" if address.endswith("/") else file
     return address + hash_sign + printable(unquote(fragment))

@@ -22,7 +22,7 @@ class NotIndexable(StrEnum):
 
 
 def why_not_indexable(crawl: Crawl, row: UrlRow) -> NotIndexable | None:
-    """Return the first obstacle that is known. Of a URL that was not fetched, none may be."""
+    """Return the first known obstacle to indexing. A URL that was not fetched may have unknown ones."""
     if row.verdict is Verdict.REDIRECT:
         return NotIndexable.REDIRECT
     if row.verdict is Verdict.BROKEN or (row.status or 200) >= 400:
@@ -66,7 +66,7 @@ def real_steps(crawl: Crawl, url: str) -> list[UrlRow]:
 
 
 def indexable_pages(site: MappedCrawl) -> dict[str, UrlRow]:
-    """The working, canonical pages that search engines may index, by the URL to list, sorted."""
+    """Return the working, canonical pages that search engines may index, by the URL to list, sorted."""
 
     def named_by(url: str) -> str | None:
         end = site.outcomes.canonical_of(url)
@@ -94,7 +94,7 @@ def _is_indexable(site: MappedCrawl, page: UrlRow) -> bool:
 
 
 def _preferred_address(site: MappedCrawl, page: UrlRow) -> str:
-    """In a local folder, the page may prefer another spelling of itself, such as /x for x.html."""
+    """Return the page's URL, or the spelling that it names as canonical, such as /x for a local x.html."""
     if not page.canonical or page.canonical not in site.outcomes:
         return page.url
     *hops, end = site.outcomes.chain(page.canonical)
@@ -107,7 +107,7 @@ def sitemaps_read(crawl: Crawl) -> list[str]:
 
 
 def compare_sitemaps(site: MappedCrawl) -> dict[str, list[str]]:
-    """The sitemaps that were read, their entries that are bad, and the pages that they lack."""
+    """Return the sitemaps that were read, their entries that are bad, and the pages that they lack."""
     files = sitemaps_read(site)
     listed = site.link_index.linked_from(files)
     covered = {site.map.entries.get(url, url) for url in listed}

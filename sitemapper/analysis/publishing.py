@@ -1,4 +1,4 @@
-"""What may be shown to visitors and search engines, and the page that a visitor was looking for."""
+"""The pages to offer visitors, the one that a visitor meant, and checks before an output is published."""
 
 from collections.abc import Iterable
 from urllib.parse import unquote
@@ -11,9 +11,13 @@ from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options.url_tables import read_redirect_map
 from sitemapper.store.schema import UrlRow
 
+_ALLOW_PARTIAL_HINT = "`allow_partial=true` writes it anyway"
+# An output is refused if more pages than this, and more than one in so many, are unverified.
+_MAX_UNVERIFIED, _UNVERIFIED_ONE_IN = 5, 10
+
 
 def findable_pages(site: MappedCrawl) -> list[UrlRow]:
-    """The pages to offer a visitor, with their labels for titles."""
+    """Return the pages to offer a visitor, with their labels for titles."""
     return [
         page._replace(url=site.map.address(page.url), title=site.map.label(page))
         for page in site.map.pages
@@ -21,12 +25,12 @@ def findable_pages(site: MappedCrawl) -> list[UrlRow]:
     ]
 
 
-def former_addresses(site: MappedCrawl) -> dict[str, str]:
-    """URLs that redirect to a page, and that page."""
+def _former_addresses(site: MappedCrawl) -> dict[str, str]:
+    """Return, by URL that redirects to a page, that page."""
     redirects = (
         url
-        for url, record in site.outcomes.items()
-        if record.redirect_to and record.reason not in (Reason.ALIAS, Reason.VARIANT)
+        for url, row in site.outcomes.items()
+        if row.redirect_to and row.reason not in (Reason.ALIAS, Reason.VARIANT)
     )
     return {
         url: site.map.address(site.map.entries[url])
@@ -36,8 +40,8 @@ def former_addresses(site: MappedCrawl) -> dict[str, str]:
 
 
 def known_moves(site: MappedCrawl) -> dict[str, str]:
-    """By path, where the crawl's redirects or else the user's `redirect_map` lead."""
-    moves = {site.path_of(url): site.path_of(entry) for url, entry in former_addresses(site).items()}
+    """Return, by path, where the crawl's redirects or else the user's `redirect_map` lead."""
+    moves = {site.path_of(url): site.path_of(entry) for url, entry in _former_addresses(site).items()}
     if site.options.redirect_map:
         given = read_redirect_map(site.options.redirect_map)
         moves = {move.source: move.target for move in given if move.target} | moves
@@ -45,7 +49,7 @@ def known_moves(site: MappedCrawl) -> dict[str, str]:
 
 
 def pages_meant(site: MappedCrawl, address: str, limit: int = 5) -> list[UrlRow]:
-    """The pages that a URL, or a path from the root, most likely stands for."""
+    """Return the pages that a URL, or a path from the root, most likely stands for."""
     pages, moves = findable_pages(site), known_moves(site)
     path = address.removeprefix(origin_of(address)) if address.startswith(WEB) else site.relative(address)
     target = moves.get(path) or moves.get(path.partition("?")[0])
@@ -55,17 +59,16 @@ def pages_meant(site: MappedCrawl, address: str, limit: int = 5) -> list[UrlRow]
     return list(dict.fromkeys(known + Guesser(pages, site.facts.root).guess(address, limit)))[:limit]
 
 
-_ANYWAY = "`allow_partial=true` writes it anyway"
-
-
 def check_publishable(site: MappedCrawl) -> None:
-    """Refuse to let such an output lose part of the site."""
+    """Raise an error if the site is not the user's own, or if a published output would lack part of it."""
     if not site.facts.own:
         raise SitemapperError(f"{site.facts.landing} is not your own site, which SITEMAPPER_HOME names")
     if site.options.allow_partial:
         return
     if omissions := site.coverage.omissions:
-        raise SitemapperError(f"the crawl is incomplete ({'. '.join(map(str, omissions))}). {_ANYWAY}")
+        raise SitemapperError(
+            f"the crawl is incomplete ({'. '.join(map(str, omissions))}). {_ALLOW_PARTIAL_HINT}"
+        )
     unverified = [
         problem
         for url, problem in site.problems.items()
@@ -73,10 +76,10 @@ def check_publishable(site: MappedCrawl) -> None:
         and url in site.outcomes
         and site.outcomes[url].kind is Kind.PAGE
     ]
-    if len(unverified) > max(5, (len(site.pages) + len(unverified)) / 10):
+    if len(unverified) > max(_MAX_UNVERIFIED, (len(site.pages) + len(unverified)) / _UNVERIFIED_ONE_IN):
         first = unverified[0]
         cause = f"{len(unverified):,} pages are unverified, such as {first.url} ({first.message})"
-        raise SitemapperError(f"{cause}. {_ANYWAY}")
+        raise SitemapperError(f"{cause}. {_ALLOW_PARTIAL_HINT}")
 
 
 def check_keeps_pages(site: MappedCrawl, earlier: Iterable[str], now: Iterable[str]) -> None:
@@ -99,8 +102,8 @@ def check_keeps_pages(site: MappedCrawl, earlier: Iterable[str], now: Iterable[s
 
     listed = {path: url for url in earlier if (path := path_of(url)) is not None}
     kept = set(map(path_of, now))
-    kept |= {path_of(url) for url, page in former_addresses(site).items() if path_of(page) in kept}
+    kept |= {path_of(url) for url, page in _former_addresses(site).items() if path_of(page) in kept}
     lost = listed.keys() - kept
     if len(lost) > len(listed) / 2:
         cause = f"it would lose {len(lost):,} of its {len(listed):,} pages, such as {listed[min(lost)][:200]}"
-        raise SitemapperError(f"{cause}. If the site has changed that much, {_ANYWAY}")
+        raise SitemapperError(f"{cause}. If the site has changed that much, {_ALLOW_PARTIAL_HINT}")

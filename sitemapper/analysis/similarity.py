@@ -12,9 +12,22 @@ from sitemapper.model.regions import most_of
 # Shorter texts, in bytes, are alike or unlike by chance.
 MIN_TEXT_SIZE = 80
 # The lines of a frame are on so many pages that a sample shows them.
-_SAMPLE = 400
-_MANY = 20
-_SEVERAL = 8
+_FRAME_SAMPLE = 400
+# A line is in the frame if it is on this many pages, and on one in so many.
+_MANY_PAGES, _FRAME_ONE_IN = 20, 10
+# So is a line on most pages, if those are this many or the home page has it.
+_SEVERAL_PAGES = 8
+
+Signature = NDArray[np.uint8]
+
+# The share of their runs of 16 bytes that two texts have in common, of all that either has.
+_NEARLY_THE_SAME = 0.8
+_BINS = 128
+_BIN_STARTS = (np.arange(_BINS, dtype=np.uint64) * (2**32 // _BINS)).astype(np.uint32)
+_HALF_WORD_BITS = np.uint64(32)
+_MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+# Eight bins make a band. Each text is compared with this many before it that have the same band.
+_MAX_RIVALS = 4
 
 
 def own_text(crawl: Crawl, url: str, frame: Container[str]) -> str:
@@ -22,9 +35,9 @@ def own_text(crawl: Crawl, url: str, frame: Container[str]) -> str:
 
 
 def frame_lines(crawl: Crawl) -> set[str]:
-    """Markup tells only some of a frame; the rest is whatever many different pages repeat."""
+    """Return the template's lines that markup does not reveal: those that many different pages repeat."""
     urls = sorted(url for url, row in crawl.outcomes.items() if row.is_html and not row.redirect_to)
-    contents = filter(None, map(crawl.database.content, urls[:: len(urls) // _SAMPLE + 1]))
+    contents = filter(None, map(crawl.database.content, urls[:: len(urls) // _FRAME_SAMPLE + 1]))
     # Copies of one page count once.
     texts = {content.digest: content.text for content in contents}.values()
     counts = Counter(line for text in texts for line in set(text.split("\n")))
@@ -32,26 +45,14 @@ def frame_lines(crawl: Crawl) -> set[str]:
     at_home = set(home.text.split("\n") if home else ())
 
     def is_frame(line: str, count: int) -> bool:
-        is_on_most = count >= most_of(len(texts)) and (count >= _SEVERAL or line in at_home)
-        return is_on_most or count >= max(_MANY, len(texts) / 10)
+        is_on_most = count >= most_of(len(texts)) and (count >= _SEVERAL_PAGES or line in at_home)
+        return is_on_most or count >= max(_MANY_PAGES, len(texts) / _FRAME_ONE_IN)
 
     return {line for line, count in counts.items() if is_frame(line, count)}
 
 
-Signature = NDArray[np.uint8]
-
-# The share of their runs of 16 bytes that two texts have in common, of all that either has.
-NEARLY_THE_SAME = 0.8
-_BINS = 128
-_BIN_STARTS = (np.arange(_BINS, dtype=np.uint64) * (2**32 // _BINS)).astype(np.uint32)
-_HALF = np.uint64(32)
-_MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
-# Eight bins make a band. Each text is compared with this many before it that have the same band.
-_MAX_RIVALS = 4
-
-
 def run_hashes(text: str) -> NDArray[np.uint32]:
-    """Of each run of 16 bytes, which needs no notion of a word."""
+    """Return a hash of each run of 16 bytes, which needs no notion of a word."""
     has_single_spaces = text.isprintable() and "  " not in text
     data = (
         (text.strip() if has_single_spaces else " ".join(text.split()))
@@ -61,15 +62,15 @@ def run_hashes(text: str) -> NDArray[np.uint32]:
     )
     windows = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,)).copy()
     mixed = windows[:-8] * _MULTIPLIERS[0]
-    mixed ^= mixed >> _HALF
+    mixed ^= mixed >> _HALF_WORD_BITS
     mixed ^= windows[8:]
     mixed *= _MULTIPLIERS[1]
-    mixed >>= _HALF
+    mixed >>= _HALF_WORD_BITS
     return np.asarray(mixed, np.uint32)
 
 
 def signature(text: str) -> Signature:
-    """MinHash with one permutation (Li, Owen and Zhang, 2012)."""
+    """Return the text's MinHash with one permutation (Li, Owen and Zhang, 2012)."""
     hashes = run_hashes(text)
     hashes.sort()
     # An empty bin takes the next one's value.
@@ -83,7 +84,7 @@ def resemblance(one: Signature, other: Signature) -> float:
 
 
 def near_groups(signatures: Iterable[tuple[str, Signature]]) -> list[list[str]]:
-    """Groups of two or more, in which each resembles the first."""
+    """Return groups of two or more names, in which each text resembles the first."""
     names, packed = [], bytearray()
     for name, bins in signatures:
         names.append(name)
@@ -97,7 +98,7 @@ def near_groups(signatures: Iterable[tuple[str, Signature]]) -> list[list[str]]:
         own = buckets[at]
         before = latest[own]
         rivals = before[before >= 0]
-        matches = rivals[(table[rivals] == table[at]).sum(axis=1) >= NEARLY_THE_SAME * _BINS]
+        matches = rivals[(table[rivals] == table[at]).sum(axis=1) >= _NEARLY_THE_SAME * _BINS]
         if len(matches):
             first = int(matches.min())
             groups.setdefault(first, [names[first]]).append(names[at])

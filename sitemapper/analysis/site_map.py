@@ -69,7 +69,7 @@ class SiteMap:
         return "tree" in vars(self)
 
     def address(self, url: str) -> str:
-        """A page's URL as outputs show it."""
+        """Return a page's URL as outputs show it."""
         return self.spellings.get(url, url)
 
     @cached_property
@@ -138,7 +138,7 @@ class SiteMap:
         return preferred_spellings(self._crawl) if self._crawl.facts.folder is not None else {}
 
     def _find(self, address: str) -> int | None:
-        """The entry for a URL, or for a path from the root."""
+        """Return the entry for a URL, or for a path from the root."""
         root, numbers = self._crawl.facts.root, self._crawl.link_index.numbers
         urls = [locate(each, root) for each in (address, address.removeprefix("/"))]
         entry = next((self.graph.entry_of[numbers[url]] for url in urls if url and url in numbers), -1)
@@ -161,7 +161,7 @@ class SiteMap:
 
     @cached_property
     def variants(self) -> dict[str, Variant]:
-        """The working URLs that are no pages of their own."""
+        """The working URLs that are not pages of their own."""
         crawl = self._crawl
         return find_forms(crawl.outcomes, crawl.facts.landing, crawl.database.asks_text) | find_variants(
             crawl
@@ -189,7 +189,10 @@ class SiteMap:
         return by_outline(self.graph, self._crawl.link_index, self.outlines)
 
     def outlines(self) -> Iterator[tuple[str, int, Outline]]:
-        """Of each entry's own page, at turn 0, and of its later pages, whose lists count as its own."""
+        """Yield the URL, turn and outline of each entry's own page, at turn 0, and of its pagination.
+
+        The lists on its pagination count as the entry's own.
+        """
         shown, linking = self._map_entries.shown, self._crawl.link_index.pages
         later = (url for url, kind in self.clutter.items() if kind is Clutter.PAGINATION and url in shown)
         turns, counts = {}, Counter[str]()
@@ -206,5 +209,5 @@ class SiteMap:
             return Node(url, "", Verdict.SKIPPED, noindex=True)
         if url in self._bad_links.problems:
             return Node(url, "", self._bad_links.problems[url].verdict)
-        record = self._crawl.outcomes[url]
-        return Node(url, self.label(record), record.verdict, noindex=bool(record.noindex))
+        row = self._crawl.outcomes[url]
+        return Node(url, self.label(row), row.verdict, noindex=bool(row.noindex))

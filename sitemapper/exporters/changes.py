@@ -18,7 +18,7 @@ class Section(NamedTuple):
 
 
 def sections(changes: Changes) -> list[Section]:
-    """Harm comes first."""
+    """Return the sections that have lines, the harmful ones first."""
     findings = {
         severity: [
             f"{each['url']} [{each['rule']}] {each['detail']}"

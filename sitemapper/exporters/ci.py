@@ -19,8 +19,23 @@ from sitemapper.model.findings import Finding, Severity, Use
 from sitemapper.model.text import counted, printable, without_commands
 from sitemapper.model.verdicts import Verdict
 
+_GITHUB_PROPERTY_ESCAPES = str.maketrans({":": "%3A", ",": "%2C"})
 
-class FindingAt(NamedTuple):
+# As many results as GitHub's code scanning takes.
+MAX_RESULTS = 25_000
+# Unescaped, brackets would make a link of a message, and braces a placeholder (SARIF 3.11.5 and 3.11.6).
+_SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+_SARIF_MEANINGS = {
+    Verdict.BROKEN: "The link does not work",
+    Verdict.UNVERIFIED: "The link could not be verified",
+}
+_SARIF_HELP = {
+    Verdict.BROKEN: "Correct the link or remove it, or bring its target back.",
+    Verdict.UNVERIFIED: "Try the link in a browser. If it works, the option `ignore` leaves it out.",
+}
+
+
+class _FindingAt(NamedTuple):
     """A finding at one of its places."""
 
     finding: Finding
@@ -36,29 +51,29 @@ class FindingAt(NamedTuple):
         return printable(message if is_named else f"{message} (in {self.location})")
 
 
-def findings_by_place(site: Site) -> list[FindingAt]:
-    """Return them with failures first, and each once before any twice, as services show only the first."""
+def _findings_by_place(site: Site) -> list[_FindingAt]:
+    """Return each finding at each of its places.
+
+    Failures come first, and each finding once before any twice, as services show only the first ones.
+    """
     return sorted(
         (each for finding in site.check.findings for each in _places_of(site, finding)),
         key=lambda each: (not each.fails, not each.is_new, each.is_repeat),
     )
 
 
-def _places_of(site: Site, finding: Finding) -> Iterator[FindingAt]:
+def _places_of(site: Site, finding: Finding) -> Iterator[_FindingAt]:
     seen: set[Location] = set()
-    # Of the uses that share a source line, a new one speaks for it.
+    # New uses come first, so that a source line counts as new if any use on it is.
     aged = ((site.check.is_new(finding, use), use) for use in finding.places)
     for is_new, use in sorted(aged, key=lambda pair: not pair[0]):
         if (location := location_of(site.facts, use)) not in seen:
-            yield FindingAt(finding, location, is_new and site.check.is_serious(finding), is_new, bool(seen))
+            yield _FindingAt(finding, location, is_new and site.check.is_serious(finding), is_new, bool(seen))
             seen.add(location)
 
 
-_PROPERTY_ESCAPES = str.maketrans({":": "%3A", ",": "%2C"})
-
-
 def render_github(site: Site) -> Iterator[str]:
-    for each in findings_by_place(site):
+    for each in _findings_by_place(site):
         finding, location = each.finding, each.location
         is_mild = not each.is_new or (finding.rule.severity is Severity.NOTE and not finding.reason)
         level = "error" if each.fails else "notice" if is_mild else "warning"
@@ -68,46 +83,36 @@ def render_github(site: Site) -> Iterator[str]:
         title = f"{finding.verdict} link" if finding.reason else finding.rule.name
         if site.check.baseline:
             title = f"{'New' if each.is_new else 'Known'} {title}"
-        yield _command(
+        yield _github_command(
             level, place | {"title": title.capitalize() if finding.reason else title}, each.describe(site)
         )
     for omission in site.coverage.omissions:
-        yield _command("warning", {"title": "Incomplete check"}, spell(omission.cause))
+        yield _github_command("warning", {"title": "Incomplete check"}, spell(omission.cause))
     for entry in site.check.stale:
-        yield _command("notice", {"title": "No longer needed in the baseline"}, entry)
+        yield _github_command("notice", {"title": "No longer needed in the baseline"}, entry)
 
 
-def _command(level: str, properties: Mapping[str, object], message: str) -> str:
+def _github_command(level: str, properties: Mapping[str, object], message: str) -> str:
     pairs = (
-        f"{name}={_escaped(value).translate(_PROPERTY_ESCAPES)}"
+        f"{name}={_github_escaped(value).translate(_GITHUB_PROPERTY_ESCAPES)}"
         for name, value in properties.items()
         if value
     )
-    return f"::{level} {','.join(pairs)}::{_escaped(message)}\n"
+    return f"::{level} {','.join(pairs)}::{_github_escaped(message)}\n"
 
 
-def _escaped(value: object) -> str:
+def _github_escaped(value: object) -> str:
     return without_commands(printable(str(value))).replace("%", "%25")
 
 
-MAX_RESULTS = 25_000
-# Unescaped, brackets would make a link of a message, and braces a placeholder (SARIF 3.11.5 and 3.11.6).
-_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
-_MEANINGS = {Verdict.BROKEN: "The link does not work", Verdict.UNVERIFIED: "The link could not be verified"}
-_HELP = {
-    Verdict.BROKEN: "Correct the link or remove it, or bring its target back.",
-    Verdict.UNVERIFIED: "Try the link in a browser. If it works, the option `ignore` leaves it out.",
-}
-
-
 def render_sarif(site: Site) -> Iterator[str]:
-    """A result for each place of a finding, since viewers mark only a result's first location."""
-    found = findings_by_place(site)
-    rules = {_rule_id(finding): finding for finding in site.check.findings}
-    described = [_rule(rules[name]) for name in sorted(rules)]
+    """Yield a log with a result for each place of a finding, as viewers mark only the first location."""
+    found = _findings_by_place(site)
+    rules = {_sarif_rule_id(finding): finding for finding in site.check.findings}
+    described = [_sarif_rule(rules[name]) for name in sorted(rules)]
     run: dict[str, Any] = {
         "tool": {"driver": {"name": "Sitemapper", "version": __version__, "rules": described}},
-        "results": [_result(site, each) for each in found[:MAX_RESULTS]],
+        "results": [_sarif_result(site, each) for each in found[:MAX_RESULTS]],
     }
     if rest := found[MAX_RESULTS:]:
         text = f"{counted(len(rest), 'more result')} left out, as code scanning takes {MAX_RESULTS:,}."
@@ -117,43 +122,45 @@ def render_sarif(site: Site) -> Iterator[str]:
     yield orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
-def _rule_id(finding: Finding) -> str:
+def _sarif_rule_id(finding: Finding) -> str:
     """Return its rule's name; or for a bad link its reason, by which a viewer can tell them apart."""
     return finding.reason or finding.rule.name
 
 
-def _rule(finding: Finding) -> dict[str, Any]:
+def _sarif_rule(finding: Finding) -> dict[str, Any]:
     short, full, advice = finding.rule.title, f"{finding.rule.title}.", finding.rule.advice
     if reason := finding.reason:
         short, full, advice = (
             reason.phrase,
-            f"{_MEANINGS[reason.verdict]}: {reason.phrase}.",
-            _HELP[reason.verdict],
+            f"{_SARIF_MEANINGS[reason.verdict]}: {reason.phrase}.",
+            _SARIF_HELP[reason.verdict],
         )
     return {
-        "id": _rule_id(finding),
+        "id": _sarif_rule_id(finding),
         "shortDescription": {"text": short},
         "fullDescription": {"text": full},
         "help": {"text": advice},
     }
 
 
-def _result(site: Site, found: FindingAt) -> dict[str, Any]:
+def _sarif_result(site: Site, found: _FindingAt) -> dict[str, Any]:
     finding, location = found.finding, found.location
     is_note = finding.rule.severity is Severity.NOTE and not finding.reason
     # GitHub wants a line, and the first stands for the whole file.
     region = {"startLine": location.line or 1} | ({"startColumn": location.column} if location.column else {})
     result = {
-        "ruleId": _rule_id(finding),
+        "ruleId": _sarif_rule_id(finding),
         "level": "error" if found.fails else "note" if is_note else "warning",
-        "message": {"text": found.describe(site).translate(_ESCAPES)},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(location)}, "region": region}}],
+        "message": {"text": found.describe(site).translate(_SARIF_ESCAPES)},
+        "locations": [
+            {"physicalLocation": {"artifactLocation": {"uri": _sarif_uri(location)}, "region": region}}
+        ],
     }
     return result | ({"baselineState": "new" if found.is_new else "unchanged"} if site.check.baseline else {})
 
 
-def _uri(location: Location) -> str:
-    """GitHub refuses a web address here, so a page is named by its host and path, as a mirror would be."""
+def _sarif_uri(location: Location) -> str:
+    """Return a URI. GitHub refuses a web address, so a page goes by its host and path, as in a mirror."""
     if not location.is_file:
         return quote(unquote(location.name.partition("://")[2]))
     return PurePosixPath(location.name).as_uri() if location.name.startswith("/") else quote(location.name)
@@ -173,27 +180,31 @@ def render_junit(site: Site) -> Iterator[str]:
         f'skipped="{len(cases) - sum(failing)}"'
     )
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites {counts}>\n'
-    yield f'<testsuite name="{_xml(shown_url(site.facts, site.facts.start))}" {counts}>\n'
+    yield f'<testsuite name="{_xml_escaped(shown_url(site.facts, site.facts.start))}" {counts}>\n'
     for case, fails in zip(cases, failing, strict=True):
         (finding,), element = by_url(case), "failure" if fails else "skipped"
         message = site.bad_links.describe(finding)
         if all(map(check.is_known, case)):
             message += " (in the baseline)"
-        uses = dict.fromkeys(_xml(_describe(site, each, use)) for each in case for use in each.places)
+        uses = dict.fromkeys(
+            _xml_escaped(_junit_use(site, each, use)) for each in case for use in each.places
+        )
         name = finding.verdict if finding.reason else finding.rule.name
-        yield f'<testcase classname="{name}" name="{_xml(shown_url(site.facts, finding.url))}">'
-        yield f'<{element} message="{_xml(message)}">' + "\n".join(uses) + f"</{element}></testcase>\n"
+        yield f'<testcase classname="{name}" name="{_xml_escaped(shown_url(site.facts, finding.url))}">'
+        yield (
+            f'<{element} message="{_xml_escaped(message)}">' + "\n".join(uses) + f"</{element}></testcase>\n"
+        )
     for page in site.pages:
-        yield f'<testcase classname="ok" name="{_xml(shown_url(site.facts, page.url))}"/>\n'
+        yield f'<testcase classname="ok" name="{_xml_escaped(shown_url(site.facts, page.url))}"/>\n'
     yield "</testsuite>\n</testsuites>\n"
 
 
-def _describe(site: Site, finding: Finding, use: Use) -> str:
+def _junit_use(site: Site, finding: Finding, use: Use) -> str:
     is_new = site.check.baseline and site.check.is_new(finding, use)
     return describe_use(site.facts, use) + (" (new)" if is_new else "")
 
 
-def _xml(text: str) -> str:
+def _xml_escaped(text: str) -> str:
     return escape(printable(text))
 
 

@@ -22,6 +22,11 @@ Row = dict[str, Any]
 
 _FILE_URL = re.compile(r"file:///[^\s,;)]*")
 
+# How many children are drawn on each level; the rest are counted.
+_DIAGRAM_CHILDREN = (12, 4)
+# More than a box can hold. The browser, which knows the font, cuts the rest.
+_BOX_LABEL_LENGTH = 60
+
 
 class ReportData:
     """What the report's scripts read. An address is written once, and then known by its number."""
@@ -41,7 +46,7 @@ class ReportData:
 
     def row(self, url: str, why: str = "", other: str | None = None, uses: UsesByPage | None = None) -> Row:
         pages = [
-            [self._number(page), [(_place(use), self.text(use.text)) for use in found]]
+            [self._number(page), [(_place_of_use(use), self.text(use.text)) for use in found]]
             for page, found in (uses or {}).items()
         ]
         other = other and self.address(other)
@@ -64,14 +69,14 @@ class ReportData:
 
     def with_map(self, lists: dict[str, list[Row]]) -> dict[str, Any]:
         nodes = [
-            [level, self._number(node.url), node.title, _state(node), node.why]
+            [level, self._number(node.url), node.title, _node_state(node), node.why]
             for node, level in self._site.tree.walk()
         ]
         pages = self._pages()
         return self.with_lists(lists) | {"nodes": nodes, "pages": pages}
 
     def _pages(self) -> list[list[Any]]:
-        """In the order of their numbers."""
+        """Return the details of each page, in the order of their numbers."""
         site = self._site
         numbers = {page.url: self._numbers[site.map.address(page.url)] for page in site.map.pages}
         sources: list[list[int]] = [[] for _ in self._site.pages]
@@ -95,19 +100,23 @@ class ReportData:
         return self._site.relative(url) if url.startswith(root) else posixpath.relpath(url, root)
 
 
-def _place(use: Use) -> int | str:
-    """A line's number, or words that say more."""
+def _place_of_use(use: Use) -> int | str:
+    """Return a use's line number, or a text if its source file or column is known."""
     if file := use.source.file:
         return f"{posixpath.basename(file) if posixpath.isabs(file) else file}:{use.source.line}"
     return f"line {use.line}, column {use.column}" if use.column else use.line
 
 
-def _state(node: Node) -> str:
-    return node.verdict if node.bad else "orphan" * node.orphan or "scripted" * node.scripted
+def _node_state(node: Node) -> str:
+    if node.bad:
+        return node.verdict
+    if node.orphan:
+        return "orphan"
+    return "scripted" if node.scripted else ""
 
 
 def _as_ranges(numbers: Iterable[int]) -> str:
-    """Such as "0-9 12". A link in a template is on thousands of pages, and takes one range."""
+    """Return ranges such as "0-9 12". A link in a template is on thousands of pages, and takes one range."""
     ranges: list[list[int]] = []
     for number in numbers:
         if ranges and ranges[-1][-1] == number - 1:
@@ -115,12 +124,6 @@ def _as_ranges(numbers: Iterable[int]) -> str:
         else:
             ranges.append([number])
     return " ".join("-".join(map(str, ends)) for ends in ranges)
-
-
-# How many children are drawn on each level; the rest are counted.
-_SHOWN = (12, 4)
-# More than a box can hold. The browser, which knows the font, cuts the rest.
-_LABEL_LENGTH = 60
 
 
 class Box(NamedTuple):
@@ -149,31 +152,35 @@ def diagram(site: Site) -> Diagram:
 
     def place(node: Node, column: int) -> Box:
         label = node.title or site.relative(node.url)
-        label = label if len(label) <= _LABEL_LENGTH else f"{label[: _LABEL_LENGTH - 1].rstrip()}…"
-        if column == len(_SHOWN) or not node.children:
-            return (
-                leaf(label, _size(node), "bad" * node.bad, column) if column else Box(label, 1, "", 0, 0, [])
-            )
+        label = label if len(label) <= _BOX_LABEL_LENGTH else f"{label[: _BOX_LABEL_LENGTH - 1].rstrip()}…"
+        if column == len(_DIAGRAM_CHILDREN) or not node.children:
+            style = "bad" if node.bad else ""
+            return leaf(label, _page_count(node), style, column) if column else Box(label, 1, "", 0, 0, [])
         # The largest sections are drawn, in the map's order.
-        by_size = sorted(range(len(node.children)), key=lambda at: -_size(node.children[at]))
-        shown = len(by_size) if len(by_size) <= _SHOWN[column] + 1 else _SHOWN[column]
+        by_size = sorted(range(len(node.children)), key=lambda at: -_page_count(node.children[at]))
+        shown = len(by_size) if len(by_size) <= _DIAGRAM_CHILDREN[column] + 1 else _DIAGRAM_CHILDREN[column]
         children = [place(node.children[at], column + 1) for at in sorted(by_size[:shown])]
         if rest := by_size[shown:]:
             children.append(
-                leaf(f"{len(rest):,} more", sum(_size(node.children[at]) for at in rest), "more", column + 1)
+                leaf(
+                    f"{len(rest):,} more",
+                    sum(_page_count(node.children[at]) for at in rest),
+                    "more",
+                    column + 1,
+                )
             )
         row = 0 if column == 0 else (children[0].row + children[-1].row) / 2
-        return Box(label, _size(node), "", column, row, children)
+        return Box(label, _page_count(node), "", column, row, children)
 
     return Diagram(place(site.tree, 0), rows)
 
 
-def _size(node: Node) -> int:
+def _page_count(node: Node) -> int:
     return sum(not below.bad for below, _ in node.walk())
 
 
 def render(site: Site, template: str = "report.html", map_first: bool = False) -> Iterator[str]:
-    """The lists travel as JSON and become elements only when shown, so that a large site opens at once."""
+    """Render the report. Its lists are JSON and become elements only when shown, so it opens at once."""
     data, facts = ReportData(site), site.facts
     lists = {
         "problems": [*map(data.cause, site.causes)],
@@ -181,7 +188,7 @@ def render(site: Site, template: str = "report.html", map_first: bool = False) -
             data.row(each.url, each.route, each.moved_to, by_page(each.uses))
             for each in site.bad_links.redirects
         ],
-        "orphans": [data.row(url, uses=by_page(referrers)) for url, referrers in _orphans(site).items()],
+        "orphans": [data.row(url, uses=by_page(uses)) for url, uses in _uses_of_orphans(site).items()],
         "scripted": [data.row(url) for url in site.map.scripted],
     }
     context = {
@@ -201,10 +208,10 @@ def render(site: Site, template: str = "report.html", map_first: bool = False) -
     return environment().get_template(template).generate(context)
 
 
-def _orphans(site: Site) -> dict[str, list[Use]]:
-    """What mentions an orphan is a sitemap, or another orphan."""
-    referrers: dict[str, list[Use]] = {url: [] for url in site.map.orphans}
-    for link, referrer in site.uses_of(set(referrers)):
-        if referrer.page != link.url:
-            referrers[link.url].append(referrer)
-    return referrers
+def _uses_of_orphans(site: Site) -> dict[str, list[Use]]:
+    """Return, by orphan, where it is used: in a sitemap, or on another orphan."""
+    uses: dict[str, list[Use]] = {url: [] for url in site.map.orphans}
+    for link, use in site.uses_of(set(uses)):
+        if use.page != link.url:
+            uses[link.url].append(use)
+    return uses

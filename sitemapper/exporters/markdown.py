@@ -28,7 +28,7 @@ _CUT_OFF = "\n**The rest is left out**, to keep this under 1 MiB. The `report` f
 
 
 def render(site: Site) -> list[str]:
-    """If it would be too long, each target's further pages go first, and then the last targets."""
+    """Return the report. If it is too long, drop each target's further pages, then the last targets."""
     for lists_all in (True, False):
         kept, room = [], MAX_SIZE - len(_CUT_OFF)
         for block in _blocks(site, lists_all):
@@ -71,7 +71,7 @@ def _blocks(site: Site, lists_all: bool) -> Iterator[str]:
 
 
 def _other_findings(site: Site, lists_all: bool) -> Iterator[str]:
-    """Yield all that are no bad links, by severity and cause. Those in the baseline are only counted."""
+    """Yield findings other than bad links, by severity and cause. Those in the baseline are just counted."""
     new = [finding for finding in site.check.new_findings() if not finding.reason]
     for severity, causes in groupby(by_cause(new), attrgetter("rule.severity")):
         yield f"\n## {severity.title()}s\n\n"
@@ -94,23 +94,23 @@ def _heading(site: Site, problem: Finding) -> str:
     return f"- {age}{code_span(shown_url(site.facts, problem.url))}: {code_span(problem.message)}{hint}\n"
 
 
-def _uses(site: Site, referrers: Sequence[Use], lists_all: bool) -> Iterator[str]:
-    pages = by_page(referrers)
+def _uses(site: Site, uses: Sequence[Use], lists_all: bool) -> Iterator[str]:
+    pages = by_page(uses)
     if len(pages) >= MIN_TEMPLATE_PAGES:
-        yield f"  - {where_used(referrers)}\n"
+        yield f"  - {where_used(uses)}\n"
     places = by_file(pages)
-    yield from (f"  - {code_span(describe_file(site.facts, uses))}\n" for uses in places[:SHOWN_PAGES])
+    yield from (f"  - {code_span(describe_file(site.facts, each))}\n" for each in places[:SHOWN_PAGES])
     if (rest := places[SHOWN_PAGES:]) and lists_all:
         yield f"\n  <details><summary>and {counted(len(rest), 'more page')}</summary>\n\n"
-        yield from (f"  - {code_span(describe_file(site.facts, uses))}\n" for uses in rest)
+        yield from (f"  - {code_span(describe_file(site.facts, each))}\n" for each in rest)
         yield "\n  </details>\n\n"
     elif rest:
         yield f"  - and {counted(len(rest), 'more page')}\n"
 
 
 def code_span(text: str) -> str:
-    """In a code span, a page's text makes no markup, link or mention."""
+    """Wrap text in a code span, where it can make no markup, link or mention."""
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " * (len(fence) > 1)
+    padding = " " if len(fence) > 1 else ""
     # Pages that Markdown becomes are often included raw, by tools that know nothing of code spans.
     return f"{fence}{padding}{without_commands(printable(text)).replace('<', '‹')}{padding}{fence}"

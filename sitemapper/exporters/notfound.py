@@ -37,7 +37,10 @@ def render(site: Site) -> Iterator[str]:
     root = site.facts.root
 
     def path(url: str) -> str:
-        """From the host's root, which works at any depth. Two slashes would make a host of the first name."""
+        """Return the path from the host's root, which works at any depth.
+
+        It starts with one slash only, as two would make a host of the first segment.
+        """
         return "/" + site.path_of(url).lstrip("/") if url.startswith(root) else url
 
     data = {

@@ -21,16 +21,22 @@ from sitemapper.parsing.http.media import HTML_SUFFIXES
 Skip = Callable[[Move, str], None]
 
 _PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*)+/?", re.ASCII)
-# A server also reaches these by itself, in answer to their folder or to any address.
 _ESCAPE_OR_MARK = re.compile(r"%[0-9a-fA-F]{2}|[^\w/=-]", re.ASCII)
 _NOT_SIGNIFICANT = re.compile(r"(?:/index)?(?:\.html)?/?$")
 # nginx reads no longer word, and Apache no line of twice this.
-_MAX_LENGTH = 4000
+_MAX_RULE_LENGTH = 4000
+_MAX_FILE_NAME_BYTES = 255
+
+_PAGE_START = '<!doctype html>\n<meta charset="utf-8">\n<title>Moved</title>\n'
+_REFRESH_PAGE = (
+    _PAGE_START + '<meta http-equiv="refresh" content="0; url={0}">\n<link rel="canonical" href="{0}">\n'
+    '<p>This page is now at <a href="{0}">{0}</a>.</p>\n'
+)
 
 
 def nginx(moves: list[Move], skip: Skip) -> Iterator[str]:
     yield "# Include this file in a server block.\n"
-    for move, pattern, target in _rules(moves, skip):
+    for move, pattern, target in _server_rules(moves, skip):
         if pattern:
             yield f'if ($request_uri ~ "^{pattern}$") {{ return 301 "{target}"; }}\n'
         else:
@@ -39,7 +45,7 @@ def nginx(moves: list[Move], skip: Skip) -> Iterator[str]:
 
 def apache(moves: list[Move], skip: Skip) -> Iterator[str]:
     yield "# For a virtual host, or .htaccess in the site's root. It needs mod_rewrite.\nRewriteEngine On\n"
-    for move, pattern, target in _rules(moves, skip):
+    for move, pattern, target in _server_rules(moves, skip):
         if pattern:
             yield f'RewriteCond %{{THE_REQUEST}} "^\\S+ {pattern} "\n'
         path = "^" if pattern else f"^/?{_as_pattern(move.source[1:])}$"
@@ -48,7 +54,7 @@ def apache(moves: list[Move], skip: Skip) -> Iterator[str]:
 
 
 def redirects_file(moves: list[Move], skip: Skip) -> Iterator[str]:
-    """As Netlify defined it. Rules with a query come first, as the first match wins."""
+    """Yield Netlify's _redirects format. Rules with a query come first, as the first match wins."""
     for move in sorted(moves, key=lambda move: "?" not in move.source):
         path, _, query = move.source.partition("?")
         pairs = [pair.partition("=") for pair in query.split("&")] if query else []
@@ -57,19 +63,24 @@ def redirects_file(moves: list[Move], skip: Skip) -> Iterator[str]:
         elif not query and _same_file(path, move.target or ""):
             skip(move, "such hosts take its two addresses for one")
         elif move.target:
-            conditions = "".join(f" {_literal(name)}={_literal(value)}" for name, _, value in pairs)
+            conditions = "".join(f" {_for_netlify(name)}={_for_netlify(value)}" for name, _, value in pairs)
             # With !, it applies although the path itself has a file.
-            yield f"{_literal(path)}{conditions} {_literal(_as_target(move.target))} 301{'!' * bool(query)}\n"
+            status = "301!" if query else "301"
+            yield f"{_for_netlify(path)}{conditions} {_for_netlify(_as_target(move.target))} {status}\n"
 
 
-def _rules(moves: list[Move], skip: Skip) -> Iterator[tuple[Move, str | None, str]]:
-    """Each with a pattern for the request as it was sent, unless its path alone is safe to match."""
+def _server_rules(moves: list[Move], skip: Skip) -> Iterator[tuple[Move, str | None, str]]:
+    """Yield each move, a pattern for the request as it was sent, and the escaped target.
+
+    The pattern is None if the path alone is safe to match.
+    """
     live = {re.split("[?#]", move.target or "")[0] for move in moves}
     for move in sorted(moves, key=lambda move: "?" not in move.source):
         source, target = move.source, _as_target(move.target or "")
+        # A server also reaches / and index files by itself, in answer to their folder or to any address.
         is_exact = "?" in source or source in live or source == "/" or without_index_name(source) != source
         pattern = _as_pattern(source) + ("" if is_exact else r"(?:\?\S*)?")
-        if max(len(pattern), len(target)) > _MAX_LENGTH:
+        if max(len(pattern), len(target)) > _MAX_RULE_LENGTH:
             skip(move, "it is too long for a rule")
         else:
             yield move, pattern if is_exact or not _PLAIN_PATH.fullmatch(source) else None, target
@@ -87,12 +98,16 @@ def _as_pattern(address: str) -> str:
 
 
 def _as_target(target: str) -> str:
-    # After two slashes, a browser would read a host.
-    return quote(f"/.{target}" if target.startswith("//") else target, "%/:?#@!&()*+,;=[]")
+    return quote(_kept_on_host(target), "%/:?#@!&()*+,;=[]")
 
 
-def _literal(text: str) -> str:
-    """A * or a :name would be a placeholder."""
+def _kept_on_host(target: str) -> str:
+    """Put /. before a path that starts with two slashes, after which a browser would read a host."""
+    return f"/.{target}" if target.startswith("//") else target
+
+
+def _for_netlify(text: str) -> str:
+    """Escape an address so that no * or :name in it is read as a placeholder."""
     origin = re.match(r"https?://[^/]*|", text)
     assert origin
     return origin[0] + quote(text[origin.end() :], "%/?#@!&()+,;=$'")
@@ -102,22 +117,18 @@ def _same_file(one: str, other: str) -> bool:
     return _NOT_SIGNIFICANT.sub("", one.lower(), count=1) == _NOT_SIGNIFICANT.sub("", other.lower(), count=1)
 
 
-_START = '<!doctype html>\n<meta charset="utf-8">\n<title>Moved</title>\n'
-_PAGE = (
-    _START + '<meta http-equiv="refresh" content="0; url={0}">\n<link rel="canonical" href="{0}">\n'
-    '<p>This page is now at <a href="{0}">{0}</a>.</p>\n'
-)
-
-
 def write_pages(moves: list[Move], folder: Path, skip: Skip) -> None:
-    """The folder may be the new site itself, so no file is replaced but one that this wrote."""
+    """Write a page that refreshes to the target for each move.
+
+    The folder may be the new site itself, so no file is replaced but one that this wrote.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     written = set()
     for move in moves:
         path, target = _file_for(move.source, folder), move.target or ""
         if not path:
             skip(move, "no file can answer at that address")
-        elif path == _file_for(target.partition("#")[0], folder) or path in written or _is_another(path):
+        elif path == _file_for(target.partition("#")[0], folder) or path in written or _is_foreign_file(path):
             skip(move, "another page has that file")
         else:
             try:
@@ -125,9 +136,7 @@ def write_pages(moves: list[Move], folder: Path, skip: Skip) -> None:
             except (FileExistsError, NotADirectoryError):
                 skip(move, "a file is in the way of its folder")
                 continue
-            path.write_text(
-                _PAGE.format(escape(f"/.{target}" if target.startswith("//") else target)), "utf-8"
-            )
+            path.write_text(_REFRESH_PAGE.format(escape(_kept_on_host(target))), "utf-8")
             written.add(path)
 
 
@@ -146,12 +155,12 @@ def _is_file_name(name: str) -> bool:
         name not in (".", "..")
         and name.isprintable()
         and not {*name} & {*"/\\"}
-        and len(os.fsencode(name)) < 256
+        and len(os.fsencode(name)) <= _MAX_FILE_NAME_BYTES
     )
 
 
-def _is_another(path: Path) -> bool:
-    return path.exists() and not (path.is_file() and path.read_bytes().startswith(_START.encode()))
+def _is_foreign_file(path: Path) -> bool:
+    return path.exists() and not (path.is_file() and path.read_bytes().startswith(_PAGE_START.encode()))
 
 
 def text_lines(moves: list[Move]) -> Iterator[str]:
@@ -176,7 +185,7 @@ def as_json(moves: list[Move]) -> dict[str, Any]:
 
 
 def as_csv(moves: list[Move]) -> Iterator[str]:
-    """What most needs a look comes first."""
+    """Return the moves as CSV, with the unmatched and the least sure first, as they most need review."""
     ordered = sorted(moves, key=lambda move: (bool(move.target), -[*Confidence].index(move.confidence)))
     rows = (
         (move.source, move.target, move.target and move.confidence, move.why, *(*move.runners_up, "", "")[:2])

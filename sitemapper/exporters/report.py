@@ -67,8 +67,8 @@ def _indented(value: object) -> str:
 
 
 def _counts(site: Site) -> dict[str, int]:
-    kinds = Counter(record.kind for record in site.outcomes.values())
-    verdicts = Counter(record.verdict for record in site.outcomes.values())
+    kinds = Counter(row.kind for row in site.outcomes.values())
+    verdicts = Counter(row.verdict for row in site.outcomes.values())
     return {
         "urls": len(site.outcomes),
         "pages": len(site.pages),
@@ -99,7 +99,7 @@ def _problem(site: Site, problem: Finding) -> dict[str, Any]:
         "detail": problem.detail,
         "suggestion": site.bad_links.suggestions.get(problem.url),
         **age(not site.check.is_known(problem)),
-        "referrers": [_referrer(use) | age(site.check.is_new(problem, use)) for use in problem.uses],
+        "referrers": [_use(use) | age(site.check.is_new(problem, use)) for use in problem.uses],
     }
 
 
@@ -109,11 +109,11 @@ def _redirect(redirect: Redirect) -> dict[str, Any]:
         "moved_to": redirect.moved_to,
         "final": redirect.final,
         "chain": [{"url": row.url, "status": row.status} for row in redirect.chain],
-        "referrers": [*map(_referrer, redirect.uses)],
+        "referrers": [*map(_use, redirect.uses)],
     }
 
 
-def _referrer(use: Use) -> dict[str, Any]:
+def _use(use: Use) -> dict[str, Any]:
     found: dict[str, Any] = {"page": use.page, "line": use.line, "text": use.text}
     if use.column:
         found["column"] = use.column

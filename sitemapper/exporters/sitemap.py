@@ -32,6 +32,12 @@ _ENVELOPE = (
 )
 _NEEDS_BASE_URL = "a sitemap of a local folder needs `base_url`"
 
+_NAMESPACES = {
+    "xhtml": "http://www.w3.org/1999/xhtml",
+    "image": "http://www.google.com/schemas/sitemap-image/1.1",
+}
+_MAX_IMAGES = 1000
+
 
 def check_options(options: Options) -> None:
     if options.start and not options.base_url and isinstance(parse_start(options.starts), LocalStart):
@@ -52,7 +58,7 @@ def _listed_in(name: str, read: ReadFile, is_part: bool = False) -> Iterator[str
 
 
 def render(site: Site, name: str | None) -> Iterator[File]:
-    """A sitemap may list only one host, so each other host's has that in its name."""
+    """Yield the files. A sitemap may list only one host, so other hosts get files named after them."""
     if site.facts.root.startswith("file:"):
         raise SitemapperError(_NEEDS_BASE_URL)
     check_publishable(site)
@@ -68,7 +74,7 @@ def render(site: Site, name: str | None) -> Iterator[File]:
 
 
 def _files(name: str | None, entries: Iterable[str], base: str) -> Iterator[File]:
-    """The sitemap; or its parts, and then their index under the name that was asked for."""
+    """Yield the sitemap; or its parts, and then their index under the name that was asked for."""
     first, *others = split(entries)
     if not others:
         yield _file(name, "urlset", first)
@@ -88,21 +94,21 @@ def _with_suffix(name: str | None, suffix: str) -> str:
 
 
 def _file(name: str | None, root: str, entries: str) -> File:
-    namespaces = _declare(prefix for prefix in NAMESPACES if f"<{prefix}:" in entries)
+    namespaces = _declare_namespaces(prefix for prefix in _NAMESPACES if f"<{prefix}:" in entries)
     content = _ENVELOPE.format(root, entries, namespaces).encode()
     # Without a time stamp, an unchanged site gives the same bytes.
     return File(name, [gzip.compress(content, mtime=0) if name and name.lower().endswith(".gz") else content])
 
 
-def _declare(prefixes: Iterable[str]) -> str:
-    return "".join(f' xmlns:{prefix}="{NAMESPACES[prefix]}"' for prefix in prefixes)
+def _declare_namespaces(prefixes: Iterable[str]) -> str:
+    return "".join(f' xmlns:{prefix}="{_NAMESPACES[prefix]}"' for prefix in prefixes)
 
 
 def _entries_by_host(site: Site) -> dict[str, dict[str, str]]:
-    """By location too, as two URLs may become one once they are escaped."""
+    """Return the XML entries by host and location, as two URLs may become one once they are escaped."""
     by_host: defaultdict[str, dict[str, str]] = defaultdict(dict)
     pages = indexable_pages(site)
-    extensions = Extensions(site, pages)
+    extensions = _Extensions(site, pages)
     for url, page in pages.items():
         if len(location := normalise(as_uri(url))) in _LENGTHS:
             modified = f"<lastmod>{page.modified}</lastmod>" if page.modified else ""
@@ -116,7 +122,7 @@ def split(
 ) -> Iterator[str]:
     """Join entries, which are ASCII, into as few parts as the protocol's limits allow."""
     part: list[str] = []
-    size = envelope = len(_ENVELOPE.format("urlset", "", _declare(NAMESPACES)))
+    size = envelope = len(_ENVELOPE.format("urlset", "", _declare_namespaces(_NAMESPACES)))
     for entry in entries:
         if len(part) == max_urls or size + len(entry) > max_bytes:
             yield "".join(part)
@@ -127,14 +133,9 @@ def split(
         yield "".join(part)
 
 
-NAMESPACES = {
-    "xhtml": "http://www.w3.org/1999/xhtml",
-    "image": "http://www.google.com/schemas/sitemap-image/1.1",
-}
-_MAX_IMAGES = 1000
+class _Extensions:
+    """Writes the elements for a page's translations and images."""
 
-
-class Extensions:
     def __init__(self, site: Site, listed: Mapping[str, UrlRow]) -> None:
         self._site = site
         self._is_wanted = site.options.sitemap_alternates or site.options.sitemap_images
@@ -150,14 +151,16 @@ class Extensions:
         shown = (fact.url for fact in content.markup if fact.kind is MarkupKind.IMAGE)
         images = [*filter(self._may_work, shown)][:_MAX_IMAGES] if options.sitemap_images else []
         links = (
-            f'<xhtml:link rel="alternate" hreflang="{code}" href="{_xml(href)}"/>'
+            f'<xhtml:link rel="alternate" hreflang="{code}" href="{_xml_url(href)}"/>'
             for code, href in alternates.items()
         )
-        pictures = (f"<image:image><image:loc>{_xml(image)}</image:loc></image:image>" for image in images)
+        pictures = (
+            f"<image:image><image:loc>{_xml_url(image)}</image:loc></image:image>" for image in images
+        )
         return "".join([*links, *pictures])
 
     def _alternates(self, url: str, content: Content) -> dict[str, str]:
-        """Only valid codes, for pages that are listed themselves or are on another site."""
+        """Return, by valid language code, the translations that are listed too or are on another site."""
         found: dict[str, str] = {}
         for _, target, code, *_ in (fact for fact in content.markup if fact.kind is MarkupKind.ALTERNATE):
             row = self._site.outcomes.get(target)
@@ -177,5 +180,5 @@ class Extensions:
         )
 
 
-def _xml(url: str) -> str:
+def _xml_url(url: str) -> str:
     return escape(as_uri(url))

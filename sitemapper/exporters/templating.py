@@ -11,7 +11,7 @@ from sitemapper.model.text import counted, printable
 
 
 def environment(*packages: str) -> Environment:
-    """With the exporters' templates, and those of *packages*."""
+    """Return an environment with the exporters' templates, and those of *packages*."""
     made = Environment(
         loader=ChoiceLoader([*map(PackageLoader, (*packages, "sitemapper.exporters"))]),
         autoescape=True,

@@ -68,7 +68,7 @@ def _causes(site: Site) -> Table:
 
 
 def _fill(book: Workbook, sheet: Worksheet, table: Table, first_row: int = 0) -> str | None:
-    """Return a note if some rows found no room."""
+    """Write a table to a sheet, and return a note if some rows found no room."""
     for column, title in enumerate(table.columns):
         sheet.set_column(column, column, 50 if title in _WIDE else 32 if title in _MEDIUM else 15)
     sheet.write_row(first_row, 0, table.columns, book.add_format({"bold": True}))

@@ -1,4 +1,4 @@
-"""For each page that is gone, the few that may have taken its place, and how alike they are."""
+"""For each page that is gone, the few that may have replaced it, and how alike they are."""
 
 import re
 from collections import Counter, defaultdict
@@ -22,8 +22,17 @@ Numbers = NDArray[np.int32]
 
 _WORD = re.compile(r"[^\W_]+")
 
+_CAMEL_CASE_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_KEY_TERMS, _MAX_KEY_TERMS, _KEY_RUNS = 40, 300, 24
+# One run of bytes in so many is kept, chosen by its hash so that every page keeps the same ones.
+_SAMPLED = 16
+_RUN_PLACES = 2**22
+_CANDIDATES = 12
+# The least similarity of two names if one contains the other, and how long that one must be.
+_CONTAINED_NAME_SCORE, _MIN_CONTAINED_LENGTH = 0.6, 4
 
-def terms_of(text: str) -> list[str]:
+
+def _terms_of(text: str) -> list[str]:
     words = _WORD.findall(text.lower())
     if text.isascii() or not UNSPACED.search(text):
         return words
@@ -34,8 +43,8 @@ def terms_of(text: str) -> list[str]:
     ]
 
 
-class Vectors:
-    """Each has unit length, and its weightiest terms first."""
+class _Vectors:
+    """TF-IDF vectors of documents. Each has unit length, and its heaviest terms first."""
 
     def __init__(self, documents: Iterable[Iterable[str]]) -> None:
         numbers = defaultdict[str, int](count().__next__)
@@ -63,7 +72,7 @@ class Vectors:
         return key_terms
 
     def compare(self, document: int, others: Sequence[int]) -> Iterator[tuple[float, float]]:
-        """With each of the others: their cosine, and the share of this one's weight that the other covers."""
+        """Yield, for each of the others, their cosine and the share of this one's weight that it covers."""
         dense = self._dense
         dense[self.terms[document]] = self.weights[document]
         shared = [dense.take(self.terms[other]) for other in others]
@@ -72,8 +81,8 @@ class Vectors:
             yield float(weights @ self.weights[other]), float(weights @ weights)
 
 
-class KeyIndex:
-    """Which documents share the most keys with another. A key counts less the more of them have it."""
+class _KeyIndex:
+    """Finds the documents that share the most keys with another. A common key counts for less."""
 
     _MAX_HOLDERS = 200
 
@@ -94,14 +103,6 @@ class KeyIndex:
         return nearest
 
 
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_KEY_TERMS, _MAX_KEY_TERMS, _KEY_RUNS = 40, 300, 24
-# One run of bytes in so many is kept, chosen by its hash so that every page keeps the same ones.
-_SAMPLED = 16
-_RUN_PLACES = 2**22
-_CANDIDATES = 12
-
-
 class PageLabels(NamedTuple):
     url: str
     # As its server sees it.
@@ -113,7 +114,7 @@ class PageLabels(NamedTuple):
 
 
 class Likeness(NamedTuple):
-    """Each from 0 to 1; None if either page has nothing to compare."""
+    """How alike two pages are. Each is from 0 to 1, or None if either page has nothing to compare."""
 
     text: float | None
     # How much of the old page's vocabulary and of its phrases the new one holds, as after a merge.
@@ -134,7 +135,9 @@ def page_of(site: Site, row: UrlRow) -> PageLabels:
     # A number in a query says nothing, but a wiki has the page's name there.
     named = [value for value in re.findall("=([^&;]*)", query) if not value.isdecimal()]
     name = " ".join(named) if query else name
-    return PageLabels(row.url, path, " ".join(terms_of(site.map.label(row))), "".join(terms_of(name)), folder)
+    return PageLabels(
+        row.url, path, " ".join(_terms_of(site.map.label(row))), "".join(_terms_of(name)), folder
+    )
 
 
 class Candidates:
@@ -144,15 +147,15 @@ class Candidates:
         self._pages, self._first_gone = [*places, *gone], len(places)
         self._runs: list[NDArray[np.uint32]] = []
         self._has_run = np.zeros(_RUN_PLACES, bool)
-        self._texts = Vectors(self._read(((new, places), (old, gone))))
-        self._labels = Vectors(map(_label_terms, self._pages))
-        # Apart, so that neither kind of evidence crowds out the other's candidates.
+        self._texts = _Vectors(self._read(((new, places), (old, gone))))
+        self._labels = _Vectors(map(_label_terms, self._pages))
+        # Two indexes, so that neither kind of evidence crowds out the other's candidates.
         self._indexes = {
-            keys: KeyIndex([*map(keys, range(len(places)))]) for keys in (self._text_keys, self._label_keys)
+            keys: _KeyIndex([*map(keys, range(len(places)))]) for keys in (self._text_keys, self._label_keys)
         }
 
     def of(self, gone: int) -> dict[int, Likeness]:
-        """Pages are given by their places in the two lists."""
+        """Return the candidates for a page that is gone. Pages go by their indexes in the two lists."""
         own = self._first_gone + gone
         nearest = (index.nearest(keys(own), _CANDIDATES) for keys, index in self._indexes.items())
         others, page = sorted(set().union(*nearest)), self._pages[own]
@@ -186,10 +189,10 @@ class Candidates:
                 self._runs.append(
                     np.unique(hashes[hashes < 2**32 // _SAMPLED] if len(hashes) > 1 else hashes[:0])
                 )
-                yield terms_of(text)
+                yield _terms_of(text)
 
     def _text_keys(self, at: int) -> NDArray[np.int64]:
-        """Runs of bytes find a copy even where every word is common."""
+        """Return a page's key terms and runs of bytes. Runs find a copy even if every word is common."""
         # A long page may be several merged ones, each of which must find it.
         number = min(_MAX_KEY_TERMS, max(_KEY_TERMS, len(self._texts.terms[at]) // 3))
         return _as_keys(self._texts.key_terms(at, number), self._runs[at][:_KEY_RUNS])
@@ -201,7 +204,7 @@ class Candidates:
 
 
 def _as_keys(*kinds: ArrayLike) -> NDArray[np.int64]:
-    """Each kind of key has its own range."""
+    """Join several kinds of key in one array, giving each kind its own range."""
     return np.concatenate([np.asarray(keys, np.int64) + (kind << 32) for kind, keys in enumerate(kinds)])
 
 
@@ -212,15 +215,16 @@ def _section(page: PageLabels) -> str:
 def _names_alike(one: str, other: str) -> float | None:
     shorter, longer = sorted((one, other), key=len)
     alike = _alike(one, other)
-    return max(alike, 0.6) if alike is not None and len(shorter) > 3 and shorter in longer else alike
+    is_contained = len(shorter) >= _MIN_CONTAINED_LENGTH and shorter in longer
+    return max(alike, _CONTAINED_NAME_SCORE) if alike is not None and is_contained else alike
 
 
 def _label_terms(page: PageLabels) -> list[str]:
-    path = _CAMEL_HUMP.sub(" ", bare_path(unquote(page.path)))
+    path = _CAMEL_CASE_BREAK.sub(" ", bare_path(unquote(page.path)))
     # As one word too, since /user-guide may become /user/guide.
-    return [*page.title.split(), *terms_of(path), page.name, "".join(terms_of(path)[-2:])]
+    return [*page.title.split(), *_terms_of(path), page.name, "".join(_terms_of(path)[-2:])]
 
 
 def _alike(one: str, other: str) -> float | None:
-    """Unrelated strings have about half of their letters in common, which counts for nothing."""
+    """Return the similarity from 0 to 1. Sharing half the letters, as unrelated strings do, scores 0."""
     return max(0.0, fuzz.ratio(one, other) / 50 - 1) if one and other else None

@@ -8,20 +8,20 @@ from sitemapper.analysis.changes.pairs import PagePairs, reparented
 from sitemapper.analysis.findings import by_url
 from sitemapper.analysis.indexing import explain_not_indexable, is_canonicalised
 from sitemapper.analysis.map.identity import Clutter
-from sitemapper.analysis.similarity import MIN_TEXT_SIZE, frame_lines, own_text
+from sitemapper.analysis.similarity import MIN_TEXT_SIZE, frame_lines, own_text, resemblance, signature
 from sitemapper.analysis.site import Site
 from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, Finding, Severity
 from sitemapper.model.urls import WEB, host_of
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.store.schema import UrlRow
 
-# Of all the runs of bytes in a page's two texts, fewer than this share are in both.
+# A page is rewritten if less than this share of the runs of bytes in its two texts are in both.
 _REWRITTEN = 0.4
 
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """URLs are relative to each crawl's root. Of three values, the last two are old and new."""
+    """What changed, with URLs relative to each crawl's root. In a triple, the last two are old and new."""
 
     added: list[str]
     removed: list[str]
@@ -47,9 +47,9 @@ class Changes:
 def compare(old: Site, new: Site) -> Changes:
     pairs = PagePairs(old, new)
     before, after, kept = pairs.before, pairs.after, pairs.kept
-    # One that gives way to a canonical URL, or was not read this time, is still there.
+    # A page that is canonicalised to another URL, or was not read this time, is still there.
     removed = {url for url in before.keys() - kept.keys() if not _may_exist(pairs.outcomes_after.get(url))}
-    broken, mended = _broken_and_mended(pairs)
+    broken, fixed = _broken_and_fixed(pairs)
     return Changes(
         added=sorted(after.keys() - set(kept.values())),
         removed=sorted(removed),
@@ -61,7 +61,7 @@ def compare(old: Site, new: Site) -> Changes:
             if before[then].title != after[now].title
         ),
         broken=broken,
-        mended=mended,
+        mended=fixed,
         lost=sorted(url for url in removed | pairs.moves.keys() if not _redirects_well(pairs, url)),
         unindexable=sorted(_unindexable(pairs)),
         canonicals=sorted(_canonicals(pairs)),
@@ -106,8 +106,8 @@ def _redirects_well(pairs: PagePairs, url: str) -> bool:
     return bool(row and _may_exist(pairs.new.outcomes.destination(row.url)))
 
 
-def _broken_and_mended(pairs: PagePairs) -> tuple[list[str], list[str]]:
-    """A link that can no longer be verified is not known to be fixed."""
+def _broken_and_fixed(pairs: PagePairs) -> tuple[list[str], list[str]]:
+    """Return the newly broken URLs and the fixed ones. One that is now unverified is not counted fixed."""
     old, new = pairs.old, pairs.new
     was, now = _broken(old), _broken(new)
     was = {
@@ -119,14 +119,14 @@ def _broken_and_mended(pairs: PagePairs) -> tuple[list[str], list[str]]:
     come = {url: uses for url, uses in now.items() if url not in known}
     # A relative link leads elsewhere once its page has moved, and is the same fault.
     same = set().union(*gone.values()) & set().union(*come.values())
-    broken, mended = (
+    broken, fixed = (
         sorted(url for url, uses in side.items() if same.isdisjoint(uses)) for side in (come, gone)
     )
-    return broken, mended
+    return broken, fixed
 
 
 def _broken(site: Site) -> dict[str, set[tuple[str, str]]]:
-    """By URL, the pages that use it, each with the URL's last part."""
+    """Return, by broken URL, the pages that use it, each with the URL's last segment."""
     return {
         site.relative(url): {
             (site.relative(site.map.address(use.page)), posixpath.basename(url.rstrip("/")))
@@ -153,17 +153,17 @@ def _canonicals(pairs: PagePairs) -> Iterator[tuple[str, str, str]]:
     pages = {pairs.old.relative(page.url): page for page in pairs.old.audit.facts.visited}
     for url, page in pages.items():
         if (row := _now_at(pairs, url)) and row.verdict is Verdict.OK:
-            was, now = _named(pairs.old, page), _named(pairs.new, row)
+            was, now = _canonical_of(pairs.old, page), _canonical_of(pairs.new, row)
             if pairs.moved(was or url) != (now or pairs.moved(url)):
                 yield pairs.moved(url), was, now
 
 
-def _named(site: Site, page: UrlRow) -> str:
+def _canonical_of(site: Site, page: UrlRow) -> str:
     return site.relative(page.canonical) if page.canonical and is_canonicalised(site, page) else ""
 
 
 def _same_urls(pairs: PagePairs) -> Iterator[tuple[str, tuple[UrlRow, UrlRow]]]:
-    """Those that both crawls asked for."""
+    """Yield each URL that both crawls requested, with its old row and its new one."""
     for then in pairs.old.outcomes.values():
         now = pairs.outcomes_after.get(url := pairs.old.relative(then.url))
         if now and all(
@@ -178,7 +178,11 @@ def _statuses(then: UrlRow, now: UrlRow) -> tuple[str, str]:
 
 
 def _redirects(pairs: PagePairs) -> Iterator[tuple[str, str, str]]:
-    """Those of other sites change all the time, and so do ones that carry a token."""
+    """Yield each URL whose redirect has changed, with its old target and its new one.
+
+    Redirects of other sites are left out, as are temporary ones that differ only in their query, such as by a
+    token. Both change all the time.
+    """
     for url, (then, now) in _same_urls(pairs):
         was, is_now = pairs.old.relative(then.redirect_to or ""), pairs.new.relative(now.redirect_to or "")
         is_passing = now.reason is Reason.TEMPORARY and was.partition("?")[0] == is_now.partition("?")[0]
@@ -187,15 +191,12 @@ def _redirects(pairs: PagePairs) -> Iterator[tuple[str, str, str]]:
 
 
 def _rewritten(pairs: PagePairs) -> Iterator[str]:
-    # Imported late, as it brings NumPy.
-    from sitemapper.analysis.similarity import resemblance, signature
-
     old, new = pairs.old, pairs.new
     if not (old.facts.has_content and new.facts.has_content):
         return
     frame = frame_lines(old) | frame_lines(new)
     for then, now in pairs.kept.items():
-        # One new entry moves the others along in every later page of a listing.
+        # One new entry shifts the others through all of a listing's pagination.
         if new.map.clutter.get(pairs.after[now].url) is Clutter.PAGINATION:
             continue
         texts = own_text(old, pairs.before[then].url, frame), own_text(new, pairs.after[now].url, frame)

@@ -13,14 +13,21 @@ from sitemapper.store.schema import UrlRow
 _WEIGHTS = Likeness(
     text=0.2, words_kept=0.35, phrases_kept=0.1, labels=0.2, title=0.07, name=0.08, section=0.1
 )
-_FOR_NEIGHBOURS = 0.12
+_NEIGHBOUR_WEIGHT = 0.12
 # A page that was there before, or that another page fits better, is less likely to be the successor.
-_IF_TAKEN = 0.93
+_TAKEN_FACTOR = 0.93
+# The least scores for a match at all, for a likely one and for a sure one.
 _FAIR, _LIKELY, _SURE = 0.2, 0.35, 0.5
 _CLEAR_LEAD = 0.12
 # Drawing a larger map takes longer than all the rest, so there only folders tell who is a neighbour.
 _MAX_MAPPED = 20_000
 _RUNNERS_UP = 2
+# The least support for a candidate whose parent is what the old page's parent became.
+_SAME_PARENT_SUPPORT = 0.5
+# Below 1, so that a score from only some of the weights is not scaled up in full.
+_EVIDENCE_EXPONENT = 0.75
+# From where a match's explanation says "same" and "similar", and mentions the neighbours.
+_SAME, _SIMILAR, _NOTABLE_SUPPORT = 0.98, 0.4, 0.5
 
 
 class Match(NamedTuple):
@@ -32,7 +39,10 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    """*settled* gives, by URL, the page of the new site that an old one is known to have become."""
+    """Matches each page that is gone with a page of the new site.
+
+    *settled* gives, by URL, the page of the new site that an old one is known to have become.
+    """
 
     def __init__(self, old: Site, new: Site, gone: Sequence[UrlRow], settled: Mapping[str, str]) -> None:
         self._old, self._new, self._settled = old, new, settled
@@ -51,7 +61,7 @@ class Matcher:
         matches = {}
         for at, page in enumerate(self._gone):
             total = {
-                place: score + _FOR_NEIGHBOURS * support[at][place] for place, score in scores[at].items()
+                place: score + _NEIGHBOUR_WEIGHT * support[at][place] for place, score in scores[at].items()
             }
             matches[page.url] = self._choose(page, total, likenesses[at], support[at])
         return matches
@@ -64,10 +74,10 @@ class Matcher:
         for found in scores:
             for place, score in found.items():
                 if self._places[place].url in kept or best[place] > score + _CLEAR_LEAD:
-                    found[place] = score * _IF_TAKEN
+                    found[place] = score * _TAKEN_FACTOR
 
     def _neighbours(self, scores: list[dict[int, float]]) -> list[dict[int, float]]:
-        """From 0 to 1, how far the pages around each candidate came from around the page that is gone."""
+        """Return, from 0 to 1, how far each candidate's neighbours came from around the page that is gone."""
         went = {
             page.url: self._places[ranked[0]]
             for page, found in zip(self._gone, scores, strict=True)
@@ -79,12 +89,13 @@ class Matcher:
         became = {**self._settled, **{url: place.url for url, place in went.items()}}
 
         def support(page: PageLabels, place: PageLabels) -> float:
-            # A page is no witness for itself.
+            # A page's own move does not count as support for it.
             own = page.url in went
             others = moves[page.folder, place.folder] - (own and went[page.url].folder == place.folder)
             by_folder = (others / (sizes[page.folder] - own + 1)) ** 0.5
             parent = became.get(old_parents.get(page.url, ""))
-            return max(by_folder, 0.5) if parent and parent == new_parents.get(place.url) else by_folder
+            has_same_parent = parent and parent == new_parents.get(place.url)
+            return max(by_folder, _SAME_PARENT_SUPPORT) if has_same_parent else by_folder
 
         return [
             {place: support(page, self._places[place]) for place in found}
@@ -103,18 +114,19 @@ class Matcher:
             at for at in _ranked(scores) if self._places[at].url != self._new.home or scores[at] >= _SURE
         ]
         places = [self._places[at] for at in ranked[: _RUNNERS_UP + 1]]
-        if not ranked or scores[ranked[0]] - _FOR_NEIGHBOURS * support[ranked[0]] < _FAIR:
+        if not ranked or scores[ranked[0]] - _NEIGHBOUR_WEIGHT * support[ranked[0]] < _FAIR:
             return Match(None, Confidence.GUESS, "no page is like it", places[:_RUNNERS_UP])
         why = _in_words(likenesses[ranked[0]], support[ranked[0]])
         return Match(places[0], _confidence(scores, ranked), why, places[1:])
 
 
 def _score(likeness: Likeness) -> float:
-    """What cannot be compared counts neither way, but a match on little evidence is worth less."""
+    """Return a weighted score. Missing values count neither way, but little evidence scores lower."""
     pairs = [
         (weight or 0, value) for weight, value in zip(_WEIGHTS, likeness, strict=True) if value is not None
     ]
-    return sum(weight * value for weight, value in pairs) / float(sum(weight for weight, _ in pairs) ** 0.75)
+    evidence = float(sum(weight for weight, _ in pairs) ** _EVIDENCE_EXPONENT)
+    return sum(weight * value for weight, value in pairs) / evidence
 
 
 def _ranked(scores: Mapping[int, float]) -> list[int]:
@@ -140,8 +152,10 @@ def _parents(site: Site) -> dict[str, str]:
 def _in_words(likeness: Likeness, support: float) -> str:
     named = {"text": likeness.text, "title": likeness.title, "name": likeness.name}
     reasons = [
-        f"{'same' if value > 0.98 else 'similar'} {what}"
+        f"{'same' if value > _SAME else 'similar'} {what}"
         for what, value in named.items()
-        if value and value > 0.4
+        if value and value > _SIMILAR
     ]
-    return ", ".join(reasons + ["its neighbours went there too"] * (support >= 0.5)) or "some words in common"
+    if support >= _NOTABLE_SUPPORT:
+        reasons.append("its neighbours went there too")
+    return ", ".join(reasons) or "some words in common"

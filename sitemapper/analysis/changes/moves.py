@@ -1,5 +1,6 @@
 """The redirects that a site needs after a move."""
 
+from sitemapper.analysis.changes.matching import Matcher
 from sitemapper.analysis.map.identity import Clutter
 from sitemapper.analysis.site import Site
 from sitemapper.model.redirects import Move, without_chains
@@ -8,10 +9,7 @@ from sitemapper.model.verdicts import Reason, Verdict
 
 
 def plan_moves(old: Site, new: Site) -> list[Move]:
-    """One for each page of the old site that the new one does not have at the same address."""
-    # Imported late, as it brings NumPy.
-    from sitemapper.analysis.changes.matching import Matcher
-
+    """Return a move for each page of the old site that the new one does not have at the same address."""
     at_path = {normalise(new.path_of(url)): url for url in new.outcomes}
     moves, gone, settled = [], [], {}
     for page in old.map.pages:
@@ -39,7 +37,7 @@ def plan_moves(old: Site, new: Site) -> list[Move]:
 
 
 def _former_addresses(old: Site, moves: dict[str, Move], at_path: dict[str, str]) -> list[Move]:
-    """What the old site redirected for good to a page that has moved again."""
+    """Return moves for the URLs that the old site permanently redirected to a page that has moved again."""
     found = []
     for url, row in old.outcomes.items():
         source = old.path_of(url)

@@ -3,15 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from sitemapper.analysis.changes.matching import Matcher
 from sitemapper.analysis.map.tree import Node, Why
 from sitemapper.analysis.site import Site
 from sitemapper.model.redirects import Confidence
 from sitemapper.model.verdicts import Verdict
 from sitemapper.store.schema import UrlRow
 
+# Parents that the site or its owner states. These can change while every link stays.
+_STATED = (Why.UP, Why.BREADCRUMB, Why.NESTING, Why.CONFIG)
+
 
 class PagePairs:
-    """URLs are relative to each crawl's root, so that a build folder compares with the live site."""
+    """Pairs each page of the earlier crawl with the page that it has become.
+
+    URLs are relative to each crawl's root, so that a build folder compares with the live site.
+    """
 
     def __init__(self, old: Site, new: Site) -> None:
         self.old, self.new = old, new
@@ -24,12 +31,15 @@ class PagePairs:
         self.kept = {url: url for url in self.before.keys() & self.after.keys()} | self.moves
 
     def moved(self, url: str) -> str:
-        """Where a URL of the earlier crawl is now, with its fragment."""
+        """Return where a URL of the earlier crawl is now, with its fragment."""
         page, hash_sign, fragment = url.partition("#")
         return self.moves.get(page, page) + hash_sign + fragment
 
     def _unpaired(self, moves: dict[str, str]) -> tuple[list[str], set[str]]:
-        """A page that still answers at its address has not moved, even if it has left the map."""
+        """Return the old pages and the new ones that have no partner yet.
+
+        A page that still answers at its address has not moved, even if it has left the map.
+        """
         gone = sorted(self.before.keys() - self.after.keys() - moves.keys())
         rows = map(self.outcomes_after.get, gone)
         gone = [
@@ -64,9 +74,6 @@ class PagePairs:
         gone, come = self._unpaired(self.moves)
         if not (gone and come):
             return {}
-        # Imported late, as it brings NumPy.
-        from sitemapper.analysis.changes.matching import Matcher
-
         same = {url: url for url in self.before.keys() & self.after.keys()} | self.moves
         settled = {self.before[then].url: self.after[now].url for then, now in same.items()}
         matches = Matcher(self.old, self.new, [self.before[url] for url in gone], settled).matches()
@@ -83,13 +90,12 @@ def _pages(site: Site) -> dict[str, UrlRow]:
     return {site.relative(site.map.address(page.url)): page for page in site.map.pages}
 
 
-# These can change while every link stays.
-_STATED = (Why.UP, Why.BREADCRUMB, Why.NESTING, Why.CONFIG)
-
-
 def reparented(pairs: PagePairs) -> Iterator[tuple[str, str, str]]:
-    """Each with its old parent and its new one. A parent is inferred, so a change anywhere in a site may tip
-    a close choice. It counts only if something about these very pages has changed."""
+    """Yield each page that has a new parent, with its old parent and its new one.
+
+    A parent is inferred, so a change anywhere in a site may tip a close choice. It counts only if something
+    about these very pages has changed.
+    """
     before, after = _places(pairs.old), _places(pairs.new)
     was_linked, is_linked = _Links(pairs.old), _Links(pairs.new)
     earlier = {now: then for then, now in pairs.kept.items()}
@@ -122,7 +128,7 @@ class _Links:
         }
 
     def between(self, one: str, other: str) -> int:
-        """In how many directions the two are linked."""
+        """Return in how many directions the two are linked."""
         if one not in self._numbers or other not in self._numbers:
             return 0
         first, second = self._numbers[one], self._numbers[other]

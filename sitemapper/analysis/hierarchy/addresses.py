@@ -1,4 +1,4 @@
-"""What URLs say: folders, shared beginnings and dates."""
+"""Evidence for a parent from URLs: folders, shared beginnings and dates."""
 
 import re
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ class Addresses:
             [-1 if each is None else each for each in folder_parents(graph, places)], np.int32
         )
         self.folder = _numbers(above)
-        # Pages in folders that differ only in digits, or with the same arguments, are of one kind.
+        # Pages in folders that differ only in digits, or with the same query parameters, are of one kind.
         self.kind = (
             _numbers(
                 f"{_DIGITS.sub('0', folder)}{place.partition('?')[2].partition('=')[0]}"

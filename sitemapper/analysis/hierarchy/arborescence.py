@@ -8,9 +8,12 @@ Edge = tuple[float, int, int]
 
 
 def best_tree(best_parents: Sequence[int], edges_of: Callable[[int], list[Edge]], root: int = 0) -> list[int]:
-    """By page, its parent. Each has an edge to the root; *edges_of* is asked only about pages in a ring."""
+    """Return each page's parent in the tree with the highest total score.
+
+    Every page must have an edge to the root. *edges_of* is called only for pages in a cycle.
+    """
     count = len(best_parents)
-    # Rings are contracted to groups, which are numbered after the pages.
+    # Cycles are contracted to groups, which are numbered after the pages.
     outer, top = array("i", range(count)), array("i", range(count))
     # By page or group, the two ends of the edge that enters it.
     children, parents = array("i", range(count)), array("i", best_parents)
@@ -25,14 +28,14 @@ def best_tree(best_parents: Sequence[int], edges_of: Callable[[int], list[Edge]]
             page = top[page]
         return page
 
-    def contract(ring: list[int]) -> int:
+    def contract(cycle: list[int]) -> int:
         group = len(outer)
         outer.append(group)
         top.append(group)
-        members[group], edges = ring, []
-        for member in ring:
+        members[group], edges = cycle, []
+        for member in cycle:
             outer[member] = top[member] = group
-        for member in ring:
+        for member in cycle:
             own = incoming.pop(member) if member >= count else edges_of(member)
             best = max(own)[0]
             edges += [
@@ -49,15 +52,15 @@ def best_tree(best_parents: Sequence[int], edges_of: Callable[[int], list[Edge]]
         at = group_of(page)
         while not is_rooted[at]:
             if at in path:
-                ring = [path.popitem()[0]]
-                while ring[-1] != at:
-                    ring.append(path.popitem()[0])
-                at = contract(ring)
+                cycle = [path.popitem()[0]]
+                while cycle[-1] != at:
+                    cycle.append(path.popitem()[0])
+                at = contract(cycle)
             path[at] = None
             at = group_of(parents[at])
         for each in path:
             is_rooted[each] = True
-    # The edge that enters a ring takes the place of one of the ring's own.
+    # The edge that enters a cycle takes the place of one of the cycle's own.
     for group in reversed(members):
         member = children[group]
         while outer[member] != group:

@@ -11,7 +11,7 @@ Features: TypeAlias = dict[str, Column]
 
 
 def pair(first: Column | int, second: Column | int) -> Column:
-    """One sortable number for two that are not negative."""
+    """Pack two numbers that are not negative into one sortable key."""
     return np.asarray(first, np.int64) << 32 | second
 
 
@@ -20,7 +20,7 @@ def unpair(keys: Column) -> tuple[Column, Column]:
 
 
 def numbered(keys: Column) -> Column:
-    """The same groups, numbered from 0 in the order of their keys."""
+    """Replace each key with the number of its group, counting from 0 in the order of the keys."""
     order = np.argsort(keys)
     numbers = np.empty(len(keys), np.int32)
     numbers[order] = np.cumsum(_starts(keys[order]), dtype=np.int32) - 1
@@ -34,7 +34,7 @@ def distinct(keys: Column) -> Column:
 
 
 def totals(groups: Column, values: Column | None = None, size: int = 0) -> Column:
-    """By group, the sum of its values, or how many it has."""
+    """Return, by group, the sum of its values, or without *values* its size."""
     return np.bincount(groups, values, max(size, 1)).astype(np.float32)
 
 
@@ -52,7 +52,7 @@ def share(part: Column, whole: Column | int) -> Column:
 
 
 def ranks(groups: Column, scores: Column) -> Column:
-    """Each row's rank in its group, from 0 for the highest score. The earlier row wins a tie."""
+    """Return each row's rank in its group, from 0 for the highest score. The earlier row wins a tie."""
     # Floats that are not negative sort as their bits do.
     order = np.argsort(pair(groups, 0x7FFFFFFF - scores.astype(np.float32).view(np.int32)), kind="stable")
     places = np.arange(len(order), dtype=np.int32)

@@ -1,4 +1,4 @@
-"""Each page's possible parents, and all that speaks for and against them."""
+"""Each page's possible parents, and the evidence for and against them."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,10 +17,15 @@ from sitemapper.analysis.map.tree import Why
 
 # A list of recently visited pages calls itself a breadcrumb too, but the pages in it do not bear it out.
 _MIN_AGREEMENT = 0.6
+# With fewer trails than this to compare, they are believed.
 _FEWEST_TO_DOUBT = 4
+
+_CANDIDATES_AT_ONCE = 5_000
 
 
 class Declarations:
+    """What pages declare about their position: up, next and previous links, and breadcrumb trails."""
+
     def __init__(self, size: int) -> None:
         self.up: dict[int, int] = {}
         self.next, self.previous = [-1] * size, [-1] * size
@@ -35,7 +40,7 @@ class Declarations:
             self._trails[page] = tuple(trail)
 
     def has_true_trails(self) -> bool:
-        """Whether a trail is, as a rule, that of the last page in it and then that page."""
+        """Whether the trails agree: as a rule, each is the trail of its last page, followed by that page."""
         trails = {page: tuple(filter(None, trail)) for page, trail in self._trails.items()}
         checks = [
             trails[trail[-1]] == trail[:-1] for trail in trails.values() if trail and trail[-1] in trails
@@ -43,7 +48,7 @@ class Declarations:
         return len(checks) < _FEWEST_TO_DOUBT or sum(checks) >= _MIN_AGREEMENT * len(checks)
 
     def parents(self) -> Iterator[tuple[int, int, Why]]:
-        """Child, parent and why, from the surest."""
+        """Yield each declared child, parent and why, the surest first."""
         yield from ((child, parent, Why.UP) for child, parent in self.up.items())
         if self.has_true_trails():
             yield from ((child, trail[-1], Why.BREADCRUMB) for child, trail in self._trails.items())
@@ -54,18 +59,18 @@ class Declarations:
                 yield child, parent, Why.BREADCRUMB
 
     def reading_order(self) -> list[int]:
-        """Where each page stands on the way that "next" leads from the root, or -1."""
+        """Return each page's position in the chain of "next" links from the root, or -1."""
         order, page, place = [-1] * len(self.next), ROOT, 0
         while page >= 0 and order[page] < 0:
             order[page], page, place = place, self.next[page], place + 1
         return order
 
 
-_CANDIDATES_AT_ONCE = 5_000
-
-
 class Evidence:
-    """`child` and `parent` hold the candidates, sorted. The root is one for every page."""
+    """The candidate parents and their features.
+
+    `child` and `parent` hold the candidates, sorted. The root is a candidate for every page.
+    """
 
     def __init__(self, graph: Graph, runs: Runs, declarations: Declarations) -> None:
         self.size = size = len(graph.urls)
@@ -96,13 +101,13 @@ class Evidence:
         self.child, self.parent = unpair(self.keys)
 
     def features(self) -> Iterator[Features]:
-        """For a stretch of the candidates at a time, as all at once would take too much memory."""
+        """Yield the candidates' features in batches, as all at once would take too much memory."""
         for start in range(0, len(self.keys), _CANDIDATES_AT_ONCE):
             stretch = slice(start, start + _CANDIDATES_AT_ONCE)
             yield self.features_of(self.child[stretch], self.parent[stretch])
 
     def forget_features(self) -> None:
-        """Free what only `features` needs, which is a third of all."""
+        """Free the data that only `features` needs, which is a third of all."""
         del self._listings, self._namings, self._nestings, self._depths, self._reading_order
 
     def features_of(self, child: Column, parent: Column) -> Features:

@@ -1,4 +1,4 @@
-"""What links say, in both directions: a parent lists its child, and a child names its parent."""
+"""Evidence for a parent from links in both directions: a parent lists its child, and a child names it."""
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from sitemapper.model.outline import Mark
 
 # Candidates that each direction may put forward for a page.
 _CANDIDATES = 6
+# A target that more than this share of all pages link to from one place is part of the template.
+_EVERYWHERE = 0.9
 _SHOWN_MARKS = (
     *(Mark.LIST, Mark.TABLE, Mark.PARAGRAPH, Mark.HEADING, Mark.NAVIGATION, Mark.ASIDE | Mark.FOOTER),
     *(Mark.HEADER, Mark.MAIN, Mark.FIRST_IN_ITEM, Mark.FRAGMENT, Mark.AFTER_WORDS),
@@ -26,8 +28,11 @@ _SHOWN_MARKS = (
 
 
 class Linking:
-    """A pair of pages may have many links. `listing` and `naming` give the most telling one in each
-    direction, as a row of the columns here, or -1."""
+    """Columns with a row for each link.
+
+    A pair of pages may have many links. `listing` and `naming` give the row of the strongest one in each
+    direction, or -1.
+    """
 
     def __init__(self, runs: Runs, addresses: Addresses) -> None:
         self.runs, self._addresses = runs, addresses
@@ -50,7 +55,10 @@ class Linking:
         return np.concatenate([_strongest(self.listing_strength), _strongest(self.naming_strength)])
 
     def _listing_strengths(self) -> Column:
-        """Only to choose links and candidates by; the weights that count are fitted."""
+        """Return how strongly each link suggests that its page lists its target as a child.
+
+        The factors only choose links and candidates; the weights that count are fitted.
+        """
         runs, run = self.runs, self.run
         of_run = np.where(runs.length > 1, 1, 0.6) * np.where(runs.has_self & (runs.times > 1), 0.3, 1)
         of_run *= np.where((runs.owner >= 0) & (runs.owner != runs.page), 0.5, 1)
@@ -65,9 +73,10 @@ class Linking:
         return strengths
 
     def _naming_strengths(self) -> Column:
+        """Return how strongly each link suggests that its page names its target as its parent."""
         runs, run = self.runs, self.run
         steadiness = np.sqrt(share(runs.pages_with_place, runs.size) / np.maximum(runs.links_per_page, 1))
-        is_everywhere = self.rivals > 0.9 * runs.size
+        is_everywhere = self.rivals > _EVERYWHERE * runs.size
         strengths = steadiness[self.place] * np.where(is_everywhere | (self.rivals == 1), np.float32(0.3), 1)
         strengths *= (1 + (self.from_end == 0).astype(np.float32)) * (0.1 + np.sqrt(self.listed_back))
         strengths *= np.where(runs.has(Mark.FRAGMENT, run), np.float32(0.5), 1)
@@ -84,7 +93,7 @@ class Linking:
 
 
 def take(column: Column, rows: Column, default: int = -1) -> Column:
-    """The column's values, and *default* where the row is -1."""
+    """Return the column's values at *rows*, and *default* where the row is -1."""
     return np.where(rows >= 0, column[rows], default) if len(column) else np.full(len(rows), default)
 
 

@@ -37,7 +37,7 @@ class Listings:
         self._of_kind = Table(pair(child, addresses.kind[parent]), strength)
         self._total_for_child = totals(child, strength, size)
         exclusive = self._share_of_kind(child, parent, strength)
-        # Among a post's many lists, the one that its kind has to itself may have no strength to show for it.
+        # Exclusive listers rank first: of a post's many lists, the only one of its kind may be a weak one.
         self.candidates = linking.listing.keys[ranks(child, exclusive**2 * np.sqrt(strength)) < _CANDIDATES]
         self._total_of_parent = totals(parent, strength, size)
         self._listed = totals(parent, size=size)
@@ -65,7 +65,10 @@ class Listings:
         self._at_place = Table(pair(page, place))
 
     def _share_of_kind(self, child: Column, parent: Column, strength: Column) -> Column:
-        """A home page features what belongs further down, so it is compared with every other page."""
+        """Return the parent's share of the strength with which pages of its kind list the child.
+
+        A home page features what belongs further down, so it is compared with every other page.
+        """
         of_kind = self._of_kind[pair(child, self._addresses.kind[parent])]
         part: Column = strength / np.maximum(
             np.where(parent == ROOT, self._total_for_child[child], of_kind), 1e-6

@@ -23,16 +23,26 @@ MAX_SPLITS = 8
 _SCORED_AT_ONCE = 400
 _OUTCOMES = [np.arange(1 << MAX_SPLITS) >> bit & 1 == 1 for bit in range(MAX_SPLITS)]
 
+# No agreement could make up for less, so such a candidate is not looked at again.
+_LEAST_CHANCE = 0.002
+# A rival with no more chance than this is ignored in the features about rivals.
+_LEAST_RIVAL_CHANCE = 0.02
+_CANDIDATES_AT_ONCE = 5_000
+
 
 class Forest:
-    """A tree's tests are the bits of a byte, which looks its score up: far quicker than walking it."""
+    """Decision trees whose scores add up.
+
+    The outcomes of a tree's tests are the bits of a byte, which looks its score up: far quicker than walking
+    the tree.
+    """
 
     def __init__(self, trees: Iterable[Tree]) -> None:
         numbers: dict[tuple[str, float], int] = {}
         bits, tables = [], []
         for tree in trees:
             tests: list[tuple[str, float]] = []
-            tables.append(np.full(1 << MAX_SPLITS, _scores(tree, tests), np.float32))
+            tables.append(np.full(1 << MAX_SPLITS, _score_table(tree, tests), np.float32))
             own = [numbers.setdefault(test, len(numbers)) for test in tests]
             bits.append(own + [0] * (MAX_SPLITS - len(own)))
         self._names = sorted({name for name, _ in numbers})
@@ -56,13 +66,13 @@ class Forest:
         return scores
 
 
-def _scores(tree: Tree, tests: list[tuple[str, float]]) -> Column | float:
+def _score_table(tree: Tree, tests: list[tuple[str, float]]) -> Column | float:
     if not isinstance(tree, list):
         return tree
     feature, threshold, below, above = tree
     is_above = _OUTCOMES[len(tests)]
     tests.append((feature, threshold))
-    return np.where(~is_above, _scores(below, tests), _scores(above, tests))
+    return np.where(~is_above, _score_table(below, tests), _score_table(above, tests))
 
 
 class Model(NamedTuple):
@@ -93,17 +103,12 @@ def fitted_model() -> Model:
     return Model(Forest(weights["first"]), Forest(weights["second"]))
 
 
-# No agreement could make up for less, so such a candidate is not looked at again.
-_LEAST_CHANCE = 0.002
-_CANDIDATES_AT_ONCE = 5_000
-
-
 def contenders(chances: Column) -> Column:
     return np.flatnonzero(chances >= _LEAST_CHANCE)
 
 
 def agreement_features(evidence: Evidence, chances: Column) -> Iterator[Features]:
-    """For a stretch of the contenders at a time."""
+    """Yield, in batches, the features that say how well each contender agrees with the first guess."""
     linking, size, kept = evidence.linking, evidence.size, contenders(chances)
     children, parents, chances = evidence.child[kept], evidence.parent[kept], chances[kept]
     chance_of, rank = Table(evidence.keys[kept], chances), ranks(children, chances)
@@ -115,19 +120,19 @@ def agreement_features(evidence: Evidence, chances: Column) -> Iterator[Features
     as_sibling = best[0][linking.page] == best[0][linking.target]
     kind, folder, slot = evidence.addresses.kind, evidence.addresses.folder, evidence.slots
     of_listings = {
-        "list_run": _others(linking.run, as_parent),
-        "list_place": _others(linking.place, as_parent),
+        "list_run": _mean_of_others(linking.run, as_parent),
+        "list_place": _mean_of_others(linking.place, as_parent),
     }
     of_namings = {
-        "name_slot": _others(slot, as_child),
-        "name_spot": _others(numbered(pair(linking.place, linking.target)), as_child),
-        "name_slot_siblings": _others(slot, as_sibling),
+        "name_slot": _mean_of_others(slot, as_child),
+        "name_spot": _mean_of_others(numbered(pair(linking.place, linking.target)), as_child),
+        "name_slot_siblings": _mean_of_others(slot, as_sibling),
     }
     of_candidates = {
-        "kinds": _others(numbered(pair(kind[children], kind[parents])), chances),
-        "kinds_flow": _flow(kind, children, parents, chances),
-        "templates_flow": _flow(numbered(evidence.templates), children, parents, chances),
-        "folder_mates": _others(numbered(pair(folder[children], parents)), chances),
+        "kinds": _mean_of_others(numbered(pair(kind[children], kind[parents])), chances),
+        "kinds_flow": _parent_kind_share(kind, children, parents, chances),
+        "templates_flow": _parent_kind_share(numbered(evidence.templates), children, parents, chances),
+        "folder_mates": _mean_of_others(numbered(pair(folder[children], parents)), chances),
     }
     guessed, is_inner = best[0], parents != ROOT
     below = Table(pair(children, guessed[parents])[is_inner], chances[is_inner])
@@ -144,8 +149,8 @@ def agreement_features(evidence: Evidence, chances: Column) -> Iterator[Features
             "odds": np.log(chance + 1e-6) - np.log(rival_chance + 1e-6),
             "parent_is_root": parent == ROOT,
             "inverted": chance_of[pair(parent, child)],
-            "parent_under_rival": chance_of[pair(parent, rival)] * (rival_chance > 0.02),
-            "rival_under_parent": chance_of[pair(rival, parent)] * (rival_chance > 0.02),
+            "parent_under_rival": chance_of[pair(parent, rival)] * (rival_chance > _LEAST_RIVAL_CHANCE),
+            "rival_under_parent": chance_of[pair(rival, parent)] * (rival_chance > _LEAST_RIVAL_CHANCE),
             "rivals_above": chance_of[pair(child, above)] * (parent != ROOT)
             + chance_of[pair(child, guessed[above])] * (above != ROOT),
             "rivals_below": below[pair(child, parent)],
@@ -154,13 +159,13 @@ def agreement_features(evidence: Evidence, chances: Column) -> Iterator[Features
             **{name: take(values, listing) for name, values in of_listings.items()},
             **{name: take(values, naming) for name, values in of_namings.items()},
             **{name: values[stretch] for name, values in of_candidates.items()},
-            "next_agrees": _neighbour(evidence.next[child], parent, chance_of),
-            "previous_agrees": _neighbour(evidence.previous[child], parent, chance_of),
+            "next_agrees": _neighbour_agreement(evidence.next[child], parent, chance_of),
+            "previous_agrees": _neighbour_agreement(evidence.previous[child], parent, chance_of),
         }
 
 
-def _flow(kinds: Column, children: Column, parents: Column, chances: Column) -> Column:
-    """The share of the other pages of the child's kind that have a parent of this one's kind."""
+def _parent_kind_share(kinds: Column, children: Column, parents: Column, chances: Column) -> Column:
+    """Return the share of other pages of the child's kind that have a parent of this one's kind, or -1."""
     way = numbered(pair(kinds[children], kinds[parents]))
     own = numbered(pair(way, children))
     others = totals(kinds)[kinds[children]] - 1
@@ -168,13 +173,13 @@ def _flow(kinds: Column, children: Column, parents: Column, chances: Column) -> 
     return np.where(others > 2, flow, np.float32(-1))
 
 
-def _others(groups: Column, values: Column) -> Column:
-    """By row, the mean of the other values in its group, or -1."""
+def _mean_of_others(groups: Column, values: Column) -> Column:
+    """Return, by row, the mean of the other values in its group, or -1."""
     count = totals(groups)[groups] - 1
     return np.where(count > 0, share(totals(groups, values)[groups] - values, count), np.float32(-1))
 
 
-def _neighbour(neighbour: Column, parent: Column, chance_of: Table) -> Column:
+def _neighbour_agreement(neighbour: Column, parent: Column, chance_of: Table) -> Column:
     return np.where(
         (neighbour < 0) | (neighbour == parent), -1, chance_of[pair(np.maximum(neighbour, 0), parent)]
     )

@@ -21,6 +21,10 @@ _LONGEST_TRAIL = 10
 _DEEPEST = 6
 # A slot is a place, and how far from the end of its run a link stands there.
 _SLOTS = 5
+# A place holds a trail if more than this share of its links agree with their targets' own trails.
+_MIN_TRAIL_RATE = 0.3
+# A link is a candidate if its slot leads up to the root at more than this rate.
+_MIN_UPWARD_RATE = 0.5
 
 
 class Namings:
@@ -56,7 +60,7 @@ class Namings:
         self._ends = self._trail_ends()
         self._leads_up = self._upward_links()
         # A trail also tells the parents of the pages in it.
-        rows = np.flatnonzero(later & (self._trail_rate[place] > 0.3))
+        rows = np.flatnonzero(later & (self._trail_rate[place] > _MIN_TRAIL_RATE))
         self._from_below = Table(pair(target[rows], target[rows - 1]), self._trail_rate[place[rows]])
         self._in_trails = Table(target[rows].astype(np.int64), self._trail_rate[place[rows]])
 
@@ -64,18 +68,18 @@ class Namings:
         """Whether each link's target ends its own run in that place with the link before this one."""
         linking = self._linking
         last = np.flatnonzero(linking.from_end == 0)
-        ends = Table(*_once(pair(linking.place[last], linking.page[last]), linking.target[last]), -1)
+        ends = Table(*_first_values(pair(linking.place[last], linking.page[last]), linking.target[last]), -1)
         agrees: Column = ends[pair(linking.place, linking.target)] == np.roll(linking.target, 1)
         return agrees & (linking.from_start > 0)
 
     def _upward_links(self) -> Table:
-        """By pair, how often following that slot from page to page ends at the root, as Up links do."""
+        """Return, by pair, how often following that slot from page to page reaches the root, as Up does."""
         linking = self._linking
         rows = np.flatnonzero(
             (linking.from_end < _SLOTS - 1) & (linking.runs.length[linking.run] <= _LONGEST_TRAIL)
         )
         slot, page, target = self.slot[rows], linking.page[rows], linking.target[rows]
-        step, reached = Table(*_once(pair(slot, page), target), -1), target.copy()
+        step, reached = Table(*_first_values(pair(slot, page), target), -1), target.copy()
         for _ in range(_DEEPEST):
             going = np.flatnonzero(reached > ROOT)
             reached[going] = step[pair(slot[going], reached[going])]
@@ -90,13 +94,13 @@ class Namings:
 
     def candidates(self) -> Column:
         linking, below = self._linking, self._from_below
-        ends = (linking.from_end == 0) & (self._trail_rate[linking.place] > 0.3)
+        ends = (linking.from_end == 0) & (self._trail_rate[linking.place] > _MIN_TRAIL_RATE)
         best_below = ranks(unpair(below.keys)[0], below.values) < 2
         return np.concatenate(
             [
                 pair(linking.page[ends], linking.target[ends]),
                 below.keys[best_below],
-                self._leads_up.keys[self._leads_up.values > 0.5],
+                self._leads_up.keys[self._leads_up.values > _MIN_UPWARD_RATE],
             ]
         )
 
@@ -146,7 +150,7 @@ def _digest(place: Column, page: Column, target: Column) -> Column:
     return pair(page, target) + place.astype(np.int64) * 0x1E3779B97F4A7C15
 
 
-def _once(keys: Column, values: Column) -> tuple[Column, Column]:
-    """Each key with its first value."""
+def _first_values(keys: Column, values: Column) -> tuple[Column, Column]:
+    """Return each distinct key with its first value."""
     keys, first = np.unique(keys, return_index=True)
     return keys, values[first]

@@ -1,4 +1,4 @@
-"""What lists and menus, on any page, nest under what."""
+"""Evidence for a parent from lists and menus, on any page, that nest one link under another."""
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from sitemapper.analysis.map.graph import ROOT
 from sitemapper.model.outline import Mark
 
 _CANDIDATES = 3
+# A run of top-level items counts as a menu if more pages than this have it.
+_MENU_REPEATS = 2
 
 
 class Nestings:
@@ -17,7 +19,7 @@ class Nestings:
         every = Links.joined([own, runs.menus])
         votes = np.where(runs.is_menu, runs.times, 1).astype(np.float32)
         is_item = runs.has(Mark.FIRST_IN_ITEM, every.run) & ~runs.has(Mark.FRAGMENT, every.run)
-        is_top = (runs.owner[every.run] < 0) & is_item & (runs.times[every.run] > 2)
+        is_top = (runs.owner[every.run] < 0) & is_item & (runs.times[every.run] > _MENU_REPEATS)
         self._in_menus = totals(every.target[is_top], votes[every.run[is_top]], runs.size)
         owner = runs.owner[every.run]
         self.links = links = every.where((owner >= 0) & (owner != every.target))

@@ -27,6 +27,22 @@ from sitemapper.model.urls import cut_parameters
 # Gives each page's URL, its turn in its listing, and its outline, as often as it is asked.
 Outlines = Callable[[], Iterable[tuple[str, int, Outline]]]
 
+# A declared parent's score. It outweighs any log probability, so it is overruled only to break a cycle.
+_DECLARED = 100.0
+# A category below the end of a trail overrules it with more than this chance, and this many sure children.
+_SURER_THAN_A_TRAIL = 0.7
+_FEWEST_IN_CATEGORY = 3
+
+_WHYS = (Why.BREADCRUMB, Why.NESTING, Why.BACKLINK, Why.FOLDER, Why.LISTING, Why.LINK)
+# The rates and shares that a kind of evidence must pass to be given as the reason for a parent.
+_CLEAR_RATE, _MAJORITY = 0.6, 0.5
+_MAX_BACKLINK_RUN = 3
+
+_MENTION = int(Mark.AFTER_WORDS | Mark.FRAGMENT)
+_REGIONS = int(Mark.NAVIGATION | Mark.ASIDE | Mark.HEADER | Mark.FOOTER)
+# In choosing the list that orders siblings: what a mere mention counts for, and two tie-breakers.
+_MENTION_WEIGHT, _OWN_PAGE_BONUS, _BELOW_HEADING_BONUS = 0.3, 0.2, 0.1
+
 
 def gather(graph: Graph, index: LinkIndex, outlines: Outlines) -> tuple[Runs, Declarations]:
     declarations, numbers, entry_of = Declarations(len(graph.urls)), index.numbers, graph.entry_of
@@ -49,12 +65,6 @@ def gather(graph: Graph, index: LinkIndex, outlines: Outlines) -> tuple[Runs, De
         # They list what the visitor has seen, which depends on the order of the crawl.
         runs = Runs(len(graph.urls), entry_of, pages(), ignored=Mark.TRAIL)
     return runs, declarations
-
-
-# Against the logarithm of a probability, so that a declared parent gives way only to break a ring.
-_DECLARED = 100.0
-_SURER_THAN_A_TRAIL = 0.7
-_FEWEST_IN_CATEGORY = 3
 
 
 def by_outline(graph: Graph, index: LinkIndex, outlines: Outlines) -> Placement:
@@ -119,35 +129,33 @@ def place(
         if parents[page] == its_parent:
             whys[page], confidences[page] = why, 1
     return Placement(
-        parents, whys, authors_order(evidence, chosen), confidences.astype(float).round(2).tolist()
+        parents, whys, _authors_order(evidence, chosen), confidences.astype(float).round(2).tolist()
     )
-
-
-_WHYS = (Why.BREADCRUMB, Why.NESTING, Why.BACKLINK, Why.FOLDER, Why.LISTING, Why.LINK)
 
 
 def _most_specific_evidence(has: Features) -> Column:
     """Return, for each candidate, an index in _WHYS."""
     is_listed = (has["list_strength"] > 0) & ~has["list_in_after_words"] & ~has["list_in_paragraph"]
     is_named = (
-        (has["name_slot_listed_back"] > 0.6) & (has["name_slot_mutual"] < 0.5) & (has["name_length"] <= 3)
+        (has["name_slot_listed_back"] > _CLEAR_RATE)
+        & (has["name_slot_mutual"] < _MAJORITY)
+        & (has["name_length"] <= _MAX_BACKLINK_RUN)
     )
     tests = [
-        (has["trail_end"] > 0.6) | (has["trail_from_below"] > 0.6),
-        (has["nest_share"] > 0.5) & (np.maximum(has["nest_list"], has["nest_like_owner"]) > 0.5),
-        (is_named & (has["name_rivals"] > 1) | (has["name_leads_up"] > 0.6)) & ~has["parent_is_root"],
+        (has["trail_end"] > _CLEAR_RATE) | (has["trail_from_below"] > _CLEAR_RATE),
+        (has["nest_share"] > _MAJORITY) & (np.maximum(has["nest_list"], has["nest_like_owner"]) > _MAJORITY),
+        (is_named & (has["name_rivals"] > 1) | (has["name_leads_up"] > _CLEAR_RATE)) & ~has["parent_is_root"],
         has["folder_parent"],
         is_listed,
     ]
     return np.asarray(np.select(tests, [*range(len(tests))], len(tests)), np.int8)
 
 
-_MENTION = int(Mark.AFTER_WORDS | Mark.FRAGMENT)
-_REGIONS = int(Mark.NAVIGATION | Mark.ASIDE | Mark.HEADER | Mark.FOOTER)
+def _authors_order(evidence: Evidence, parents: Column) -> list[int]:
+    """Return all pages, with siblings in the order of the list that has the most of them, or else by URL.
 
-
-def authors_order(evidence: Evidence, parents: Column) -> list[int]:
-    """As in the list that has the most of them, on the parent's page or under it in a menu; else by URL."""
+    That list is on the parent's page, or nested under the parent in a menu.
+    """
     runs, nested = evidence.linking.runs, evidence.nested_links
     own = runs.links.where(parents[runs.links.target] == runs.page[runs.links.run])
     nested, selves = (
@@ -159,8 +167,8 @@ def authors_order(evidence: Evidence, parents: Column) -> list[int]:
     # A list is what one region of one page says of one parent.
     region = (marks & _REGIONS) << 2 | is_mention << 1 | is_below_heading
     lists = numbered(pair(numbered(pair(parents[child], runs.page[run])), region))
-    fullness = count_distinct(lists, child)[lists] * np.where(is_mention, 0.3, 1)
-    merit = fullness + 0.2 * is_own + 0.1 * is_below_heading
+    fullness = count_distinct(lists, child)[lists] * np.where(is_mention, _MENTION_WEIGHT, 1)
+    merit = fullness + _OWN_PAGE_BONUS * is_own + _BELOW_HEADING_BONUS * is_below_heading
     rows = np.lexsort((runs.order_of(run, position), lists, -merit))
     listed = child[rows][ranks(child[rows], np.zeros(len(rows))) == 0]
     order: list[int] = np.concatenate([listed, np.setdiff1d(np.arange(len(parents)), listed)]).tolist()

@@ -21,7 +21,7 @@ _FARTHEST = 32_000
 
 class PageOutline(NamedTuple):
     entry: int
-    # 0 for the entry's own page, and rising through its later pages.
+    # 0 for the entry's own page, and rising through its pagination.
     turn: int
     # By index in the page's targets, its number in the link index.
     targets: Sequence[int]
@@ -49,7 +49,7 @@ class Runs:
     def __init__(
         self, size: int, entry_of: Sequence[int], pages: Iterator[PageOutline], ignored: int
     ) -> None:
-        """Runs that have one of the *ignored* marks are left out."""
+        """Gather the pages' runs, leaving out those that have one of the *ignored* marks."""
         self.size = size
         entries = np.append(np.array(entry_of, np.int32), np.int32(TOP))
         parts: list[tuple[Column, ...]] = []
@@ -94,7 +94,7 @@ class Runs:
         self.links = _of_runs(batches, ~is_menu | (self.page == ROOT))
 
     def order_of(self, runs: Column, positions: Column) -> Column:
-        """A key for the order in which links stand, page after page."""
+        """Return a sort key for the order in which links stand, page after page."""
         return pair(self._turn[runs], positions.astype(np.int32) + _FARTHEST)
 
     def has(self, mark: Mark, runs: Column) -> Column:
@@ -151,7 +151,7 @@ class _Batch:
 
 
 def _scrambled(numbers: Column) -> Column:
-    """So that two sets of numbers have the same sum only if they are the same."""
+    """Hash each number, so that two different sets of numbers hardly ever have the same sum."""
     mixed = (numbers.astype(np.uint64) + np.uint64(2)) * np.uint64(0x9E3779B97F4A7C15)
     scrambled: Column = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
     return scrambled

@@ -15,7 +15,7 @@ def by_links(graph: Graph) -> Placement:
 
 
 def place_of(url: str) -> str:
-    """The place in the folder tree that a URL names: x/, x/index.html, x.html and x are one."""
+    """Return the place in the folder tree that a URL names: x/, x/index.html, x.html and x are one."""
     address, question_mark, query = url.partition("://")[2].partition("?")
     return bare_path(address) + question_mark + query
 
@@ -25,7 +25,7 @@ def place_above(place: str) -> str:
 
 
 def folder_parents(graph: Graph, places: list[str]) -> list[int | None]:
-    """By entry, the page that stands for the nearest folder around it."""
+    """Return, by entry, the page that stands for the nearest folder around it."""
     holders: dict[str, int] = {}
     # Where x.html and x/ both exist, the folder's own page holds what is inside.
     for page in sorted(
@@ -54,7 +54,7 @@ def correct(
     addresses: list[str],
     find: Callable[[str], int | None],
 ) -> Iterator[str]:
-    """Move the pages, and yield a warning for each entry that cannot be followed. The first match counts."""
+    """Apply the `parents` table, and yield a warning for each unusable entry. The first match counts."""
     for pattern, named in table.items():
         parent = find(named)
         pages = [

@@ -20,12 +20,15 @@ _FOR_SCRIPTS = re.compile(r"[/!]|\w+=")
 
 
 def serialise(fragment: str) -> str:
-    """The part of a fragment that names an anchor, as it stands in a URL."""
+    """Return the part of a fragment that names an anchor, as it stands in a URL."""
     return quote(fragment.partition(":~:")[0], safe=_FRAGMENT_SAFE)
 
 
 def is_found(fragment: str, anchors: set[str]) -> bool:
-    """HTML standard, "select the indicated part". Routes and settings for a page's scripts are not judged."""
+    """Whether a fragment leads somewhere in a page, by the HTML standard's "select the indicated part".
+
+    Routes and settings for a page's scripts are not judged, and count as found.
+    """
     name = serialise(fragment)
     if not name or _FOR_SCRIPTS.match(name) or name in anchors:
         return True
@@ -35,7 +38,7 @@ def is_found(fragment: str, anchors: set[str]) -> bool:
 def missing_anchors(
     fragments: Iterable[Mapping[str, list[str]]], outcomes: Outcomes, anchors_of: AnchorsOf
 ) -> dict[str, set[str]]:
-    """Return, by linked URL, the fragments that its page does not define, given those that each page asks."""
+    """Return, by linked URL, the fragments that its page does not define, given those used on each page."""
     asked: dict[str, Collection[str]] = {}
     for by_url in fragments:
         for url, names in by_url.items():
@@ -55,19 +58,19 @@ def missing_anchors(
 
 def _lacking(used: Iterable[str], chain: list[UrlRow], anchors_of: AnchorsOf) -> set[str]:
     # A page that refreshes to another may well define the anchor itself.
-    anchors = set[str]().union(*(anchors_of(record.url) for record in chain if record.is_html))
+    anchors = set[str]().union(*(anchors_of(row.url) for row in chain if row.is_html))
     if chain[-1].kind is Kind.EXTERNAL:
         anchors |= {name.removeprefix(_FORGE_PREFIX) for name in anchors}
     if chain[-1].content_type == MARKDOWN:
         return _lacking_on_forge(used, anchors)
-    imposed = [record.redirect_fragment for record in chain if record.redirect_fragment is not None]
+    imposed = [row.redirect_fragment for row in chain if row.redirect_fragment is not None]
     if imposed:
         return set() if is_found(imposed[-1], anchors) else {name for name in used if serialise(name)}
     return {name for name in set(used) - anchors if not is_found(name, anchors)}
 
 
 def _lacking_on_forge(used: Iterable[str], anchors: set[str]) -> set[str]:
-    """Its script finds an anchor in any letter case, with or without the prefix."""
+    """Return the fragments that a code forge cannot find. It ignores letter case and its own prefix."""
     names = {"", "top", *map(_as_forge_reads, anchors)}
     return {name for name in used if _as_forge_reads(unquote(serialise(name))) not in names}
 

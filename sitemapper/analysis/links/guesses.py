@@ -12,13 +12,24 @@ from rapidfuzz.distance import OSA
 from sitemapper.store.schema import UrlRow
 
 # A report guesses unasked, so it must be surer than a search that somebody asked for.
-NEAR_MISS = 0.7
+_NEAR_MISS = 0.7
 PLAUSIBLE = 0.55
+# How far the best guess must be ahead of the second.
 _LEAD = 0.005
-_SHORTLIST = 40
+# How many URLs each quick search puts forward, and the least ratio, out of 100, that they need.
+_SHORTLIST, _SHORTLIST_CUTOFF = 40, 25
+# The scores of a typo. One in a short word stays just under _NEAR_MISS, so a report does not suggest it.
+_TYPO, _TYPO_IN_SHORT_WORD = 0.99, 0.69
+_TITLE_FACTOR = 0.9
+# For a name that differs only in its numbers, and for a short one in unrelated folders.
+_DOUBT_FACTOR = 0.5
+_NAME_WEIGHT, _FOLDERS_WEIGHT = 0.75, 0.25
+# A name inside another, from the start of a word, scores this and up to the bonus for the share it covers.
+_PART_SCORE, _PART_BONUS = 0.65, 0.3
+_MIN_PART_LENGTH = 4
 # A name this short is an everyday word, which says little when the folders are unrelated.
 _SHORT_NAME = 6
-# One letter makes another word of one this short, as with io and nio.
+# In a word this short, one letter makes a different word, as with io and nio.
 _SHORT_WORD = 3
 _ORIGIN = re.compile(r"^(?:[a-z][a-z0-9+.-]*:)?//[^/]*")
 _WORD = re.compile(r"[^\W_]+")
@@ -53,48 +64,50 @@ def address_of(url: str) -> PathWords:
 
 
 def likeness(wanted: PathWords, found: PathWords, title: str) -> float:
-    """From 0 to 1. The name counts most, as pages move between folders."""
+    """Return how alike two addresses are, from 0 to 1. The name counts most, as pages change folders."""
     if words("-".join([*wanted.folders, wanted.name])) == words("-".join([*found.folders, found.name])):
         return 1.0
-    name = max(_alike(wanted.name, found.name), 0.9 * _alike(wanted.name, title))
+    name = max(_alike(wanted.name, found.name), _TITLE_FACTOR * _alike(wanted.name, title))
     if differ_in_numbers(wanted.name, found.name):
-        name *= 0.5
+        name *= _DOUBT_FACTOR
     shorter, longer = sorted((set(wanted.folders), set(found.folders)), key=len)
     if (
         len(wanted.name) <= _SHORT_NAME
         and not shorter <= longer
         and OSA.distance(wanted.folders, found.folders) > 1
     ):
-        name *= 0.5
+        name *= _DOUBT_FACTOR
     folders = OSA.normalized_similarity("-".join(wanted.folders), "-".join(found.folders))
-    return max(name * (0.75 + 0.25 * folders), *(_slip(wanted.path, each) for each in _spellings(found.path)))
+    return max(
+        name * (_NAME_WEIGHT + _FOLDERS_WEIGHT * folders),
+        *(_typo_score(wanted.path, each) for each in _spellings(found.path)),
+    )
 
 
 def _spellings(path: str) -> list[str]:
     return [path, f"{path}index.html" if path.endswith("/") else path.removesuffix(".html")]
 
 
-def _slip(typed: str, meant: str) -> float:
-    """For one character too many, too few, wrong or swapped, wherever it stands."""
+def _typo_score(typed: str, meant: str) -> float:
+    """Return a score if one character, anywhere, is extra, missing, wrong or swapped, and otherwise 0."""
     if abs(len(typed) - len(meant)) > 1 or len(meant) < len("/ab") or OSA.distance(typed, meant) > 1:
         return 0.0
     if differ_in_numbers(typed, meant):
         return 0.0
-    return 0.69 if differ_in_a_short_word(typed, meant) else 0.99
+    return _TYPO_IN_SHORT_WORD if differ_in_a_short_word(typed, meant) else _TYPO
 
 
 def _alike(one: str, other: str) -> float:
     shorter, longer = sorted((one, other), key=len)
     if not shorter:
         return 0.0
-    is_part = len(shorter) >= 4 and f"-{shorter}" in f"-{longer}"
-    return max(
-        OSA.normalized_similarity(one, other), 0.65 + 0.3 * len(shorter) / len(longer) if is_part else 0.0
-    )
+    is_part = len(shorter) >= _MIN_PART_LENGTH and f"-{shorter}" in f"-{longer}"
+    as_part = _PART_SCORE + _PART_BONUS * len(shorter) / len(longer) if is_part else 0.0
+    return max(OSA.normalized_similarity(one, other), as_part)
 
 
 def differ_in_numbers(one: str, other: str) -> bool:
-    """Names that differ only in their numbers, such as dates and versions, are different things."""
+    """Whether two names differ only in their numbers, as dates and versions of different things do."""
     return one != other and re.sub(r"\d+", "0", one) == re.sub(r"\d+", "0", other)
 
 
@@ -105,22 +118,22 @@ def differ_in_a_short_word(one: str, other: str) -> bool:
 
 
 class Guesser:
-    def __init__(self, records: Iterable[UrlRow], root: str = "") -> None:
-        self._records = sorted(records, key=lambda record: record.url)
+    def __init__(self, rows: Iterable[UrlRow], root: str = "") -> None:
+        self._rows = sorted(rows, key=lambda row: row.url)
         self._root = root
-        self._addresses = [self._address(record.url) for record in self._records]
+        self._addresses = [self._address(row.url) for row in self._rows]
         self._names = [address.name for address in self._addresses]
         self._paths = [address.path for address in self._addresses]
-        self._titles = [words(record.title) for record in self._records]
+        self._titles = [words(row.title) for row in self._rows]
 
     def guess(self, url: str, limit: int) -> list[UrlRow]:
-        """For somebody who asked, and will choose."""
-        return [self._records[at] for score, at in self._ranked(url)[:limit] if -score >= PLAUSIBLE]
+        """Return the plausible pages, the nearest first, for somebody who asked and will choose."""
+        return [self._rows[at] for score, at in self._ranked(url)[:limit] if -score >= PLAUSIBLE]
 
     def near_miss(self, url: str) -> UrlRow | None:
-        """Wrong advice is worse than none, so one page must be near and no other as near."""
+        """Return the page that is near, if no other is as near. Wrong advice is worse than none."""
         (score, at), (second, _), *_ = [*self._ranked(url), (0.0, 0), (0.0, 0)]
-        if -score < NEAR_MISS or second - score < _LEAD:
+        if -score < _NEAR_MISS or second - score < _LEAD:
             return None
         wanted, found = self._address(url), self._addresses[at]
         pairs = zip([*wanted.folders, wanted.name], [*found.folders, found.name], strict=False)
@@ -128,7 +141,7 @@ class Guesser:
             differ_in_a_short_word(*pair) and OSA.distance(*pair) == 1 and not differ_in_numbers(*pair)
             for pair in pairs
         )
-        return None if is_another else self._records[at]
+        return None if is_another else self._rows[at]
 
     def _ranked(self, url: str) -> list[tuple[float, int]]:
         wanted = self._address(url)
@@ -139,7 +152,7 @@ class Guesser:
             index
             for text, choices in (*searches, (f"{folder}/", self._paths))
             for _, _, index in process.extract(
-                text, choices, scorer=fuzz.ratio, limit=_SHORTLIST, score_cutoff=25
+                text, choices, scorer=fuzz.ratio, limit=_SHORTLIST, score_cutoff=_SHORTLIST_CUTOFF
             )
         }
         return sorted((-likeness(wanted, self._addresses[at], self._titles[at]), at) for at in shortlist)

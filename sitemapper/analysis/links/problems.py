@@ -18,8 +18,10 @@ from sitemapper.store.schema import UrlRow
 # Given some URLs and some anchors by URL, the links to them and where each stands.
 UsesOf = Callable[[set[str], Mapping[str, set[str]]], Iterable[tuple[Link, Use]]]
 
+_LASTING = (Reason.PERMANENT, Reason.ALIAS, Reason.REFRESH)
 
-def find_problems(
+
+def _find_problems(
     outcomes: Outcomes,
     missing: dict[str, set[str]],
     uses_of: UsesOf,
@@ -27,53 +29,51 @@ def find_problems(
     expected: Mapping[str, str],
     doubts: Mapping[str, Reason],
 ) -> dict[str, Finding]:
-    """Return them with the broken and the most used first. Links on *duplicates* are left out."""
+    """Return the bad links by URL, the broken and the most used first. Links on *duplicates* are left out."""
     bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD or url in doubts}
-    astray = {
+    misdirected = {
         url: target
         for url, target in expected.items()
-        if url in outcomes and _is_astray(url, target, outcomes)
+        if url in outcomes and _has_wrong_target(url, target, outcomes)
     }
     direct: defaultdict[str, list[Use]] = defaultdict(list)
     cut: defaultdict[str, list[Use]] = defaultdict(list)
     anchors: defaultdict[str, list[Use]] = defaultdict(list)
-    for link, referrer in uses_of(bad | astray.keys(), missing):
-        if referrer.page in duplicates:
+    for link, use in uses_of(bad | misdirected.keys(), missing):
+        if use.page in duplicates:
             continue
-        if link.url in bad or link.url in astray:
-            (cut if link.cut else direct)[link.url].append(referrer)
+        if link.url in bad or link.url in misdirected:
+            (cut if link.cut else direct)[link.url].append(use)
         elif not link.cut and link.fragment in missing[link.url]:
-            anchors[f"{link.url}#{serialise(link.fragment)}"].append(referrer)
+            anchors[f"{link.url}#{serialise(link.fragment)}"].append(use)
 
     for url, first in first_spellings([*direct], direct.__contains__).items():
         direct[first] += direct.pop(url)
     problems = [
-        _bad_target(url, referrers, outcomes, doubts.get(url))
+        _bad_target(url, uses, outcomes, doubts.get(url))
         if url in bad
-        else _wrong_target(url, astray[url], referrers, outcomes)
-        for url, referrers in _without_hops(direct, outcomes)
+        else _wrong_target(url, misdirected[url], uses, outcomes)
+        for url, uses in _without_hops(direct, outcomes)
     ]
     problems += [_cut_target(url, cut[url], outcomes) for url in cut.keys() - direct.keys()]
-    for url, referrers in anchors.items():
+    for url, uses in anchors.items():
         page_row = outcomes.destination(url.partition("#")[0])
         reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
-        problems.append(Finding.of_link(url, reason, page_row.status, referrers))
+        problems.append(Finding.of_link(url, reason, page_row.status, uses))
     problems.sort(
         key=lambda problem: (problem.verdict is not Verdict.BROKEN, -problem.page_count, problem.url)
     )
     return {problem.url: problem for problem in problems}
 
 
-def _without_hops(referrers: dict[str, list[Use]], outcomes: Outcomes) -> Iterable[tuple[str, list[Use]]]:
-    """A refresh to a bad URL is listed under the refreshing page, if that is linked, and not again."""
-    for url, places in referrers.items():
-        if kept := [
-            at for at in places if not (at.page in referrers and outcomes[at.page].redirect_to == url)
-        ]:
+def _without_hops(uses: dict[str, list[Use]], outcomes: Outcomes) -> Iterable[tuple[str, list[Use]]]:
+    """Yield each bad URL with its uses, but for a refresh on a page that is listed as bad itself."""
+    for url, places in uses.items():
+        if kept := [at for at in places if not (at.page in uses and outcomes[at.page].redirect_to == url)]:
             yield url, kept
 
 
-def _bad_target(url: str, referrers: list[Use], outcomes: Outcomes, doubt: Reason | None) -> Finding:
+def _bad_target(url: str, uses: list[Use], outcomes: Outcomes, doubt: Reason | None) -> Finding:
     end = outcomes.destination(url)
     reason = doubt or end.reason
     assert reason
@@ -81,11 +81,14 @@ def _bad_target(url: str, referrers: list[Use], outcomes: Outcomes, doubt: Reaso
     detail = ", ".join(
         filter(None, [end.detail, f"{relation} {end.url}" if normalise(end.url) != normalise(url) else ""])
     )
-    return Finding.of_link(url, reason, end.status, referrers, detail)
+    return Finding.of_link(url, reason, end.status, uses, detail)
 
 
-def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:
-    """Nothing is known of a chain that the crawl's rules cut short within the site."""
+def _has_wrong_target(url: str, target: str, outcomes: Outcomes) -> bool:
+    """Whether a URL ends elsewhere than at its expected target.
+
+    It is not judged if the crawl's rules cut its chain short within the site.
+    """
     chain = outcomes.chain(url)
     end = chain[-1]
     if end.verdict is Verdict.SKIPPED and end.reason is not Reason.EXTERNAL:
@@ -96,23 +99,18 @@ def _is_astray(url: str, target: str, outcomes: Outcomes) -> bool:
 
 
 def _spelt_alike(url: str) -> str:
-    """A server's rule must escape these two, which changes nothing for the page."""
+    """Normalise a URL and unescape $ and ', which a server's rule must escape for the same page."""
     return normalise(url).replace("%24", "$").replace("%27", "'")
 
 
-def _wrong_target(url: str, target: str, referrers: list[Use], outcomes: Outcomes) -> Finding:
+def _wrong_target(url: str, target: str, uses: list[Use], outcomes: Outcomes) -> Finding:
     end = outcomes.destination(url)
-    return Finding.of_link(
-        url, Reason.WRONG_TARGET, end.status, referrers, f"it ends at {end.url}, not {target}"
-    )
+    return Finding.of_link(url, Reason.WRONG_TARGET, end.status, uses, f"it ends at {end.url}, not {target}")
 
 
-def _cut_target(url: str, referrers: list[Use], outcomes: Outcomes) -> Finding:
+def _cut_target(url: str, uses: list[Use], outcomes: Outcomes) -> Finding:
     """Return the finding for a URL whose query was cut. It is never broken, as the whole URL might work."""
-    return Finding.of_link(url, Reason.PARAMETERS_CUT, outcomes.destination(url).status, referrers)
-
-
-_LASTING = (Reason.PERMANENT, Reason.ALIAS, Reason.REFRESH)
+    return Finding.of_link(url, Reason.PARAMETERS_CUT, outcomes.destination(url).status, uses)
 
 
 class Redirect(NamedTuple):
@@ -130,7 +128,7 @@ class Redirect(NamedTuple):
 
     @property
     def moved_to(self) -> str:
-        """What the link should become: a temporary redirect may lead elsewhere tomorrow."""
+        """The end of the permanent redirects, which is what to link to. A temporary one may change."""
         return next(row.url for row in self.chain if row.reason not in _LASTING)
 
     @property
@@ -150,13 +148,13 @@ class BadLinks:
         crawl = self._crawl
         fragments = (asked for _, asked in crawl.database.fragments()) if crawl.options.check_anchors else ()
         missing = missing_anchors(fragments, crawl.outcomes, crawl.database.anchors_of)
-        found = find_problems(
+        found = _find_problems(
             crawl.outcomes, missing, crawl.uses_of, crawl.duplicates, crawl.facts.expected, self._doubts()
         )
         return {url: problem for url, problem in found.items() if not crawl.is_ignored(url)}
 
     def _doubts(self) -> dict[str, Reason]:
-        """By URL, why its link is unverified whatever its outcome says."""
+        """Return, by URL, why its link is unverified whatever its outcome says."""
         crawl, index = self._crawl, self._crawl.link_index
         doubts = dict.fromkeys(crawl.facts.conclusions.fallbacks, Reason.CATCH_ALL)
         failing = {
@@ -194,12 +192,12 @@ class BadLinks:
             if row.reason is Reason.PERMANENT and outcomes.destination(url).verdict not in BAD
             if url not in self._crawl.facts.expected
         }
-        referrers: dict[str, set[Use]] = {}
-        for link, referrer in self._crawl.uses_of(moved):
+        uses: dict[str, set[Use]] = {}
+        for link, use in self._crawl.uses_of(moved):
             if not self._crawl.is_ignored(link.url):
-                referrers.setdefault(link.url, set()).add(referrer)
-        order = sorted(referrers, key=lambda url: (-len({each.page for each in referrers[url]}), url))
-        return [Redirect(outcomes.chain(url), in_order(referrers[url])) for url in order]
+                uses.setdefault(link.url, set()).add(use)
+        order = sorted(uses, key=lambda url: (-len({each.page for each in uses[url]}), url))
+        return [Redirect(outcomes.chain(url), in_order(uses[url])) for url in order]
 
     def count(self, verdict: Verdict) -> int:
         return sum(problem.verdict is verdict for problem in self.problems.values())

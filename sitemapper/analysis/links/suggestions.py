@@ -14,11 +14,17 @@ from sitemapper.model.findings import Finding
 from sitemapper.model.urls import meant_url, with_prefix
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
+# The least similarity of an anchor to the fragment that may have meant it.
 _NEAR = 0.8
+
+# Each guess looks at every URL, so a site with thousands of dead links gets them for the first ones only.
+_MAX_COMPARISONS = 50_000_000
+_MAX_ANCHOR_COMPARISONS = 10_000_000
+_MIN_GUESSES = 100
 
 
 class AnchorGuesser:
-    """For the anchors of one page."""
+    """Guesses which of one page's anchors a fragment meant."""
 
     def __init__(self, anchors: list[str]) -> None:
         self._by_words = {words(name): name for name in reversed(anchors)}
@@ -46,11 +52,6 @@ class AnchorGuesser:
         return self._by_words[nearest]
 
 
-# Each guess looks at every URL, so a site with thousands of dead links gets them for the first ones only.
-_MAX_COMPARISONS = 50_000_000
-_MAX_ANCHOR_COMPARISONS = 10_000_000
-
-
 def suggest_targets(crawl: Crawl, problems: list[Finding]) -> dict[str, str]:
     outcomes = crawl.outcomes
     found = dict(_anchors(crawl, problems))
@@ -59,7 +60,7 @@ def suggest_targets(crawl: Crawl, problems: list[Finding]) -> dict[str, str]:
     for problem in (each for each in problems if each.reason is Reason.MISSING_PREFIX):
         found[problem.url] = with_prefix(outcomes.destination(problem.url).url, crawl.facts.root)
     lost = [each.url for each in problems if each.reason is Reason.NOT_FOUND]
-    del lost[max(100, _MAX_COMPARISONS // len(outcomes)) :]
+    del lost[max(_MIN_GUESSES, _MAX_COMPARISONS // len(outcomes)) :]
     for kind in (Kind.PAGE, Kind.ASSET):
         if urls := [url for url in lost if outcomes[url].kind is kind]:
             working = (each for each in outcomes.values() if each.kind is kind and each.verdict is Verdict.OK)

@@ -40,7 +40,7 @@ class Summary:
     def __init__(self, page: Resource, kept: tuple[str, ...]) -> None:
         fingerprint = page.notes.fingerprint or Fingerprint()
         self.url, self.canonical, self.address = page.url, page.canonical, address_of(page.url, kept)
-        # The site keeps it from search engines, so it takes no text from a page that they may have.
+        # The site hides it from search engines, so its text never makes an indexable page a duplicate.
         self.is_hidden = page.noindex or page.canonical not in (None, page.url)
         self.title, self.heading = page.title, fingerprint.heading
         self.texts = array("q", map(_hash, fingerprint.blocks))
@@ -90,7 +90,7 @@ class Summary:
         )
 
     def is_repeated_by(self, page: "Summary", steady: list[Block]) -> bool:
-        """Whether *page* has its text and links, but for the blocks that change by themselves."""
+        """Whether *page* has this one's text and links, but for the blocks that change by themselves."""
         if (
             self.is_hidden > page.is_hidden
             or len(self.texts) > len(page.texts)
@@ -104,9 +104,10 @@ class Summary:
 
 
 class PageComparer:
-    """Takes pages from the fewest parameters, as text belongs to the first page that has it.
+    """Compares each page with those that it has seen before.
 
-    A page's *bases* are the pages whose URL is its own with fewer parameters.
+    Give it the pages with the fewest parameters first, as text belongs to the first page that has it. A
+    page's *bases* are the pages whose URL is its own with fewer parameters.
     """
 
     def __init__(self, kept_parameters: Sequence[str], noise: Noise) -> None:
@@ -129,7 +130,7 @@ class PageComparer:
         return address_of(url, self._kept)
 
     def remember(self, page: Resource) -> None:
-        """Take in a page that stands for itself."""
+        """Remember a page that needs no judging, to compare others with it."""
         if page.notes.fingerprint:
             self._remember(Summary(page, self._kept))
 
@@ -149,7 +150,7 @@ class PageComparer:
         }
 
     def judge(self, page: Resource, is_hidden: bool) -> Variant | None:
-        """Take in a URL with parameters, and return what it is. None means a page of its own."""
+        """Remember a URL with parameters, and return which variant it is, or None for a page of its own."""
         variant = self._judge_text(page) if page.notes.fingerprint else None
         parts, modes = self.address_of(page.url).parts, self.modes_of(page.url)
         kinds = f"{page.content_type} {guess_extension(page.content_type)}"
@@ -197,7 +198,7 @@ class PageComparer:
         return variant
 
     def _own_blocks(self, blocks: Iterable[Block], is_hidden: bool) -> list[Block]:
-        """Return those that no earlier page has. A mention in a list takes nothing from the page itself."""
+        """Return the blocks that no earlier page has. A mention in a list does not make a page's text old."""
         return [
             block
             for block in blocks
@@ -218,12 +219,12 @@ class PageComparer:
         self._shown.update(() if page.is_hidden else page.shown)
 
     def _bases_of(self, url: str) -> list[Summary]:
-        """From the nearest, which is the same URL with its parameters in another order."""
+        """Return the URL's bases from the nearest, which has the same parameters in another order."""
         found = map(self._pages.get, (address := self.address_of(url), *address.shorter()))
         return [base for base in found if base and base.url != url]
 
     def _duplicate(self, page: Summary, steady: list[Block]) -> Variant | None:
-        """Return it as a repeat of an earlier page on its path with the same text, if there is one."""
+        """Return the page as a duplicate of an earlier one on its path with the same text, if any."""
         content = hash(
             (page.is_hidden, *(each.text for each in steady), *dict.fromkeys(map(path_of, page.links)))
         )
@@ -233,7 +234,7 @@ class PageComparer:
     def _other_view(
         self, page: Summary, steady: list[Block], own: list[Block], bases: list[Summary]
     ) -> Variant | None:
-        """Return it as a view, unless it has content of its own."""
+        """Return the page as a view, unless it has content of its own."""
         same_title = [base for base in bases if base.title == page.title]
         if (own and not same_title) or (not bases and has_parameters(page.address.stem)):
             return None
@@ -253,7 +254,7 @@ class PageComparer:
         return Variant(Effect.VIEWS)
 
     def _listing_view(self, page: Summary, own: list[Block], bases: list[Summary]) -> Variant | None:
-        """Return what the page is to a listing, if it has other entries and only labels of its own."""
+        """Return the page as pagination or a view of a listing, if only its entries and labels differ."""
         parts, names = page.address.parts, page.address.names
         # Each of its parameters is also used without one of the others.
         combines = parts == {
@@ -294,7 +295,7 @@ class PageComparer:
         ]
 
     def _may_turn(self, page: Summary, base: Summary, bases: list[Summary], is_filter: bool) -> bool:
-        """Whether the page could go on from the base. Another order, a tab and a record have names."""
+        """Whether the page could be pagination of the base. A sort order, a tab or a record has a name."""
         words = {each for each in page.address.parts - base.address.parts if each.value.isalpha()}
         is_named = (words and (is_filter or words & self.modes_of(page.url))) or base.names_among_records(
             page

@@ -26,9 +26,10 @@ class Walk:
 
 
 class Graph:
-    """Entries are numbered: the root first, then by URL, so that crawl order leaves no trace.
+    """The entries and their links.
 
-    Their links are read from the link index when they are asked for, and not held a second time.
+    Entries are numbered: the root first, then by URL, so that crawl order leaves no trace. Their links are
+    read from the link index when they are asked for, and not held a second time.
     """
 
     def __init__(self, root: str, entries: MapEntries, link_index: LinkIndex, bad: Container[str]) -> None:
@@ -67,15 +68,15 @@ class Graph:
     @cached_property
     def walk(self) -> Walk:
         walk = Walk(len(self.urls))
-        self._spread(ROOT, walk)
+        self._walk_from(ROOT, walk)
         unseen = [*compress(range(len(self.urls)), walk.is_unseen)]
         linked = {target for page in unseen for target in self.links_of(page) if target != page}
-        # After those that nothing links to come the rings that only link to each other.
+        # After those that nothing links to come the cycles of pages that only link to each other.
         for page in sorted(unseen, key=lambda page: (page in linked, page in self.leaves, page)):
             if walk.is_unseen[page]:
                 walk.orphans.add(page)
                 walk.depths[page] = 1
-                self._spread(page, walk)
+                self._walk_from(page, walk)
         return walk
 
     def reached_only_by_scripts(self) -> set[int]:
@@ -107,7 +108,7 @@ class Graph:
             if page := entries.hidden.get(url):
                 to_entries[page] += (self.entry_of[number] for number in targets)
         walk = Walk(len(self.urls))
-        self._spread(ROOT, walk)
+        self._walk_from(ROOT, walk)
         for entry in walk.order:
             passed, found = [self.urls[entry]], list[int]()
             for page in passed:
@@ -120,9 +121,9 @@ class Graph:
                 self._bridged[entry] = found
             for number in found:
                 if walk.is_unseen[number]:
-                    self._spread(number, walk)
+                    self._walk_from(number, walk)
 
-    def _spread(self, start: int, walk: Walk) -> None:
+    def _walk_from(self, start: int, walk: Walk) -> None:
         walk.is_unseen[start] = False
         queue = array("i", [start])
         for page in queue:

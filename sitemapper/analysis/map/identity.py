@@ -11,9 +11,11 @@ from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.model.conclusions import Effect, Variant
 from sitemapper.model.verdicts import Kind, Reason
 
+_ERROR_FILE = re.compile(r"/(?:40[0134]|410|50[0234x]|_?not[-_]found)(?:\.html?|/)$")
+
 
 class ChainEnds(dict[str, str]):
-    """By URL, where its chain ends. URLs that name each other in a ring agree on the first in order."""
+    """By URL, where its chain ends. A chain that runs into a cycle ends at the cycle's first URL in order."""
 
     def __init__(self, named_by: Callable[[str], str | None]) -> None:
         self._named_by = named_by
@@ -29,24 +31,21 @@ class ChainEnds(dict[str, str]):
 
 
 def find_entries(outcomes: Outcomes, duplicates: dict[str, str], bad: Container[str]) -> dict[str, str]:
-    """For each URL that the map shows in some way, the URL that it is shown as."""
+    """Return, for each URL that the map shows in some way, the URL that it is shown as."""
 
     def named_by(url: str) -> str | None:
         end = outcomes.canonical_of(url)
         return duplicates.get(end.url, end.url) if end and is_working_page(end) else None
 
     entries, canonicals = {}, ChainEnds(named_by)
-    for url, record in outcomes.items():
+    for url, row in outcomes.items():
         end = outcomes.destination(url)
         if is_working_page(end):
             page = duplicates.get(end.url, end.url)
             entries[url] = canonicals[page] if outcomes[page].canonical else page
-        elif record.kind is Kind.PAGE and url in bad:
+        elif row.kind is Kind.PAGE and url in bad:
             entries[url] = url
     return entries
-
-
-_ERROR_FILE = re.compile(r"/(?:40[0134]|410|50[0234x]|_?not[-_]found)(?:\.html?|/)$")
 
 
 class Clutter(StrEnum):
@@ -59,13 +58,13 @@ class Clutter(StrEnum):
 class MapEntries(NamedTuple):
     # For each URL that counts in the map, the entry that it counts as.
     shown: dict[str, str]
-    # The same for URLs that count as no entry, and pass on only the way to other pages.
+    # The same for URLs that are not shown, but whose links may still lead to other pages.
     hidden: dict[str, str]
     clutter: dict[str, Clutter]
 
 
 def merge_variants(entries: dict[str, str], variants: dict[str, Variant], root: str) -> dict[str, str]:
-    """Views and repeats give way to their page. A later page is still a page."""
+    """Return the entries with views and duplicates merged into their page. Pagination stays separate."""
     merged = {url: _page_of(url, entries, variants, root, False) for url in variants if url in entries}
     return {url: merged.get(entry, entry) for url, entry in entries.items()} if merged else entries
 
@@ -79,6 +78,7 @@ def sort_entries(
     bad: Container[str],
     is_folder: bool,
 ) -> MapEntries:
+    """Divide the entries into those that the map shows and those that it hides, and say what is clutter."""
     pages = {entry for entry in entries.values() if entry not in bad}
     noindex = {url for url in pages if outcomes[url].noindex}
     # A staging site hides from search engines as a whole, and its owner still wants the map.
@@ -102,7 +102,10 @@ def sort_entries(
 
 
 def _error_pages(pages: set[str], entries: dict[str, str], link_index: LinkIndex) -> set[str]:
-    """Hosts send a file such as 404.html with that status. If a real page links to it, it is about 404."""
+    """Return the files such as 404.html, which hosts send with that status.
+
+    One that a real page links to is a page about that status, and is not returned.
+    """
     named = {url for url in pages if _ERROR_FILE.search(url)}
     spellings = [url for url, entry in entries.items() if entry in named] if named else []
     users = link_index.users(link_index.pages, spellings)
@@ -112,7 +115,7 @@ def _error_pages(pages: set[str], entries: dict[str, str], link_index: LinkIndex
 
 
 def _page_of(url: str, entries: dict[str, str], variants: dict[str, Variant], root: str, turns: bool) -> str:
-    """Follow variants to their page; with *turns*, later pages to their first as well."""
+    """Follow variants to their page; with *turns*, also follow pagination to its first page."""
     passed = {url}
     while url != root and (variant := variants.get(url)) and (turns or variant.effect is not Effect.TURNS):
         page = entries.get(variant.page or "")
@@ -123,7 +126,7 @@ def _page_of(url: str, entries: dict[str, str], variants: dict[str, Variant], ro
 
 
 def preferred_spellings(crawl: Crawl) -> dict[str, str]:
-    """x in place of x.html, where its canonical URL or else most links say so."""
+    """Return x for each x.html whose canonical URL, or else most of whose links, use the shorter form."""
     shorter = {}
     for url, row in crawl.outcomes.items():
         if row.reason is Reason.ALIAS and row.redirect_to == f"{url}.html":

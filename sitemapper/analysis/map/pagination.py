@@ -1,4 +1,4 @@
-"""Telling the later pages of a listing from pages that merely have numbers."""
+"""Telling a listing's pagination from pages that merely have numbers."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -17,11 +17,14 @@ _BEFORE_TWO = re.compile(r"([^\W\d]+) ?2(?![\d/])")
 # Not the end of a name, as in "Signals2", nor part of a section's number, as in "62.2".
 _LONE_TWO = re.compile(r"(?<![A-Za-z\d])(?<!\d\.)2(?!\.?\d)")
 _SMALLEST_OFFSET = 5
+_MAX_DIGITS = 7
+# How much of the end of a path is searched for a page number.
+_SEARCHED_LENGTH = 13
 FILE_NAME = "file name"
 
 
 class Listing(NamedTuple):
-    """The URL of the first page, and what carries the number: an parameter's name, or a word of the path."""
+    """The URL of the first page, and what carries the number: a parameter's name, or a word of the path."""
 
     first: str
     counter: str
@@ -37,13 +40,13 @@ class ListingPage(NamedTuple):
 
 def numbered_by_parameter(url: str) -> Iterator[tuple[Listing, int]]:
     for parameter in parameters_of(url):
-        if parameter.value.isdecimal() and len(parameter.value) < 8:
+        if parameter.value.isdecimal() and len(parameter.value) <= _MAX_DIGITS:
             yield Listing(without(url, parameter.__eq__), parameter.name), int(parameter.value)
 
 
 def numbered_by_path(url: str) -> Iterator[tuple[Listing, int]]:
     path, question_mark, query = url.partition("?")
-    if not _LAST_NUMBER.search(path, max(0, len(path) - 13)):
+    if not _LAST_NUMBER.search(path, max(0, len(path) - _SEARCHED_LENGTH)):
         return
     firsts = []
     if found := _IN_SEGMENT.fullmatch(path):
@@ -60,8 +63,8 @@ def numbered_by_path(url: str) -> Iterator[tuple[Listing, int]]:
         yield Listing(first + question_mark + query, counter), number
 
 
-def second_number(numbers: Collection[int]) -> int | None:
-    """The number of the second page, if these could count pages (2, 3, 4) or entries (25, 50, 75)."""
+def _second_number(numbers: Collection[int]) -> int | None:
+    """Return the second page's number, if these could count pages (2, 3, 4) or entries (25, 50, 75)."""
     later = sorted(number for number in numbers if number > 1)
     if not later or later[0] == 2:
         return later[0] if later else None
@@ -82,7 +85,7 @@ def turns_pages(
     """
     low = {number: page_at(url) for number, url in urls.items() if number <= 1}
     distinct = [number for number, page in low.items() if page and not _repeats(page, first)]
-    number = min(distinct, default=second_number(urls))
+    number = min(distinct, default=_second_number(urls))
     second = page_at(urls[number]) if number else None
     if not number or not second or second.url not in first.links:
         return False
@@ -97,10 +100,10 @@ def turns_pages(
     # Whatever the URL counts, a title calls the second page 2.
     counts = "2" in ours - theirs and theirs.isdisjoint(_BEFORE_TWO.findall(second.title.lower()))
     counts &= bool(_LONE_TWO.search(second.title))
-    # A home page's motto may give way to the number; a numbered file's title must stay whole.
+    # A home page's motto may be replaced by the number; a numbered file's title must stay whole.
     return ours == theirs or (counts and (theirs <= ours or (lists_more and not needs_items)))
 
 
 def _repeats(page: ListingPage, first: ListingPage) -> bool:
-    """`?page=1` is often the first page again."""
+    """Whether the page lists the same items as the first, as `?page=1` often does."""
     return [*page.items] == [*first.items]

@@ -15,6 +15,17 @@ from sitemapper.items import Link
 from sitemapper.model.text import natural_order
 from sitemapper.model.verdicts import BAD, Verdict
 
+# JSON parsers and browsers give up on deep nesting, and no reader could follow it.
+MAX_LEVELS = 100
+# A parent with less confidence than this is doubtful.
+SURE = 0.6
+
+_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«›/~]+|::)\s+|\s+(?=\([^()]+\)$)")
+# One Latin letter is a bullet or an index's initial; in other scripts it may be a word.
+_WORD = re.compile(r"\w\w|[^\W\x00-\xff]")
+# A few pages, such as downloads and search, often come from another template.
+_NEARLY_ALL = 0.8
+
 
 class Why(StrEnum):
     """Why a page has its parent."""
@@ -41,12 +52,6 @@ class Placement(NamedTuple):
     confidences: list[float]
 
 
-# JSON parsers and browsers give up on deep nesting, and no reader could follow it.
-MAX_LEVELS = 100
-# A parent with less confidence than this is doubtful.
-SURE = 0.6
-
-
 @dataclass(slots=True)
 class Node:
     url: str
@@ -68,7 +73,7 @@ class Node:
         return self.confidence < SURE and not self.bad
 
     def walk(self) -> Iterator[tuple["Node", int]]:
-        """This node and all below it, in reading order, with their levels."""
+        """Yield this node and all below it, in reading order, with their levels."""
         stack = [(self, 0)]
         while stack:
             node, level = stack.pop()
@@ -76,7 +81,7 @@ class Node:
             stack.extend((child, level + 1) for child in reversed(node.children))
 
     def indexable(self) -> list["Node"]:
-        """A copy without noindex pages, whose children move up in their place."""
+        """Return a copy without noindex pages, whose children move up in their place."""
         children = [kept for child in self.children for kept in child.indexable()]
         return children if self.noindex else [replace(self, children=children)]
 
@@ -95,7 +100,10 @@ def assemble(nodes: list[Node], placement: Placement) -> Node:
 def add_clutter(
     tree: Node, clutter: list[Node], entries: MapEntries, graph: Graph, link_index: LinkIndex
 ) -> None:
-    """A variant goes last under its page, and any other where the link to it is. None becomes a parent."""
+    """Add the pages that the map leaves out to the tree, as leaves.
+
+    A variant goes last under its page, and any other where the link to it is.
+    """
     nodes = {node.url: node for node, _ in tree.walk()}
     for node in sorted(clutter, key=lambda node: natural_order(node.url)):
         page = entries.shown.get(node.url)
@@ -110,15 +118,8 @@ def add_clutter(
         parent.children.insert(place, node)
 
 
-_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«›/~]+|::)\s+|\s+(?=\([^()]+\)$)")
-# One Latin letter is a bullet or an index's initial; in other scripts it may be a word.
-_WORD = re.compile(r"\w\w|[^\W\x00-\xff]")
-# A few pages, such as downloads and search, often come from another template.
-_NEARLY_ALL = 0.8
-
-
 def shared_suffix(titles: Iterable[str]) -> str:
-    """The longest ending, from a separator on, that nearly all of the titles have."""
+    """Return the longest ending, from a separator on, that nearly all of the titles have."""
     named = [title for title in titles if title]
     endings = Counter(ending for title in named for ending in _endings(title))
     shared = [ending for ending, times in endings.items() if times >= max(2, _NEARLY_ALL * len(named))]
@@ -126,7 +127,7 @@ def shared_suffix(titles: Iterable[str]) -> str:
 
 
 def labels_from_links(links: Iterable[tuple[str, Link]]) -> dict[str, str]:
-    """By page, the commonest text of the links to it. A text that only repeats the address says nothing."""
+    """Return, by page, the commonest text of the links to it, ignoring texts that repeat the address."""
     texts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for page, link in links:
         if link.text not in (link.href, unquote(link.href), link.url) and _WORD.search(link.text):

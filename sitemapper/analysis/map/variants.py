@@ -1,4 +1,4 @@
-"""The working URLs that are no pages of their own: views, repeats, and later pages of listings."""
+"""The working URLs that are not pages of their own: views, duplicates and pagination."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Container, Iterator
@@ -160,10 +160,10 @@ def _pagination(
     members = {listing.first, *urls.values()}
 
     def page_at(url: str) -> ListingPage | None:
-        if not is_working_page(record := outcomes[url]):
+        if not is_working_page(row := outcomes[url]):
             return None
         links = [outcomes.destination(link_index.urls[number]).url for number in link_index.pages[url]]
-        return ListingPage(url, record.title, [each for each in links if each not in members], links)
+        return ListingPage(url, row.title, [each for each in links if each not in members], links)
 
     first = page_at(listing.first)
     # A number alone says little: then the title must count the pages, or they must list different things.
@@ -182,11 +182,11 @@ def _share_title(title: str, urls: dict[int, str], outcomes: Outcomes) -> bool:
 
 
 def find_forms(outcomes: Outcomes, root: str, asks_text: Callable[[str], bool]) -> dict[str, Variant]:
-    """Pages like product/reviews/add/, which is the product's page again with a form to write in."""
+    """Return the pages like product/reviews/add/, which repeat the product's page with a form to fill in."""
     by_title: defaultdict[str, list[str]] = defaultdict(list)
-    for url, record in outcomes.items():
-        if record.title and record.is_html and is_working_page(record) and "?" not in url and url != root:
-            by_title[record.title].append(url)
+    for url, row in outcomes.items():
+        if row.title and row.is_html and is_working_page(row) and "?" not in url and url != root:
+            by_title[row.title].append(url)
     forms = {}
     for first, *others in (sorted(urls) for urls in by_title.values() if 1 < len(urls) <= _MAX_SAME_TITLE):
         for url in others:

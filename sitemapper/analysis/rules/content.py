@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from typing import Literal
 
 from sitemapper.analysis.rules.rule_set import AuditFacts, RuleSet
-from sitemapper.analysis.similarity import MIN_TEXT_SIZE, frame_lines, own_text
+from sitemapper.analysis.similarity import MIN_TEXT_SIZE, frame_lines, near_groups, own_text, signature
 from sitemapper.model.content import Content, MarkupKind
 from sitemapper.model.findings import Finding, Severity
 from sitemapper.model.text import counted
 
 rules = RuleSet("Content")
+
+# The bounds for the ratio of the word counts of two pages with the same text.
+_MIN_LENGTH_RATIO, _MAX_LENGTH_RATIO = 0.8, 1.25
 
 
 @rules.add(Severity.ERROR, "No title")
@@ -45,7 +48,7 @@ def _repeats(facts: AuditFacts, column: Literal["title", "description"]) -> Iter
 
 
 def _are_translations(facts: AuditFacts, urls: list[str]) -> bool:
-    """Versions for several languages or countries may be alike. So is a page that is alone."""
+    """Whether the first page names all the others as its translations, which may be alike. True for one."""
     named = {facts.site.map.entries.get(url) for _, url in facts.alternates.get(urls[0], ())}
     return named.issuperset(urls[1:])
 
@@ -59,16 +62,14 @@ def h1_missing(facts: AuditFacts) -> Iterator[Finding]:
 @rules.add(Severity.WARNING, "Same text on several pages")
 def content_duplicate(facts: AuditFacts) -> Iterator[Finding]:
     """Search engines list only one of them, and choose which. Merge them, or name one as canonical."""
-    # Imported late, as it brings NumPy.
-    from sitemapper.analysis.similarity import near_groups, signature
-
     frame = frame_lines(facts.site)
     texts = ((url, own_text(facts.site, url, frame)) for url in facts.indexable)
     signatures = ((url, signature(text)) for url, text in texts if len(text.encode()) >= MIN_TEXT_SIZE)
     for first, *others in near_groups(signatures):
         pages = {url: facts.site.database.content(url) or Content() for url in (first, *others)}
         # Only the ends of a long text are kept, so its length must agree too.
-        urls = [first, *(url for url in others if 0.8 <= pages[url].words / pages[first].words <= 1.25)]
+        ratios = {url: pages[url].words / pages[first].words for url in others}
+        urls = [first, *(url for url in others if _MIN_LENGTH_RATIO <= ratios[url] <= _MAX_LENGTH_RATIO)]
         if not _are_translations(facts, urls):
             how = "the same" if len({pages[url].digest for url in urls}) == 1 else "nearly the same"
             yield from (Finding(url, f"{counted(len(urls), 'page')} have {how} text", first) for url in urls)

@@ -60,7 +60,7 @@ class AuditFacts:
 
     @cached_property
     def has_every_link(self) -> bool:
-        """Otherwise a page that seems unlinked or far away may not be."""
+        """Whether the crawl saw every link. If not, a page that seems unlinked or far away may not be."""
         site, options = self.site, self.site.options
         is_narrowed = options.restrict_css or options.restrict_xpaths or options.allow
         return site.facts.is_whole and not (site.coverage.omissions or is_narrowed)

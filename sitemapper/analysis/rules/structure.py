@@ -57,7 +57,7 @@ def dead_end(facts: AuditFacts) -> Iterator[Finding]:
 
 
 def _linked_redirects(facts: AuditFacts) -> dict[str, list[str]]:
-    """By URL of the site, those that it leads through and the one that works."""
+    """Return, by redirecting URL of the site, the URLs that it leads through and the one that works."""
     outcomes = facts.site.outcomes
     moved = (url for url, row in outcomes.items() if row.redirect_to and row.kind is not Kind.EXTERNAL)
     chains = {

@@ -23,7 +23,7 @@ _SCHEME = re.compile(r"^[a-z]+:(?=//)", re.IGNORECASE)
 
 
 def letters_of(text: str) -> str:
-    """Markup and typography change spaces and punctuation, and leave the letters."""
+    """Return only the letters and digits, as markup and typography change spaces and punctuation."""
     return _NOT_LETTERS.sub("", text)
 
 
@@ -36,7 +36,7 @@ def segments_of(path: str) -> Segments:
 
 
 class WrittenAddress(NamedTuple):
-    # A host counts as the first.
+    # A host counts as the first segment.
     segments: Segments
     query: str
     fragment: str
@@ -48,6 +48,6 @@ class WrittenAddress(NamedTuple):
         return cls(segments_of(unquote(path)), unquote(query), unquote(fragment))
 
     def may_become(self, target: "WrittenAddress") -> bool:
-        """A generator puts the page's folder or the site's base before an address."""
+        """Whether *target* ends with this address. A generator puts a folder or the site's base before it."""
         count = len(self.segments)
         return count > 0 and target.segments[-count:] == self.segments and self[1:] == target[1:]

@@ -41,7 +41,7 @@ class SourceFile:
 
     @cached_property
     def text(self) -> str:
-        """Empty if it is no text, or cannot be read."""
+        """The file's text; empty if it is binary, too large or unreadable."""
         try:
             body = self.path.read_bytes() if self.path.stat().st_size <= _MAX_SIZE else b""
         except OSError:
@@ -85,12 +85,12 @@ class SourceFile:
 
 
 def _comparable(text: str) -> str:
-    """Letter case counts, as it often tells a menu's link from one in a sentence."""
+    """Return the first letters of a text. Case is kept, as it often tells a menu's link from one in prose."""
     return letters_of(text)[:_SURELY_KEPT]
 
 
 def source_files(top: Path, built: Path | None) -> Iterator[SourceFile]:
-    """*built* is the site's own folder, which may lie among its sources."""
+    """Yield the text files under *top*, skipping *built*, the site's own folder, which may lie among them."""
     ignored = IgnoredFiles(top)
     for folder, folders, names in os.walk(top):
         paths = {name: Path(folder, name) for name in (*folders, *names)}

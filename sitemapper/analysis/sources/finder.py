@@ -15,14 +15,20 @@ Found = tuple[SourceFile, Occurrence]
 
 
 class SourceFinder:
-    """A place counts only if the address and the link's text are there, and no other place is as good."""
+    """Finds the line that a link was written on.
+
+    A place counts only if the address and the link's text are there, and no other place is as good.
+    """
 
     def __init__(self, top: Path, built: Path | None, pages: list[BuiltPage]) -> None:
         self._files = [*source_files(top, built)]
         self._own = pair_pages(pages, self._files, top)
 
     def trace(self, page: str, links: list[Link]) -> Iterator[tuple[int, Source]]:
-        """By place in *links*, which are in the page's order and hold all its uses of their targets."""
+        """Yield the index in *links* and the source of each link that can be traced.
+
+        *links* must be in the page's order, and hold all its uses of their targets.
+        """
         alike: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for place, link in enumerate(links):
             alike[link.href, link.text].append(place)
@@ -57,7 +63,7 @@ class SourceFinder:
         ]
 
     def _in_shared_files(self, page: str, link: Link) -> list[Found]:
-        """In a template or its settings, or in a file that the page's own takes in by name."""
+        """Find the link in a template or its settings, or in a file that the page's own includes by name."""
         own_text = "".join(file.text for file in self._own.get(page, ()))
         found = [
             (file, each)
@@ -77,7 +83,7 @@ class SourceFinder:
 
 
 def _one_each(found: list[Found], count: int) -> list[Found]:
-    """With more links than places or fewer, nothing tells which is which."""
+    """Return a place for each of *count* equal links, or none if nothing tells which is which."""
     if len(found) > count:
         # `x.md` is also the end of `old/x`, but that has an address of its own.
         longest = max(len(each.address.segments) for _, each in found)

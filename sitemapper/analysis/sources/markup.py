@@ -37,6 +37,8 @@ _UNLABELLED = re.compile(
     rf"""(?:(?<=[("'<=])|(?<=:\s)(?!#)|\b(?=https?://))(?={_PLAIN}{{0,300}}?[/.#]\w){_WORD}"""
 )
 _PATH = re.compile(rf"(?={_PLAIN}{{0,300}}?[/#]|{_PLAIN}{{0,300}}?\.\w{{2,4}}\b){_WORD}")
+# How far after a tag its closing tag is looked for.
+_MAX_ELEMENT_LENGTH = 2000
 
 
 class WrittenLink(NamedTuple):
@@ -48,7 +50,7 @@ class WrittenLink(NamedTuple):
 
 
 def find_links(text: str, is_markdown: bool) -> list[WrittenLink]:
-    """In order, and none from code or comments."""
+    """Return the links in order, but none from code or comments."""
     hidden = _NOT_SHOWN_IN_MARKDOWN if is_markdown else _NOT_SHOWN
     shown = hidden.sub(_blanked, text)
     if is_markdown:
@@ -70,7 +72,7 @@ def find_links(text: str, is_markdown: bool) -> list[WrittenLink]:
 
 
 def _blanked(found: re.Match[str]) -> str:
-    """A fence with {name} is a directive, which may hold real links."""
+    """Replace the match with spaces, unless it is a fence with {name}: a directive may hold real links."""
     return found[0] if re.match(r"[ \t>]*[`~]{3,}\{[a-z]", found[0]) else re.sub(".", " ", found[0])
 
 
@@ -90,7 +92,7 @@ def _in_brackets(shown: str, text: str, addresses: dict[str, str]) -> Iterator[W
 
 def _in_tags(shown: str, text: str) -> Iterator[WrittenLink]:
     for tag in _TAG.finditer(shown):
-        content, closed, _ = text[tag.end() : tag.end() + 2000].partition(f"</{tag['tag']}>")
+        content, closed, _ = text[tag.end() : tag.end() + _MAX_ELEMENT_LENGTH].partition(f"</{tag['tag']}>")
         label = content if closed and tag["tag"].lower() in ("a", "link") else tag[0]
         for attribute in _ATTRIBUTE.finditer(tag[0]):
             written = attribute[group := attribute.lastindex or 0]
@@ -112,7 +114,7 @@ def _in_other_notations(shown: str, text: str, addresses: dict[str, str]) -> Ite
 
 
 def _filled_in(written: str) -> str | None:
-    """The part of an address that is no template's command."""
+    """Return the path in an address that has template commands, or None if there is no such path."""
     found = _PATH.search(re.sub(r"\{\{[\w. ]*\}\}", " ", written)) if "{" in written else None
     return found and found[0]
 
@@ -122,7 +124,7 @@ def _name(text: str) -> str:
 
 
 def texts_of(label: str) -> list[str]:
-    """What a label may come to: its text without its images, or else what stands for them."""
+    """Return the texts that a label may be rendered as: itself without images, or an image's alt text."""
     image = r"!\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])?"
     alternatives = [*re.findall(image, label), *map("".join, _ALT.findall(label))]
     # In a code span, a tag is text.

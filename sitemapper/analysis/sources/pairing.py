@@ -28,7 +28,7 @@ class _File(NamedTuple):
 
 
 def pair_pages(pages: list[BuiltPage], files: Iterable[SourceFile], top: Path) -> dict[str, list[SourceFile]]:
-    """By URL, the file that the page's path points to and the one that its title does. Mostly they agree."""
+    """Return, by URL, the file that the page's path points to and the one its title does. Most agree."""
     candidates = [
         _File(file, _segments_of_file(file.path.relative_to(top).as_posix()))
         for file in files
@@ -56,13 +56,13 @@ Placed = TypeVar("Placed", BuiltPage, _File)
 
 
 def _by_ending(items: Iterable[Placed], length: int) -> dict[Hashable, list[Placed]]:
-    """An ending of no length stands for the root alone."""
+    """Group the items by their last *length* segments. A length of 0 matches only the root."""
     long_enough = (each for each in items if (len(each.segments) >= length if length else not each.segments))
     return _grouped(long_enough, lambda each: [each.segments[-length:]])
 
 
 def _pair_within(pages: list[BuiltPage], files: list[_File]) -> Iterator[tuple[str, SourceFile]]:
-    """Versions and translations end alike. Their titles may tell them apart, or else the shortest paths."""
+    """Pair pages and files that end alike, as versions and translations do: by title, then shortest path."""
     by_title = dict(_by_title(pages, files)) if len(pages) + len(files) > 2 else {}
     yield from by_title.items()
     taken = set(by_title.values())
@@ -90,7 +90,7 @@ def _by_title(pages: list[BuiltPage], files: list[_File]) -> Iterator[tuple[str,
 
 
 def _own_titles(title: str) -> set[str]:
-    """What may be left of a title without the site's name."""
+    """Return what may be left of a title without the site's name."""
     parts = [*map(letters_of, _TITLE_SEPARATOR.split(title.casefold()))]
     return {"".join(each) for cut in range(len(parts)) for each in (parts[: cut + 1], parts[cut:])}
 
