@@ -73,7 +73,7 @@ def test_libreoffice_shows_page_text_as_text(tmp_path, crawl):
     assert all("Café, “東京”" in opened[name] for name in ("site", "pages"))
     sheets = ElementTree.fromstring(opened["site"]).iterfind(".//{*}spreadsheet/{*}table")
     names = [value for sheet in sheets for key, value in sheet.items() if key.endswith("}name")]
-    assert names == ["Summary", "Findings", "Problems", "Links", "Pages"]
+    assert names == ["Summary", "Findings", "Problems", "Links", "Pages", "URLs"]
 
 
 def test_a_sitemap_with_translations_and_images(crawl_folder):

@@ -1,0 +1,89 @@
+"""Bad links, the audit's findings and harmful changes, in the outputs for CI services."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.web import page
+
+OUTPUTS = ["out.sarif", "junit.xml", "out.txt:github", "out.md", "known.txt:baseline"]
+FLAGS = [word for output in OUTPUTS for word in ("-O", output)]
+
+
+def sound(title, body, head=""):
+    described = f"<meta name=description content={title}>"
+    return f"<html lang=en><title>{title}</title>{described}{head}<h1>{title}</h1>\n{body}"
+
+
+SITE = {
+    "index.html": sound("Home", page("a.html")),
+    "a.html": sound("A", "<a href=./>Home</a><img src=i.png>"),
+}
+SITE["i.png"] = "."
+
+
+def written(folder):
+    return {name: (folder / name.partition(":")[0]).read_text() for name in OUTPUTS}
+
+
+def sarif_results(folder):
+    (run,) = json.loads((folder / "out.sarif").read_text())["runs"]
+    assert {each["ruleId"] for each in run["results"]} == {
+        each["id"] for each in run["tool"]["driver"]["rules"]
+    }
+    return [(each["ruleId"], each["level"]) for each in run["results"]]
+
+
+def test_a_plain_check_holds_only_bad_links(tmp_path, files, sitemapper):
+    sitemapper("check", files(SITE), *FLAGS, "-O", "report.json")
+    assert not any("alt-missing" in text for text in written(tmp_path).values())
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [("audit", 0), ("audit --fail-on warning", 1), ("check --fail-on warning", 1)]
+)
+def test_the_audits_findings_reach_every_output(tmp_path, files, sitemapper, command, status):
+    assert "[alt-missing]" in sitemapper(*command.split(), files(SITE), *FLAGS, status=status).stdout
+    texts = written(tmp_path)
+    assert all("alt-missing" in text for text in texts.values())
+    assert sarif_results(tmp_path) == [("alt-missing", "error" if status else "warning")]
+    assert ElementTree.fromstring(texts["junit.xml"]).get("failures") == str(status)
+    assert texts["known.txt:baseline"] == "/a.html /i.png (alt-missing)\n"
+    assert "file=site/a.html,line=2" in texts["out.txt:github"]
+
+
+@pytest.mark.parametrize("baseline", ["known.txt", "old.db"])
+def test_a_baseline_excuses_just_the_findings_that_it_has(tmp_path, files, sitemapper, baseline):
+    strict = "check", files(SITE), "--fail-on", "warning"
+    sitemapper(*strict, "-O", "known.txt:baseline", "--db", "old.db", status=1)
+    sitemapper(*strict, "--baseline", baseline)
+    assert "No longer needed" not in sitemapper("check", files(SITE), "--baseline", baseline).stdout
+    files({"a.html": sound("A", "<a href=./>Home</a><img src=j.png>"), "j.png": "."})
+    new, _, stale = sitemapper(*strict, "--baseline", baseline, status=1).stdout.partition("No longer needed")
+    assert "j.png" in new
+    assert "/i.png (alt-missing)" in stale
+
+
+def test_an_audit_is_not_excused_by_the_config_files_settings_for_checks(tmp_path, files, sitemapper):
+    (tmp_path / "known.txt").write_text("/ /gone\n")
+    (tmp_path / "sitemapper.toml").write_text('baseline = "known.txt"\nfail_on = "unverified"')
+    folder = files({"index.html": sound("Home", page("gone"))})
+    sitemapper("check", folder)
+    sitemapper("audit", folder, status=1)
+    sitemapper("audit", folder, "--baseline", "known.txt")
+
+
+def test_harmful_changes_are_findings(tmp_path, files, sitemapper):
+    before = {"index.html": sound("Home", page("a.html", "b.html", "old")), "b.html": sound("B", page("./"))}
+    folder = files(before | {"a.html": sound("A", page("./"))})
+    sitemapper("map", folder, "--db", "site.db")
+    (folder / "a.html").unlink()
+    files({"b.html": sound("B", page("./"), "<meta name=robots content=noindex>")})
+    sitemapper("map", folder, "--db", "site.db")
+    sitemapper("diff", "site.db", "--fail-on", "harm", *FLAGS, "-O", "report.json", status=1)
+    assert sarif_results(tmp_path) == [
+        (rule, "error") for rule in ("page-lost", "not-found", "page-unindexable")
+    ]
+    assert all("page-lost" in text and "/old" not in text for text in written(tmp_path).values())
+    assert "page-unindexable" in (tmp_path / "report.json").read_text()
