@@ -1,4 +1,4 @@
-"""The item: what one fetch found."""
+"""The item, `Resource`: what one fetch found, with its links and the crawl's own notes on it."""
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import InitVar, dataclass, field
@@ -63,7 +63,7 @@ class Targets:
     unwritten: list[str] = field(default_factory=list)
     # Those of `pages` whose links are marked for a script to follow.
     for_scripts: list[str] = field(default_factory=list)
-    # Its own, which its style sheets have unless they name another.
+    # The resource's encoding, which its style sheets inherit unless they name another.
     encoding: str = "utf-8"
     # What its scripts asked for and did not get, so that links may be missing.
     failed_load: str = ""
@@ -104,7 +104,7 @@ class LinkTable:
         self.lines += lines
 
     def note_columns(self, columns: list[int]) -> None:
-        """Those of the links that were added last."""
+        """Record the columns of the links that were added last."""
         self.columns += [0] * (len(self.targets) - len(columns) - len(self.columns)) + columns
 
     def pack(self) -> bytes:
@@ -145,7 +145,7 @@ class FetchNotes:
 
     # What the crawl goes on to.
     targets: Targets = field(default_factory=Targets)
-    # In place of those, where its links lead if they are only recorded, as in a crawl of a list.
+    # Replaces `targets` when links are recorded and not followed, as in a crawl of a list.
     unfollowed: Targets | None = None
     # Links stay packed as JSON until someone asks: a large site has millions, and few are ever shown.
     page_links: bytes = b"{}"
@@ -157,7 +157,7 @@ class FetchNotes:
     controls: Controls | None = None
     # Only for a page that may be compared with another.
     fingerprint: Fingerprint | None = None
-    # A Content as JSON, if the crawl reads that. It is packed, as only its end needs it.
+    # A Content as JSON, if the crawl reads that. It stays packed, as it is needed only after the crawl.
     content: bytes = b"null"
     # In bytes, if the answer says.
     size: int | None = None
@@ -166,7 +166,7 @@ class FetchNotes:
     redirect_fragment: str | None = None
     # Only for folders and their index pages, to tell whether the two are the same.
     digest: int | None = None
-    # Of its page links as they are written, which a page that is sent for many URLs has on all.
+    # A digest of its page links as written. A page that is served for many URLs has the same on all.
     links_digest: int | None = None
     is_html: bool = False
     has_scripts: bool = False

@@ -25,7 +25,7 @@ from sitemapper.parsing.http.media import names_embedded_file
 
 
 def _any_of(words: str) -> str:
-    """A hyphen in a word stands for any separator, or none."""
+    """Return a regex group that matches any of the words. A hyphen stands for any separator, or none."""
     return f"(?:{'|'.join(words.split()).replace('-', '[ _.-]?')})"
 
 
@@ -98,14 +98,14 @@ _SAYS_CHANGE = re.compile(
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ActionRules:
-    """Without credentials only an unmistakable action is left alone. With them, a likely one is too."""
+    """Recognises action links: only unmistakable ones without credentials, and likely ones too with them."""
 
     has_credentials: bool = False
     allowed: Patterns = ()
     _listed: set[str] = field(default_factory=set)
 
     def vouch_for(self, urls: Iterable[str]) -> None:
-        """What the site's own sitemap lists is a page, at least for a visitor who is not logged in."""
+        """Allow URLs that the site's own sitemap lists, as they are pages. Does nothing with credentials."""
         self._listed.update(() if self.has_credentials else filter(self.acts, urls))
 
     def is_allowed(self, url: str) -> bool:
@@ -126,7 +126,7 @@ class ActionRules:
         return acts and not self.is_allowed(url)
 
     def masked(self, url: str) -> str:
-        """Return a URL of the site without the random values for which it is left alone."""
+        """Return a URL of the site with the tokens masked that mark it as an action."""
         tokens = self._tokens_in(url, self.has_credentials)
         for parameter in tokens if tokens and not self.is_allowed(url) else ():
             url = with_value(url, parameter, MASK)
@@ -136,7 +136,10 @@ class ActionRules:
         return bool(_SAYS_LOGOUT.fullmatch(text))
 
     def text_acts(self, text: str, url: str) -> bool:
-        """Whether a link's text gives it away. "Delete" needs something to delete, or it heads a chapter."""
+        """Whether a link's text marks it as an action. Always false without credentials.
+
+        "Delete" counts only if the URL names something to delete, as it may be a chapter's heading.
+        """
         if not self.has_credentials:
             return False
         path = path_of(url).removeprefix(origin_of(url))
@@ -159,7 +162,7 @@ def _is_file(path: str) -> bool:
 
 
 def _segments(path: str) -> list[tuple[str, str, str]]:
-    """Return each segment without a file's ending, between the one before it and the one after."""
+    """Return (previous, segment, next) for each path segment, in lower case and without the extension."""
     names = [
         each.lstrip("_@") for each in _FILE.sub("", _CAMEL_HUMP.sub("_", path).lower()).split("/") if each
     ]
@@ -205,8 +208,8 @@ def _path_may_act(path: str, has_parameters: bool) -> bool:
             return True
         # /commands/delete/ is a manual's page.
         is_placed = after or place > 1 or not before or _IS_ACCOUNT.fullmatch(before)
-        is_grave = (name == "edit" or _IS_CHANGE.fullmatch(name)) and not path.endswith((".html", ".htm"))
-        if _IS_VERB.fullmatch(name) and (_IDENTIFIER.fullmatch(before) or (is_grave and is_placed)):
+        is_risky = (name == "edit" or _IS_CHANGE.fullmatch(name)) and not path.endswith((".html", ".htm"))
+        if _IS_VERB.fullmatch(name) and (_IDENTIFIER.fullmatch(before) or (is_risky and is_placed)):
             return True
     return _path_acts(path, has_parameters)
 
@@ -215,12 +218,12 @@ def _is_token(parameter: Parameter, is_strict: bool, is_alone: bool) -> bool:
     name, value = parameter.name.lower(), unquote_plus(parameter.value)
     if (TOKEN_NAME.fullmatch(name) or (is_strict and _KEY_NAME.fullmatch(name))) and _RANDOM.fullmatch(value):
         return True
-    # Under any name, unless it is all that could choose the page.
+    # With credentials a token counts under any name, unless it may be what identifies the page.
     return is_strict and not (is_alone or name.endswith("id")) and is_token(parameter.value)
 
 
 def _names_change(parameter: Parameter) -> bool:
-    """`?delete=4` and `?action=delete` do; `?topic=delete` does not."""
+    """Whether a query parameter names an action: `?delete=4` and `?action=delete`, not `?topic=delete`."""
     name, value = parameter.name.lower(), unquote_plus(parameter.value).lower()
     words = [name]
     if _CHOOSES_ACTION.fullmatch(name) or _MAY_CHOOSE_ACTION.fullmatch(name):

@@ -19,11 +19,13 @@ from sitemapper.items import FetchNotes, Resource
 _MIN_BATCH_SIZE, _MAX_BATCH_SIZE = 32, 128
 # Enough that a batch of long pages keeps no other process waiting.
 _BATCHES_PER_PROCESS = 4
+# Batches are sized so that those in flight are replaced about this often in a crawl.
+_BATCH_ROUNDS = 4
 _PAGES_KEPT = 64
 
 
 class FolderCrawl:
-    """Does for the frontier what the spider does, and so gives the same results."""
+    """Drives the frontier as the spider does, and so gives the same results."""
 
     def __init__(self, plan: Plan, run: Run, recording: Recording, max_size: int) -> None:
         assert plan.selection
@@ -62,8 +64,8 @@ class FolderCrawl:
         batches: deque[Callable[[], list[Resource]]] = deque()
         with ReaderPool(self._reader, len(self._seeds)) as readers:
             in_flight = _BATCHES_PER_PROCESS * readers.size
-            # Long enough to be worth sending, and few enough that all processes end together.
-            size = min(max(len(self._seeds) // (4 * in_flight), _MIN_BATCH_SIZE), _MAX_BATCH_SIZE)
+            # Batches are large enough to be worth sending, and small enough that processes end together.
+            size = min(max(len(self._seeds) // (_BATCH_ROUNDS * in_flight), _MIN_BATCH_SIZE), _MAX_BATCH_SIZE)
             frontier.queue.capacity = size * in_flight
             while (released := frontier.release()) or batches:
                 requests = []
@@ -74,7 +76,7 @@ class FolderCrawl:
                         requests.append(self._request_for(pending))
                 for first in range(0, len(requests), size):
                     batches.append(readers.submit(requests[first : first + size]))
-                # In the order of asking, so that the processes' speeds leave no trace.
+                # Results are taken in the order of submission, so that they do not depend on timing.
                 for resource in batches.popleft()() if batches else ():
                     yield from self._settle(resource)
         yield from frontier.leftovers()

@@ -30,13 +30,13 @@ class Frontier:
         self.active = self.queue.active
         self.screening = _screening_for(plan, self.taken)
         self.unqueued = Unqueued(plan, self.screening, self.taken)
-        # The last items are being given out; all of them have been.
+        # Whether `leftovers` has begun, and whether it has yielded its last item.
         self.is_spent = self.is_whole = False
         self._plan = plan
         self._more_starts = more_starts
         self._sitemaps = SitemapFinder(plan, self.taken)
         self._assets = AssetLimits(plan)
-        # They wait for the last page, which may name one of their anchors.
+        # External URLs wait until all pages are read, as any page may name one of their anchors.
         self._external: dict[str, PendingUrl] = {}
         self._next_click: dict[str, PendingUrl] = {}
         self._review: Probing[list[str]] | None = None
@@ -127,18 +127,18 @@ class Frontier:
         return items
 
     def finish(self, url: str) -> None:
-        """Call once the links of a settled URL have been followed."""
+        """Mark a settled URL as no longer active. Call once its links have been followed."""
         self.queue.finish(url)
 
     def release(self) -> list[PendingUrl]:
-        """The URLs that may be requested now."""
+        """Return the URLs that may be requested now."""
         released = self.queue.release(self._open_next_stage)
         for pending in released:
             self.screening.prepare(pending)
         return released
 
     def leftovers(self) -> Iterator[Resource]:
-        """The outcome of everything that was mentioned and never requested. Call when nothing is active."""
+        """Yield an outcome for each URL that was mentioned and never requested. Call when none is active."""
         if self.is_spent:
             return
         self.is_spent = True
@@ -164,7 +164,7 @@ class Frontier:
         self.queue.push(pending)
 
     def _take_listed(self, urls: list[str]) -> None:
-        """Each was asked for by name, so none is held back to see what it is worth."""
+        """Queue the URLs of a list file. They skip screening, as the user asked for each by name."""
         for url in urls:
             if self._plan.policy.refuse(url) in (None, Reason.EXTERNAL):
                 self._take(self.unqueued[url])
@@ -174,7 +174,7 @@ class Frontier:
             self._take(pending)
 
     def _hop(self, source: PendingUrl, chain: tuple[Resource, ...], url: str) -> list[Resource]:
-        """Follow a redirect. Its items are final if the chain ends here."""
+        """Follow a redirect. Return the chain's items if it ends here, and otherwise none."""
         returns_to = next((hop for hop in chain if hop.url == url), None)
         onward = replace(source, url=url, hops=chain, outcome=None, is_settled=False)
         if returns_to and not source.has_cookie and any(hop.notes.sets_cookie for hop in chain):
@@ -204,7 +204,10 @@ class Frontier:
         return list(chain)
 
     def _holds_hop(self, source: PendingUrl, chain: tuple[Resource, ...], url: str) -> bool:
-        """A plain link that redirects to another path with parameters is as good as a link to those."""
+        """Whether screening holds back the target of a redirect.
+
+        A plain link that redirects to another path with query parameters is screened like a link to that.
+        """
         is_plain_link = source.kind is Kind.PAGE and len(chain) == 1 and not has_parameters(source.url)
         if not is_plain_link or self._plan.list_file or source.is_start or chain[0].notes.sets_cookie:
             return False
@@ -219,7 +222,7 @@ class Frontier:
             if self._review or self.screening.has_news:
                 self._continue_review()
             else:
-                self._click()
+                self._go_one_click_deeper()
         if not (self.queue.has_internal or self._review or self.screening.has_news or self._next_click):
             external, self._external = self._external, {}
             self._take_all(pending for pending in external.values() if pending.url not in self.taken)
@@ -290,7 +293,7 @@ class Frontier:
             return self._plan.is_on_host(url) and not matches(url, policy.deny)
         return url == self._plan.landing or (url in policy.scope and not policy.refuse_link(url))
 
-    def _click(self) -> None:
+    def _go_one_click_deeper(self) -> None:
         clicked, self._next_click = self._next_click, {}
         self._depth += 1
         max_depth = self._plan.options.max_depth
@@ -304,7 +307,7 @@ class Frontier:
 def _screening_for(plan: Plan, taken: set[str]) -> Screening:
     if plan.folder:
         return Screening()
-    # Imported late, as a small folder is checked sooner than this.
+    # Imported late, as importing this takes longer than checking a small folder.
     from sitemapper.crawling.screening.web import WebScreening
 
     return WebScreening(plan, taken)

@@ -11,7 +11,12 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from sitemapper.items import Resource
 from sitemapper.model.verdicts import Kind, Reason
 
+# After more links in a row than this, each to a longer URL than the last, a URL is taken for a trap.
 MAX_GROWTH = 32
+# The name in a URL that cannot exist. It is one word, so that a page which repeats it is easy to compare,
+# and it explains itself in a server's log.
+MADE_UP_NAME = "sitemapperprobe"
+_MAX_PROBE_HOPS = 5
 
 
 class Doubt(IntEnum):
@@ -36,7 +41,7 @@ class PendingUrl:
     depth: int = 0
     # The redirects that led here. They are held back, since a cookie may yet change their outcome.
     hops: tuple[Resource, ...] = ()
-    # That of the page that uses it, for a style sheet.
+    # For a style sheet, the encoding of the page that uses it.
     encoding: str = "utf-8"
     # How many files that are no pages, each named by the last, lie between a page and it.
     nesting: int = 0
@@ -48,7 +53,7 @@ class PendingUrl:
     is_external_asset: bool = False
     # It is on another site, and a link names one of its anchors.
     needs_anchors: bool = False
-    # Its 304 has shown that the stored page no longer holds.
+    # Its 304 has shown that the stored page cannot be reused.
     needs_body: bool = False
     # The crawl asks for it to learn how the site answers. It yields no item.
     is_probe: bool = False
@@ -61,7 +66,7 @@ class PendingUrl:
     needs_fingerprint: bool = False
     # None until a page links to it.
     doubt: Doubt | None = None
-    # What is asked for in its place, or it again; queued once this one is finished.
+    # A request that replaces or repeats this one. It is queued once this one is finished.
     retry: "PendingUrl | None" = None
     # Why it was passed over, when its URL alone does not say.
     passed_over: Reason | None = None
@@ -79,11 +84,6 @@ class PendingUrl:
         return self.is_canonical or not (self.kind is Kind.ASSET or self.is_external_asset)
 
 
-# One word, so that a page which repeats it is easy to compare, and one that explains itself in a log.
-MADE_UP_NAME = "sitemapperprobe"
-_MAX_HOPS = 5
-
-
 class Probe(NamedTuple):
     url: str
     # It is sent without the user's credentials and the site's cookies.
@@ -92,12 +92,12 @@ class Probe(NamedTuple):
 
 
 T = TypeVar("T")
-# A URL that the crawl may not request has no outcome.
+# A generator that yields probes and is sent their outcomes. A URL that may not be requested has none.
 Probing: TypeAlias = Generator[list[Probe], dict[str, Resource], T]
 
 
 def ask(url: str) -> Probing[Resource | None]:
-    """Return the URL's own outcome, even if that is a redirect."""
+    """Request a URL and return its own outcome, even if that is a redirect."""
     return (yield [Probe(url)]).get(url)
 
 
@@ -110,7 +110,7 @@ def ask_through_redirects(urls: Iterable[str], **manner: bool) -> Probing[dict[s
     """Return, by URL, its outcome and those of its redirects, as far as they may be followed."""
     chains: dict[str, list[Resource]] = {}
     wanted = {url: url for url in urls}
-    for _ in range(_MAX_HOPS + 1):
+    for _ in range(_MAX_PROBE_HOPS + 1):
         outcomes = yield [Probe(url, **manner) for url in sorted(set(wanted.values()))]
         answered = {url: outcomes[hop] for url, hop in wanted.items() if hop in outcomes}
         for url, outcome in answered.items():

@@ -23,15 +23,18 @@ from sitemapper.options.starts import LocalStart, WebStart, parse_start, site_na
 from sitemapper.options.url_tables import read_url_table
 from sitemapper.parsing.collector import LinkCollector
 
+# The default page limit for a site other than the one that SITEMAPPER_HOME names.
+FOREIGN_MAX_PAGES = 500
+
 
 class ListedUrl(NamedTuple):
     url: str
-    # Where it should end; empty if anywhere will do.
+    # Where its redirects should end; empty if anywhere will do.
     target: str
 
 
-def read_list(path: Path, base: str, policy: Policy) -> tuple[Resource, list[ListedUrl]]:
-    """Read a file of URLs, which then stands in for a page that links to them all."""
+def _read_list(path: Path, base: str, policy: Policy) -> tuple[Resource, list[ListedUrl]]:
+    """Read a file of URLs. Return a resource that links to them all, as a page would, and the rows."""
     resource, links = (
         Resource(LIST_SCHEME + printable(str(path)), Kind.EXTERNAL),
         LinkCollector(base, "utf-8", policy),
@@ -45,12 +48,9 @@ def read_list(path: Path, base: str, policy: Policy) -> tuple[Resource, list[Lis
     ]
 
 
-FOREIGN_MAX_PAGES = 500
-
-
 @dataclass(frozen=True, slots=True)
 class OperatorLimits:
-    """What the person who installed the crawler has settled, as opposed to the one who runs it."""
+    """Limits set by the person who installed the crawler, as opposed to the one who runs it."""
 
     home: str | None = None
     foreign_max_pages: int = FOREIGN_MAX_PAGES
@@ -96,7 +96,7 @@ class Plan:
         self.list_file: Resource | None = None
         self.listed: list[ListedUrl] = []
         if options.urls:
-            self.list_file, self.listed = read_list(options.urls, self.start, self.policy)
+            self.list_file, self.listed = _read_list(options.urls, self.start, self.policy)
             self.chosen = {}
 
     @property
@@ -105,7 +105,7 @@ class Plan:
         return limit if self.own else min(limit, self._limits.foreign_max_pages)
 
     def move_to(self, url: str) -> None:
-        """Follow a redirect of the start, which takes the scope with it."""
+        """Follow a redirect of the start, and move the scope to its target."""
         self.landing = url
         self.policy = replace(self.policy, scope=self._scope_around(url))
         self.own = self._limits.is_home(url) or (
@@ -127,11 +127,11 @@ class Plan:
         return self.preview.to_public(url) if self.preview else url
 
     def served_url(self, url: str) -> str:
-        """Where a request for the URL is sent."""
+        """Return the URL that a request is sent to: the preview's, if there is a preview."""
         return self.preview.to_preview(url) if self.preview else url
 
     def sent_url(self, url: str) -> str:
-        """The served URL, with any secret that was taken out of its path."""
+        """Return the served URL with any secret restored that was taken out of its path."""
         url = self.served_url(url)
         return self.secrets.restore(url) if self.is_start_origin(url) else url
 
@@ -146,7 +146,7 @@ class Plan:
         return headers
 
     def is_start_origin(self, served_url: str) -> bool:
-        """Whether it may get the user's secrets. An upgrade to https on the same host is no other party."""
+        """Whether the URL may get the user's secrets: it has the start's origin, or its host with https."""
         origin = origin_of(self.served_url(self.start))
         return not self.folder and served_url.startswith((f"{origin}/", f"https://{host_of(origin)}/"))
 

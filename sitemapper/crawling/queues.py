@@ -13,10 +13,18 @@ from sitemapper.model.verdicts import Kind, Reason
 
 # Requests handed to Scrapy for each connection: enough to keep it busy while answers are being read.
 _REQUESTS_PER_CONNECTION = 4
+# How many requests to other sites may be active at once.
+_EXTERNAL_PER_HOST, _EXTERNAL_IN_ALL = 4, 64
+# Style sheets import others, and canonical pages name others. No site needs a longer chain of them.
+MAX_NESTING = 20
+# A chain may branch too, so only this many assets are requested beyond the first few steps.
+_MAX_DEEP_ASSETS = 500
+_USUAL_NESTING = 4
+_VERDICTS_KEPT = 20_000
 
 
 class RequestQueue:
-    """Only a few requests exist at once: a million waiting URLs cost far less than a million Requests."""
+    """Releases URLs a few at a time, as a million waiting URLs cost far less than a million Requests."""
 
     def __init__(self, plan: Plan) -> None:
         self.active: dict[str, PendingUrl] = {}
@@ -25,7 +33,7 @@ class RequestQueue:
         self.over_limit: deque[PendingUrl] = deque()
         self._plan = plan
         self._internal: deque[PendingUrl] = deque()
-        self._external = HostQueues(per_host=4, in_all=64)
+        self._external = _HostQueues(per_host=_EXTERNAL_PER_HOST, in_all=_EXTERNAL_IN_ALL)
         self.capacity = plan.options.connections * _REQUESTS_PER_CONNECTION
         self._unfinished = self._active_internal = self._active_pages = self._page_requests = 0
 
@@ -51,7 +59,7 @@ class RequestQueue:
             self._internal.append(pending)
 
     def release(self, refill: Callable[[], None]) -> list[PendingUrl]:
-        """The URLs that may be requested now. *refill* is called whenever no page is queued or active."""
+        """Return the URLs that may be requested now. Call *refill* whenever no page is queued or active."""
         released = []
         while self._active_internal < self.capacity + self.lent and (pending := self._next_internal(refill)):
             self._active_internal += 1
@@ -74,7 +82,10 @@ class RequestQueue:
             self.push(pending.retry)
 
     def refund_page_request(self, pending: PendingUrl) -> None:
-        """A page that robots.txt forbids was never requested, and one that is asked for again counts once."""
+        """Stop counting a page against `max_pages`.
+
+        A page that robots.txt forbids was never requested, and one that is requested again counts once.
+        """
         if pending.kind is not Kind.PAGE:
             return
         self._page_requests -= 1
@@ -97,7 +108,7 @@ class RequestQueue:
             self.over_limit.append(pending)
 
 
-class HostQueues:
+class _HostQueues:
     """URLs by host, handed out so that a slow host holds up no other."""
 
     def __init__(self, per_host: int, in_all: int) -> None:
@@ -110,7 +121,7 @@ class HostQueues:
     def push(self, pending: PendingUrl) -> None:
         host = host_of(pending.url)
         self._waiting.setdefault(host, deque()).append(pending)
-        self._review(host)
+        self._mark_if_ready(host)
 
     def pop(self) -> PendingUrl | None:
         if not self._ready or not self._room:
@@ -120,25 +131,18 @@ class HostQueues:
         pending = self._waiting[host].popleft()
         self._busy[host] += 1
         self._room -= 1
-        self._review(host)
+        self._mark_if_ready(host)
         return pending
 
     def finish(self, pending: PendingUrl) -> None:
         host = host_of(pending.url)
         self._busy[host] -= 1
         self._room += 1
-        self._review(host)
+        self._mark_if_ready(host)
 
-    def _review(self, host: str) -> None:
+    def _mark_if_ready(self, host: str) -> None:
         if self._waiting[host] and self._busy[host] < self._per_host:
             self._ready[host] = None
-
-
-# Style sheets import others, and canonical pages name others. No site needs a longer chain of them.
-MAX_NESTING = 20
-# A chain may branch too, so only this many assets are requested beyond the first few steps.
-_MAX_DEEP_ASSETS = 500
-_USUAL_NESTING = 4
 
 
 class AssetLimits:
@@ -163,9 +167,6 @@ class AssetLimits:
         ):
             pending.passed_over = Reason.TRAP
         return not pending.passed_over
-
-
-_VERDICTS_KEPT = 20_000
 
 
 class LinkFilter:

@@ -34,6 +34,6 @@ class Run:
             self.failures.append(error)
 
     def all_failures(self) -> list[SitemapperError]:
-        """Call once the outputs have been stored."""
+        """Return the failures, plus one for each unwritten output. Call once the outputs are stored."""
         lost = (SitemapperError(f"{name} was not written") for name in sorted(self.outputs.unwritten))
         return [*self.failures, *lost]

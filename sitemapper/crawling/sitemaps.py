@@ -12,7 +12,7 @@ from sitemapper.parsing.http.media import may_be_sitemap
 
 # As many as one index may name.
 MAX_SITEMAPS = 50_000
-# Nobody asked for the comparison, so it reads no more than this.
+# The comparison with the crawl runs without being asked for, so it reads at most this many sitemaps.
 _MAX_COMPARED = 50
 
 
@@ -25,7 +25,7 @@ class SitemapFinder:
         self._count = 0
 
     def home_in_place_of(self, start: Resource) -> PendingUrl | None:
-        """If the start is a sitemap, the map begins at the home page, and the sitemap is read after that."""
+        """Return the home page as the new start if the start is a sitemap, which is then read after it."""
         home = folder_of(start.url) if self._plan.options.scope == "folder" else self._plan.root
         is_file = start.verdict is Verdict.OK and not start.notes.is_html
         if (
@@ -51,7 +51,7 @@ class SitemapFinder:
         return self._new(resource.notes.targets.sitemaps or usual, pending.nesting + 1)
 
     def find_unlinked(self, is_known: Callable[[str], bool]) -> Probing[list[str]]:
-        """Return the pages that no link has led to, of those in the sitemaps that robots.txt names."""
+        """Return the pages that no link has led to, among those in the sitemaps that robots.txt names."""
         plan, options = self._plan, self._plan.options
         is_partial = plan.folder or plan.list_file or options.max_depth is not None
         if is_partial or options.read_sitemaps or self.start or not options.obey_robots:
@@ -70,7 +70,10 @@ class SitemapFinder:
         return sorted(url for url in unknown if url in plan.policy.scope and not plan.policy.refuse_link(url))
 
     def _new(self, urls: list[str], nesting: int) -> Iterator[PendingUrl]:
-        """They serve the whole host, so a narrower scope does not exclude them; other hosts' are not read."""
+        """Yield the sitemaps on this host that are not yet taken, within the limits.
+
+        A sitemap serves the whole host, so a narrower scope does not exclude it.
+        """
         for url in urls if nesting <= MAX_NESTING else ():
             if url not in self._taken and self._plan.is_on_host(url) and self._count < MAX_SITEMAPS:
                 self._count += 1

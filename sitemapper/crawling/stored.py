@@ -12,8 +12,8 @@ from sitemapper.parsing.http.media import HTML_TYPES
 from sitemapper.parsing.responses import NOT_MODIFIED
 from sitemapper.store.database import CrawlDatabase
 
-# These, like all that is unverified, may be the very trouble that made somebody stop the crawl.
-_PASSING = {
+# Like unverified URLs, these are fetched again: they may be the trouble that made somebody stop the crawl.
+_TRANSIENT_REASONS = {
     Reason.REFUSED,
     Reason.NO_SUCH_HOST,
     Reason.BAD_CERTIFICATE,
@@ -23,9 +23,10 @@ _PASSING = {
 
 
 class StoredResults:
-    """A resumed crawl walks the site from its start again, with the stored outcomes for answers.
+    """Answers requests from the database.
 
-    So what is left to fetch is just what is linked and has no outcome, and no queue is ever saved.
+    A resumed crawl walks the site from its start again, with the stored outcomes for answers. So what is
+    left to fetch is just what is linked and has no outcome, and no queue is ever saved.
     """
 
     def __init__(self, plan: Plan, database: CrawlDatabase) -> None:
@@ -36,13 +37,13 @@ class StoredResults:
         self._probes = database.probes()
 
     def recall(self, pending: PendingUrl) -> Resource | None:
-        """The URL's outcome, if no request is needed."""
+        """Return the URL's stored outcome, or None if it must be requested."""
         if pending.is_probe:
             stored = None if pending.is_repeat else self._probes.pop(pending.url, None)
-            return stored if stored and _still_holds(stored, pending) else None
+            return stored if stored and _is_reusable(stored, pending) else None
         if pending.url in self._database.unclaimed:
             stored = self._database.resource(pending.url)
-            if stored and _still_holds(stored, pending) and not self._may_be_refusal(stored, pending):
+            if stored and _is_reusable(stored, pending) and not self._may_be_refusal(stored, pending):
                 self.resumed += 1
                 stored.notes.is_stored = True
                 return stored
@@ -54,7 +55,7 @@ class StoredResults:
         return None
 
     def conditions(self, pending: PendingUrl) -> dict[str, str]:
-        """Headers that let the server answer 304 if nothing has changed."""
+        """Return the headers that let the server answer 304 if nothing has changed."""
         if (
             not self._earlier
             or pending.kind is Kind.EXTERNAL
@@ -70,13 +71,13 @@ class StoredResults:
         return {name: value for name, value in headers.items() if value and value.isprintable()}
 
     def fill_in(self, resource: Resource, pending: PendingUrl) -> Resource:
-        """The earlier outcome in place of a 304, with its new headers (RFC 9111, 4.3.4)."""
+        """Return the earlier outcome in place of a 304, updated with its new headers (RFC 9111, 4.3.4)."""
         if resource.status != NOT_MODIFIED or not self._earlier or not self.conditions(pending):
             return resource
         earlier = self._earlier.resource(pending.url)
         assert earlier
         new, kept = resource.notes, earlier.notes
-        # One that is missing may have been taken away, or only left out.
+        # A header that the 304 lacks may have been removed or only left out, so the page is fetched again.
         if new.directives != kept.directives or _lacks_fingerprint(earlier, pending):
             pending.retry = replace(pending, needs_body=True, outcome=None)
             return resource
@@ -88,7 +89,7 @@ class StoredResults:
         return earlier
 
     def _may_be_refusal(self, stored: Resource, pending: PendingUrl) -> bool:
-        """A site that has ended a session may send its login form, or a redirect to it."""
+        """Whether the outcome may come from an ended session: a login form, a redirect or a 404."""
         asks_password = bool(stored.notes.controls and stored.notes.controls.asks_password)
         leads_away = stored.reason is Reason.TEMPORARY and not _may_have_acted(stored, pending)
         return self._plan.has_credentials and (
@@ -97,7 +98,7 @@ class StoredResults:
 
     def _earlier_outcome(self, pending: PendingUrl) -> Resource | None:
         earlier = self._earlier.resource(pending.url) if self._earlier else None
-        return earlier if earlier and _still_holds(earlier, pending) else None
+        return earlier if earlier and _is_reusable(earlier, pending) else None
 
 
 def _may_have_acted(stored: Resource, pending: PendingUrl) -> bool:
@@ -111,13 +112,13 @@ def _lacks_fingerprint(stored: Resource, pending: PendingUrl) -> bool:
     return is_page and pending.needs_fingerprint and not stored.notes.fingerprint
 
 
-def _still_holds(stored: Resource, pending: PendingUrl) -> bool:
+def _is_reusable(stored: Resource, pending: PendingUrl) -> bool:
     if _may_have_acted(stored, pending):
         return True
     # Cookies are not kept, so the answers that began a session must come again.
     if stored.notes.needed_cookie or (stored.notes.sets_cookie and (pending.is_start or stored.redirect_to)):
         return False
-    # Earlier formats did not keep what pages are compared by.
+    # Earlier database formats did not keep the controls and fingerprints that pages are compared by.
     if (stored.notes.is_html and not stored.notes.controls) or _lacks_fingerprint(stored, pending):
         return False
     if pending.needs_anchors and stored.content_type in HTML_TYPES and not stored.notes.is_html:
@@ -127,5 +128,5 @@ def _still_holds(stored: Resource, pending: PendingUrl) -> bool:
         and stored.verdict not in (Verdict.SKIPPED, Verdict.UNVERIFIED)
         and not stored.notes.targets.failed_load
         and stored.reason is not Reason.REPLACED
-        and stored.reason not in _PASSING
+        and stored.reason not in _TRANSIENT_REASONS
     )

@@ -1,4 +1,4 @@
-"""The URLs that the site has mentioned and the crawl has not queued."""
+"""The URLs that the site has mentioned and the crawl has not queued, such as those outside its base path."""
 
 from collections.abc import Container, Iterator
 from itertools import filterfalse
@@ -12,9 +12,15 @@ from sitemapper.items import Resource
 from sitemapper.model.urls import WEB, Scope, meant_url, origin_of, with_prefix
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
+# A URL with one of these doubts is never requested.
+REFUSALS = {Doubt.ACTION: Reason.ACTION, Doubt.LOOP: Reason.TRAP}
+
 
 class OutsideBasePath:
-    """Each waits until the site is done, and is then tried with the prefix that it may have lost."""
+    """URLs on the site's host that lie outside its base path.
+
+    Each waits until the site is done, and is then tried with the prefix that it may have lost.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.waiting: dict[str, PendingUrl] = {}
@@ -41,17 +47,17 @@ class OutsideBasePath:
         return True
 
     def judge(self) -> Probing[list[PendingUrl]]:
-        """Give each its reason, and return those that only a request can settle."""
+        """Probe the waiting URLs with the prefix and set their reasons. Return those that need a request."""
         waiting, self.waiting, options = self.waiting, {}, self._plan.options
         prefixed_urls = {
             url: with_prefix(url, self._base)
             for url, pending in waiting.items()
             if pending.kind is not Kind.ASSET or options.check_assets
         }
-        # A preview server may answer every address with its home page.
-        made_up = [self._base + MADE_UP_NAME] if self._plan.preview else []
-        chains = yield from ask_through_redirects([*prefixed_urls.values(), *made_up])
-        answers_all = any(_works(chains.get(url)) for url in made_up)
+        # A preview server may answer every URL with its home page.
+        cannot_exist = [self._base + MADE_UP_NAME] if self._plan.preview else []
+        chains = yield from ask_through_redirects([*prefixed_urls.values(), *cannot_exist])
+        answers_all = any(_works(chains.get(url)) for url in cannot_exist)
         for url, prefixed in prefixed_urls.items():
             if _works(chains.get(prefixed)) and not answers_all:
                 waiting[url].passed_over = Reason.MISSING_PREFIX
@@ -64,12 +70,8 @@ def _works(chain: list[Resource] | None) -> bool:
     return bool(chain and chain[-1].verdict is Verdict.OK)
 
 
-# A URL with one of these doubts is never requested.
-REFUSALS = {Doubt.ACTION: Reason.ACTION, Doubt.LOOP: Reason.TRAP}
-
-
 class Unqueued(dict[str, PendingUrl]):
-    """Each gets its reason only at the end, since a later link may still bring it in."""
+    """The unqueued URLs. Each gets its reason only at the end, since a later link may still queue it."""
 
     def __init__(self, plan: Plan, screening: Screening, taken: Container[str]) -> None:
         self.outside_base_path = OutsideBasePath(plan)
@@ -79,7 +81,7 @@ class Unqueued(dict[str, PendingUrl]):
         self._new_assets: list[PendingUrl] = []
 
     def add(self, url: str, kind: Kind, source: PendingUrl | None = None) -> PendingUrl:
-        """Of all the pages that mention a URL, the nearest to the start is its referrer."""
+        """Record a mention of a URL and return its entry. Its referrer is the page nearest to the start."""
         pending = self.get(url)
         growth = source.growth + 1 if source and len(url) > len(source.url) else 0
         nesting = source.nesting + 1 if source and source.kind is Kind.ASSET else 0

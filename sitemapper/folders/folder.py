@@ -26,6 +26,8 @@ Entry = os.DirEntry[str]
 
 # What the URL standard leaves unescaped in a path.
 _PATH_SAFE = "/!$&'()*+,;=:@[]"
+_LISTINGS_KEPT = 4096
+_DIRECTORY = "inode/directory"
 
 
 class File(NamedTuple):
@@ -50,7 +52,9 @@ class Failure(NamedTuple):
 def file_url(folder: PurePath) -> str:
     path = _quote(folder.as_posix()).rstrip("/")
     # On Windows, a path begins with a drive or with a server's name.
-    return f"file:{path}/" if folder.drive.startswith("\\\\") else f"file://{'/' * bool(folder.drive)}{path}/"
+    if folder.drive.startswith("\\\\"):
+        return f"file:{path}/"
+    return f"file:///{path}/" if folder.drive else f"file://{path}/"
 
 
 def _quote(path: str) -> str:
@@ -67,7 +71,7 @@ class LocalFolder(ABC):
         self._prefix = os.path.join(root, "")
 
     def __getstate__(self) -> dict[str, object]:
-        """A reader process makes its own listings."""
+        """Return the state without the cached listings, as a reader process makes its own."""
         return {name: value for name, value in vars(self).items() if name != "_listing"}
 
     @abstractmethod
@@ -77,7 +81,10 @@ class LocalFolder(ABC):
         return self.url + _quote(str(path).removeprefix(self._prefix).replace(os.sep, "/"))
 
     def files(self, top: Path, skips: Callable[[Entry], bool] | None = None) -> Iterator[str]:
-        """A symlinked folder is entered unless it leads back up or lies in another: that may never end."""
+        """Yield the paths of the files below *top*.
+
+        A symlinked folder is entered unless it leads back up or lies in another, as that may never end.
+        """
         folders = [(str(top), False)]
         for folder, is_linked in folders:
             for _, entry in sorted(self._listing(folder).items()):
@@ -95,16 +102,19 @@ class LocalFolder(ABC):
 
     @cached_property
     def _listing(self) -> Callable[[str], dict[str, Entry]]:
-        return lru_cache(maxsize=4096)(_listing)
+        return lru_cache(maxsize=_LISTINGS_KEPT)(_listing)
 
     def _names_in(self, address: str) -> list[str]:
-        """The segments of an address in the folder. The last is empty if it ends with a slash."""
+        """Return the URL's path segments below the folder. The last is empty if it ends with a slash."""
         inside = self.scope.pattern.match(address)
         assert inside
         return [os.fsdecode(unquote_to_bytes(part)) for part in address[inside.end() :].split("/")]
 
     def _find(self, names: Iterable[str]) -> str | Failure:
-        """Names come from listings, so letter case counts on any file system and `..` leads nowhere."""
+        """Return the path that the names lead to from the root, or a Failure.
+
+        Names are looked up in listings, so letter case counts on any file system and `..` leads nowhere.
+        """
         path = str(self.root)
         for name in filter(None, names):
             entry = self._listing(path).get(name)
@@ -130,9 +140,6 @@ def _listing(folder: str) -> dict[str, Entry]:
         raise
 
 
-DIRECTORY = "inode/directory"
-
-
 class Repository(LocalFolder):
     def look_up(self, url: str) -> File | Failure:
         address, _, query = normalise(url).partition("?")
@@ -142,7 +149,7 @@ class Repository(LocalFolder):
         if os.path.isdir(found):
             if readme := self.readme_of(found):
                 return File(readme, self.url_of(readme), MARKDOWN)
-            return File(found, self.url_of(os.path.join(found, "")), DIRECTORY)
+            return File(found, self.url_of(os.path.join(found, "")), _DIRECTORY)
         if address.endswith("/") or not os.path.isfile(found):
             return Failure()
         if is_markdown(found):
@@ -153,7 +160,7 @@ class Repository(LocalFolder):
         return File(found, self.url_of(found), "text/plain" if not media or media in HTML_TYPES else media)
 
     def readme_of(self, folder: str) -> str | None:
-        """The file that is shown below a folder's listing."""
+        """Return the path of the README that a forge shows below the folder's listing, if there is one."""
         entries = (entry for name, entry in sorted(self._listing(folder).items()) if is_markdown(name))
         readmes = (entry for entry in entries if os.path.splitext(entry.name)[0].lower() == "readme")
         return next((entry.path for entry in readmes if self._stays_inside(entry) and entry.is_file()), None)
@@ -167,7 +174,10 @@ class FileResponse(NamedTuple):
 
 
 def answer(folder: LocalFolder, url: str, kind: Kind | None, max_size: int) -> FileResponse | Failure:
-    """Without a *kind*, a file is read whatever its type. A *max_size* of 0 is no limit."""
+    """Return the folder's response to a request for the URL.
+
+    Without a *kind*, a file is read whatever its type. A *max_size* of 0 is no limit.
+    """
     try:
         match found := folder.look_up(url):
             case Failure():
@@ -176,8 +186,8 @@ def answer(folder: LocalFolder, url: str, kind: Kind | None, max_size: int) -> F
                 return FileResponse(status, {"location": target})
             case File() if found.url != url:
                 return FileResponse(ALIAS_STATUS, {"location": found.url})
-            case File() if found.media == DIRECTORY:
-                return FileResponse(200, {"content-type": DIRECTORY})
+            case File() if found.media == _DIRECTORY:
+                return FileResponse(200, {"content-type": _DIRECTORY})
             case File():
                 return _read(found, kind, max_size)
     except OSError as error:

@@ -17,10 +17,12 @@ from sitemapper.model.policy import Policy
 from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.responses import RawResponse, parse_response
 
-# Fewer pages are read in the time that processes take to start.
-_WORTH_PROCESSES = 100
+# With fewer pages, reading them takes less time than starting processes.
+_MIN_PAGES_FOR_PROCESSES = 100
 # The one process that records what they read cannot keep up with more.
 _MAX_PROCESSES = 8
+# Reading makes millions of short-lived tuples and no cycles, so garbage is seldom collected.
+_GC_THRESHOLD = 100_000
 
 
 class FileRequest(NamedTuple):
@@ -49,11 +51,11 @@ class FileReader:
 class ReaderPool:
     def __init__(self, reader: FileReader, page_count: int) -> None:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        self.size = min(cores, _MAX_PROCESSES) if page_count >= _WORTH_PROCESSES else 1
+        self.size = min(cores, _MAX_PROCESSES) if page_count >= _MIN_PAGES_FOR_PROCESSES else 1
         self._reader = reader
         self._executor = None
         if self.size > 1:
-            # Imported late, as a small folder is read sooner than these.
+            # Imported late, as importing these takes longer than reading a small folder.
             from concurrent.futures import ProcessPoolExecutor
             from multiprocessing import get_context
 
@@ -73,7 +75,7 @@ class ReaderPool:
                 raise SitemapperError("a process that read files was killed; no output was replaced")
 
     def submit(self, requests: list[FileRequest]) -> Callable[[], list[Resource]]:
-        """Return a function that waits for their outcomes."""
+        """Submit the requests, and return a function that waits for their outcomes."""
         if self._executor:
             return self._executor.submit(_read_in_process, requests).result
         return partial(_read_all, self._reader, requests)
@@ -86,13 +88,12 @@ def _start_process(reader: FileReader) -> None:
     global _reader_of_process
     _reader_of_process = reader
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Reading makes millions of short-lived tuples and no cycles.
-    gc.set_threshold(100_000)
+    gc.set_threshold(_GC_THRESHOLD)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 def _end_with_parent() -> None:
-    """An executor's processes would outlive a parent that is killed."""
+    """Exit when the parent process ends. An executor's processes would outlive one that is killed."""
     from multiprocessing import parent_process
 
     if parent := parent_process():

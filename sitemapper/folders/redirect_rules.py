@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, unquote
 
 from sitemapper.model.urls import WEB, origin_of
 
-# Neither a scheme nor a port is one.
+# A placeholder such as :splat. The colon of a scheme or a port does not match.
 PLACEHOLDER = re.compile(r":([A-Za-z_]\w*)", re.ASCII)
 _WILDCARD = re.compile(r"(\*|(?<=/):[A-Za-z_]\w*)", re.ASCII)
 _RULE = re.compile(
@@ -43,17 +43,21 @@ class Rule:
 
     @property
     def names(self) -> set[str]:
-        """Those of its placeholders."""
+        """The names of its placeholders."""
         parts = (*_WILDCARD.findall(self.path), *self.parameters.values())
         return {"splat" if part == "*" else part[1:] for part in parts if part.startswith((":", "*"))}
 
     def target_for(self, path: str, query: Mapping[str, str]) -> str | None:
-        """Where it sends a decoded path, if it matches. A last slash makes no difference to that."""
+        """Return the target for a decoded path, or None if the rule does not match.
+
+        A trailing slash makes no difference to the match.
+        """
         values = self._match(path.rstrip("/"))
         if values is None:
             return None
-        if values.get("splat") and path.endswith("/") and self.path.endswith("*"):
-            values["splat"] += "/" * self.target.endswith(":splat")
+        passes_splat_on = self.path.endswith("*") and self.target.endswith(":splat")
+        if passes_splat_on and values.get("splat") and path.endswith("/"):
+            values["splat"] += "/"
         for name, wanted in self.parameters.items():
             if name not in query or not (wanted.startswith(":") or wanted == query[name]):
                 return None
@@ -62,7 +66,7 @@ class Rule:
         return PLACEHOLDER.sub(lambda each: escaped.get(each[1], each[0]), self.target)
 
     def _match(self, path: str) -> dict[str, str] | None:
-        # `/news/*` takes in `/news` too.
+        # `/news/*` matches `/news` too.
         found = self._pattern.fullmatch(path) or self._pattern.fullmatch(f"{path}/")
         names = ("splat" if part == "*" else part[1:] for part in _WILDCARD.findall(self.path))
         return found and dict(zip(names, found.groups(), strict=True))
@@ -76,7 +80,7 @@ class Rule:
 
 
 class RedirectRules:
-    """The first rule that matches decides. Rules for another origin than *origin* are never used."""
+    """The file's rules. The first match decides; rules for another origin than *origin* are never used."""
 
     def __init__(self, text: str, origin: str) -> None:
         self.rules: list[Rule] = []
@@ -97,7 +101,7 @@ class RedirectRules:
                 (self._patterns if is_pattern else self._plain.setdefault(rule.path, [])).append(rule)
 
     def matching(self, path: str, query: str) -> Iterator[tuple[Rule, str]]:
-        """The rules that match a URL's path and query, in order, each with its target filled in."""
+        """Yield the rules that match a URL's path and query, in order, each with its target filled in."""
         path, parameters = unquote(path), dict(parse_qsl(query, keep_blank_values=True))
         for rule in sorted([*self._plain.get(path.rstrip("/"), ()), *self._patterns], key=attrgetter("line")):
             if target := rule.target_for(path, parameters):

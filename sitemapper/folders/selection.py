@@ -64,7 +64,7 @@ def select(start: LocalStart, options: Options) -> Selection:
 
 
 def _own_files(start: LocalStart, folder: LocalFolder) -> Iterator[str]:
-    """A file that is named counts even if it is ignored."""
+    """Yield the start's files that git does not ignore, and those that are named even if it does."""
     for top, files in start.parts:
         ignored = IgnoredFiles(top)
         if files is None:
@@ -94,7 +94,7 @@ def _select_pages(host: StaticHost, start: LocalStart, options: Options) -> Sele
         seeds,
         seeds[0] if len(seeds) == 1 and not is_whole else host.url,
         is_whole,
-        # Only a guess at the root may be climbed out of.
+        # Links may climb out of the root only if the root was guessed.
         None if options.base_url else Mount(host.url, is_certain=is_whole or bool(options.root)),
         index_files={url: name for url, name in indexes if name != INDEX},
     )

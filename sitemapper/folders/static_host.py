@@ -19,8 +19,9 @@ from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.http.media import media_type_of_file
 
 INDEX = "index.html"
-RULES_FILE = "_redirects"
+_RULES_FILE = "_redirects"
 _MAX_RULES_SIZE = 10_000_000
+_MAX_RULE_SHOWN = 200
 
 
 class StaticHost(LocalFolder):
@@ -35,7 +36,7 @@ class StaticHost(LocalFolder):
 
     @cached_property
     def redirects(self) -> RedirectRules | None:
-        path = self._find([RULES_FILE])
+        path = self._find([_RULES_FILE])
         if isinstance(path, Failure) or not os.path.isfile(path):
             return None
         if os.path.getsize(path) > _MAX_RULES_SIZE:
@@ -47,7 +48,7 @@ class StaticHost(LocalFolder):
         return url[: url.rfind("/") + 1] if self.is_index(str(path)) else url
 
     def remember(self, paths: Mapping[str, str]) -> None:
-        """By URL, files that a walk of the folder has found, and that need not be looked for again."""
+        """Keep the paths, by URL, that a walk of the folder has found, to save looking them up again."""
         self._found = paths
 
     def is_index(self, path: str) -> bool:
@@ -87,11 +88,11 @@ class StaticHost(LocalFolder):
         return self._mount.from_stand_in(resolve(target, base) or target)
 
     def _follow(self, rule: Rule, target: str) -> File | Moved | Failure:
-        where = f"by line {rule.line} of {RULES_FILE}"
+        where = f"by line {rule.line} of {_RULES_FILE}"
         if rule.status // 100 == 3:
             return Moved(target, rule.status)
         if reason := judge_status(rule.status):
-            return Failure(reason, where * (rule.path != "/*"), rule.status)
+            return Failure(reason, "" if rule.path == "/*" else where, rule.status)
         if target not in self.scope or HOST_FUNCTIONS in target:
             # The host passes the request on, and only that server or program knows the answer.
             return Moved(target, 307)
@@ -104,7 +105,7 @@ class StaticHost(LocalFolder):
         return found
 
     def _catches_all(self, rule: Rule) -> bool:
-        """A single-page application's scripts decide what exists."""
+        """Whether the rule rewrites every URL to one page, whose scripts then decide what exists."""
         everything = f"{self._public.removeprefix(origin_of(self._public))}*"
         return rule.path in ("/*", everything) and ":splat" not in rule.target
 
@@ -135,13 +136,10 @@ class StaticHost(LocalFolder):
         return File(found, self.url_of(found), media_type_of_file(found))
 
 
-_MAX_SHOWN = 200
-
-
 def read_rule_targets(host: StaticHost, policy: Policy) -> Resource | None:
     if not host.redirects:
         return None
-    resource = Resource(host.url + RULES_FILE, Kind.ASSET, status=200, content_type="text/plain")
+    resource = Resource(host.url + _RULES_FILE, Kind.ASSET, status=200, content_type="text/plain")
     links = LinkCollector(host.url, "utf-8", policy)
     for rule in host.redirects.rules:
         href = _certain_target(rule, host, links)
@@ -151,13 +149,16 @@ def read_rule_targets(host: StaticHost, policy: Policy) -> Resource | None:
         elif href:
             links.add_asset(href, rule.source, "redirect", rule.line)
     for line, words in host.redirects.faults.items():
-        links.add_faulty(f'malformed rule "{one_line(words)[:_MAX_SHOWN]}"', "", "redirect", line)
+        links.add_faulty(f'malformed rule "{one_line(words)[:_MAX_RULE_SHOWN]}"', "", "redirect", line)
     links.pack(resource.notes)
     return resource
 
 
 def _certain_target(rule: Rule, host: StaticHost, links: LinkCollector) -> str | None:
-    """Of a target with placeholders, only the folder before them can be known to be missing."""
+    """Return the part of a rule's target that can be checked, if any.
+
+    Of a target with placeholders, only the folder before them can be known to be missing.
+    """
     if not rule.target.startswith(("/", *WEB)) and rule.names:
         return None
     starts = (each.start() for each in PLACEHOLDER.finditer(rule.target) if each[1] in rule.names)

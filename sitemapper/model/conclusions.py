@@ -8,6 +8,9 @@ from sitemapper.model.fingerprint import Spot
 from sitemapper.model.text import counted, printable
 from sitemapper.model.verdicts import Reason
 
+# How much of a family's pattern a message shows.
+_MAX_PATTERN_SHOWN = 200
+
 
 class Effect(StrEnum):
     """What a query parameter does."""
@@ -36,7 +39,7 @@ class Variant:
 
 @dataclass(slots=True)
 class Unfetched:
-    """The URLs of one family that the crawl did without."""
+    """The URLs of one family that the crawl did not fetch."""
 
     like: str
     urls: int
@@ -53,7 +56,8 @@ class Unfetched:
         else:
             why = "they combine parameters that showed nothing new"
         verb = "was" if self.urls == 1 else "were"
-        return f"{counted(self.urls, 'URL')} like `{printable(self.like[:200])}` {verb} not fetched; {why}"
+        like = printable(self.like[:_MAX_PATTERN_SHOWN])
+        return f"{counted(self.urls, 'URL')} like `{like}` {verb} not fetched; {why}"
 
 
 @dataclass(slots=True)
@@ -68,11 +72,11 @@ class Conclusions:
     arguments: list[ParameterEffect] = field(default_factory=list)
     # By URL, what later answers showed of one that was fetched: it was an error page, or the site was down.
     corrections: dict[str, Reason] = field(default_factory=dict)
-    # They redirect to a real page, just as URLs that cannot exist do.
+    # URLs that redirect to a real page, just as URLs that cannot exist do.
     fallbacks: list[str] = field(default_factory=list)
     # A page that let the crawl in at first, and later did not.
     login_lost_at: str | None = None
-    # The site's own sitemap lists them, and no link led to them.
+    # URLs that the site's own sitemap lists and no link led to.
     unlinked: list[str] = field(default_factory=list)
 
     @classmethod

@@ -8,11 +8,11 @@ from sitemapper.model.regions import Region
 
 
 class MarkupKind(StrEnum):
-    # Each that the page names, in tags and headers.
+    # Every canonical URL that the page names, in tags and headers.
     CANONICAL = "canonical"
     # The detail is the language code.
     ALTERNATE = "alternate"
-    # Only those in the content.
+    # Only images in the content.
     IMAGE = "image"
     IMAGE_WITHOUT_ALT = "image-without-alt"
     LINK_WITHOUT_TEXT = "link-without-text"
@@ -37,9 +37,9 @@ class Content:
     description: str = ""
     # None if it has no h1. One that holds only a picture may have no text.
     h1: str | None = None
-    # Of the content region, a line for each text node. A long one lacks its middle.
+    # The content region's text, a line for each text node. The middle of a long text is left out.
     text: str = ""
     words: int = 0
-    # Of the whole text.
+    # A digest of the whole text.
     digest: int = 0
     markup: list[MarkupFact] = field(default_factory=list)

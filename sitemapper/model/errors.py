@@ -33,7 +33,7 @@ class UsageError(SitemapperError):
 
 
 class BadValue(UsageError):
-    """*source* is an option, or else a setting or whatever the value came from."""
+    """An invalid value. *source* is its option, or else a setting or whatever the value came from."""
 
     def __init__(self, source: str, problem: str) -> None:
         option = source if source.isidentifier() and source.islower() else None

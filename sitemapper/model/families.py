@@ -16,19 +16,22 @@ _URLS_KEPT = 10_000
 
 
 def from_root(url: str) -> str:
-    """The path and query of a web URL."""
+    """Return the path and query of a web URL."""
     return url[url.find("/", len("https://")) :]
 
 
 @lru_cache(_URLS_KEPT)
 def shape_of(url: str) -> str:
-    """The path and query, with 0 for each number and a mark for each token."""
+    """Return the path and query, with 0 for each number and a mark for each token."""
     return NUMBER.sub("0", _LONG_WORD.sub(_mask_token, from_root(url)))
 
 
 @lru_cache(_URLS_KEPT)
 def series_of(url: str) -> str | None:
-    """What a series' URLs share. A calendar's days and months are one series, as are a session's pages."""
+    """Return the key that the URLs of a series share, or None if the URL has no number.
+
+    A calendar's days and months are one series, as are a session's pages.
+    """
     place = from_root(url)
     if not NUMBER.search(place):
         return None
@@ -53,7 +56,7 @@ class _Outline(NamedTuple):
 
 
 def describe(urls: Collection[str]) -> str:
-    """Return a path such as `/shop/*?colour=…&sort=up`."""
+    """Return a readable pattern for the URLs, such as `/shop/*?colour=…&sort=up`."""
     head, tail, parameters = _outline(urls)
     segments = head if tail is None else [*head, "**", *tail]
     path = "/".join("*" if each is None else each for each in segments)

@@ -11,6 +11,10 @@ _WITH_DIGIT = re.compile(r"(?<![A-Za-z\d_-])[A-Za-z_-]*+\d[A-Za-z\d_-]*")
 TIME = re.compile(r"\d:\d\d")
 # The place of a page's title.
 TITLE = 0
+# How much of a neighbouring block's text identifies a spot.
+_NEIGHBOUR_LENGTH = 100
+# The first character of a Spot's text, which says what the spot covers.
+_ALL, _SHAPE, _AFTER, _BEFORE, LINKS = "*=<>@"
 
 
 def digest_of(*parts: str | bytes) -> int:
@@ -77,7 +81,6 @@ class Controls:
 
 # A place, and what is meant there: all blocks, those of one shape, those beside one text, or the links.
 Spot = tuple[int, str]
-_ALL, _SHAPE, _AFTER, _BEFORE, LINKS = "*=<>@"
 
 
 @dataclass(slots=True)
@@ -89,7 +92,10 @@ class Noise:
     steady: dict[str, set[Spot]] = field(default_factory=dict)
 
     def learn(self, first: Fingerprint, second: Fingerprint, family: str = "") -> None:
-        """Compare two answers for one URL. If their titles differ, they are two pages but for numbers."""
+        """Learn which spots change by themselves from two answers for one URL.
+
+        If their titles or headings differ they are two pages, and only the numbers that changed are learned.
+        """
         kept = {*first.blocks} & {*second.blocks}
         shapes = [{(each.place, each.shape) for each in page.blocks} for page in (first, second)]
         counters = shapes[0] & shapes[1] - {(each.place, each.shape) for each in kept}
@@ -128,5 +134,5 @@ class Noise:
 def _spots_around(blocks: list[Block], at: int) -> Iterator[Spot]:
     place = blocks[at].place
     yield place, _ALL
-    yield place, _AFTER + (blocks[at - 1].text[:100] if at else "")
-    yield place, _BEFORE + (blocks[at + 1].text[:100] if at + 1 < len(blocks) else "")
+    yield place, _AFTER + (blocks[at - 1].text[:_NEIGHBOUR_LENGTH] if at else "")
+    yield place, _BEFORE + (blocks[at + 1].text[:_NEIGHBOUR_LENGTH] if at + 1 < len(blocks) else "")

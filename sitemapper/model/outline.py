@@ -5,7 +5,7 @@ from enum import IntFlag, auto
 
 from sitemapper.model.regions import LANDMARKS, Region
 
-# As a run's owner: it is nested under no page, or under the page that holds it.
+# Special owners of a run: it is nested under no page, or under the page that holds it.
 TOP = -1
 SELF = -2
 

@@ -1,4 +1,4 @@
-"""The arguments of a URL: the pairs of its query, and those after a `;` in its path."""
+"""The query parameters of a URL, including those after a `;` in its path, and the random tokens in them."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -25,6 +25,9 @@ PROGRAM = re.compile(r"\.(?:php\d?|aspx?|ashx|js[pf]|xhtml|do|action|cgi|pl|py|r
 MASK = "***"
 # Beyond this, only one parameter at a time and all at once are taken away.
 _MAX_COMBINED = 5
+# A long value is a token if it changes between letters and digits at least this often.
+_MIN_TOKEN_ALTERNATIONS = 4
+_ADDRESSES_KEPT = 20_000
 
 
 class Parameter(NamedTuple):
@@ -33,7 +36,10 @@ class Parameter(NamedTuple):
 
     @property
     def name(self) -> str:
-        """`filter[0]` and `filter[1]` have one name, and so have `?article1` and `?article2`."""
+        """Its name, with N for numbers in an index or in a parameter that has no value.
+
+        So `filter[0]` and `filter[1]` have one name, and so have `?article1` and `?article2`.
+        """
         name = self.text.partition("=")[0].replace("%5B", "[").replace("%5D", "]")
         return _DIGITS.sub("N", name) if "[" in name or "=" not in self.text else name
 
@@ -57,7 +63,7 @@ class Address(NamedTuple):
     names: tuple[str, ...]
 
     def shorter(self) -> Iterator["Address"]:
-        """Yield the same with fewer parameters, from the nearest."""
+        """Yield this address with fewer parameters, from the most parameters to the fewest."""
         count = len(self.parts)
         most = count if count < len(self.names) else count - 1
         for size in range(most, -1, -1) if count <= _MAX_COMBINED else (count - 1, 0):
@@ -69,11 +75,11 @@ _NO_PARTS = frozenset[Parameter]()
 
 
 def address_of(url: str, kept: tuple[str, ...] = ()) -> Address:
-    """Take a URL apart. *kept* has the patterns of names that count as part of the path."""
+    """Split a URL into an Address. *kept* has the patterns of names that count as part of the path."""
     return _split_address(url, kept) if "?" in url or ";" in url else Address(url, _NO_PARTS, ())
 
 
-@lru_cache(20_000)
+@lru_cache(_ADDRESSES_KEPT)
 def _split_address(url: str, kept: tuple[str, ...]) -> Address:
     parts = [each for each in parameters_of(url) if not is_named(each.name, kept)]
     return _address(without(url, parts.__contains__), parts)
@@ -104,13 +110,13 @@ def names_of(url: str) -> frozenset[str]:
 
 
 def path_of(url: str) -> str:
-    """The URL without any parameter."""
+    """Return the URL without any parameter."""
     path = url.partition("?")[0]
     return _PATH_PARAMETER.sub("", path) if ";" in path else path
 
 
 def without(url: str, is_unwanted: Callable[[Parameter], bool]) -> str:
-    """The URL without some arguments. The others keep their order and spelling."""
+    """Return the URL without the unwanted query parameters. The others keep their order and spelling."""
     if not any(map(is_unwanted, parameters_of(url))):
         return url
     path, _, query = url.partition("?")
@@ -142,4 +148,4 @@ def is_token(text: str) -> bool:
         return True
     if not _LONG_TOKEN.fullmatch(text):
         return False
-    return len(_LETTER_BESIDE_DIGIT.findall(_ESCAPE.sub("-", text))) >= 4
+    return len(_LETTER_BESIDE_DIGIT.findall(_ESCAPE.sub("-", text))) >= _MIN_TOKEN_ALTERNATIONS

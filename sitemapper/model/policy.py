@@ -22,7 +22,7 @@ CGI_PATTERNS = (
 MAX_URL_LENGTH = 8192
 MAX_REPEATS = 8
 # Cloudflare answers under this path itself, and only for browsers. Its resized images are real.
-_CDN_STAND_IN = re.compile(r"[^/]*//[^/]*/cdn-cgi/(?!image)")
+_CDN_PLACEHOLDER = re.compile(r"[^/]*//[^/]*/cdn-cgi/(?!image)")
 # Netlify answers under this path by running a program.
 HOST_FUNCTIONS = "/.netlify/"
 
@@ -94,7 +94,7 @@ class Policy:
     actions: Actions | None = None
     # The names of the given cookies that hold the session.
     session_cookies: frozenset[str] = frozenset()
-    # Files do nothing when they are read, and answer alike whatever the arguments.
+    # Files do nothing when they are read, and answer alike whatever the query parameters.
     is_folder: bool = False
     # The folder's Markdown is read, as a code forge shows it.
     is_repository: bool = False
@@ -109,13 +109,13 @@ class Policy:
         return bool(self.actions and self.actions.is_allowed(url))
 
     def masked(self, url: str) -> str:
-        """Return the URL without the random values for which it is left alone: they may be private keys."""
+        """Return the URL with the tokens masked that mark it as an action, as they may be private keys."""
         if "=" not in url or not self.actions or self.is_folder or url not in self.scope:
             return url
         return self.actions.masked(url)
 
     def refuse_link(self, url: str) -> Reason | None:
-        """Why the target of a page link is not requested, if it is not."""
+        """Return why the target of a page link must not be requested, or None if it may be."""
         if self.allow and url in self.scope and not matches(url, self.allow):
             return Reason.ALLOW
         return self.refuse(url)
@@ -124,8 +124,8 @@ class Policy:
         return self.refuse(url) or (None if self.check_assets else Reason.ASSET)
 
     def refuse(self, url: str, is_start: bool = False) -> Reason | None:
-        """Why a URL is not requested however it was reached, if it is not."""
-        if "/cdn-cgi/" in url and _CDN_STAND_IN.match(url) and not is_start:
+        """Return why a URL must not be requested however it was reached, or None if it may be."""
+        if "/cdn-cgi/" in url and _CDN_PLACEHOLDER.match(url) and not is_start:
             return Reason.CDN
         if url in self.scope:
             reason = self._refuse_internal(url, is_start)
@@ -161,7 +161,7 @@ class Policy:
         return Reason.ACTION if self.actions and self.actions.acts(url, is_internal=False) else None
 
     def cut(self, url: str) -> str:
-        """The page that a link stands for once `ignore_args` has had its say."""
+        """Return the URL without its query parameters if `ignore_args` applies to it, and else as it is."""
         if not self.ignore_args or not ("?" in url or ";" in url):
             return url
         return cut_parameters(url) if url in self.scope and not self.refuse_link(url) else url

@@ -1,4 +1,4 @@
-"""A redirect that a site should have."""
+"""The redirects that a site should have, and collapsing chains of them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ class Move:
 
 
 def without_chains(moves: Iterable[Move]) -> list[Move]:
-    """Each leads straight to where it would end. One that leads to itself needs no rule."""
+    """Return the moves, each leading straight to its final target. One that leads to itself is dropped."""
     by_source: dict[str, Move] = {}
     for move in moves:
         earlier = by_source.setdefault(normalise(move.source), move)

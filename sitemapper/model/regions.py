@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Region(StrEnum):
-    """Where regions are nested, the earlier one here counts. Each has its own initial, for packing."""
+    """A part of a page. Where regions nest, the earlier one here counts. Initials are unique, for packing."""
 
     FOOTER = "footer"
     NAVIGATION = "navigation"

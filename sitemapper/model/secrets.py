@@ -8,7 +8,7 @@ from sitemapper.model.parameters import MASK, TOKEN_NAME, is_token
 
 # In place of a secret that is part of a path. Requests get the secret back.
 _PLACEHOLDER = "sitemapper-secret-{}"
-# Shorter values, and words, may well stand in a page for reasons of its own.
+# Shorter values, and words, may well appear in a page without being the secret.
 _LONG, _SHORTEST = 16, 6
 _END = r"(?![^&;#/?\s\"'<>])"
 

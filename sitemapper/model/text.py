@@ -6,6 +6,13 @@ import re
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # These scripts are written without spaces, so each character stands for a word.
 UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
+# CI commands. GitHub and similar services obey ::name at a line's start. They, Azure and TeamCity obey
+# ##name[ anywhere.
+_COMMAND_AT_START = re.compile(r"^((?:[^\S\n]|[\xad\u200b-\u200f\u2060\ufeff])*)(?=::)", re.MULTILINE)
+_COMMAND_ANYWHERE = re.compile(r"(?<=#)#(?=[A-Za-z]{0,12}\[)")
+
+# Ways to write a #. In JSON and in markup, a program reads the same text as before.
+IN_TEXT, IN_JSON, IN_MARKUP = "\\#", "\\u0023", "&#35;"
 
 
 def printable(text: str) -> str:
@@ -17,8 +24,9 @@ def one_line(text: str) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
-    """A spreadsheet would run some text as a formula; after an apostrophe it shows it as text."""
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + printable(text)
+    """Return printable text, with an apostrophe in front if a spreadsheet would run it as a formula."""
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{printable(text)}" if is_formula else printable(text)
 
 
 def counted(number: int, noun: str) -> str:
@@ -26,19 +34,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def natural_order(text: str) -> list[tuple[int, str]]:
-    """A key by which page 2 comes before page 10."""
+    """Return a sort key by which page 2 comes before page 10."""
     return [(len(part) if part.isdecimal() else 0, part) for part in re.split(r"(\d+)", text)]
 
 
-# GitHub and its kin obey ::name at a line's start. They, Azure and TeamCity obey ##name[ anywhere.
-_AT_START = re.compile(r"^((?:[^\S\n]|[\xad\u200b-\u200f\u2060\ufeff])*)(?=::)", re.MULTILINE)
-_ANYWHERE = re.compile(r"(?<=#)#(?=[A-Za-z]{0,12}\[)")
-
-# Ways to write a #. In JSON and in markup, a program reads the same text as before.
-IN_TEXT, IN_JSON, IN_MARKUP = "\\#", "\\u0023", "&#35;"
-
-
 def without_commands(text: str, hash_sign: str = IN_TEXT) -> str:
+    """Return the text with anything escaped that a CI service would obey as a command."""
     if "##" in text:
-        text = _ANYWHERE.sub(lambda _: hash_sign, text)
-    return _AT_START.sub(r"\1\\", text) if "::" in text else text
+        text = _COMMAND_ANYWHERE.sub(lambda _: hash_sign, text)
+    return _COMMAND_AT_START.sub(r"\1\\", text) if "::" in text else text

@@ -1,4 +1,7 @@
-"""Resolving and comparing URLs by the WHATWG URL standard, and telling which belong to a site."""
+"""Resolving and comparing URLs by the WHATWG URL standard, and fixing mistyped schemes.
+
+Also which URLs belong to a site, and how those of a local folder or a preview map to the site's.
+"""
 
 import codecs
 import re
@@ -29,10 +32,14 @@ _UNRESERVED = frozenset(f"{ascii_letters}{digits}-._~")
 _INDEX_NAME = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
 _PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _HOST = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
+_COMMON_SCHEMES = ("https", "http", "mailto")
+# A whole URL that was pasted after http://. Its scheme has become the host.
+_DOUBLED_SCHEME = re.compile("https?://(https?)//")
+_REAL_SCHEMES = (*_COMMON_SCHEMES, "shttp", "tel", "ftp", "file", "sms")
 
 
 def resolve(href: str, base: str, encoding: str = "utf-8") -> str | None:
-    """The URL that a browser makes of *href* on a page in *encoding*, or None if it is invalid."""
+    """Return the URL that a browser makes of *href* on a page in *encoding*, or None if it is invalid."""
     if not href.isascii() and not encoding.startswith("utf"):
         href = _encode_query(href, encoding)
     try:
@@ -42,7 +49,7 @@ def resolve(href: str, base: str, encoding: str = "utf-8") -> str | None:
 
 
 def _encode_query(href: str, encoding: str) -> str:
-    """A query, unlike a path, is sent in the page's own encoding (URL standard, "query state")."""
+    """Percent-encode the query in the page's own encoding, unlike the path (URL standard, "query state")."""
     address, hash_sign, fragment = href.partition("#")
     path, question_mark, query = address.partition("?")
     query = _NON_ASCII.sub(
@@ -56,7 +63,10 @@ def without_credentials(url: str) -> str:
 
 
 def normalise(url: str) -> str:
-    """For comparing, by RFC 3986, 6.2.2. A URL is still requested and shown as the site spells it."""
+    """Return the URL's normal form by RFC 3986, 6.2.2.
+
+    It is only for comparing: a URL is still requested and shown as the site spells it.
+    """
     # Beside a stray %, decoding could make a new escape.
     return _ESCAPE.sub(_normal_escape, url) if "%" in url and not _STRAY_PERCENT.search(url) else url
 
@@ -67,7 +77,7 @@ def _normal_escape(escape: re.Match[str]) -> str:
 
 
 def first_spellings(urls: Iterable[str], counts: Callable[[str], bool]) -> dict[str, str]:
-    """For each URL that another spells too, the one to show: the normal form, or else the first in order."""
+    """Map each duplicate spelling of a URL to the one to show: the normal form, else the first in order."""
     firsts: dict[str, str] = {}
     others = {}
     for url in sorted(url for url in urls if normalise(url) != url and counts(url)):
@@ -78,13 +88,13 @@ def first_spellings(urls: Iterable[str], counts: Callable[[str], bool]) -> dict[
 
 
 def request_url(url: str) -> str:
-    """A serialised URL as the crawl knows it: without fragment or credentials."""
+    """Return a serialised URL as the crawl knows it: without fragment or credentials."""
     return without_credentials(url.partition("#")[0])
 
 
 @lru_cache(maxsize=20_000)
 def locate(href: str, base: str, encoding: str = "utf-8") -> str | None:
-    """The identity of the URL that *href* leads to, or None if it is invalid."""
+    """Return the URL that *href* leads to, without fragment or credentials, or None if it is invalid."""
     url = resolve(href, base, encoding)
     return url and request_url(url)
 
@@ -94,7 +104,7 @@ def is_web_url(url: str) -> bool:
 
 
 def host_of(url: str) -> str:
-    """The host of a serialised URL, with its port unless that is the scheme's default."""
+    """Return the host of a serialised URL, with its port unless that is the scheme's default."""
     match = _HOST.match(url)
     return match[1] if match else ""
 
@@ -126,7 +136,7 @@ def bare_path(path: str) -> str:
 
 
 def with_prefix(url: str, base: str) -> str:
-    """What a URL would be if its path began at *base*."""
+    """Return the URL with its path moved below *base*."""
     return base + url.removeprefix(f"{origin_of(url)}/")
 
 
@@ -160,7 +170,7 @@ class Scope:
         return cls(hostname.strip("[]"), re.compile(pattern))
 
     def with_bare_folder(self) -> "Scope":
-        """The scope of a folder, and its address without the last slash."""
+        """Return this folder's scope, extended to its URL without the trailing slash."""
         return Scope(self.hostname, re.compile(rf"{self.pattern.pattern.removesuffix('/')}(?:/|$|(?=\?))"))
 
     def __contains__(self, url: str) -> bool:
@@ -182,7 +192,7 @@ class Mount:
         return self.url + url[len(_STAND_IN_HOST) :] if url and url.startswith(_STAND_IN_HOST) else url
 
     def to_stand_in(self, url: str) -> str:
-        """A URL of the folder, as it would be on a host."""
+        """Return a URL of the folder as it would be on a host."""
         return _STAND_IN_HOST + url[len(self.url) :] if url.startswith(self.url) else url
 
     def from_stand_in(self, text: str) -> str:
@@ -191,14 +201,17 @@ class Mount:
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    """Two folders with the same content. The crawl knows only public URLs, and sends each to its twin."""
+    """A preview's folder and the public one that has the same content.
+
+    The crawl knows only public URLs, and sends each request to the preview.
+    """
 
     folder: str
     public: str
 
     @classmethod
     def between(cls, start: str, base_url: str) -> Self:
-        """A preview serves the site at its public path, or else in the start's own folder."""
+        """Return the preview that serves the site at its public path, or else in the start's own folder."""
         same_path = origin_of(start) + base_url.removeprefix(origin_of(base_url))
         return cls(same_path if f"{start}/".startswith(same_path) else folder_of(start), base_url)
 
@@ -208,7 +221,7 @@ class Preview:
         return url
 
     def to_preview(self, url: str) -> str:
-        """Whatever its scheme, since the scope holds both."""
+        """Return the preview's URL for a public one, whether http or https, since the scope holds both."""
         if host_of(url) != host_of(self.public):
             return url
         path, base = (each.removeprefix(origin_of(each)) for each in (url, self.public))
@@ -217,15 +230,9 @@ class Preview:
         return self.folder + path[len(base) :] if path.startswith(base) else url
 
 
-_OFTEN_TYPED = ("https", "http", "mailto")
-# A whole URL that was pasted after http://. Its scheme has become the host.
-_DOUBLED = re.compile("https?://(https?)//")
-_REAL = (*_OFTEN_TYPED, "shttp", "tel", "ftp", "file", "sms")
-
-
 def meant_url(url: str) -> str | None:
-    """The URL with its scheme fixed, if that is mistyped as in htps://."""
-    if doubled := _DOUBLED.match(url):
+    """Return the URL with its scheme fixed if that is mistyped, as in htps://, and otherwise None."""
+    if doubled := _DOUBLED_SCHEME.match(url):
         return f"{doubled[1]}://{url[doubled.end() :]}"
     scheme, colon, rest = url.partition(":")
     meant = colon and _meant_scheme(scheme)
@@ -234,9 +241,9 @@ def meant_url(url: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _meant_scheme(scheme: str) -> str | None:
-    if scheme in _REAL:
+    if scheme in _REAL_SCHEMES:
         return None
     # Imported late, as few sites have any other scheme.
     from rapidfuzz.distance import OSA
 
-    return next((each for each in _OFTEN_TYPED if OSA.distance(scheme, each) == 1), None)
+    return next((each for each in _COMMON_SCHEMES if OSA.distance(scheme, each) == 1), None)

@@ -111,7 +111,7 @@ NOT_READ = frozenset(
 )
 
 _STATUS_REASONS = {
-    # Nobody asked whether it had changed.
+    # A 304 to a request that was not conditional.
     304: Reason.UNREADABLE,
     401: Reason.ACCESS_DENIED,
     403: Reason.ACCESS_DENIED,
@@ -126,12 +126,12 @@ _STATUS_CLASS_REASONS = {3: Reason.NO_LOCATION, 4: Reason.CLIENT_ERROR, 5: Reaso
 
 
 def carries_content(status: int) -> bool:
-    """A browser also shows the list of choices that comes with a 300."""
+    """Whether a browser shows the body of an answer: a 2xx, or the list of choices that comes with a 300."""
     return 200 <= status <= 300
 
 
 def judge_status(status: int) -> Reason | None:
-    """What is wrong with an answer that does not redirect, if anything."""
+    """Return what is wrong with an answer that does not redirect, if anything."""
     if carries_content(status):
         return None
     return _STATUS_REASONS.get(status) or _STATUS_CLASS_REASONS.get(status // 100, Reason.UNREADABLE)

@@ -49,7 +49,7 @@ def job_database(settings: Mapping[str, Any]) -> Path | None:
 
 
 def read_config(path: Path | None) -> dict[str, Any]:
-    """The options in the named file, else in the current folder's sitemapper.toml or pyproject.toml."""
+    """Return the options in the named file, else in ./sitemapper.toml or ./pyproject.toml."""
     path = path or next(
         (each for each in map(Path, ("sitemapper.toml", "pyproject.toml")) if each.is_file()), None
     )
@@ -65,15 +65,18 @@ def read_config(path: Path | None) -> dict[str, Any]:
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: not valid TOML: {error}{_culprit(text, error)}") from None
+        raise UsageError(f"{path}: not valid TOML: {error}{_character_hint(text, error)}") from None
     except UsageError as error:
         # In a file, options are spelt as they are named.
         raise UsageError(f"{path}: {spell(error)}") from None
     return values
 
 
-def _culprit(text: str, error: tomllib.TOMLDecodeError) -> str:
-    """Name the character, since those that pasting brings, such as a no-break space, look harmless."""
+def _character_hint(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Return a phrase that names the character at the error, or "" for a letter or digit.
+
+    Characters that pasting brings, such as a no-break space, look harmless.
+    """
     place = re.search(r"line (\d+), column (\d+)", str(error))
     found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
     name = unicodedata.name(found, "") if found and not found.isalnum() else ""

@@ -1,4 +1,4 @@
-"""The files of a project that are not its own work."""
+"""Which files of a project git ignores, as they are not its own work, and where its root is."""
 
 import os
 from functools import cache
@@ -10,7 +10,7 @@ from w3lib.encoding import html_to_unicode
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-# With or without a .gitignore.
+# These are ignored with or without a .gitignore.
 _ALWAYS_IGNORED = frozenset({".git", ".hg", ".svn", "node_modules"})
 
 
@@ -19,12 +19,12 @@ def repository_root(folder: Path) -> Path | None:
 
 
 def assumed_root(folder: Path) -> Path:
-    """For a project that is in no repository."""
+    """Return the root of a project that is in no repository: the current folder, if that holds *folder*."""
     return Path.cwd() if folder.is_relative_to(Path.cwd()) else folder
 
 
 class IgnoredFiles:
-    """What git would ignore below *top*. That was asked for by name, so it is never ignored itself."""
+    """What git would ignore below *top*. The user named *top*, so it is never ignored itself."""
 
     def __init__(self, top: Path) -> None:
         self._top = top
@@ -41,7 +41,8 @@ class IgnoredFiles:
             return True
         for folder in path.parents:
             if rules := self._rules_in(folder):
-                verdict = rules.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+                name = path.relative_to(folder).as_posix()
+                verdict = rules.check_file(f"{name}/" if is_folder else name).include
                 if verdict is not None:
                     return verdict
             if folder == self._root:
@@ -69,7 +70,7 @@ def _rules_in(folder: Path) -> "GitIgnoreSpec | None":
 
 
 def _is_pattern(line: str) -> bool:
-    """Git passes over a line that it cannot read."""
+    """Whether the line is a valid gitignore pattern. Git skips one that is not."""
     from pathspec import GitIgnoreSpec
 
     try:

@@ -1,4 +1,4 @@
-"""Making sense of the `start` argument."""
+"""Parsing the `start` option: a website, or local files and folders."""
 
 import glob
 import os
@@ -51,7 +51,7 @@ class LocalStart:
 
 
 def parse_start(texts: list[str], name: str = "start") -> WebStart | LocalStart:
-    """Several texts must all be local, as when a shell has expanded a pattern."""
+    """Parse the start. Several texts must all be local, as when a shell has expanded a pattern."""
     starts = [_parse_one(text.strip(), name) for text in texts]
     if len(starts) == 1:
         return starts[0]
@@ -63,7 +63,7 @@ def parse_start(texts: list[str], name: str = "start") -> WebStart | LocalStart:
 
 
 def site_name(start: WebStart | LocalStart) -> str | None:
-    """What two starts on one website have in common."""
+    """Return the host without www., which two starts on one website share, or None for a local start."""
     return host_of(start.url).removeprefix("www.") if isinstance(start, WebStart) else None
 
 
@@ -81,7 +81,7 @@ def _parse_one(text: str, name: str) -> WebStart | LocalStart:
 
 
 def as_url(text: str) -> str:
-    """For text that may be a bare host name and must never be taken for a file."""
+    """Return the text with https:// in front if it is a bare host name. It is never taken for a file."""
     return f"https://{text}" if _HOST_NAME.match(text) and not _SCHEME.match(text) else text
 
 
@@ -116,5 +116,5 @@ def _parse_local(text: str, name: str) -> LocalStart:
 
 
 def _absolute(file: Path) -> Path:
-    """A symlink keeps its own name."""
+    """Return the absolute path, resolving only its folder so that a symlink keeps its own name."""
     return file.parent.resolve() / file.name

@@ -17,6 +17,10 @@ _DELIMITERS = "\t;,"
 _SEPARATOR_LINE = re.compile(r"sep=.(?=\r?\n)")
 _ADDRESS = re.compile(r"/|https?://", re.IGNORECASE)
 _RELATIVE_ADDRESS = re.compile(r"\S*[/.?]\S*")
+# How much of a bad cell an error shows.
+_MAX_CELL_SHOWN = 80
+# The base for resolving paths, whose host is then removed again.
+_ANY_ROOT = "https://any.invalid/"
 
 
 class Row(NamedTuple):
@@ -48,12 +52,15 @@ def read_url_table(path: Path) -> list[Row]:
             if "\ufffd" in cell:
                 raise UsageError(f"{path}, line {row.line}: this is not UTF-8; save the file as CSV UTF-8")
             if not _is_address(cell):
-                raise UsageError(f"{path}, line {row.line}: {cell[:80]!r} is no URL or path")
+                raise UsageError(f"{path}, line {row.line}: {cell[:_MAX_CELL_SHOWN]!r} is no URL or path")
     return rows if has_targets else [row._replace(target="") for row in rows]
 
 
 def _split(text: str) -> list[Row]:
-    """A URL may hold a comma or a semicolon, so one separates columns only if it makes a table."""
+    """Split the text into rows, by the first delimiter that makes a table.
+
+    A URL may hold a comma or a semicolon, so their presence alone proves nothing.
+    """
     tables = (_rows(text, delimiter) for delimiter in _DELIMITERS)
     return next(filter(_is_table, map(list, tables)), None) or [*_rows(text, "\t")]
 
@@ -81,11 +88,8 @@ def _is_address(cell: str) -> bool:
     return bool(_ADDRESS.match(cell) or _RELATIVE_ADDRESS.fullmatch(cell))
 
 
-_ANY_ROOT = "https://any.invalid/"
-
-
 def read_redirect_map(path: Path) -> list[Move]:
-    """From a table's first two columns. A row with no target is an unmatched page."""
+    """Read redirects from a table's first two columns. A row with no target is an unmatched page."""
     return without_chains(_as_move(row, path) for row in read_url_table(path))
 
 

@@ -14,7 +14,7 @@ from sitemapper.model.urls import WEB, locate
 
 
 def as_list(value: Any) -> list[Any]:
-    """One value or a JSON array, since Scrapy keeps only the last of a repeated `-a`."""
+    """Return one value, or a JSON array of them, as a list. Scrapy keeps only the last of a repeated `-a`."""
     if isinstance(value, str) and value.lstrip().startswith("["):
         with suppress(ValueError):
             values = json.loads(value)
@@ -74,7 +74,7 @@ def _as_base_url(text: str) -> str:
 
 
 def _pairs(separator: str, form: str) -> BeforeValidator:
-    """A list of names with values, or a table of them. They are secret, so no error repeats them."""
+    """Return a validator for a list or table of named values. No error shows them, as they are secret."""
 
     def convert(value: Any) -> list[str]:
         if isinstance(value, str) and value.lstrip().startswith("{"):

@@ -20,9 +20,11 @@ _SMALLEST_FRAME = 3
 
 
 class Administration:
-    """Its pages are closed to a stranger, and lack the site's frame or are the items of an editor's toolbar.
+    """Recognises the pages of a site's administration.
 
-    The frame is the links that the start shares with most pages, so an area that holds the start has it.
+    They are closed to an anonymous visitor, and lack the site's frame or are the items of an editor's
+    toolbar. The frame is the links that the start shares with most pages, so an area that holds the start
+    has it.
     """
 
     def __init__(self, has_cookies: bool) -> None:
@@ -32,7 +34,7 @@ class Administration:
         self._frame: set[PlacedLink] = set()
         self._shared: Counter[PlacedLink] = Counter()
         self._page_count = 0
-        # The start's links as a stranger sees them. None until that matters; empty if the start is closed.
+        # The start's links without credentials. None until they are needed; empty if the start is closed.
         self._public: set[PlacedLink] | None = None
         self._site_folders: set[str] = set()
         self._pages: set[str] = set()
@@ -51,9 +53,9 @@ class Administration:
             start.url
         }
         if self._public is None and self._frame and hubs:
-            stranger = (yield [Probe(start.url, is_anonymous=True)]).get(start.url)
-            self._public = _links_of(stranger) if stranger and _is_same_page(stranger, start) else set()
-            is_refused = stranger is not None and stranger.status == HTTPStatus.UNAUTHORIZED
+            anonymous = (yield [Probe(start.url, is_anonymous=True)]).get(start.url)
+            self._public = _links_of(anonymous) if anonymous and _is_same_page(anonymous, start) else set()
+            is_refused = anonymous is not None and anonymous.status == HTTPStatus.UNAUTHORIZED
             self._is_all_closed = is_refused and not self._has_cookies
         if self._is_all_closed:
             return
@@ -65,8 +67,8 @@ class Administration:
         }
         self._site_folders.update(folder for url in links.keys() - suspects for folder in _folders_of(url))
         probes = [Probe(url, is_anonymous=True) for url in sorted(suspects & hubs)]
-        for url, stranger in ((yield probes) if probes else {}).items():
-            if not _is_same_page(stranger, pages[url]):
+        for url, anonymous in ((yield probes) if probes else {}).items():
+            if not _is_same_page(anonymous, pages[url]):
                 self._pages.add(url)
                 self._folders.update(
                     [each for each in _folders_of(url) if each not in self._site_folders][:1]
@@ -83,7 +85,7 @@ class Administration:
             self._frame |= common
 
     def _toolbar(self) -> set[str]:
-        """Return the targets of the start's shared links in places that a stranger's page does not have."""
+        """Return the targets of the start's shared links in places that an anonymous visitor is not shown."""
         places = {place for place, _ in self._public or ()}
         urls = {url for place, url in (*self._frame, *self._shared) if places and place not in places}
         urls -= {url for _, url in self._public or ()}
@@ -106,14 +108,14 @@ def _folders_of(url: str) -> Iterator[str]:
     return ("/".join([origin_of(url), *segments[: at + 1]]) for at in range(len(segments)))
 
 
-def _is_same_page(stranger: Resource, member: Resource) -> bool:
-    """Whether a stranger gets the member's page, and not a refusal or a login form in its place."""
-    seen, own = ({each.text for each in _blocks_of(page)} for page in (stranger, member))
-    asks = [bool(page.notes.controls and page.notes.controls.asks_password) for page in (stranger, member)]
+def _is_same_page(anonymous: Resource, member: Resource) -> bool:
+    """Whether an anonymous visitor gets the member's page, and not a refusal or a login form."""
+    seen, own = ({each.text for each in _blocks_of(page)} for page in (anonymous, member))
+    asks = [bool(page.notes.controls and page.notes.controls.asks_password) for page in (anonymous, member)]
     asks_more = asks[0] and not asks[1]
     return (
-        is_comparable(stranger)
-        and stranger.title == member.title
+        is_comparable(anonymous)
+        and anonymous.title == member.title
         and 2 * len(seen & own) > len(seen)
         and not asks_more
     )

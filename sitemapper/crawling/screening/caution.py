@@ -1,4 +1,4 @@
-"""Logged in, leaving alone the families of links that the site's answers or its other links put in doubt."""
+"""With credentials, skipping the families of links that the site's answers or other links put in doubt."""
 
 from collections import defaultdict
 from copy import copy
@@ -20,7 +20,7 @@ _REFRESHES = ("meta", "header")
 
 
 class Caution:
-    """Holds every link for the end of its round, and lets the first of a family go alone, as its *trial*."""
+    """Holds every link until its round ends, and requests the first of a family alone, as its *trial*."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -49,7 +49,10 @@ class Caution:
         return True
 
     def is_trial(self, url: str) -> bool:
-        """A name that no other URL has is no family, in a folder that has shown pages."""
+        """Whether the URL is the first request of its family.
+
+        A URL with a name that no other has is no trial, if its folder has already shown pages.
+        """
         by_name, *by_folder = _families_of(url)
         is_one_more = len(self._members[by_name]) == 1 and not self._with_pages.isdisjoint(by_folder)
         return not is_one_more and url in map(self._trials.get, (by_name, *by_folder))
@@ -62,13 +65,13 @@ class Caution:
         ):
             return False
         return (
-            not self._dropped.isdisjoint(self._binding(url))
+            not self._dropped.isdisjoint(self._deciding_families(url))
             or not self._tokens.isdisjoint(parameters_of(url))
             or self._administration.covers(url, self._referrers.get(url, set()))
         )
 
     def observe(self, page: Resource, is_start: bool) -> None:
-        # An error page is about to lose its redirect.
+        # Copied, as ErrorPages.observe is about to clear the redirect of an error page.
         page = copy(page)
         self._start = page if is_start else self._start
         self._released.add(page.url)
@@ -83,12 +86,12 @@ class Caution:
         for page in arrived:
             families = _families_of(page.url)
             if page is not self._start and self._has_acted(page):
-                # A folder that is a page itself is a section, and no verb.
+                # A folder that is a page itself names a section and not an action, so it is not dropped.
                 is_section = _bare_path(page.url).rpartition("/")[0] in self._paths_read
                 suspects = families[:1] if is_section and not parameters_of(page.url) else families
                 self._dropped.update(each for each in suspects if each not in self._with_pages)
             elif page.reason in NOT_READ:
-                # It has shown nothing, so the next goes alone too.
+                # The trial got no usable answer, so the family's next URL is a trial too.
                 self._trials |= {each: "" for each in families if self._trials.get(each) == page.url}
             elif page.verdict is Verdict.OK:
                 self._with_pages.update(families)
@@ -98,7 +101,7 @@ class Caution:
             token
             for users in self._token_users.values()
             for token, urls in users.items()
-            # A name that has many values chooses among records.
+            # A parameter that has many values identifies records, and is no session token.
             if len(urls) >= _SHARED_BY and len(urls) > len(users)
         }
         if self._start:
@@ -112,7 +115,7 @@ class Caution:
                 self._members[family].add(member)
         # The shortest URL is the likeliest to be a plain page.
         for url in sorted(self._held, key=lambda url: (len(url), url)):
-            families = self._binding(url)
+            families = self._deciding_families(url)
             if on_trial.isdisjoint(families) and not self.leaves_alone(url):
                 new = [family for family in families if not self._trials.get(family)]
                 self._trials |= dict.fromkeys(new, url)
@@ -123,8 +126,8 @@ class Caution:
         self._released.update(urls)
         return urls
 
-    def _binding(self, url: str) -> list[Family]:
-        """Return its family by name and, if that is the larger, the one by folder."""
+    def _deciding_families(self, url: str) -> list[Family]:
+        """Return the URL's family by name and, unless that is the larger, its family by folder."""
         families = _families_of(url)
         return (
             families if len(self._members[families[0]]) <= len(self._members[families[-1]]) else families[:1]
@@ -134,7 +137,7 @@ class Caution:
         """Whether it ended the session, had nothing to show, or sent the visitor back to a known page."""
         if page.notes.ends_session or page.status == HTTPStatus.NO_CONTENT:
             return True
-        # A notice that the deed is done may go back after a few seconds.
+        # A page that confirms an action may refresh to an earlier page after a few seconds.
         refreshes = (
             link.url
             for link, *_ in unpack_links(page.notes.page_links, page.notes.linked.pages)
@@ -154,7 +157,10 @@ class Caution:
 
 
 def _families_of(url: str) -> list[Family]:
-    """The verb may come after the record, as in /oak/like and /like/7, or before it, as in /like/oak."""
+    """Return the URL's family by its last name and, where it has one, its family by folder.
+
+    The verb may come after the record, as in /oak/like and /like/7, or before it, as in /like/oak.
+    """
     folder, _, name = shape_of(path_of(url)).rstrip("/").rpartition("/")
     names = names_of(url)
     if name == "0":

@@ -17,7 +17,7 @@ from sitemapper.model.urls import folder_of, without_index_name
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.http.media import HTML_TYPES, names_embedded_file
 
-_MADE_UP_NUMBER = "987654321"
+_PROBE_NUMBER = "987654321"
 MAX_FOLDERS = 16
 _ENDING = re.compile(r"(?:/|\.(?:html?|php|aspx?|jsp))$")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -25,7 +25,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _MIN_TEXT_BYTES = 8
 # A page is real if it has more words of its own. So is a redirect's target if one of its first links works.
 _MAX_ERROR_WORDS, _LINKS_TRIED = 60, 3
-_REPEATS = 3
+_MAX_REFETCHES = 3
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ class ErrorText:
         return _words(text), _words(f"{others} {unquote(paths)}")
 
     def resembles(self, other: Resource | None) -> bool:
-        """Whether *other* is the same answer, whatever address each of them repeats."""
+        """Whether *other* is the same answer, whatever URL each of them repeats."""
         if not other or not is_comparable(other):
             return False
         page = self.page
@@ -99,18 +99,18 @@ class ErrorPage:
 
 
 class ErrorPages:
-    """Asks for a URL that cannot exist, at the root and in the main folders, before links there are taken."""
+    """Probes a URL that cannot exist, at the root and in each main folder, before links there are taken."""
 
     def __init__(self, plan: Plan, conclusions: Conclusions) -> None:
         self._plan = plan
         self._conclusions = conclusions
         self._start = Resource(plan.start, Kind.PAGE)
         self._by_folder: dict[str, ErrorPage | None] = {}
-        self._by_arguments: dict[tuple[str, frozenset[str]], ErrorPage | None] = {}
+        self._by_parameters: dict[tuple[str, frozenset[str]], ErrorPage | None] = {}
         # URLs and their folders, in the order of their links.
         self._held: dict[str, str] = {}
         self.has_any = False
-        # The site's own sitemap says that they exist, which settles an answer that says nothing.
+        # The URLs in the site's own sitemap. They count as real even if they answer like a catch-all.
         self.listed: set[str] = set()
 
     def holds(self, url: str) -> bool:
@@ -131,17 +131,22 @@ class ErrorPages:
         fullest = sorted(held, key=lambda folder: (-len(held[folder]), folder))
         folders = [each for each in dict.fromkeys([self._root, *fullest]) if each not in self._by_folder]
         folders = folders[: MAX_FOLDERS + 1 - len(self._by_folder)]
-        made_up = {folder: folder + MADE_UP_NAME + _usual_ending(held[folder], folder) for folder in folders}
-        chains = yield from ask_through_redirects(made_up.values())
-        for folder, url in made_up.items():
-            self._by_folder[folder] = found = yield from self._understand(folder, chains.get(url))
+        probe_urls = {
+            folder: folder + MADE_UP_NAME + _usual_ending(held[folder], folder) for folder in folders
+        }
+        chains = yield from ask_through_redirects(probe_urls.values())
+        for folder, url in probe_urls.items():
+            self._by_folder[folder] = found = yield from self._error_page_from(folder, chains.get(url))
             self.has_any |= bool(found)
         return [*urls]
 
     def probe_parameters(
         self, pages: list[Resource], arrived: list[Resource], comparer: PageComparer
     ) -> Probing[None]:
-        """Make up a value for the parameter that chooses among pages, once for each path that has several."""
+        """Probe a value that cannot exist for the query parameter that chooses among a path's pages.
+
+        This is done once for each path that has several pages.
+        """
         by_key: defaultdict[tuple[str, frozenset[str]], list[Resource]] = defaultdict(list)
         for page in filter(is_comparable, pages):
             by_key[_key(page.url)].append(page)
@@ -149,27 +154,30 @@ class ErrorPages:
             values = Counter(
                 each.name for each in {each for page in samples for each in parameters_of(page.url)}
             )
-            # Beside a number, a slug is for show.
+            # A numeric parameter wins a tie, as a slug beside it is only decoration.
             numeric = {each.name for each in parameters_of(samples[0].url) if each.value.isdecimal()}
             name = max(sorted(key[1]), key=lambda name: (values[name], name in numeric))
-            if not (url := self._with_made_up_value(samples[0].url, name)):
+            if not (url := self._with_probe_value(samples[0].url, name)):
                 continue
             chain = (yield from ask_through_redirects([url])).get(url)
-            found = chain and (yield from self._understand_value(chain, samples, comparer))
+            found = chain and (yield from self._error_page_from_value(chain, samples, comparer))
             if found and found.reason is Reason.SOFT_404:
-                self._by_arguments[key], self.has_any = found, True
+                self._by_parameters[key], self.has_any = found, True
                 errors = [page.url for page in arrived if _key(page.url) == key and found.matches(page)]
                 errors += found.redirect[1:] if found.redirect else ()
                 self._conclusions.corrections |= dict.fromkeys(errors, Reason.SOFT_404)
 
-    def _understand_value(
+    def _error_page_from_value(
         self, chain: list[Resource], samples: list[Resource], comparer: PageComparer
     ) -> Probing[ErrorPage | None]:
-        """An unknown value may also get a real page: the first, the last, or the one that needs no value."""
+        """Return the error page that an unknown parameter value got, if it got one.
+
+        It may get a real page instead: the first, the last, or the one that needs no value.
+        """
         if chain[0].redirect_to and _key(chain[-1].url) == _key(chain[0].url):
             return None
         if chain[0].redirect_to:
-            return (yield from self._understand_redirect(chain[0], chain[-1], path_of(chain[0].url)))
+            return (yield from self._error_page_from_redirect(chain[0], chain[-1], path_of(chain[0].url)))
         text = yield from _error_text(chain[0])
         if (
             not text
@@ -188,12 +196,12 @@ class ErrorPages:
         return None if is_default else ErrorPage(Reason.SOFT_404, text)
 
     def probe_unwritten(self, url: str) -> Probing[bool]:
-        """Whether a request will tell if nobody wrote the page that a wiki has marked as unwritten."""
-        if made_up := self._with_made_up_value(url, parameters_of(url)[0].name):
-            text = yield from _error_text((yield from ask(made_up)))
+        """Probe a wiki's missing page, and return whether links marked as unwritten can be checked by it."""
+        if probe_url := self._with_probe_value(url, parameters_of(url)[0].name):
+            text = yield from _error_text((yield from ask(probe_url)))
             if text and text.page.noindex and MADE_UP_NAME in text.words_of(text.page)[0]:
-                self._by_arguments[_key(url)], self.has_any = ErrorPage(Reason.SOFT_404, text), True
-        return bool(self._by_arguments.get(_key(url)))
+                self._by_parameters[_key(url)], self.has_any = ErrorPage(Reason.SOFT_404, text), True
+        return bool(self._by_parameters.get(_key(url)))
 
     def observe(self, resource: Resource, pending: PendingUrl) -> None:
         if pending.is_start:
@@ -216,31 +224,31 @@ class ErrorPages:
         return folder_of(self._plan.landing) if is_narrow else self._plan.root
 
     def _main_folder(self, url: str) -> str:
-        """/a/ is a page in the root, and /a/b one in the folder /a/."""
+        """Return the URL's top-level folder: the root for /a/, which is a page in it, and /a/ for /a/b."""
         root, path = self._root, url.partition("?")[0]
         end = path.find("/", len(root), -1) if path.startswith(root) else -1
         return path[: end + 1] if end > 0 else root
 
     def _error_page_for(self, url: str) -> ErrorPage | None:
-        if has_parameters(url) and (found := self._by_arguments.get(_key(url))):
+        if has_parameters(url) and (found := self._by_parameters.get(_key(url))):
             return found
         folder = self._main_folder(url)
         found = self._by_folder.get(folder, self._by_folder.get(self._root))
         if found and found.redirect and url == found.redirect[1]:
             return None
-        # What every address leads to is rightly there under its own.
+        # The page that a catch-all serves for every URL is real at its own URL.
         is_home = without_index_name(path_of(url)).rstrip("/") in (folder.rstrip("/"), self._root.rstrip("/"))
         return (
             None if found and found.reason is Reason.CATCH_ALL and (is_home or url in self.listed) else found
         )
 
-    def _understand(self, folder: str, chain: list[Resource] | None) -> Probing[ErrorPage | None]:
+    def _error_page_from(self, folder: str, chain: list[Resource] | None) -> Probing[ErrorPage | None]:
         if not chain:
             return None
         end = chain[-1]
         for hop in chain:
             if hop.redirect_to and MADE_UP_NAME not in hop.redirect_to:
-                return (yield from self._understand_redirect(hop, end, folder))
+                return (yield from self._error_page_from_redirect(hop, end, folder))
         if MADE_UP_NAME not in path_of(end.url):
             return None
         if (at_root := self._by_folder.get(self._root)) and at_root.matches(end):
@@ -256,7 +264,9 @@ class ErrorPages:
         text.has_own_title = end.title not in ("", self._start.title)
         return ErrorPage(Reason.SOFT_404, text)
 
-    def _understand_redirect(self, hop: Resource, end: Resource, folder: str) -> Probing[ErrorPage | None]:
+    def _error_page_from_redirect(
+        self, hop: Resource, end: Resource, folder: str
+    ) -> Probing[ErrorPage | None]:
         if end.verdict not in (Verdict.OK, Verdict.REDIRECT) or not hop.redirect_to:
             return None
         redirect = hop.status, hop.redirect_to
@@ -291,24 +301,24 @@ class ErrorPages:
         blocks = {*_without_numbers(page).blocks} - {*_without_numbers(self._start).blocks}
         return sum(len(each.text.split()) for each in blocks if each.role is Role.TEXT)
 
-    def _with_made_up_value(self, url: str, name: str) -> str | None:
-        """None if URLs like it have been probed already."""
-        if _key(url) in self._by_arguments:
+    def _with_probe_value(self, url: str, name: str) -> str | None:
+        """Return the URL with a value that cannot exist for *name*, or None if its like was probed before."""
+        if _key(url) in self._by_parameters:
             return None
-        self._by_arguments[_key(url)] = None
+        self._by_parameters[_key(url)] = None
         parameter = next(each for each in parameters_of(url) if each.name == name)
-        return with_value(url, parameter, _MADE_UP_NUMBER if parameter.value.isdecimal() else MADE_UP_NAME)
+        return with_value(url, parameter, _PROBE_NUMBER if parameter.value.isdecimal() else MADE_UP_NAME)
 
 
 def _error_text(page: Resource | None) -> Probing[ErrorText | None]:
-    """Ask again, to learn what changes by itself."""
+    """Return the page as an ErrorText, fetching it again to learn what changes by itself."""
     if not page or not is_comparable(page):
         return None
     text = ErrorText(page, has_steady_numbers=has_parameters(page.url))
-    for _ in range(_REPEATS):
+    for _ in range(_MAX_REFETCHES):
         again = yield from ask(page.url)
         text.has_steady_numbers &= again is not None and _numbers_of(again) == _numbers_of(page)
-        # A teaser may be one of a few, and so come twice.
+        # A rotating teaser may come twice in a row, so one equal answer does not end the loop.
         if again and is_comparable(again) and _without_numbers(again) != _without_numbers(page):
             text.noise.learn(_without_numbers(page), _without_numbers(again))
             break
@@ -339,7 +349,7 @@ def _asks_password(page: Resource) -> bool:
 
 
 def _usual_ending(urls: set[str], folder: str) -> str:
-    """A server may hand only addresses with some ending to the application."""
+    """Return the usual ending of the URLs' paths, as a server may route only those to the application."""
     paths = {path_of(url) for url in urls} - {folder}
     endings = sorted(found[0] if (found := _ENDING.search(path)) else "" for path in paths)
     return endings[len(endings) // 2] if endings else ""

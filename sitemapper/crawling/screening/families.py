@@ -11,7 +11,8 @@ from sitemapper.model.conclusions import Unfetched
 from sitemapper.model.families import describe, from_root
 from sitemapper.model.parameters import PROGRAM, Address, is_token
 
-# Were only a tenth of a family new, a run this long would come by chance once in 24 times.
+# A family ends after this many requests in a row bring nothing new. If only a tenth of it were new, such a
+# run would come by chance once in 24 times.
 PATIENCE = 30
 _PATIENCE_WITH_COMBINATIONS = 5
 # Fewer URLs than this that share something say nothing of each other.
@@ -69,7 +70,7 @@ class Families:
         return self._family_of[url]
 
     def add(self, url: str, found_on: str) -> bool:
-        """Take in a URL that waits for its turn or that a redirect has led to. Return whether it is new."""
+        """Add a URL that is held or that a redirect has led to. Return whether it is new."""
         if url in self._family_of:
             return False
         path, parts, names = address = self._address_of(url)
@@ -137,37 +138,44 @@ class Families:
         return url in self._family_of and url in self.of(url).held
 
     def is_cut_off(self, url: str) -> bool:
-        """Whether only the allowance kept it from being requested."""
+        """Whether only the allowance kept the URL from being requested."""
         family = self.of(url)
         return url in family.undecided and self._is_wanted(family.members[url], self._patience(family))
 
     def unfetched(self) -> Iterator[Unfetched]:
         for family in self._families.values():
             for is_cut_off in (False, True):
-                if urls := [url for url in self._open(family.held) if self.is_cut_off(url) == is_cut_off]:
+                if urls := [
+                    url for url in self._requestable(family.held) if self.is_cut_off(url) == is_cut_off
+                ]:
                     tried = min(max(group.run for group in family.members[url]) for url in urls)
                     yield Unfetched(describe(urls), len(urls), tried, is_cut_off)
 
-    def _open(self, urls: set[str]) -> Iterator[str]:
+    def _requestable(self, urls: set[str]) -> Iterator[str]:
         return filterfalse(self._is_left_alone, urls - self._taken)
 
     def _choose(self, family: Family) -> list[str]:
         patience, chosen = self._patience(family), []
-        urls, family.undecided = sorted(self._open(family.undecided), key=_shuffled), set()
+        urls, family.undecided = sorted(self._requestable(family.undecided), key=_shuffle_key), set()
         for url in urls:
             if self._is_wanted(family.members[url], patience):
                 self.note_request(url)
                 chosen.append(url)
         # `do=show` may choose pages where `do=edit` does not, and be too rare for the run to have met it.
-        for url in sorted(filter(family.held.__contains__, urls), key=lambda url: -_untried(family, url)):
-            if family.extra_tries < patience and _untried(family, url):
+        for url in sorted(
+            filter(family.held.__contains__, urls), key=lambda url: -_untried_group_size(family, url)
+        ):
+            if family.extra_tries < patience and _untried_group_size(family, url):
                 family.extra_tries += 1
                 self.note_request(url)
                 chosen.append(url)
         return chosen
 
     def _is_wanted(self, groups: list[Group], patience: int) -> bool:
-        """A group that has had a full run and no hit rules a URL out. Each hit earns more requests."""
+        """Whether a URL in these groups is worth a request.
+
+        A group that has had a full run and no hit rules it out. Each hit earns more requests.
+        """
         *parts, whole = groups
         large = [group for group in parts if group.size >= _SMALLEST_GROUP]
         if any(group.run >= patience and not group.hits for group in (*large, whole)):
@@ -196,12 +204,12 @@ class Families:
         return _ALLOWANCE + _ALLOWANCE_GROWTH * isqrt(len(self._taken)) - spent
 
 
-def _untried(family: Family, url: str) -> int:
+def _untried_group_size(family: Family, url: str) -> int:
     """Return the size of the URL's largest group that is large enough to count, and was never tried."""
     sizes = (group.size for group in family.members[url] if not (group.run or group.hits))
     return size if (size := max(sizes, default=0)) >= _SMALLEST_GROUP else 0
 
 
-def _shuffled(url: str) -> tuple[int, str]:
-    """Return a key that keeps like away from like, and is the same whichever server has the site."""
+def _shuffle_key(url: str) -> tuple[int, str]:
+    """Return a sort key that spreads similar URLs apart, and is the same whichever server has the site."""
     return crc32(from_root(url).encode(errors="replace")), url

@@ -31,9 +31,10 @@ class Sample(NamedTuple):
 
 
 class HealthCheck:
-    """A failure, a refusal or a login form proves nothing, as any site has some.
+    """Detects an outage or a lost login by requesting pages again that worked at first.
 
-    The proof is a page that worked at first, and no longer does when it is asked for again.
+    A failure, a refusal or a login form proves nothing, as any site has some. The proof is a page that
+    worked, and no longer does.
     """
 
     def __init__(self, has_credentials: bool, conclusions: Conclusions) -> None:
@@ -82,7 +83,7 @@ class HealthCheck:
             samples |= {each.url: each for each in map(self._worked.__getitem__, folders)}
         again = yield from ask_all(samples)
         notices = {url for url, page in again.items() if self._is_notice(page, samples[url])}
-        lost = (url for url, page in again.items() if url in notices or _shuts_out(page, samples[url]))
+        lost = (url for url, page in again.items() if url in notices or _shows_lost_login(page, samples[url]))
         self._conclusions.login_lost_at = min(lost, default=None) if self._has_credentials else None
         reasons = {page.reason for page in again.values() if page.verdict in BAD}
         reasons.update(_SERVER_FAILURES if reasons & _DOWN else (), [Reason.SOFT_404] if notices else ())
@@ -103,12 +104,12 @@ class HealthCheck:
             return True
         if not self._has_credentials:
             return len(self._broken) >= _MANY
-        # A private area may answer a stranger with 404, so then one broken link is enough.
+        # A private area may answer an anonymous visitor with 404, so then one broken link is enough.
         is_private = any(each.controls.offers_logout for each in self._worked.values())
         return bool(self._doubted) or len(self._broken) >= (1 if is_private else _MANY_WITH_CREDENTIALS)
 
     def _is_notice(self, page: Resource, earlier: Sample) -> bool:
-        """Whether a redirect or a page such as "Back soon" has taken its place. A title alone may change."""
+        """Whether a redirect or a page such as "Back soon" has replaced it. A new title is not enough."""
         if page.verdict is not Verdict.OK or page.title == earlier.title:
             return bool(page.redirect_to)
         return _answer_of(page) in self._first_by_answer or 2 * len(page.notes.targets.pages) < earlier.links
@@ -136,7 +137,7 @@ def _answer_of(page: Resource) -> int:
     return hash(path_of(page.redirect_to) if page.redirect_to else (page.title, page.notes.links_digest))
 
 
-def _shuts_out(page: Resource, earlier: Sample) -> bool:
+def _shows_lost_login(page: Resource, earlier: Sample) -> bool:
     now, then = page.notes.controls, earlier.controls
     if not now:
         return page.reason in (Reason.ACCESS_DENIED, Reason.NOT_FOUND)

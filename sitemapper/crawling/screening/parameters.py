@@ -47,7 +47,7 @@ class ParameterScreen:
         self._next_recheck: Counter[tuple[tuple[str, ...], str]] = Counter()
 
     def vouch_for(self, urls: Iterable[str]) -> None:
-        """What the site's own sitemap lists is always fetched."""
+        """Exempt the URLs that the site's own sitemap lists from screening, so that they are fetched."""
         self._released.update(filter(has_parameters, urls))
 
     def holds(self, url: str) -> bool:
@@ -150,7 +150,10 @@ class ParameterScreen:
         return self._is_on and has_parameters(url) and bool(self._comparer.address_of(url).parts)
 
     def _is_new(self, page: Resource, variant: Variant | None) -> bool:
-        """What only hidden pages or views lead to must be a page itself, as there is no end of it."""
+        """Whether the answer counts as a hit for its family.
+
+        A URL that only hidden pages or views lead to must be a page itself, as there is no end of such URLs.
+        """
         source = self._found_on.get(page.url, "")
         is_shown = source not in self._hidden
         is_prominent = is_shown and source not in self._useless
@@ -170,7 +173,7 @@ class ParameterScreen:
         return is_shown or page.url not in self._hidden
 
     def _note_hit(self, url: str, has_content: bool) -> None:
-        """A URL that seemed useless has a hit too, once one of another family that it led to has."""
+        """Count a hit for the URL, and for the seemingly useless URLs of other families that led to it."""
         while url in self._useless:
             self._useless.remove(url)
             self._families.note_hit(url, has_content)

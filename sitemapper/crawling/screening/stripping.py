@@ -20,8 +20,9 @@ _MAX_NAMES = 6
 
 
 class Stripping:
-    """The stripped URL is fetched as well as the link, until a run of the link's family shows no difference.
+    """Learns which query parameters change nothing, and follows links without them.
 
+    The stripped URL is fetched as well as the link, until a run of the link's family shows no difference.
     From then on its outcome and its anchors count for both. With credentials, none is ever requested.
     """
 
@@ -30,11 +31,12 @@ class Stripping:
         self._may_strip = not plan.has_credentials
         self._taken = taken
         self._comparer = comparer
-        # By family, the sets of names whose loss has left a page the same, and whose loss has changed one.
+        # By family, the sets of names whose removal has left a page the same, and has changed one.
         self._same: defaultdict[Key, set[Names]] = defaultdict(set)
         self._changed: defaultdict[Key, set[Names]] = defaultdict(set)
         self._trials: Counter[Key] = Counter()
-        # The held links until their family has an idle parameter, and then until their stripped URL is in.
+        # Held links. They move from `_links` to `_stripped` once their family has a parameter that changes
+        # nothing, and wait there for their stripped URL's outcome.
         self._links: defaultdict[Key, list[str]] = defaultdict(list)
         self._stripped: list[str] = []
         self._dropped: set[str] = set()

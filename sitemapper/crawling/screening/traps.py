@@ -20,10 +20,14 @@ _TESTED_AFTER = 8
 MAX_EMPTY_PAGES = 48
 _FAR_NUMBER = 1_000_000_000
 _FAR_YEARS = 10
-# Every date falls on the same weekday again.
+# After this many years, every date falls on the same weekday again.
 _CALENDAR_CYCLE = 28
 # The family of all paths that have one name this often.
 _REPEATING, _REPEATS = "repeating", 3
+# A page loops once this many of the folders above it have served the same content.
+_LOOP_REPEATS = 2
+# Only the last digits of a longer number are read.
+_MAX_DIGITS = 18
 _SEPARATOR = re.compile("[/&-]")
 
 
@@ -44,7 +48,10 @@ class Steps:
 
 
 class Traps:
-    """A long series is no trap. One that leads further on from a number that nobody could have reached is."""
+    """Stops endless series.
+
+    Length alone makes no trap. A series is one if it leads on from a number that nobody could have reached.
+    """
 
     def __init__(self, taken: Container[str], conclusions: Conclusions) -> None:
         self._taken = taken
@@ -106,7 +113,7 @@ class Traps:
         for steps in map(self._families.__getitem__, waiting):
             held = sorted(url for url in steps.held if url not in self._taken)
             if held and steps.is_endless is None and len(steps.untested) >= _TESTED_AFTER:
-                yield from _test(steps)
+                yield from _test_whether_endless(steps)
             count = len(held) if steps.is_endless is False else min(len(held), steps.room)
             self._released.update(() if steps.is_endless is False else held[:count])
             urls += held[:count]
@@ -114,13 +121,16 @@ class Traps:
         return urls
 
     def conclude(self) -> None:
-        """The empty pages of a trap are no pages of the site."""
+        """Record the empty pages of each trap as variants, since they are not pages of the site."""
         for steps in self._families.values():
             if any(url not in self._taken for url in steps.held):
                 self._conclusions.variants.update({url: Variant(Effect.VIEWS) for url in steps.empty_pages})
 
     def _repeats_folders_above(self, page: Resource) -> bool:
-        """Relative links on a page that is served for every address lead ever deeper."""
+        """Whether the folders above the page have served the same content.
+
+        Relative links on a page that is served for every URL lead ever deeper.
+        """
         if not page.notes.controls or not page.notes.targets.pages:
             return False
         content = hash((page.title, page.notes.digest, page.notes.links_digest))
@@ -129,7 +139,7 @@ class Traps:
         while folder.count("/") > len("///"):
             folder = folder_of(folder[:-1])
             repeats += hash((folder, content)) in self._contents
-        return repeats >= 2
+        return repeats >= _LOOP_REPEATS
 
 
 def _family_of(url: str) -> str:
@@ -149,7 +159,8 @@ def _repeats(url: str) -> bool:
 
 
 def _is_new(page: Resource, steps: Steps, followed: Container[str]) -> bool:
-    """Whether it has text, a picture or a link that an empty page would lack. Numbers come with the URL."""
+    """Whether it has text, a picture or a link that an empty page would lack."""
+    # Numbers come with the URL, so text is compared by its shape.
     blocks = steps.noise.steady_blocks(page.notes.fingerprint or Fingerprint())
     texts = {
         each.text if each.role is Role.PICTURE else each.shape
@@ -165,7 +176,7 @@ def _is_new(page: Resource, steps: Steps, followed: Container[str]) -> bool:
     )
 
 
-def _test(steps: Steps) -> Probing[None]:
+def _test_whether_endless(steps: Steps) -> Probing[None]:
     pages, steps.untested, steps.is_endless = steps.untested, [], False
     if TOKEN_MARK in shape_of(pages[0].url):
         steps.is_endless = yield from _has_fresh_tokens(pages[-1])
@@ -176,7 +187,10 @@ def _test(steps: Steps) -> Probing[None]:
 
 
 def _has_fresh_tokens(page: Resource) -> Probing[bool]:
-    """No token can be made up. But a page may lead to other ones each time it is asked for."""
+    """Whether the page links to different tokens when it is fetched again.
+
+    This is the test for a series of tokens, in which no far page can be guessed.
+    """
     again, series = (yield from ask(page.url)), series_of(page.url)
     links = {url for url in again.notes.targets.pages if series_of(url) == series} if again else set()
     return bool(links - {page.url}) and (links - {page.url}).isdisjoint(page.notes.targets.pages)
@@ -196,7 +210,7 @@ def _has_far_pages(steps: Steps, urls: list[str]) -> Probing[bool]:
         _, counter = max(((len(set(column)), at) for at, column in enumerate(columns)), default=(0, 0))
         if not (found := next(iter([*NUMBER.finditer(place)][counter:]), None)):
             return False
-        tries = [(int(found[0][-18:]) + _FAR_NUMBER, 1)]
+        tries = [(int(found[0][-_MAX_DIGITS:]) + _FAR_NUMBER, 1)]
     before, after = origin + place[: found.start()], place[found.end() :]
     for far, step in tries:
         page = yield from ask(f"{before}{far}{after}")
@@ -217,12 +231,12 @@ def _leads_further(page: Resource, far: int, is_upward: bool) -> bool:
     def position(url: str) -> list[int]:
         # The year counts first, wherever it stands.
         place = from_root(url)
-        return [int(number[-18:]) for number in (*YEAR.findall(place), *NUMBER.findall(place))]
+        return [int(number[-_MAX_DIGITS:]) for number in (*YEAR.findall(place), *NUMBER.findall(place))]
 
     links = {url for url in page.notes.targets.pages if _family_of(url) == _family_of(page.url)} - {page.url}
     own, others = position(page.url), [*map(position, links)]
     if far >= _FAR_NUMBER:
-        # Only the number that was made up counts, as another may be a pager's.
+        # Only the number that the probe chose counts, as another may be a pager's.
         at = own.index(max(own))
         return any(other[at : at + 1] > own[at : at + 1] for other in others)
     # Two neighbours with its own numbers are named months, one on either side.

@@ -16,7 +16,7 @@ from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 
 class WebScreening(Screening):
-    """A crawl goes in *rounds*. Within one, links are followed as they come, or held.
+    """Screens a website's links in *rounds*. Within one, links are followed as they come, or held.
 
     Held links are reviewed only between rounds, when no request is under way, and in sorted order. So no
     decision depends on the order of answers, and a resumed crawl makes the same ones again. A link may be
@@ -37,7 +37,7 @@ class WebScreening(Screening):
         self._new: set[str] = set()
         # Those that it has held, and with what doubt: only less doubt can change that before the review.
         self._held: dict[str, Doubt | None] = {}
-        self._spellings = Spellings(self._plan.start, self._taken)
+        self._spellings = _Spellings(self._plan.start, self._taken)
         self._error_pages = ErrorPages(self._plan, self.conclusions)
         self._parameters = ParameterScreen(self._plan, self._taken, self._error_pages, self.leaves_alone)
         self._traps = Traps(self._taken, self.conclusions)
@@ -47,7 +47,7 @@ class WebScreening(Screening):
         self._new.add(url)
 
     def prepare(self, pending: PendingUrl) -> None:
-        """Say how a URL whose turn has come is to be requested and read."""
+        """Set how a URL that is about to be requested is to be fetched and read."""
         url = pending.url
         is_compared = self._error_pages.has_any or self._traps.is_watching(url) or self.link_stripped_to(url)
         pending.needs_fingerprint = bool(is_compared or self._caution or pending.is_start or pending.is_probe)
@@ -71,7 +71,7 @@ class WebScreening(Screening):
             self._traps.observe(resource)
 
     def doubts_on(self, page: Resource) -> Callable[[str], Doubt]:
-        """What speaks against each of a page's links."""
+        """Return a function that gives the doubt about each of the page's links."""
         actions = set(page.notes.targets.actions)
         trap_doubt = self._traps.doubts_on(page, self._parameters.stripping.without_idle)
         return (lambda url: Doubt.ACTION if url in actions else trap_doubt(url)) if actions else trap_doubt
@@ -110,14 +110,14 @@ class WebScreening(Screening):
         return urls
 
     def last_review(self) -> Probing[None]:
-        """Call when the site's pages and assets are all done."""
+        """Check for an outage or a lost login. Call when the site's pages and assets are all done."""
         yield from self._health.check()
 
     def leaves_alone(self, url: str) -> bool:
         return bool(self._caution and self._caution.leaves_alone(url))
 
     def link_stripped_to(self, url: str) -> str | None:
-        """The link that a URL from a review stands for, if it was made by taking parameters off one."""
+        """Return the link that this URL was made from by removing query parameters, if there is one."""
         return self._parameters.stripping.sources.get(url)
 
     def outcome_of_held(self, url: str) -> Resource | None:
@@ -136,9 +136,12 @@ class WebScreening(Screening):
         self._begin()
 
 
-class Spellings:
-    """It is requested as the site writes it, since some servers mind. Which spelling that is must not depend
-    on the order of answers, so an unusual one waits for the end of its round."""
+class _Spellings:
+    """Chooses one spelling to request among URLs that have the same normal form.
+
+    A URL is requested as the site writes it, since some servers mind. The choice must not depend on the order
+    of answers, so an unusual spelling waits for the end of its round.
+    """
 
     def __init__(self, start: str, taken: Container[str]) -> None:
         self._taken = taken
