@@ -13,7 +13,10 @@ def register(crawler: Crawler, *parts: object) -> None:
 
 
 def part_of(crawler: Crawler, cls: type[Part]) -> Part:
-    """Under any other spider there is none, which switches off the component that asks."""
+    """Return the crawl's part of this class.
+
+    Under any other spider there is none, and NotConfigured switches off the component that asks.
+    """
     part = crawler.get_addon(cls)
     if part is None:
         raise NotConfigured

@@ -15,7 +15,7 @@ __all__ = ["CrawlPipeline"]
 
 
 class CrawlPipeline:
-    """The map shows what earlier pipelines changed in an item. One that they drop leaves only the feeds."""
+    """Records each item as earlier pipelines left it. One that they drop is missing only from the feeds."""
 
     def __init__(self, recording: Recording, is_kept: bool) -> None:
         self._recording = recording

@@ -1,7 +1,7 @@
 """Every undocumented name of Scrapy's that Sitemapper relies on. tests/test_scrapy_internals.py tries each.
 
 Two more stand where they must: `crawler.addons.addons` in addons.py, and the method `_store_in_thread`, which
-feeds/files.py overrides.
+feeds/storage.py overrides.
 """
 
 from typing import Any
@@ -18,7 +18,7 @@ def scrape(crawler: Crawler, request: Request, result: Response | Failure) -> No
     engine = crawler.engine
 
     def wake(_: object) -> None:
-        """The engine would otherwise take up to five seconds to see that it is idle."""
+        """Wake the engine, which would otherwise take up to five seconds to see that it is idle."""
         if engine._slot:
             engine._slot.nextcall.schedule()
 
@@ -31,16 +31,19 @@ async def download_directly(crawler: Crawler, request: Request) -> Response:
 
 
 def is_stopping(crawler: Crawler) -> bool:
-    """Scrapy signals the end only after the last request has come back."""
+    """Whether the crawl is closing. Scrapy signals the end only after the last request has come back."""
     slot = crawler.engine._slot
     return not crawler.crawling or slot is None or slot.closing is not None
 
 
 def is_inspected(spider_class: type[Spider], crawler: Crawler) -> bool:
-    """`scrapy parse`, `fetch` and `check` replace `start`; `scrapy shell` has frozen the settings."""
+    """Whether one of Scrapy's commands is looking at single pages, with no crawl.
+
+    `scrapy parse`, `fetch` and `check` replace `start`; `scrapy shell` has frozen the settings.
+    """
     return crawler.settings.frozen or spider_class.start.__module__.startswith("scrapy.commands.")
 
 
 def uri_parameters(exporter: FeedExporter, spider: Spider, feed: dict[str, Any]) -> dict[str, Any]:
-    """What may stand in the feed's URI."""
+    """Return the values of the placeholders that may stand in the feed's URI."""
     return exporter._get_uri_params(spider, feed["uri_params"])

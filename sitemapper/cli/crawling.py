@@ -31,6 +31,8 @@ _GROUPS = {
     "options from a file": "config",
 }
 
+_LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
+
 
 def add_flags(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
     for subject, members in _GROUPS.items():
@@ -38,7 +40,10 @@ def add_flags(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
 
 
 def _add_to_group(parser: argparse.ArgumentParser, subject: str, names: list[str]) -> None:
-    """Values stay text and absent flags stay absent, so that the model alone judges and defaults them."""
+    """Add a group with a flag for each option.
+
+    Values stay text and absent flags stay absent, so that only the model validates them and gives defaults.
+    """
     group = parser.add_argument_group(subject)
     for name in names:
         field = Options.model_fields[name]
@@ -60,9 +65,6 @@ def given_options(given: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-_LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
-
-
 def add_crawl_arguments(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     parser.add_argument("starts", nargs="*", metavar="START", help=Options.model_fields["start"].description)
     parser.add_argument("--start", dest="start", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
@@ -80,7 +82,7 @@ def add_scrapy_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def spider_arguments(given: argparse.Namespace) -> dict[str, Any]:
+def _spider_arguments(given: argparse.Namespace) -> dict[str, Any]:
     start = json.dumps(given.starts) if len(given.starts) > 1 else "".join(given.starts)
     return given_options(given) | ({"start": start} if start else {})
 
@@ -102,10 +104,10 @@ def make_settings(given: argparse.Namespace, **defaults: Any) -> "Settings":
 
 
 def crawl(given: argparse.Namespace, reporter: "Reporter", **settings: Any) -> int:
-    """Return the exit status. Scrapy is started only if the crawl or its user needs it."""
+    """Run the crawl and return the exit status. Scrapy is started only if the crawl or its user needs it."""
     from sitemapper.cli.console.folder_runner import FolderRunner
 
-    arguments = spider_arguments(given)
+    arguments = _spider_arguments(given)
     is_plain = not (given.set or given.loglevel)
     if is_plain and (runner := FolderRunner.unless_scrapy_is_needed(arguments, settings)):
         return runner.run(reporter)

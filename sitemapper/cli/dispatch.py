@@ -25,7 +25,7 @@ COMMANDS = {
 }
 
 
-def build_parser(command: str | None) -> Parser:
+def _build_parser(command: str | None) -> Parser:
     parser = Parser(
         prog="sitemapper", description="Map a website, check its links, and look inside its pages."
     )
@@ -39,7 +39,7 @@ def build_parser(command: str | None) -> Parser:
 
 
 def run_command(arguments: list[str]) -> int:
-    given = build_parser(arguments[0]).parse_args(arguments)
+    given = _build_parser(arguments[0]).parse_args(arguments)
     status: int = import_module(f"{__package__}.{given.command}").run(given)
     return status
 

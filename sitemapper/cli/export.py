@@ -46,7 +46,7 @@ def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | Non
     began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT=None if reporter else "txt")
     configure_logging(settings)
     options = given_options(given)
-    # So that a corrected map or audit needs no new crawl.
+    # Take these from the config file again, so that correcting a map or an audit needs no new crawl.
     from_file = read_config(Options.parse(options).config)
     corrections = {name: from_file[name] for name in ("parents", "ignore_rules") if name in from_file}
     site = Site.open(path, **corrections | options)

@@ -16,7 +16,10 @@ class Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, **kwargs)
 
     def lead_with_examples(self, operands: str, examples: dict[str, str]) -> None:
-        """For a command with too many flags to list in its usage. Each example's words follow its purpose."""
+        """Begin the help with examples, for a command with too many flags to list in its usage.
+
+        *examples* maps each purpose to the words that follow the command.
+        """
         self.usage = f"%(prog)s [OPTIONS] {operands}"
         self.formatter_class = argparse.RawDescriptionHelpFormatter
         lines = (f"  # {purpose}\n  {self.prog} {words}" for purpose, words in examples.items())

@@ -10,7 +10,7 @@ _EXIT_STATUS = 3
 
 
 def exit_on_interrupt() -> Callable[[], object]:
-    """Return a function that undoes this.
+    """Make Ctrl-C end the process at once, and return a function that undoes this.
 
     KeyboardInterrupt will not do: imports and Twisted turn it into other errors. Nothing is lost by ending at
     once, as the database and the outputs are made to survive a kill.
@@ -24,6 +24,6 @@ def _exit(*_: object) -> None:
 
 
 def collect_garbage_seldom() -> None:
-    """A crawl builds millions of objects that live on; collecting every few hundred wastes its time."""
+    """Raise the collector's thresholds, as a crawl builds millions of objects that live on."""
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)

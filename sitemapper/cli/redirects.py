@@ -21,6 +21,7 @@ _EXAMPLES = {
     "Turn the reviewed table into rules": "moves.csv --format nginx > redirects.conf",
     "Write pages that refresh, for a host with no redirects": "moves.csv --format refresh --folder public",
 }
+_MAX_URL_LENGTH = 200
 
 
 def add_arguments(parser: Parser) -> None:
@@ -76,4 +77,4 @@ def _moves(given: argparse.Namespace) -> list[Move]:
 
 
 def _warn(move: Move, why: str) -> None:
-    say(Verbatim(f"warning: no redirect for {move.source[:200]}: {why}."))
+    say(Verbatim(f"warning: no redirect for {move.source[:_MAX_URL_LENGTH]}: {why}."))

@@ -13,13 +13,16 @@ from sitemapper.model.errors import UsageError
 
 
 class SiteCommand(BaseRunSpiderCommand, ABC):
-    """Every Scrapy command on the machine imports this, so the rest of the package is imported late."""
+    """The base of both commands.
+
+    Every Scrapy command on the machine imports this, so the rest of the package is imported late.
+    """
 
     _spider_class: type[Spider] | None = None
 
     @abstractmethod
     def find_spider(self, name: str) -> type[Spider] | None:
-        """None if there is none, which Scrapy's own command then explains."""
+        """Return the named spider's class. None if there is none, which Scrapy's own command explains."""
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         restore_interrupts = exit_on_interrupt()

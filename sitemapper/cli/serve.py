@@ -26,7 +26,7 @@ def run(given: argparse.Namespace) -> int:
     if not 0 <= given.port <= 65535:
         raise UsageError("`port` should be from 0 to 65535")
     config = ServerConfig.check(given.include, given.template)
-    # The server has scans to stop and files to remove.
+    # Ctrl-C must not exit at once here: the server has scans to stop and files to remove.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         asyncio.run(serve(config, given.port, given.max_crawls))

@@ -6,7 +6,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
 
 
 def own_settings(**defaults: Any) -> Settings:
-    """Our settings, whichever Scrapy project the current folder may belong to."""
+    """Return our settings, whichever Scrapy project the current folder may belong to."""
     settings = Settings()
     settings.setmodule("sitemapper.settings")
     settings.setdict(defaults, "command")
@@ -14,7 +14,7 @@ def own_settings(**defaults: Any) -> Settings:
 
 
 def quieten(settings: BaseSettings) -> None:
-    """No wall of logging, unless a level or a log file (as scrapyd gives) was asked for."""
+    """Log only errors, unless a level or a log file (as scrapyd gives) was asked for."""
     if (
         not settings["LOG_FILE"]
         and (settings.getpriority("LOG_LEVEL") or 0) <= SETTINGS_PRIORITIES["project"]

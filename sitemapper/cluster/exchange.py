@@ -24,7 +24,10 @@ _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
 class RequestSerializer:
-    """Only these fields travel, so a message can name no class, callback or proxy, and holds no secret."""
+    """Turns a request into JSON and back.
+
+    Only a few fixed fields are sent, so a message can name no class, callback or proxy, and holds no secret.
+    """
 
     @staticmethod
     def dumps(request: dict[str, Any]) -> bytes:
@@ -64,7 +67,7 @@ class Exchange:
         return len(self._requests)
 
     def answer(self, url: str, resource: Resource | None) -> None:
-        """With None, the request goes back to the owner."""
+        """Send the owner a URL's outcome. With None, the owner fetches the URL itself."""
         message = orjson.dumps([url, resource and orjson.Fragment(as_json(resource))])
         both = self._server.pipeline()
         both.rpush(self._answers, message)

@@ -30,7 +30,7 @@ class Helper:
         self._has_started = False
 
     async def work(self, exchange: Exchange, prefetch: int) -> None:
-        """Hand in what is ready, and take more."""
+        """Send the owner the finished outcomes, and take requests until *prefetch* are in progress."""
         if not self._has_started:
             await self._follow_start()
         for task in [each for each in self._tasks if each.done()]:
@@ -41,7 +41,7 @@ class Helper:
             self._tasks[asyncio.create_task(self._answer(request))] = exchange, request.url
 
     def stop(self) -> None:
-        """Leave the plan as it was found."""
+        """Cancel the requests in progress, and move the plan back to its start."""
         for task in self._tasks:
             task.cancel()
         self._plan.move_to(self._plan.start)
@@ -52,7 +52,7 @@ class Helper:
             try:
                 landing = self._plan.landing
                 resource = await self._fetch(Request(landing, meta=crawl_meta(landing, Kind.PAGE)))
-            # Whichever middleware objects, this worker is of no use.
+            # Any middleware may raise, and a worker that cannot fetch the start cannot help.
             except Exception as error:
                 failure = as_fetch_error(error, self._plan.landing)
                 resource = Resource.because(failure.reason, "", Kind.PAGE, failure.status, failure.detail)
@@ -84,7 +84,10 @@ class Helper:
 
 
 def _is_same_for_all(resource: Resource) -> bool:
-    """Other answers may be due to a worker's own session or address, so the owner asks for itself."""
+    """Whether any worker would get this outcome.
+
+    Others may be due to a worker's own session or address, so the owner fetches those URLs itself.
+    """
     if resource.redirect_to:
         return resource.reason is not Reason.TEMPORARY and not resource.notes.sets_cookie
     return resource.verdict is Verdict.OK or resource.status in (NOT_MODIFIED, 404, 410)

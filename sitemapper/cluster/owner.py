@@ -24,7 +24,7 @@ from sitemapper.model.verdicts import Kind
 class Offer:
     # None if the owner is to fetch it.
     outcome: asyncio.Future[Resource | None]
-    # Set once a helper has it.
+    # When the owner takes it back. Set once a helper has it.
     due: float | None = None
 
 
@@ -38,7 +38,7 @@ class SharingMiddleware:
         # In the queue's order.
         self._offers: dict[str, Offer] = {}
         self._kept: set[str] = set()
-        self._tending: asyncio.Task[None] | None = None
+        self._watching: asyncio.Task[None] | None = None
         self._is_alone = False
         crawler.signals.connect(self._stop_sharing, signals.spider_closed)
 
@@ -49,7 +49,7 @@ class SharingMiddleware:
     async def process_request(self, request: Request) -> Response | None:
         if not self._worker.exchange or self._is_alone or not self._is_for_sharing(request):
             return None
-        # Its retries stay here.
+        # Any retry of it is fetched by the owner.
         request.meta[UNSHARED_KEY] = True
         pending = self._frontier.active[request.url]
         try:
@@ -58,7 +58,7 @@ class SharingMiddleware:
             self._go_on_alone(error)
             return None
         offer = self._offers[request.url] = Offer(asyncio.get_running_loop().create_future())
-        self._tending = self._tending or asyncio.create_task(self._tend())
+        self._watching = self._watching or asyncio.create_task(self._watch_offers())
         if not (resource := await offer.outcome):
             self._kept.add(request.url)
             return None
@@ -67,14 +67,17 @@ class SharingMiddleware:
         return HtmlResponse(request.url)
 
     def _is_for_sharing(self, request: Request) -> bool:
-        """Not a redirect chain, which may need one cookie jar; nor another site, which one throttle protects;
-        nor a response that a subclass of the spider will read."""
+        """Whether a helper may fetch this request.
+
+        It may not fetch a redirect chain, which may need one cookie jar; nor another site, which one throttle
+        protects; nor a response that a subclass of the spider will read.
+        """
         pending = self._frontier.active.get(request.url)
         if not pending or UNSHARED_KEY in request.meta or kind_of(request) in (None, Kind.EXTERNAL):
             return False
         return not (pending.is_start or pending.hops or pending.has_cookie or pending.is_probe)
 
-    async def _tend(self) -> None:
+    async def _watch_offers(self) -> None:
         try:
             while self._crawler.crawling and not self._is_alone:
                 self._review_offers()

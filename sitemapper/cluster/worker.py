@@ -24,6 +24,13 @@ from sitemapper.linkextractors import SiteLinkExtractor
 from sitemapper.middlewares.pacing import HostThrottles
 from sitemapper.model.errors import SitemapperError, UsageError
 
+# Seconds between two polls of Redis.
+TICK = 0.01
+_LEASES_WITHOUT_OWNER = 6
+_REDIS_TIMEOUT = 5
+_MIN_LEASE, _MAX_LEASE = 1, 3600
+_RENEWALS_PER_LEASE = 4
+
 
 class OwnerLock:
     """A lock that lapses when its holder dies. Each holder has an exchange of its own."""
@@ -56,24 +63,19 @@ class OwnerLock:
             self._lock.release()
 
     def _renew(self) -> None:
-        while not self._has_left.wait(self._lease / 4):
+        while not self._has_left.wait(self._lease / _RENEWALS_PER_LEASE):
             with suppress(RedisError):
                 self._lock.reacquire()
 
 
 def _name_of(plan: Plan) -> str:
-    """The same for just those workers that would fetch and read a page alike."""
+    """Return the crawl's name in Redis. Only workers that would fetch and read a page alike share it."""
     options = plan.options
     logins = [bool(each) for each in (plan.credentials, options.headers, options.cookies)]
     facts = orjson.dumps(
         [__version__, plan.start, options.crawl_options(), logins], option=orjson.OPT_SORT_KEYS
     )
     return blake2b(facts, digest_size=12).hexdigest()
-
-
-TICK = 0.01
-_LEASES_WITHOUT_OWNER = 6
-_REDIS_TIMEOUT = 5
 
 
 class Worker:
@@ -94,7 +96,7 @@ class Worker:
         return max(1, min(busy, int(self.lease / 2 / delay))) if delay else busy
 
     async def wait_for_turn(self, reader: SiteLinkExtractor) -> bool:
-        """Help until the crawl is this worker's to own, which returns True, or is over."""
+        """Help until this worker owns the crawl or the crawl is over. Return whether it owns it."""
         helper = Helper(self._crawler, self._plan, reader)
         try:
             await self._help(helper)
@@ -150,9 +152,9 @@ class Worker:
 
 def _lease(crawler: Crawler) -> float:
     with suppress(ValueError):
-        if 1 <= (lease := crawler.settings.getfloat("SITEMAPPER_REDIS_LEASE")) <= 3600:
+        if _MIN_LEASE <= (lease := crawler.settings.getfloat("SITEMAPPER_REDIS_LEASE")) <= _MAX_LEASE:
             return lease
-    raise UsageError("SITEMAPPER_REDIS_LEASE should be from 1 to 3600 seconds")
+    raise UsageError(f"SITEMAPPER_REDIS_LEASE should be from {_MIN_LEASE} to {_MAX_LEASE} seconds")
 
 
 def _connect(url: str) -> Redis:

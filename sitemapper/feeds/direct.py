@@ -18,11 +18,14 @@ from sitemapper.options import Options
 
 
 class DirectOutputs(dict[str, str]):
-    """By file, its format."""
+    """The format of each output, by its file."""
 
     @classmethod
     def parse(cls, outputs: Iterable[str]) -> Self | None:
-        """None if one needs Scrapy's feeds: for its format, its storage or a placeholder in its name."""
+        """Parse the outputs, or return None if one needs Scrapy's feeds.
+
+        It may need them for its format, its storage or a placeholder in its name.
+        """
         try:
             feeds = parse_outputs(outputs, FORMATS)
         except UsageError:

@@ -17,13 +17,15 @@ from sitemapper.model.text import IN_JSON, IN_MARKUP, IN_TEXT, one_line, without
 from sitemapper.model.urls import without_credentials
 
 _OF_TERMINAL = ("stdout:", "/dev/stdout", "/dev/stderr")
-# By text format, how it writes the # of what a CI runner would take for a command.
+# How each text format escapes a # that a CI runner would take for the start of a command.
 _HASH_SIGNS = {
     **dict.fromkeys(["json", "jsonl", "jsonlines", "jl"], IN_JSON),
     "xml": IN_MARKUP,
     "csv": IN_TEXT,
     **{name: each.hash_sign for name, each in FORMATS.items()},
 }
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Draft(io.BufferedIOBase):
@@ -42,7 +44,7 @@ class Draft(io.BufferedIOBase):
         return None if self.uri == "stdout:" else posixpath.basename(self.uri)
 
     def render(self, site: Site, file: "IO[bytes] | Draft") -> None:
-        """*file* is this draft, or something that writes to it."""
+        """Write the site in this draft's format to *file*: the draft, or something that writes to it."""
         try:
             for each in FORMATS[self.format].files(site, self.name):
                 target = self._add_part(each.name) if each.name and each.name != self.name else file
@@ -52,7 +54,7 @@ class Draft(io.BufferedIOBase):
             self.fault = error
 
     def whole_files(self) -> "list[Draft]":
-        """In the order in which to store them. Raises the fault of any."""
+        """Return the parts and then this draft, in the order to store them. Raise the fault of any."""
         for each in (*self.parts, self):
             if each.fault:
                 raise each.fault
@@ -91,16 +93,16 @@ class Draft(io.BufferedIOBase):
             self.content.close()
 
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
 def output_name(uri: str) -> str:
     return "standard output" if uri == "stdout:" else without_credentials(uri)
 
 
 @contextmanager
 def noting_result(run: Run, draft: Draft) -> Iterator[None]:
-    """Around the storing of a draft. Any failure fails the run, and is raised again as one of ours."""
+    """Record in the run whether the block stored the draft.
+
+    Any failure fails the run, and is raised again as a SitemapperError.
+    """
     try:
         yield
     except BrokenPipeError:

@@ -13,14 +13,17 @@ from typing import IO, Any
 
 from sitemapper.model.errors import UsageError
 
+# How much of a file's name goes into its temporary name.
+_MAX_NAME_LENGTH = 100
+
 
 def temporary_name(name: str) -> str:
-    return f".{name[:100]}.{os.urandom(4).hex()}.tmp"
+    return f".{name[:_MAX_NAME_LENGTH]}.{os.urandom(4).hex()}.tmp"
 
 
 @contextmanager
 def _deferring_interrupts() -> Iterator[None]:
-    """Ctrl-C would leave the temporary file behind."""
+    """Hold Ctrl-C back until the block ends, as it would leave the temporary file behind."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -72,14 +75,14 @@ class AtomicFileStorage:
                     self._replace(self.path.resolve(), file)
 
     def read(self, name: str) -> bytes:
-        """The file of this name beside it."""
+        """Return the content of the file *name* in the output's folder; empty if it cannot be read."""
         path = self.path.parent / name
         with suppress(OSError):
             return path.read_bytes() if path.is_file() and not self._is_stream() else b""
         return b""
 
     def _is_stream(self) -> bool:
-        """A device or a pipe, such as /dev/stdout, must be written to and not replaced."""
+        """Whether the path is a device or a pipe, such as /dev/stdout, which must not be replaced."""
         return self.path.exists() and (
             not self.path.is_file() or self.path.parent in map(Path, ("/dev", "/dev/fd"))
         )

@@ -34,7 +34,7 @@ _SAFER_STORAGES = {
 
 
 def gather_feeds(settings: BaseSettings, outputs: list[str]) -> Feeds:
-    """FEEDS and the `output` argument together."""
+    """Return the feeds of FEEDS and of the `output` argument together."""
     formats = known_formats(settings)
     feeds = {str(uri): dict(feed) for uri, feed in settings.getdict("FEEDS").items()}
     feeds |= parse_outputs(outputs, formats)
@@ -76,7 +76,10 @@ def _check_storage(crawler: Crawler, uri: str, feed: dict[str, Any], database: P
 
 
 def check_placeholders(exporter: FeedExporter, spider: Spider) -> None:
-    """Scrapy would log the first that it cannot fill in, and write no feed from there on."""
+    """Raise if a feed's URI has a placeholder that cannot be filled in.
+
+    Scrapy would only log the first, and write no feed from there on.
+    """
     for uri, feed in exporter.feeds.items():
         try:
             apply_uri_params(uri, uri_parameters(exporter, spider, feed))
@@ -114,6 +117,6 @@ async def _write(site: Site, feeds: FeedExporter, spider: Spider) -> None:
     if not all(describes_site(spider.settings, feed) for feed in feeds.feeds.values()):
         for resource in site.database.resources():
             feeds.item_scraped(resource, spider)
-            # Lets Ctrl-C in, and full batches out.
+            # Let the event loop handle Ctrl-C and store full batches.
             await asyncio.sleep(0)
     await feeds.close_spider(spider)

@@ -42,7 +42,7 @@ class AtomicFtpStorage(FTPFeedStorage):
             ftp.rename(temporary, name)
 
     def read(self, name: str) -> bytes:
-        """The file of this name beside it."""
+        """Return the content of the file *name* in the output's folder."""
         content = bytearray()
         with self._connect() as ftp:
             ftp.retrbinary(f"RETR {posixpath.join(posixpath.dirname(self.path), name)}", content.extend)
@@ -59,8 +59,11 @@ class AtomicFtpStorage(FTPFeedStorage):
             yield ftp
 
 
-def read_stored(storage: object, name: str) -> bytes:
-    """The file of this name beside an output. No bytes if it cannot be read: some logins may only write."""
+def _read_stored(storage: object, name: str) -> bytes:
+    """Return the content of the file *name* beside an output.
+
+    It is empty if the file cannot be read: some logins may only write.
+    """
     # Each kind of storage has exceptions of its own.
     with suppress(Exception):
         if isinstance(storage, AtomicFileStorage | AtomicFtpStorage):
@@ -129,7 +132,7 @@ class GuardedStorage:
         if self._run.site and draft.name and describes_site(self._crawler.settings, self._options):
             storage = real_storage(self._crawler, draft.uri, self._options)
             name = storage.path.name if isinstance(storage, AtomicFileStorage) else draft.name
-            FORMATS[draft.format].check_replacing(self._run.site, name, partial(read_stored, storage))
+            FORMATS[draft.format].check_replacing(self._run.site, name, partial(_read_stored, storage))
 
     async def _pass_on(self, draft: Draft) -> None:
         assert self._crawler.spider
@@ -140,5 +143,5 @@ class GuardedStorage:
 
 
 def is_unexplained(record: logging.LogRecord) -> bool:
-    """A log filter against Scrapy's traceback for a failure that the run reports in one line."""
+    """Whether to keep a log record: not Scrapy's traceback for a failure that the run reports in a line."""
     return not (record.exc_info and isinstance(record.exc_info[1], SitemapperError))

@@ -34,7 +34,7 @@ class BodyReader:
         return cls(crawler.settings.getint("DOWNLOAD_MAXSIZE"), crawler.settings.getbool("HTTPCACHE_ENABLED"))
 
     async def read(self, reply: aiohttp.ClientResponse, request: Request) -> tuple[bytes, str]:
-        """The decoded body, or just its beginning, and its media type."""
+        """Return the decoded body, or just its beginning, and its media type."""
         content_type, kind = reply.headers.getall("Content-Type", [""])[-1], kind_of(request)
         media, first, beginning = media_type(content_type), b"", b""
         max_size = request.meta.get("download_maxsize", self._max_size)
@@ -56,7 +56,7 @@ class BodyReader:
 
 
 async def _read_beginning(reply: aiohttp.ClientResponse) -> tuple[bytes, bytes]:
-    """What was read, and enough of its content to tell its type."""
+    """Read enough of the body to tell its type. Return the bytes as they came, and their decoded start."""
     codings, first, content = codings_in(reply), b"", b""
     while (
         len(content) < SNIFF_LENGTH and len(first) < _MAX_SNIFFED and (chunk := await reply.content.readany())
@@ -67,7 +67,7 @@ async def _read_beginning(reply: aiohttp.ClientResponse) -> tuple[bytes, bytes]:
 
 
 async def _drain(reply: aiohttp.ClientResponse) -> None:
-    """The status is known, so nothing that happens to the body counts."""
+    """Read and discard the body, to keep the connection. Errors are ignored, as the status is known."""
     with suppress(aiohttp.ClientError, OSError):
         async with asyncio.timeout(_DRAINING_TIME):
             while not reply.content.is_eof() and await reply.content.readany():

@@ -22,9 +22,24 @@ from sitemapper.model.errors import BadValue
 _MAX_HEAD_SIZE = 256 * 1024
 _STATUS_START_LENGTH = len("....HTTP")
 
+_HEAD_END = re.compile(rb"\n\r?\n")
+# Chromium allows this much junk before the status line.
+_STATUS_START = re.compile(rb".{0,4}?(HTTP)", re.IGNORECASE | re.DOTALL)
+
+_NAME = rb"[\w!#$%&'*+.^`|~-]+"
+_WELL_FORMED = re.compile(rb"HTTP/1\.[01] \d{3} [^\r\n]*\r\n(?:%s:[^\r\n]*\r\n)*\r\n" % _NAME)
+_FRAMING = re.compile(rb"\n(?:content-length|transfer-encoding):([^\r]*)", re.IGNORECASE)
+_PLAIN_FRAMING = re.compile(rb" ?(?:\d+|chunked)")
+_STATUS_LINE = re.compile(rb"HTTP(/1\.0)?\S*[ \t]+(\d{3})\b", re.IGNORECASE)
+_FIELD = re.compile(rb"(%s)[ \t]*:(.*)" % _NAME)
+_FOLD = re.compile(rb"\r?\n[ \t]+")
+
 
 def make_session(connector: aiohttp.TCPConnector, **options: Any) -> aiohttp.ClientSession:
-    """Bodies stay in their content coding. A header's value is sent as Latin-1, which holds any bytes."""
+    """Return a session that leaves bodies in their content coding.
+
+    A header's value is sent as Latin-1, which holds any bytes.
+    """
     connector._factory = partial(_Protocol, loop=asyncio.get_running_loop())  # type: ignore[assignment]
     return aiohttp.ClientSession(
         connector=connector,
@@ -39,7 +54,7 @@ def make_session(connector: aiohttp.TCPConnector, **options: Any) -> aiohttp.Cli
 
 
 def exact_url(url: str) -> URL:
-    """yarl would drop an empty query, which browsers send."""
+    """Parse the URL as it is, and keep an empty query: browsers send it, but yarl would drop it."""
     parsed = URL(url, encoded=True)
     if url.endswith("?") and not parsed.raw_query_string:
         return parsed.with_path(f"{parsed.raw_path}?", encoded=True)
@@ -49,7 +64,7 @@ def exact_url(url: str) -> URL:
 class _Protocol(ResponseHandler):
     """Repairs each head before it is parsed, and fails a body whose connection fails."""
 
-    # What has come of the head that is awaited; None while a body is.
+    # The bytes of the next head received so far; None while a body is being read.
     _head: bytes | None = None
 
     def set_response_params(self, **params: Any) -> None:
@@ -61,7 +76,7 @@ class _Protocol(ResponseHandler):
             data = self._take_head(self._head + data)
             if not data:
                 return
-        # Apart from its head, so that junk after a whole body spoils the connection and not the response.
+        # Parsed apart from the head, so that junk after a whole body fails the connection, not the response.
         super().data_received(data)
         if self.exception():
             self._fail_body()
@@ -73,15 +88,15 @@ class _Protocol(ResponseHandler):
         super().connection_lost(exc)
 
     def _take_head(self, data: bytes) -> bytes:
-        """Return what the parser has yet to see."""
-        start = STATUS_START.match(data)
-        end = start and HEAD_END.search(data, start.end(), _MAX_HEAD_SIZE)
+        """Repair and parse the head once it is whole, and return what the parser has yet to see."""
+        start = _STATUS_START.match(data)
+        end = start and _HEAD_END.search(data, start.end(), _MAX_HEAD_SIZE)
         if not start or not end:
             is_hopeless = len(data) >= (_MAX_HEAD_SIZE if start else _STATUS_START_LENGTH)
             self._head = None if is_hopeless else data
             # No response begins like this, so the parser raises its usual error.
             return b"?" if is_hopeless else b""
-        head = repair_head(data[start.start(1) : end.end()])
+        head = _repair_head(data[start.start(1) : end.end()])
         is_interim = head.startswith(b"1", len("HTTP/1.1 "))
         self._head = b"" if is_interim else None
         super().data_received(head)
@@ -118,21 +133,8 @@ class _Latin1Head:
         self.write(b"".join(chunks))
 
 
-HEAD_END = re.compile(rb"\n\r?\n")
-# Chromium allows this much junk before the status line.
-STATUS_START = re.compile(rb".{0,4}?(HTTP)", re.IGNORECASE | re.DOTALL)
-
-_NAME = rb"[\w!#$%&'*+.^`|~-]+"
-_WELL_FORMED = re.compile(rb"HTTP/1\.[01] \d{3} [^\r\n]*\r\n(?:%s:[^\r\n]*\r\n)*\r\n" % _NAME)
-_FRAMING = re.compile(rb"\n(?:content-length|transfer-encoding):([^\r]*)", re.IGNORECASE)
-_PLAIN_FRAMING = re.compile(rb" ?(?:\d+|chunked)")
-_STATUS_LINE = re.compile(rb"HTTP(/1\.0)?\S*[ \t]+(\d{3})\b", re.IGNORECASE)
-_FIELD = re.compile(rb"(%s)[ \t]*:(.*)" % _NAME)
-_FOLD = re.compile(rb"\r?\n[ \t]+")
-
-
-def repair_head(head: bytes) -> bytes:
-    """The same head as Chromium understands it. What Chromium refuses too stays faulty."""
+def _repair_head(head: bytes) -> bytes:
+    """Return the head as Chromium understands it. What Chromium refuses too stays faulty."""
     framing = _FRAMING.findall(head)
     if len(framing) <= 1 and _WELL_FORMED.fullmatch(head) and all(map(_PLAIN_FRAMING.fullmatch, framing)):
         return head
@@ -145,7 +147,7 @@ def repair_head(head: bytes) -> bytes:
     if b"chunked" in codings:
         fields.append((b"Transfer-Encoding", b"chunked"))
     else:
-        # Lengths that differ all stay.
+        # Conflicting lengths are all kept, so that the parser refuses them.
         fields += [(b"Content-Length", length) for length in lengths if length.isdigit()]
     status_line = b"HTTP%s %s " % (status[1] or b"/1.1", status[2])
     return b"\r\n".join([status_line, *map(b": ".join, fields), b"", b""])
@@ -158,7 +160,10 @@ def _values(fields: list[tuple[bytes, bytes]], wanted: bytes) -> set[bytes]:
 
 @cache
 def tls_context(ca_file: Path | None = None) -> ssl.SSLContext:
-    """Trusts the system's authorities, and the certificates in *ca_file*, which may be a server's own."""
+    """Return a context that trusts the system's authorities and the certificates in *ca_file*.
+
+    Those may be a server's own.
+    """
     context = ssl.create_default_context()
     context.set_alpn_protocols(["http/1.1"])
     # From Python 3.13 on, the default refuses what plain `openssl req -x509` makes.

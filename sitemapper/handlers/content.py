@@ -10,13 +10,13 @@ from sitemapper.parsing.http.codings import codings_of, decode, is_known
 
 
 def codings_in(reply: aiohttp.ClientResponse) -> list[str]:
-    """None if any is unknown: a browser then takes the body as it is."""
+    """Return the content codings, or none if any is unknown: a browser then takes the body as it is."""
     codings = codings_of(",".join(reply.headers.getall("Content-Encoding", ())))
     return codings if is_known(codings) else []
 
 
 async def read_whole(reply: aiohttp.ClientResponse, max_size: int, first: bytes = b"") -> bytes:
-    """The decoded body, of which *first* has been read already. A size of 0 is no limit."""
+    """Return the decoded body, of which *first* has been read already. A *max_size* of 0 is no limit."""
     chunks, size = [first], len(first)
     while chunk := await reply.content.readany():
         chunks.append(chunk)

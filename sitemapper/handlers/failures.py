@@ -69,7 +69,7 @@ def diagnose(error: BaseException) -> FetchError:
 
 
 def _in_words(error: BaseException) -> str:
-    """Never the exception's own text, which may quote a header with a secret."""
+    """Describe the error without its own text, which may quote a header with a secret."""
     if isinstance(error, ssl.SSLError):
         return f"TLS: {error.reason}"
     if words := next((words for kind, words in _WORDS.items() if isinstance(error, kind)), None):

@@ -30,8 +30,11 @@ _GRACE = 2
 
 
 class HttpHandler(BaseDownloadHandler):
-    """Unlike Scrapy's own, it reads only the bodies that hold links, tells each failure's cause, and connects
-    only to addresses that were vetted."""
+    """Downloads with aiohttp.
+
+    Unlike Scrapy's handler, it reads only the bodies that hold links, tells each failure's cause, and
+    connects only to addresses that were vetted.
+    """
 
     # Under CrawlerProcess, the event loop runs only once there is a request.
     lazy = True
@@ -63,7 +66,7 @@ class HttpHandler(BaseDownloadHandler):
         await self._session.close()
 
     def _hurry_if_interrupted(self) -> None:
-        """After Ctrl-C, Scrapy waits for every request, however slow its server."""
+        """Shorten every deadline after Ctrl-C, as Scrapy waits for each request, however slow."""
         if not self.crawler.crawling:
             self._is_interrupted = True
             soon = asyncio.get_running_loop().time() + _GRACE

@@ -24,20 +24,26 @@ class Match(NamedTuple):
 
 
 class Aligner:
-    """Streams and the run are text, with a character for each tag. *keep* picks from matched tags."""
+    """Finds the near matches of one run.
+
+    Streams and the run are text, with a character for each tag. *keep* picks from matched tags.
+    """
 
     def __init__(self, run: str, keep: Callable[[str], list[int]]) -> None:
         self._run = run
         self._keep = keep
         # Skipping any more would score less than matching nothing.
         self._widest = 4 * len(run) + 2
-        # Pages repeat their oddities too.
+        # The same gaps between exact matches recur within a page.
         self.matches = lru_cache(maxsize=4096)(self._matches)
         self._end_scores = lru_cache(maxsize=256)(self._score_ends)
         self._trace = lru_cache(maxsize=256)(self._trace_back)
 
     def _matches(self, gap: str) -> list[Match]:
-        """The best match, then those on either side of it, as long as they are good enough."""
+        """Return the near matches in *gap*, in order.
+
+        The best is found first, then those on either side of it, as long as they are good enough.
+        """
         if not self._is_enough(sum(map(gap.count, set(self._run)))):
             return []
         ends = self._end_scores(gap).copy()
@@ -65,7 +71,7 @@ class Aligner:
         return tags >= 2 and tags > len(self._run) / 2
 
     def _rows(self, stream: str) -> Iterator[Scores]:
-        """For each prefix of the run, its best score ending at each place in the stream."""
+        """Yield, for each prefix of the run, its best score ending at each place in the stream."""
         codes = np.frombuffer(stream.encode("utf-32-le", "surrogatepass"), np.uint32)
         gains = {
             tag: np.where(codes == ord(tag), _MATCH, _MISMATCH).astype(np.int32) for tag in set(self._run)
@@ -85,7 +91,7 @@ class Aligner:
         return deque(self._rows(stream), maxlen=1)[0]
 
     def _trace_back(self, stream: str) -> list[int]:
-        """The places that match, in the best alignment that ends with the stream."""
+        """Return the places that match, in the best alignment that ends with the stream."""
         scores = np.array(list(self._rows(stream)))
         places, row, column = [], len(self._run), len(stream)
         while row and column:
@@ -103,6 +109,6 @@ class Aligner:
 
 
 def _gap_before(scores: Scores, score: int) -> int:
-    """The length of the gap that leads from one of *scores* to *score*, or 0."""
+    """Return the length of the gap that leads from one of *scores* to *score*, or 0."""
     lengths = np.flatnonzero(scores[::-1] - np.arange(1, len(scores) + 1) - _GAP_OPENING == score)
     return int(lengths[0]) + 1 if len(lengths) else 0

@@ -15,6 +15,8 @@ from sitemapper.lists.tags import Shapes
 
 # Scores that are equal on paper, such as log 4 * log 9 and log 3 * log 16, may differ in their last bits.
 _TOLERANCE = 1e-10
+# A run of two tags, twice.
+_MIN_TAGS = 4
 
 
 class _Edge(NamedTuple):
@@ -28,7 +30,7 @@ class _Edge(NamedTuple):
 
 
 class ExactSearch:
-    """*text* has a character for each tag, so that str.count can do the counting."""
+    """Finds the best runs in *text*, which has a character for each tag so that str.count can count."""
 
     def __init__(self, text: str, shapes: Shapes | None, min_count: int) -> None:
         self._text = text
@@ -38,7 +40,7 @@ class ExactSearch:
         self._found: dict[str, float] = {}
 
     def best_runs(self) -> list[str]:
-        for edge in sorted(self._edges(), reverse=True) if len(self._text) >= 4 else ():
+        for edge in sorted(self._edges(), reverse=True) if len(self._text) >= _MIN_TAGS else ():
             if edge.bound < self._best - _TOLERANCE:
                 break
             lengths: Sequence[int] = range(edge.shortest, edge.longest + 1)
@@ -49,7 +51,10 @@ class ExactSearch:
         return [run for run, score in self._found.items() if score >= self._best - _TOLERANCE]
 
     def _try(self, edge: _Edge, lengths: Sequence[int], most: int) -> None:
-        """*most* is the count for the first length. A longer run never occurs more often."""
+        """Score the edge's runs of these lengths, by bisection.
+
+        *most* is the count for the first length. A longer run never occurs more often.
+        """
         if most < self._min_count or log(most) * log(lengths[-1]) < self._best - _TOLERANCE:
             return
         if len(lengths) == 1 or self._count(edge, lengths[-1]) == most:
@@ -80,7 +85,7 @@ class ExactSearch:
 
 
 def _repeats(text: str) -> Iterator[tuple[int, int, int, int, int]]:
-    """For each inner node of the suffix tree: its first and last place, how many, and its lengths."""
+    """Yield each inner node of the suffix tree: its first and last place, count, and range of lengths."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     codes = codes.astype(np.min_scalar_type(codes.max()))
     suffixes = divsufsort(codes)

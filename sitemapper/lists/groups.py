@@ -1,4 +1,4 @@
-"""The ways in which an element's children can be read as records, and how good each is."""
+"""Reading a page as blocks, grouping an element's children into records, and scoring each grouping."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,6 +20,30 @@ _ASIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner"
 _DIGITS = re.compile(r"\d+")
 _FEATURE_BITS = 1024
 
+_MAX_KINDS_OF_START = 24
+# A record must be this much like the usual one.
+_MIN_LIKENESS = 0.45
+# Records with this many letters outside their links have words around them.
+_SENTENCE_LETTERS = 30
+# A bare link that is less like the usual record than this is a heading.
+_OTHER_MARKUP = 0.7
+# What an extra part takes from a record's likeness, where a usual part counts as 1.
+_EXTRA_PART_COST = 0.4
+
+# A span at either end is odd if its likeness, relative to the inner spans', is under the first of these,
+# or is under the second and its text is short.
+_ODD_MARKUP, _SLIGHTLY_ODD_MARKUP = 0.7, 0.95
+_SHORT_TEXT_SHARE = 0.5
+_MIN_SPANS_TO_TRIM = 4
+
+# A span's weight is its letters, less a share of those in links and a few more.
+_LINK_DISCOUNT, _UNCOUNTED_LETTERS, _MIN_WEIGHT = 0.6, 3, 0.1
+# No span counts for more than this many times the median weight.
+_MAX_WEIGHT_RATIO = 2
+_WEIGHT_POWER, _LIKENESS_POWER = 0.85, 1.5
+# These lower the score of a group that mostly lacks links, and of one outside the content.
+_NO_LINKS_FACTOR, _ASIDE_FACTOR = 0.3, 0.1
+
 
 @dataclass(slots=True, eq=False)
 class Block:
@@ -28,7 +52,7 @@ class Block:
     node: Node
     tag: str
     style: str = ""
-    # Numbers the tags from the root down to it; cousins of one kind have the same.
+    # An id for the tags from the root down to it, shared by cousins of one kind.
     path: int = 0
     is_aside: bool = False
     features: int = 0
@@ -39,7 +63,7 @@ class Block:
 
 
 def tidy(document: Document) -> Document:
-    """Remove what is not seen, and the wrappers that only dress or indent a record and hide its siblings."""
+    """Remove what is not seen, and unwrap what only formats or indents a record and hides its siblings."""
     document.remove(_UNSEEN)
     for indented in document.select("blockquote:has(> p:only-child)"):
         indented.unwrap()
@@ -51,7 +75,7 @@ def tidy(document: Document) -> Document:
 
 
 def read_blocks(document: Document) -> list[Block]:
-    """Every element's block, parents before their children."""
+    """Return every element's block, parents before their children."""
     bits: dict[tuple[str, ...], int] = {}
     paths: dict[tuple[int, str], int] = {}
 
@@ -86,13 +110,6 @@ def read_blocks(document: Document) -> list[Block]:
     return blocks
 
 
-_MAX_KINDS_OF_START = 12
-# A record must be this much like the usual one.
-_ALIKE = 0.45
-# Letters.
-_SENTENCE = 30
-
-
 class Span(NamedTuple):
     """Siblings that may make one record."""
 
@@ -125,7 +142,10 @@ def best_group(parent: Block) -> Group | None:
 
 
 def _readings(children: list[Block]) -> Iterator[list[Span]]:
-    """Each kind of child that recurs may be a record on its own, or where a longer record starts."""
+    """Yield each way to split the children into records.
+
+    Each kind of child that recurs may be a record on its own, or where a longer record starts.
+    """
     places: defaultdict[object, list[int]] = defaultdict(list)
     for place, child in enumerate(children):
         tag = child.tag
@@ -142,7 +162,7 @@ def _readings(children: list[Block]) -> Iterator[list[Span]]:
             ):
                 places[kind].append(place)
     recurring = dict.fromkeys(tuple(found) for found in places.values() if len(found) > 1)
-    for starts in sorted(recurring, key=len, reverse=True)[: _MAX_KINDS_OF_START * 2]:
+    for starts in sorted(recurring, key=len, reverse=True)[:_MAX_KINDS_OF_START]:
         yield [Span.of([children[place]]) for place in starts]
         # A definition belongs to the term before it.
         if starts[-1] - starts[0] >= len(starts) and children[starts[0]].tag != "dd":
@@ -154,10 +174,10 @@ def _runs(children: list[Block], starts: tuple[int, ...]) -> list[Span]:
     tags, longest = {block.tag for run in runs for block in run}, max(map(len, runs))
 
     def unbounded(blocks: list[Block]) -> list[Block]:
-        """A record with nothing to mark its far end takes what the others have, and is no longer."""
+        """Return the blocks of a record with no marked end: of tags that others have, and no longer."""
         return [*takewhile(lambda block: block.tag in tags, blocks[:longest])]
 
-    # A rule stands between records, so there is one more before the first.
+    # An <hr> stands between records, so there is one more before the first.
     first = unbounded(children[: starts[0]][::-1])[::-1] if children[starts[0]].tag == "hr" else []
     return [Span.of(run) for run in (first, *runs, unbounded(children[starts[-1] :]))]
 
@@ -171,37 +191,48 @@ def judge(spans: list[Span]) -> Group | None:
     usual = _usual(forms, len(spans))
     likeness = {form: _likeness(form, usual) for form in forms}
     have_links = sum(span.links > 0 for span in spans) > len(spans) / 2
-    kept = [span for span in spans if likeness[span.features] >= _ALIKE and (span.links or not have_links)]
+    kept = [
+        span for span in spans if likeness[span.features] >= _MIN_LIKENESS and (span.links or not have_links)
+    ]
     kept = _without_odd_ends(_without_headings(kept, likeness), likeness)
     if len(kept) < 2:
         return None
     # One long part of a page's layout must not pass for many records.
-    most = 2 * median_low(_weight(span) for span in kept)
-    score = sum(min(_weight(span), most) ** 0.85 * likeness[span.features] ** 1.5 for span in kept)
-    score *= (1 - 1 / len(kept)) * (1 if have_links else 0.3) * (0.1 if kept[0].blocks[0].is_aside else 1)
+    most = _MAX_WEIGHT_RATIO * median_low(_weight(span) for span in kept)
+    score = sum(
+        min(_weight(span), most) ** _WEIGHT_POWER * likeness[span.features] ** _LIKENESS_POWER
+        for span in kept
+    )
+    link_factor = 1 if have_links else _NO_LINKS_FACTOR
+    aside_factor = _ASIDE_FACTOR if kept[0].blocks[0].is_aside else 1
+    score *= (1 - 1 / len(kept)) * link_factor * aside_factor
     return Group(score, kept, usual)
 
 
 def _without_headings(spans: list[Span], likeness: dict[int, float]) -> list[Span]:
-    """Among records with words around their links, a bare link in other markup heads a section."""
-    if not spans or median_low(span.letters - span.linked_letters for span in spans) < _SENTENCE:
+    """Drop section headings: bare links in other markup, among records with words around their links."""
+    if not spans or median_low(span.letters - span.linked_letters for span in spans) < _SENTENCE_LETTERS:
         return spans
-    return [span for span in spans if span.letters > span.linked_letters or likeness[span.features] >= 0.7]
+    return [
+        span
+        for span in spans
+        if span.letters > span.linked_letters or likeness[span.features] >= _OTHER_MARKUP
+    ]
 
 
 def _without_odd_ends(spans: list[Span], likeness: dict[int, float]) -> list[Span]:
-    """Headings and pagers sit at the ends, often in the same markup but with less in it."""
-    if len(spans) < 4:
+    """Drop odd spans from both ends, where headings and pagers often have the same markup but less in it."""
+    if len(spans) < _MIN_SPANS_TO_TRIM:
         return spans
     inner = spans[1:-1]
     forms = {span.features for span in inner}
     alike = median_low(likeness[span.features] for span in inner)
-    letters = sorted(span.letters for span in inner)[len(inner) // 5]
+    lowest_fifth = sorted(span.letters for span in inner)[len(inner) // 5]
 
     def is_odd(span: Span) -> bool:
-        oddness = likeness[span.features] / alike
-        return (oddness < 0.7 and span.features not in forms) or (
-            oddness < 0.95 and span.letters < 0.5 * letters
+        relative = likeness[span.features] / alike
+        return (relative < _ODD_MARKUP and span.features not in forms) or (
+            relative < _SLIGHTLY_ODD_MARKUP and span.letters < _SHORT_TEXT_SHARE * lowest_fifth
         )
 
     start, stop = 0, len(spans)
@@ -213,12 +244,12 @@ def _without_odd_ends(spans: list[Span], likeness: dict[int, float]) -> list[Spa
 
 
 def _weight(span: Span) -> float:
-    """Menus are all link; content has words around its links."""
-    return max(0.1, span.letters - 0.6 * span.linked_letters - 3)
+    """Return the weight of a span's text. Linked text counts for less, as menus are all link."""
+    return max(_MIN_WEIGHT, span.letters - _LINK_DISCOUNT * span.linked_letters - _UNCOUNTED_LETTERS)
 
 
 def _usual(forms: Counter[int], total: int) -> int:
-    """The features that more than half of the spans have."""
+    """Return the features that more than half of the spans have."""
     times: Counter[int] = Counter()
     for form, number in forms.items():
         while form:
@@ -228,6 +259,10 @@ def _usual(forms: Counter[int], total: int) -> int:
 
 
 def _likeness(form: int, usual: int) -> float:
-    """An extra part counts for less than a missing one, as records have optional fields."""
+    """Return how like the usual features these are, from 0 to 1.
+
+    An extra part counts for less than a missing one, as records have optional fields.
+    """
     shared = (form & usual).bit_count()
-    return shared / (usual.bit_count() + 0.4 * (form.bit_count() - shared) or 1) if form != usual else 1.0
+    extra = form.bit_count() - shared
+    return shared / (usual.bit_count() + _EXTRA_PART_COST * extra or 1) if form != usual else 1.0

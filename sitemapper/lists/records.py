@@ -25,7 +25,11 @@ class RecordList:
 
 
 def find_records(document: Document, address_of: Callable[[str], str]) -> Iterator[RecordList]:
-    """No list lies within a record of a better one, or around one. The document loses its unseen parts."""
+    """Yield the page's lists, the best first.
+
+    This removes unseen elements from the document. No list lies within a record of a better one, or around
+    one.
+    """
     blocks = read_blocks(tidy(document))
     used: set[Block] = set()
     for group in sorted(_groups(blocks), key=lambda group: -group.score):
@@ -66,7 +70,7 @@ def _record(span: Span, address_of: Callable[[str], str]) -> Record:
 
 
 def _text(span: Span) -> str:
-    """The text as it is seen: elements that break the line also part words."""
+    """Return the text as it is seen: elements that break the line also separate words."""
     first, last = span.blocks[0].node, span.blocks[-1].node
     nodes = [first]
     while nodes[-1] != last and (following := nodes[-1].next_sibling) is not None:

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from sitemapper.lists.alignment import Match
 
 # Aligning takes time and memory in the square of the length, so longer sequences get exact instances only.
-MAX_ALIGNED_LENGTH = 2000
+_MAX_ALIGNED_LENGTH = 2000
 
 
 @dataclass(frozen=True, slots=True)
 class Instance:
-    """An approximate instance has a score, unless unpaired tags had to be cut from it."""
+    """One occurrence of a sequence. An approximate one has a score, unless unpaired tags were cut from it."""
 
     match: Literal["exact", "approx"]
     score: int | None
@@ -36,7 +36,7 @@ class SequenceFinder:
         self._shapeless = shapeless
         self._approximate = approximate
         self._letters: dict[str, str] = {}
-        self._text = self._spell([tag.name for tag in self._stream])
+        self._text = self._encode([tag.name for tag in self._stream])
 
     def repeated(self, min_count: int) -> list[TagSequence]:
         from sitemapper.lists.exact import ExactSearch
@@ -51,19 +51,19 @@ class SequenceFinder:
         if len(names) < 2:
             raise UsageError("a sequence needs at least two tags")
         names = [name.lower() for name in names]
-        return TagSequence(names, list(self._instances(self._spell(names))))
+        return TagSequence(names, list(self._instances(self._encode(names))))
 
     def _instances(self, run: str) -> Iterator[Instance]:
         aligner = None
-        if self._approximate and len(run) <= MAX_ALIGNED_LENGTH:
+        if self._approximate and len(run) <= _MAX_ALIGNED_LENGTH:
             from sitemapper.lists.alignment import Aligner
 
             aligner = Aligner(run, self._keep)
         place = 0
-        for omission in self._text.split(run):
-            for match in aligner.matches(omission) if aligner and omission else ():
+        for gap in self._text.split(run):
+            for match in aligner.matches(gap) if aligner and gap else ():
                 yield self._approximate_instance(match, place)
-            place += len(omission)
+            place += len(gap)
             if place < len(self._text):
                 yield Instance("exact", None, self._stream[place : place + len(run)])
             place += len(run)
@@ -72,7 +72,10 @@ class SequenceFinder:
         return list(range(len(matched))) if self._shapeless else paired(self._names(matched))
 
     def _approximate_instance(self, match: "Match", offset: int) -> Instance:
-        """The text of a tag that was skipped or cut goes to the kept tag before it, or else to the first."""
+        """Return the instance for a near match.
+
+        The text of a tag that was skipped or cut goes to the kept tag before it, or else to the first.
+        """
         edges = [match.places[0], *match.kept[1:], match.places[-1] + 1]
         tags = []
         for place, start, stop in zip(match.kept, edges, edges[1:], strict=False):
@@ -80,7 +83,7 @@ class SequenceFinder:
             tags.append(self._stream[offset + place]._replace(text=text))
         return Instance("approx", match.score if match.kept == match.places else None, tags)
 
-    def _spell(self, names: Sequence[str]) -> str:
+    def _encode(self, names: Sequence[str]) -> str:
         letters = self._letters
         for name in dict.fromkeys(names):
             letters.setdefault(name, chr(len(letters)))

@@ -12,6 +12,11 @@ from sitemapper.model.errors import UsageError
 
 MAX_TAGS = 1_000_000
 
+# HTML 4.01, index of elements.
+_END_OPTIONAL = "body colgroup dd dt head html li option p tbody td tfoot th thead tr"
+_END_FORBIDDEN = "area base basefont br col frame hr img input isindex link meta param"
+_UNCLOSED = frozenset(f"{_END_OPTIONAL} {_END_FORBIDDEN}".split())
+
 
 class Tag(NamedTuple):
     """A start tag, or an end tag as `/name`, with the text that follows it and its href."""
@@ -44,19 +49,13 @@ def read_stream(source: str, ignore: Iterable[str] = ()) -> list[Tag]:
     return [Tag(name, "".join(pieces), link) for name, pieces, link in found]
 
 
-# HTML 4.01, index of elements.
-_END_OPTIONAL = "body colgroup dd dt head html li option p tbody td tfoot th thead tr"
-_END_FORBIDDEN = "area base basefont br col frame hr img input isindex link meta param"
-_UNCLOSED = frozenset(f"{_END_OPTIONAL} {_END_FORBIDDEN}".split())
-
-
 def needs_no_end_tag(name: str) -> bool:
     """Whether HTML 4.01 makes the element's end tag optional, or forbids it."""
     return name.lower() in _UNCLOSED
 
 
 def paired(names: Sequence[str]) -> list[int]:
-    """The places of the tags that are left once unpaired ones are removed.
+    """Return the places of the tags that are left once unpaired ones are removed.
 
     As in a well-shaped run, two tags do not pair across one that needs an end and has none.
     """

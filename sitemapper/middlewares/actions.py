@@ -16,11 +16,14 @@ from sitemapper.model.verdicts import Reason
 
 
 class ActionMiddleware:
-    """The frontier never lets such a request out, but a callback that follows every link would."""
+    """Refuses a user's own requests for actions and denied URLs.
+
+    The frontier never lets such a request out, but a callback that follows every link would.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self._plan = part_of(crawler, Plan)
-        self._mentions = part_of(crawler, Frontier).unqueued
+        self._unqueued = part_of(crawler, Frontier).unqueued
         self._stats = crawler.stats
 
     @classmethod
@@ -40,5 +43,5 @@ class ActionMiddleware:
         if not policy.actions or (is_internal and policy.is_folder):
             return None
         return (
-            Reason.ACTION if self._mentions.is_action(url) or policy.actions.acts(url, is_internal) else None
+            Reason.ACTION if self._unqueued.is_action(url) or policy.actions.acts(url, is_internal) else None
         )

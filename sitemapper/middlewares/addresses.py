@@ -20,6 +20,7 @@ from sitemapper.model.verdicts import Reason
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 _LOOKUP_LIFETIME = 300
+_MAX_THREADS = 128
 
 
 def is_public(text: str) -> bool:
@@ -31,14 +32,17 @@ def is_public(text: str) -> bool:
 
 
 class AddressGuard(AbstractResolver):
-    """Connections go to the very addresses that were vetted, so a name cannot change its answer between."""
+    """A resolver that refuses private addresses in the crawl of a public site.
+
+    Connections go to the very addresses that were vetted, so a name cannot change its answer in between.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         # The user chose these, so they may be anywhere.
         self.proxies: set[str] = set()
         # A thread for every request at once: waiting for one must not count as a host's time-out.
-        self.threads = ThreadPoolExecutor(128)
+        self.threads = ThreadPoolExecutor(_MAX_THREADS)
         self._lookups: dict[str, tuple[float, asyncio.Future[list[str]]]] = {}
         self._public_starts: dict[str, bool] = {}
 
@@ -101,8 +105,10 @@ class AddressGuard(AbstractResolver):
 
 
 class AddressMiddleware:
-    """Vets each request for any download handler. Ours asks the guard again as it connects, except about an
-    IP address or a host behind a proxy."""
+    """Vets each request's address, for any download handler.
+
+    Ours asks the guard again as it connects, except about an IP address or a host behind a proxy.
+    """
 
     def __init__(self, plan: Plan, guard: AddressGuard) -> None:
         self._plan = plan

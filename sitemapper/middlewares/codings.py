@@ -15,7 +15,7 @@ from sitemapper.parsing.http.codings import codings_of, is_known
 
 
 class CodingMiddleware:
-    """Comes before Scrapy's, which passes on whatever a cut stream holds."""
+    """Decodes a body and fails it if it is cut. It comes before Scrapy's, which passes a cut one on."""
 
     def __init__(self, max_size: int) -> None:
         self._max_size = max_size

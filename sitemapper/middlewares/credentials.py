@@ -1,4 +1,4 @@
-"""The secrets that only the start's origin gets."""
+"""Sending the user's credentials to this site's origin, and to no other."""
 
 from typing import Self
 

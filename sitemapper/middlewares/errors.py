@@ -14,10 +14,11 @@ _REASONS: dict[type[BaseException], Reason] = {
     exceptions.DownloadConnectionRefusedError: Reason.REFUSED,
     exceptions.DownloadCancelledError: Reason.TOO_LARGE,
 }
-_OF_NETWORKS = (
+_NETWORK_ERRORS = (
     *(FetchError, OSError, UnicodeError, exceptions.CannotResolveHostError, exceptions.DownloadFailedError),
     *(exceptions.ResponseDataLossError, exceptions.UnsupportedURLSchemeError),
 )
+_MAX_DETAIL_LENGTH = 200
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,10 @@ class Interrupted(IgnoreRequest):
 
 
 def as_fetch_error(error: BaseException, url: str) -> FetchError:
-    """An exception that no network causes is a fault in some component, so its traceback is logged."""
+    """Return the FetchError for any exception.
+
+    One that no network causes is a fault in some component, so its traceback is logged.
+    """
     if known := recognise(error):
         return known
     logger.error("A component failed on %s", printable(url), exc_info=error)
@@ -43,7 +47,7 @@ def recognise(error: BaseException) -> FetchError | None:
         return FetchError(_REASONS[type(error)])
     if isinstance(error, exceptions.NotSupported):
         # Scrapy's words on a download handler that did not load. They quote no response.
-        return FetchError(Reason.CONNECTION_FAILED, one_line(str(error))[:200])
-    if isinstance(error, _OF_NETWORKS):
+        return FetchError(Reason.CONNECTION_FAILED, one_line(str(error))[:_MAX_DETAIL_LENGTH])
+    if isinstance(error, _NETWORK_ERRORS):
         return diagnose(error)
     return FetchError(Reason.RULES, "by a middleware") if isinstance(error, IgnoreRequest) else None

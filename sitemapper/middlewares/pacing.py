@@ -1,4 +1,4 @@
-"""How hard each host is pressed."""
+"""Limiting the connections to each host, and the rate of its requests."""
 
 import asyncio
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from sitemapper.crawling.plan import Plan
 from sitemapper.middlewares.errors import Interrupted
 from sitemapper.model.urls import host_of
 
-OTHER_HOST_CONNECTIONS = 2
+_OTHER_HOST_CONNECTIONS = 2
 # The longest that Retry-After or Crawl-delay can make the crawl wait.
 MAX_WAIT = 60.0
 _STOP_CHECK_INTERVAL = 0.2
@@ -68,7 +68,7 @@ class HostThrottles:
         if url in self._plan.policy.scope or host == host_of(self._plan.landing):
             return self.site
         if host not in self._others:
-            connections = min(OTHER_HOST_CONNECTIONS, self._plan.options.connections)
+            connections = min(_OTHER_HOST_CONNECTIONS, self._plan.options.connections)
             self._others[host] = HostThrottle(connections, self._plan.options.delay, self._is_stopping)
         return self._others[host]
 

@@ -16,7 +16,7 @@ from sitemapper.scrapy_internals import download_directly
 
 
 class PreviewMiddleware:
-    """It comes last, so that every other component sees only public URLs."""
+    """Downloads from the real URL. It comes last, so that every other component sees only public URLs."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler

@@ -1,4 +1,4 @@
-"""What the middlewares know of a request: whether it is the crawl's own, and its headers."""
+"""What the middlewares share: the meta of the crawl's own requests, and reading and adding headers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -16,16 +16,19 @@ WHOLE_BODY_KEY = "sitemapper_whole_body"
 UNSHARED_KEY = "sitemapper_unshared"
 # The seconds that may be spent on reading a page of another site for its anchors.
 ANCHORS_KEY = "sitemapper_anchors"
-# It gets none of the user's credentials.
+# The request gets none of the user's credentials.
 ANONYMOUS_KEY = "sitemapper_anonymous"
-# It may do something, so it is sent again only if the server has surely not acted on it.
+# The request may be an action, so it is sent again only if the server has surely not acted on it.
 ONCE_KEY = "sitemapper_once"
-# For what is no page. Asked for HTML, the server of a single-page application sends it for any address.
+# For anything but pages: a single-page application answers any URL with HTML if HTML is asked for.
 ACCEPT_ANYTHING = {"Accept": "*/*"}
 
 
 def crawl_meta(url: str, kind: Kind | None = None) -> dict[str, Any]:
-    """The crawl judges scope, redirects, statuses and referrers itself, so Scrapy's middlewares must not."""
+    """Return the meta for one of the crawl's own requests.
+
+    The crawl judges scope, redirects, statuses and referrers itself, so Scrapy's middlewares must not.
+    """
     return {
         URL_KEY: url,
         _KIND_KEY: kind,
@@ -41,18 +44,21 @@ CRAWL_KEYS = frozenset({*crawl_meta(""), WHOLE_BODY_KEY, UNSHARED_KEY, ANCHORS_K
 
 
 def is_crawl_request(request: Request) -> bool:
-    """A request that was given another URL, or another's meta, is its maker's own."""
+    """Whether the crawl made this request. Not if it was given another URL, or copies another's meta."""
     return request.meta.get(URL_KEY) == request.url
 
 
 def asked_url(request: Request) -> str:
-    """The URL that the crawl asked for, whatever a middleware has made of its request."""
+    """Return the URL that the crawl asked for, whatever a middleware has made of its request."""
     url: str = request.meta.get(URL_KEY, request.url)
     return url
 
 
 def kind_of(request: Request) -> Kind | None:
-    """None for what is read whatever its type: robots.txt, sitemaps, and what scripts or users ask for."""
+    """Return the kind of resource that the crawl asked for.
+
+    None is for what is read whatever its type: robots.txt, sitemaps, and what scripts or users ask for.
+    """
     kind: Kind | None = request.meta[_KIND_KEY] if is_crawl_request(request) else None
     return kind
 
@@ -69,8 +75,11 @@ def plain_headers(response: Response) -> dict[str, str]:
 
 
 class SecretHeadersMiddleware(ABC):
-    """They are taken off again before any other component sees the request, so that no log, cache, retry or
-    redirect ever holds them."""
+    """A base for middlewares that add secret headers.
+
+    They are taken off again before any other component sees the request, so that no log, cache, retry or
+    redirect ever holds them.
+    """
 
     def __init__(self) -> None:
         self._replaced: dict[Request, dict[str, list[bytes]]] = {}

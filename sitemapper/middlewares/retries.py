@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import MAXYEAR
 from email.utils import mktime_tz, parsedate_tz
 from typing import Self
 
@@ -17,7 +18,7 @@ from sitemapper.middlewares.pacing import MAX_WAIT, HostThrottles
 from sitemapper.middlewares.requests import ONCE_KEY, is_crawl_request
 from sitemapper.model.verdicts import Reason
 
-_PASSING_FAILURES = {Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED}
+_TRANSIENT_FAILURES = {Reason.TIMEOUT, Reason.CONNECTION_FAILED, Reason.REFUSED}
 _FIRST_WAIT = 0.25
 # A host that has asked for this many pauses in a row is not waited for again.
 _MAX_PAUSES = 5
@@ -41,7 +42,7 @@ class RetryMiddleware:
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         throttle = self._throttles.of(request.url)
-        wait = retry_after(response) if response.status in self._statuses else None
+        wait = _retry_after(response) if response.status in self._statuses else None
         # Many servers mishandle HEAD, so only its success is believed.
         if _is_link_check(request) and response.status // 100 != 2:
             if wait is not None and wait <= MAX_WAIT and throttle.pauses < _MAX_PAUSES:
@@ -63,14 +64,14 @@ class RetryMiddleware:
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         error = recognise(exception)
-        if error and error.reason in _PASSING_FAILURES:
+        if error and error.reason in _TRANSIENT_FAILURES:
             if _is_link_check(request):
                 return request.replace(method="GET")
             return await self._retry_soon(request, error.reason)
         return None
 
     async def _retry_soon(self, request: Request, reason: str) -> Request | None:
-        """Only this request waits: one failing page says nothing of its host."""
+        """Return a retry after a short wait. Only this request waits: one page says nothing of its host."""
         may_have_acted = ONCE_KEY in request.meta and reason != Reason.REFUSED
         retry = None if may_have_acted else self._retry(request, reason)
         if retry:
@@ -94,8 +95,8 @@ def _is_link_check(request: Request) -> bool:
     return request.method == "HEAD" and is_crawl_request(request)
 
 
-def retry_after(response: Response) -> float | None:
-    """Seconds to wait, from either spelling of the header (RFC 9110, 10.2.3)."""
+def _retry_after(response: Response) -> float | None:
+    """Return the seconds to wait, from either form of Retry-After (RFC 9110, 10.2.3)."""
     value = (response.headers.get("Retry-After") or b"").strip()
     if value.isdigit():
         return float(value)
@@ -107,4 +108,4 @@ def retry_after(response: Response) -> float | None:
 
 def _timestamp(http_date: bytes) -> float | None:
     parsed = parsedate_tz(http_date.decode("latin-1"))
-    return mktime_tz(parsed) if parsed and 0 < parsed[0] < 10_000 else None
+    return mktime_tz(parsed) if parsed and 0 < parsed[0] <= MAXYEAR else None

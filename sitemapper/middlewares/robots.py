@@ -62,7 +62,7 @@ class RobotsMiddleware:
         # The start's redirects may lead from the user's own site to another.
         if plan.own and not plan.options.obey_robots:
             return
-        # No user's code can waive it: that is for `obey_robots` to do.
+        # Only the crawl's own requests may skip robots.txt by their meta; users have `obey_robots`.
         is_waived = (
             request.meta.get("dont_obey_robotstxt")
             and is_crawl_request(request)
@@ -72,7 +72,7 @@ class RobotsMiddleware:
             return
         origin = origin_of(request.url)
         if origin not in self._origins:
-            self._origins[origin] = asyncio.create_task(self._learn(origin))
+            self._origins[origin] = asyncio.create_task(self._fetch_rules(origin))
         robots = await self._origins[origin]
         if robots.failure:
             # Its retries are spent already.
@@ -81,7 +81,7 @@ class RobotsMiddleware:
         if robots.parser and not robots.parser.allowed(request.url, self._agent):
             raise Refused(Reason.ROBOTS)
 
-    async def _learn(self, origin: str) -> Robots:
+    async def _fetch_rules(self, origin: str) -> Robots:
         url = f"{origin}/robots.txt"
         for hops in range(_MAX_REDIRECTS + 1):
             try:

@@ -51,7 +51,10 @@ def analyse(page: Page | str) -> Analysis:
 def find_links(
     page: Page | str, *, link_filter: Filter | None = None, image_filter: Filter | None = None
 ) -> PageLinks:
-    """The page's links and images, in order. A filter gets the absolute URL and the tag's attributes."""
+    """Return the page's links and images, in order.
+
+    A filter gets the absolute URL and the tag's attributes.
+    """
     return list_links(*_parse(_page(page)), link_filter, image_filter)
 
 
@@ -61,7 +64,7 @@ def tag_stream(
     ignore: Iterable[str] = (),
     rewrite: Callable[[list[Tag]], Iterable[Tag]] | None = None,
 ) -> list[Tag]:
-    """The page's start and end tags as written, without those in *ignore*, as *rewrite* leaves them."""
+    """Return the page's start and end tags as written, less those in *ignore*, after any *rewrite*."""
     stream = read_stream(_page(page).source, [ignore] if isinstance(ignore, str) else ignore)
     return list(rewrite(stream)) if rewrite else stream
 
@@ -69,7 +72,7 @@ def tag_stream(
 def find_sequences(
     page: Page | str | Sequence[Tag], *, min_count: int = 2, shapeless: bool = False, approximate: bool = True
 ) -> list[TagSequence]:
-    """The longest sequences of tags that repeat most often, shortest first."""
+    """Return the longest sequences of tags that repeat most often, shortest first."""
     return SequenceFinder(_stream(page), shapeless, approximate).repeated(min_count)
 
 
@@ -80,14 +83,14 @@ def match_sequence(
     shapeless: bool = False,
     approximate: bool = True,
 ) -> TagSequence | None:
-    """The instances of a known sequence, such as ["li", "a", "/a", "/li"], if it has any."""
+    """Return the instances of a known sequence, such as ["li", "a", "/a", "/li"], if it has any."""
     names = tags.split() if isinstance(tags, str) else tags
     found = SequenceFinder(_stream(page), shapeless, approximate).known(names)
     return found if found.instances else None
 
 
 def find_lists(page: Page | str) -> list[RecordList]:
-    """The page's lists of records, the main one first."""
+    """Return the page's lists of records, the main one first."""
     check_size(_page(page).source)
     document, base, encoding = _parse(_page(page))
     return list(find_records(document, lambda href: resolve(href, base, encoding) or href))

@@ -18,7 +18,7 @@ from sitemapper.settings import DEFAULT_REQUEST_HEADERS, DOWNLOAD_MAXSIZE, DOWNL
 
 
 def fetch(start: WebStart) -> tuple[str, str, bytes]:
-    """The final URL, the Content-Type and the body."""
+    """Fetch the page, and return its final URL, its Content-Type and its body."""
     try:
         # In a thread, as the caller may be running an event loop of its own.
         with ThreadPoolExecutor(1) as thread:

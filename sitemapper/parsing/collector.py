@@ -28,12 +28,15 @@ _IN_CONTENT = Region.CONTENT[0]
 def _known_in(
     folder: str, encoding: str, mapping: Mount | Preview | None, actions: Actions | None
 ) -> dict[str, str]:
-    """Addresses that resolve alike from every page of a folder, and their targets."""
+    """Return the cache of targets, by address, for links that resolve alike from every page of a folder."""
     return {}
 
 
 class LinkCollector:
-    """A site has millions of links, so they come a column at a time and each address is resolved once."""
+    """Collects one resource's links.
+
+    A site has millions of links, so they come a column at a time and each address is resolved once.
+    """
 
     def __init__(self, base: str, encoding: str, policy: Policy) -> None:
         self._encoding = encoding
@@ -59,7 +62,7 @@ class LinkCollector:
         return all(page == self._policy.cut(url) for page in self._pages)
 
     def target(self, href: str) -> str:
-        """The identity of *href*'s target. An invalid URL stands for itself, as written."""
+        """Return the identity of *href*'s target. An invalid URL stands for itself, as written."""
         href = href.strip(C0_OR_SPACE)
         address = href[: href.find("#") + 1] or href
         if url := self._known.get(address):
@@ -96,7 +99,10 @@ class LinkCollector:
         columns: list[int] | None = None,
         regions: str = "",
     ) -> list[int]:
-        """Return where each link's target stands in Targets.pages. *nofollow* holds places in *hrefs*."""
+        """Add page links, and return the index of each one's target in Targets.pages.
+
+        *nofollow* holds places in *hrefs*.
+        """
         by_href, cut = self._place(hrefs, may_cut and self._policy.ignore_args)
         indexes = [*map(by_href.__getitem__, hrefs)]
         table, first = self._page_links, len(self._page_links.targets)
@@ -140,18 +146,21 @@ class LinkCollector:
     def add_faulty(
         self, markup: str, text: str, element: str, line: int, region: Region = Region.CONTENT
     ) -> None:
-        """An attribute that names nothing stands for itself, as an invalid URL does."""
+        """Add an attribute that names nothing. Its markup stands as its target, as an invalid URL does."""
         self._asset_links.extend(
             [self._assets.setdefault(markup, len(self._assets))], [""], [text], [element], [line], region[0]
         )
 
     def forget_fragments(self, url: str, anchors: Iterable[str]) -> None:
-        """Those that are known to exist need no check."""
+        """Drop the fragments of *url* that are among *anchors*, as they need no check."""
         if url in self._fragments and (rest := set(self._fragments.pop(url)).difference(anchors)):
             self._fragments[url] = sorted(rest)
 
     def renumber(self, lines: Sequence[int]) -> None:
-        """For markup that was made from other text: *lines* has that text's line for each of its own."""
+        """Give the links the lines of the text that the markup was made from.
+
+        *lines* has one for each line.
+        """
         for table in (self._page_links, self._asset_links):
             table.lines = [lines[line or 0] for line in table.lines]
 
@@ -165,7 +174,7 @@ class LinkCollector:
         notes.asset_links = self._asset_links.pack()
 
     def _place(self, hrefs: Sequence[str], may_cut: bool) -> tuple[dict[str, int], set[str]]:
-        """The index of each href's target, and the hrefs that were cut."""
+        """Note the targets. Return the index of each href's target, and the hrefs that were cut."""
         pages, fragments, known = self._pages, self._fragments, self._known
         indexes, cut = dict.fromkeys(hrefs, NOWHERE), set[str]()
         own_url = ""
@@ -189,7 +198,7 @@ class LinkCollector:
 
 
 def _mask(table: LinkTable, urls: list[str]) -> None:
-    """A link whose target is masked must not give the value away as it was written, or in its text."""
+    """Replace the href of each link to a masked URL, and any text that could give the value away."""
     for at, target in enumerate(table.targets) if MASK in "".join(urls) else ():
         if target >= 0 and f"={MASK}" in urls[target]:
             table.hrefs[at] = urls[target]

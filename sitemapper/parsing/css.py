@@ -25,7 +25,10 @@ class SheetUrls(NamedTuple):
 
 
 def sheet_urls(body: bytes, charset: str | None, user_encoding: str = "utf-8") -> SheetUrls:
-    """A sheet that names no encoding has that of the page or sheet that uses it."""
+    """Return a style sheet's URLs and its encoding.
+
+    A sheet that names no encoding has that of the page or sheet that uses it.
+    """
     _check_size(body)
     inherited = Encoding(user_encoding, codecs.lookup(user_encoding))
     rules, encoding = tinycss2.parse_stylesheet_bytes(body, charset, inherited, skip_comments=True)
@@ -51,7 +54,11 @@ def _check_size(body: bytes) -> None:
 
 
 class _UrlFinder:
-    """A relative URL in a custom property is resolved where var() uses it, which may be another sheet."""
+    """Finds the URLs in a sheet's rules.
+
+    A relative URL in a custom property counts only if this sheet uses the property: it is resolved where
+    var() uses it, which may be another sheet.
+    """
 
     def __init__(self) -> None:
         self._used_properties: set[str] = set()
@@ -74,7 +81,7 @@ class _UrlFinder:
                 yield from self._block_urls(rule.content or ())
 
     def _block_urls(self, tokens: Iterable[Any]) -> Iterator[tuple[Any, str]]:
-        """Each URL's token, and the custom property that it is the value of, if any."""
+        """Yield each URL's token, and the custom property that it is the value of, if any."""
         name = None
         for token in tokens:
             if token.type == "{} block":

@@ -2,12 +2,12 @@
 
 from sitemapper.model.errors import UsageError
 
-MAX_ELEMENTS = 1_000_000
+_MAX_ELEMENTS = 1_000_000
 MAX_CSS_MARKS = 2_000_000
 
 
 class Unreadable(UsageError):
-    """Its message is our own, and so may be shown."""
+    """A body cannot be parsed. The message is our own, and so may be shown."""
 
 
 class TooLarge(Unreadable):
@@ -15,5 +15,5 @@ class TooLarge(Unreadable):
 
 
 def check_elements(source: str) -> None:
-    if len(source) > MAX_ELEMENTS and source.count("<") - source.count("</") > MAX_ELEMENTS:
-        raise TooLarge(f"over {MAX_ELEMENTS:,} elements, which is the limit for a page")
+    if len(source) > _MAX_ELEMENTS and source.count("<") - source.count("</") > _MAX_ELEMENTS:
+        raise TooLarge(f"over {_MAX_ELEMENTS:,} elements, which is the limit for a page")

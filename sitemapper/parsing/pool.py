@@ -18,6 +18,7 @@ _WORTH_A_PROCESS = 500_000
 # Smaller bodies cost less to read than to send.
 _WORTH_SENDING = 2_000
 _MAX_BACKLOG = 24
+_SEND_BUFFER_SIZE = 4 << 20
 
 
 class ParserPool:
@@ -57,7 +58,7 @@ class ParserProcess(asyncio.Protocol):
         self._waiting: deque[asyncio.Future[Resource | None]] = deque()
         ours, theirs = socket.socketpair()
         for end in (ours, theirs):
-            end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 << 20)
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_SIZE)
         with theirs:
             self._child = subprocess.Popen(
                 # -P and the path: import what we import, from scrapyd's egg too, and nothing from the folder.
@@ -78,7 +79,7 @@ class ParserProcess(asyncio.Protocol):
         return self._ready and policy is self._policy and len(self._waiting) < _MAX_BACKLOG
 
     def read(self, response: RawResponse) -> asyncio.Future[Resource | None]:
-        """The response's item, or None if the process dies first."""
+        """Return a future for the response's item, which is None if the process dies first."""
         self._waiting.append(asyncio.get_running_loop().create_future())
         if not self._batch:
             asyncio.get_running_loop().call_soon(self._send)
@@ -86,7 +87,7 @@ class ParserProcess(asyncio.Protocol):
         return self._waiting[-1]
 
     def _send(self) -> None:
-        """Responses come in bursts, and one message for a burst saves waking the child for each."""
+        """Send the waiting responses as one message, which saves waking the child for each of a burst."""
         batch, self._batch = self._batch, []
         if self._ready:
             self._transport.write(frame(batch))

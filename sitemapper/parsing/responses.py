@@ -29,6 +29,8 @@ ALIAS_STATUS = 399
 NOT_MODIFIED = 304
 _CSS, _SVG = "text/css", "image/svg+xml"
 _REDIRECT_REASONS = {301: Reason.PERMANENT, 308: Reason.PERMANENT, ALIAS_STATUS: Reason.ALIAS}
+# A Content-Length with more might not fit in 64 bits.
+_MAX_LENGTH_DIGITS = 18
 
 
 @dataclass(slots=True)
@@ -46,7 +48,7 @@ class RawResponse:
     rendering: Rendering | None = None
     # It will be compared with another page.
     needs_fingerprint: bool = False
-    # That of the page that uses it.
+    # The encoding of the page that uses it.
     encoding: str = "utf-8"
     seconds: float | None = None
 
@@ -77,7 +79,7 @@ def parse_response(response: RawResponse, policy: Policy) -> Resource:
         # Whatever one page does to a parser, the rest of the crawl goes on.
         except Exception as error:
             reason = Reason.TOO_LARGE if isinstance(error, TooLarge) else Reason.UNREADABLE
-            # Another's exception may quote anything.
+            # Only our own messages are shown, as a library's may quote anything.
             detail = (
                 str(error) if isinstance(error, Unreadable) else f"its parser raised {type(error).__name__}"
             )
@@ -99,7 +101,7 @@ def _parse_content(resource: Resource, response: RawResponse, policy: Policy) ->
     content_type = headers.get("content-type", "").rpartition("\n")[2]
     media = resource.content_type = one_line(media_type(content_type, response.body))
     resource.noindex = "x-robots-tag" in headers and forbids_indexing(headers["x-robots-tag"])
-    if len(length := headers.get("content-length", "")) < 19 and length.isdecimal():
+    if len(length := headers.get("content-length", "")) <= _MAX_LENGTH_DIGITS and length.isdecimal():
         resource.notes.size = int(length)
     if resource.notes.last_modified:
         resource.modified = iso_time(resource.notes.last_modified)
@@ -170,7 +172,7 @@ def _keep_links_to(url: str | None, resource: Resource, policy: Policy) -> None:
 
 
 def _parse_anchors(resource: Resource, response: RawResponse, content_type: str) -> None:
-    """Of a page on another site. It works even if they cannot be read."""
+    """Read the anchors of a page on another site. The page counts as working even if they cannot be read."""
     if resource.content_type not in HTML_TYPES or not response.body:
         return
     with suppress(TooLarge):
@@ -181,7 +183,10 @@ def _parse_anchors(resource: Resource, response: RawResponse, content_type: str)
 
 
 def _parse_file(resource: Resource, response: RawResponse, content_type: str, policy: Policy) -> None:
-    """What a style sheet or an SVG file names is checked, and never crawled."""
+    """Read the links of what is no HTML.
+
+    What a style sheet or an SVG file names is checked, never crawled.
+    """
     links, encoding = LinkCollector(response.url, "utf-8", policy), "utf-8"
     if resource.content_type == _CSS and policy.check_assets:
         urls, encoding = sheet_urls(
@@ -200,7 +205,7 @@ def _parse_file(resource: Resource, response: RawResponse, content_type: str, po
 
 def _parse_sitemap(resource: Resource, response: RawResponse, policy: Policy) -> None:
     if media_type("", response.body) in HTML_TYPES and not is_sitemap(response.body):
-        # Many servers answer any address with a page.
+        # Many servers answer any URL with a page.
         entries, resource.content_type = [], "text/html"
     elif response.url.endswith("/robots.txt"):
         entries = [(href, line, True) for href, line in sitemaps_in_robots(response.body)]

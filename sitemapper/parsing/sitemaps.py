@@ -24,9 +24,16 @@ _LOCATIONS: dict[tuple[str, ...], bool] = {
 _ROOTS = {path[0] for path in _LOCATIONS}
 _MAX_DEPTH = max(map(len, _LOCATIONS))
 
+_MAX_ROBOTS_BYTES = 512 * 1024
+_TOKEN = re.compile(rb"[\w-]+")
+_AGENT_LINE = re.compile(
+    rb"(?:(?<=[\r\n])|\A(?:\xef\xbb\xbf)?)[ \t]*user[- ]?agent\b[ \t:]*(\*(?![\w-])|[\w-]*)[^\r\n]*",
+    re.IGNORECASE,
+)
+
 
 def is_sitemap(body: bytes) -> bool:
-    """For one that begins like a page, as with a comment."""
+    """Whether the body has a sitemap's or a feed's tags. One that opens with a comment looks like a page."""
     return _ENTRY.search(body) is not None
 
 
@@ -36,7 +43,7 @@ def sitemaps_in_robots(body: bytes) -> list[tuple[str, int]]:
 
 
 def sitemap_entries(body: bytes) -> Iterator[tuple[str, int, bool]]:
-    """Each URL, its line, and whether it is a further sitemap."""
+    """Yield each URL, its line, and whether it is a further sitemap."""
     if body.startswith(GZIP_MAGIC):
         body, is_whole = decode(body, ["gzip"], MAX_SITEMAP_BYTES)
         if len(body) > MAX_SITEMAP_BYTES:
@@ -85,18 +92,13 @@ def _xml_entries(text: str, lines_before: int) -> list[tuple[str, int, bool]]:
     return entries
 
 
-_MAX_SIZE = 512 * 1024
-_TOKEN = re.compile(rb"[\w-]+")
-_AGENT_LINE = re.compile(
-    rb"(?:(?<=[\r\n])|\A(?:\xef\xbb\xbf)?)[ \t]*user[- ]?agent\b[ \t:]*(\*(?![\w-])|[\w-]*)[^\r\n]*",
-    re.IGNORECASE,
-)
-
-
 def rules_for(agent: str, body: bytes) -> bytes:
-    """The file's whole lines within the size limit. Only groups for the agent's whole name keep theirs."""
-    if len(body) > _MAX_SIZE:
-        body = body[: max(body.rfind(end, 0, _MAX_SIZE + 1) for end in b"\r\n") + 1]
+    """Return robots.txt as its parser should see it, cut to the whole lines within the size limit.
+
+    Groups keep their name only if it is `*` or the agent's whole name.
+    """
+    if len(body) > _MAX_ROBOTS_BYTES:
+        body = body[: max(body.rfind(end, 0, _MAX_ROBOTS_BYTES + 1) for end in b"\r\n") + 1]
     # Protego would take a group for "Site" to mean us, and miss one for "Sitemapper/1.0".
     names = {b"*", *_TOKEN.findall(agent.lower().encode())}
     return _AGENT_LINE.sub(

@@ -34,6 +34,8 @@ from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.scrapy_internals import is_stopping
 from sitemapper.spiders.rules import UserRules
 
+_DEFAULT_PROCESS_REQUEST = Rule().process_request
+
 
 class RequestBuilder:
     def __init__(
@@ -46,7 +48,7 @@ class RequestBuilder:
         self._referrer_policy = RefererMiddleware(settings).default_policy() if sends_referrer else None
 
     def build(self, pending: PendingUrl, claim: Request | None, is_read_by_user: bool) -> Request:
-        """A user's rule may have *claimed* the URL with a request, whose headers and meta are kept."""
+        """Return the request for a URL. It keeps the headers and meta of *claim*, a user's rule's request."""
         url, is_external = pending.url, pending.kind is Kind.EXTERNAL
         meta = crawl_meta(url, None if pending.is_sitemap else pending.kind)
         meta["depth"] = pending.depth
@@ -88,8 +90,8 @@ class RequestBuilder:
         return policy.referrer(referrer, pending.url)
 
 
-def linking_response(pending: PendingUrl, at_hand: Response | None) -> Response:
-    """The page that links to a URL. Once that is no longer in memory, an empty response has its address."""
+def _linking_response(pending: PendingUrl, at_hand: Response | None) -> Response:
+    """Return the page that links to a URL, or an empty response with its URL if it is no longer in memory."""
     url = pending.referrer or pending.url
     if at_hand and at_hand.url == url:
         return at_hand
@@ -97,11 +99,11 @@ def linking_response(pending: PendingUrl, at_hand: Response | None) -> Response:
     return HtmlResponse(url, request=Request(url, meta=meta))
 
 
-_UNCHANGED = Rule().process_request
-
-
 class Dispatcher:
-    """*rule* is the crawl's own. With *reads_pages*, a subclass needs responses, so none is spared."""
+    """Turns pending URLs into requests, and responses into outcomes.
+
+    *rule* is the crawl's own. With *reads_pages*, a subclass needs responses, so no stored result is reused.
+    """
 
     def __init__(
         self, crawler: Crawler, rule: Rule, builder: RequestBuilder, user_rules: UserRules, reads_pages: bool
@@ -111,13 +113,13 @@ class Dispatcher:
         self._extractor = cast(SiteLinkExtractor, rule.link_extractor)
         self._builder = builder
         self._user_rules = user_rules
-        self._reads_pages = reads_pages or rule.process_request is not _UNCHANGED
+        self._reads_pages = reads_pages or rule.process_request is not _DEFAULT_PROCESS_REQUEST
         self._plan, self._run = part_of(crawler, Plan), part_of(crawler, Run)
         self._frontier, self._recording = part_of(crawler, Frontier), part_of(crawler, Recording)
         self._follows = rule.follow and crawler.settings.getbool("CRAWLSPIDER_FOLLOW_LINKS")
-        # It would keep a 304, and later give that to a crawl that has no earlier page.
+        # No conditional requests then: the cache would give a kept 304 to a crawl with no earlier page.
         self._is_caching = crawler.settings.getbool("HTTPCACHE_ENABLED")
-        # By URL, what a request brought that a middleware sent there in place of another.
+        # The outcomes of requests that a middleware sent to another URL, by that URL.
         self._replacements: dict[str, Resource] = {}
 
     async def read(self, response: Response, pending: PendingUrl) -> Resource:
@@ -163,7 +165,7 @@ class Dispatcher:
         return items
 
     def advance(self, at_hand: Response | None = None) -> Iterator[Request | Resource]:
-        """The requests whose turn has come, and the items of URLs that need none."""
+        """Yield the requests whose turn has come, and the items of URLs that need none."""
         frontier = self._frontier
         while self._is_going_on() and (released := frontier.release()):
             for pending in released:
@@ -203,11 +205,11 @@ class Dispatcher:
             headers := self._recording.stored.conditions(pending)
         ):
             request.headers.update(headers)
-        if self._rule.process_request is _UNCHANGED:
+        if self._rule.process_request is _DEFAULT_PROCESS_REQUEST:
             return request
         return cast(
             "Request | None",
-            cast(Any, self._rule.process_request)(request, linking_response(pending, at_hand)),
+            cast(Any, self._rule.process_request)(request, _linking_response(pending, at_hand)),
         )
 
     def _is_read_by_user(self, pending: PendingUrl) -> bool:

@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 def log_failure(crawler: Crawler, error: SitemapperError) -> None:
-    """Sitemapper's own commands turn this off, and tell failures in their own words."""
+    """Log the error, unless that is turned off: Sitemapper's own commands report failures themselves."""
     if crawler.settings.getbool("SITEMAPPER_LOG_FAILURES", True):
         logger.error(printable(spell(error)))
 
@@ -61,7 +61,7 @@ class Lifecycle:
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     async def start(self) -> AsyncIterator[Request | Resource]:
-        if self._run.failures or (self._worker and not await self._comes_to_own(self._worker)):
+        if self._run.failures or (self._worker and not await self._becomes_owner(self._worker)):
             return
         self._open()
         if self._plan.folder or self._recording.is_resumed:
@@ -71,7 +71,7 @@ class Lifecycle:
                 yield result
 
     def carry_on(self) -> None:
-        """Send what is due as a callback's output, since spider middlewares see no other."""
+        """Send the requests that are due as a callback's output, since spider middlewares see no other."""
         self._call_soon(self._dispatcher.advance)
 
     def _call_soon(self, callback: Callable[[Response], Iterator[Any]]) -> None:
@@ -84,7 +84,7 @@ class Lifecycle:
             self._is_open = True
             self._frontier.open()
 
-    async def _comes_to_own(self, worker: "Worker") -> bool:
+    async def _becomes_owner(self, worker: "Worker") -> bool:
         try:
             if await worker.wait_for_turn(self._extractor):
                 self._recording.take_over()
@@ -113,7 +113,7 @@ class Lifecycle:
             raise DontCloseSpider
 
     def _record_dropped(self, response: Response) -> Iterator[Request | Resource]:
-        """Scrapy has nothing left, so whatever is still active was dropped on its way there."""
+        """Record the URLs that are still active as dropped by a middleware, since Scrapy has nothing left."""
         self._is_stalled = False
         dropped = [*self._frontier.active.values()]
         # A subclass's own `start` need not have called ours.

@@ -27,7 +27,7 @@ _NOT_NEEDED = (Reason.VARIANT, Reason.ASSET)
 
 
 def bind(rule: Rule, spider: Spider) -> Rule:
-    """A copy with the spider's methods in place of their names. Scrapy would ignore a misspelt one."""
+    """Return a copy with the spider's methods in place of their names. Scrapy would ignore a misspelt one."""
     bound = copy(rule)
     for part in ("callback", "errback", "process_links", "process_request"):
         if isinstance(name := getattr(rule, part), str):
@@ -37,10 +37,13 @@ def bind(rule: Rule, spider: Spider) -> Rule:
     return bound
 
 
-def rule_requests(
+def _rule_requests(
     rules: Sequence[Rule], response: Response, callback: Callable[..., Any], is_new: Callable[[str], bool]
 ) -> Iterator[tuple[Link, Request | None]]:
-    """As CrawlSpider makes them: the first rule that matches a link has it, and may drop its request."""
+    """Yield each new link with its request, as CrawlSpider makes them.
+
+    The first rule that matches a link has it, and may drop its request.
+    """
     seen: set[Link] = set()
     if not isinstance(response, HtmlResponse):
         return
@@ -55,8 +58,11 @@ def rule_requests(
 
 
 class UserRules:
-    """A rule's request for a URL that the crawl has yet to fetch is not sent. It *claims* the URL: the
-    crawl's request takes its headers and meta, and its callback gets the response."""
+    """Applies a subclass's rules in a crawl.
+
+    A rule's request for a URL that the crawl has yet to fetch is not sent. It *claims* the URL: the crawl's
+    request takes its headers and meta, and its callback gets the response.
+    """
 
     def __init__(self, spider: Spider, rules: Sequence[Rule], callback: Callable[..., Any]) -> None:
         self._crawler = spider.crawler
@@ -73,9 +79,9 @@ class UserRules:
         return bool(self._rules)
 
     def apply(self, response: Response) -> tuple[list[Request], set[str]]:
-        """The requests that need a fetch of their own, and the URLs whose requests a rule dropped."""
+        """Return the rules' requests that need a fetch of their own, and the URLs that a rule dropped."""
         own, dropped = [], set()
-        for link, request in rule_requests(self._rules, response, self._callback, self._is_new):
+        for link, request in _rule_requests(self._rules, response, self._callback, self._is_new):
             if request is None:
                 dropped.add(_identity(link.url))
             elif not self._claim(request):
@@ -83,14 +89,17 @@ class UserRules:
         return own, dropped
 
     def claim_on(self, pending: PendingUrl) -> Request | None:
-        """Call as the URL's request is made: any claim after that comes too late."""
+        """Return the request that claimed the URL, if any.
+
+        Call it as the URL's request is made: any claim after that comes too late.
+        """
         if not self._rules or pending.is_probe or pending.kind is Kind.EXTERNAL:
             return None
         self._sent.add(pending.url)
         return self._claims.get(pending.url)
 
     def deliver(self, pending: PendingUrl, request: Request, result: Response | Failure) -> Iterator[Request]:
-        """Give what a fetch led to to the rule that claimed it, or pass the claim on along a redirect."""
+        """Give a fetch's result to the rule that claimed its URL, or pass the claim on along a redirect."""
         outcome = pending.outcome
         if not self._rules or not outcome or pending.is_probe or pending.retry:
             return
@@ -114,7 +123,7 @@ class UserRules:
         return _identity(url) not in self._requested
 
     def _claim(self, request: Request) -> bool:
-        """False if the request must be sent as it is."""
+        """Try to claim the request's URL. Return False if the request must be sent as it is."""
         url, frontier = self._plan.policy.masked(_identity(request.url)), self._frontier
         if request.method != "GET" or request.body or url not in self._plan.policy.scope:
             return False
@@ -130,7 +139,7 @@ class UserRules:
         return True
 
     def _is_read(self, request: Request) -> bool:
-        """A rule with no callback only follows links, which the crawl does anyway."""
+        """Whether a callback reads the response. A rule with none only follows links, as the crawl does."""
         return request.callback != self._callback or bool(self._rules[request.meta["rule"]].callback)
 
     def _call_back(self, claim: Request, sent: Request, result: Response | Failure) -> None:
@@ -145,7 +154,7 @@ class UserRules:
 
 
 def _identity(url: str) -> str:
-    """Scrapy spells some URLs otherwise than browsers do."""
+    """Return the URL as the crawl spells it, since Scrapy spells some otherwise than browsers do."""
     return locate(url, url) or request_url(url)
 
 
@@ -156,7 +165,7 @@ def inspect_page(
     callback: Callable[..., Any],
     rule_callback: Callable[..., Any],
 ) -> Iterator[Resource | Request]:
-    """The page's item, and a request for each link within the site that a crawl could follow."""
+    """Yield the page's item, and a request for each link within the site that a crawl could follow."""
     extractor = SiteLinkExtractor(plan)
     resource = extractor.read_here(response, PendingUrl(response.url, Kind.PAGE))
     yield resource
@@ -165,7 +174,7 @@ def inspect_page(
     def is_new(url: str) -> bool:
         return url not in done and extractor.matches(url)
 
-    for link, request in rule_requests(user_rules, response, rule_callback, is_new):
+    for link, request in _rule_requests(user_rules, response, rule_callback, is_new):
         done.add(link.url)
         if request:
             yield request

@@ -33,14 +33,21 @@ if TYPE_CHECKING:
 
 
 # scrapyd adds these to every job's arguments.
-SCRAPYD_ARGUMENTS = ("_job", "_version")
+_SCRAPYD_ARGUMENTS = ("_job", "_version")
+# A spider argument this similar to an option's name is taken for a misspelling of it.
+_MISSPELLING_CUTOFF = 0.75
 
 
 def is_attribute(name: str, spider_class: type, is_subclass: bool) -> bool:
-    """A subclass takes any argument, as other spiders do, unless it looks like a misspelt option."""
+    """Whether a spider argument becomes an attribute of the spider, and not an option.
+
+    A subclass takes any argument, as other spiders do, unless it looks like a misspelt option.
+    """
     if name in Options.model_fields or not is_subclass:
-        return name in SCRAPYD_ARGUMENTS
-    return hasattr(spider_class, name) or not get_close_matches(name, Options.model_fields, cutoff=0.75)
+        return name in _SCRAPYD_ARGUMENTS
+    return hasattr(spider_class, name) or not get_close_matches(
+        name, Options.model_fields, cutoff=_MISSPELLING_CUTOFF
+    )
 
 
 def with_start(arguments: Mapping[str, Any], start_urls: list[str]) -> dict[str, Any]:
@@ -60,7 +67,11 @@ def make_plan(arguments: Mapping[str, Any], settings: BaseSettings) -> Plan:
 def install_crawl(
     crawler: Crawler, plan: Plan, frontier: Frontier, is_subclass: bool, is_scrapyd_job: bool
 ) -> "Worker | None":
-    """Check everything that can be checked, and only then open the database. Parts are found by `part_of`."""
+    """Build the crawl's parts and register them for `part_of`.
+
+    Return the worker of a shared crawl. The database is opened only after everything that can be checked has
+    been.
+    """
     settings, options = crawler.settings, plan.options
     may_own = _wants_results(settings, options, is_scrapyd_job)
     feeds = gather_feeds(settings, options.output)

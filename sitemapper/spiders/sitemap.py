@@ -75,7 +75,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         return spider
 
     def make_rules(self) -> list[Rule]:
-        """The crawl's own rule, which comes after those in `rules` and follows every link of the site."""
+        """Return the crawl's own rule, which comes after those in `rules` and follows every site link."""
         rule = Rule(
             self.link_extractor,  # type: ignore[arg-type]
             callback=self.parse_resource,
@@ -93,23 +93,23 @@ class SitemapSpider(CrawlSpider, Args[Options]):
             yield result
 
     async def parse_resource(self, response: Response) -> list[Resource]:
-        """The items that a response makes final: its own, and those of the redirects that led to it."""
+        """Return the items that a response makes final: its own, and those of the redirects to it."""
         pending = self.frontier.active[asked_url(cast(Request, response.request))]
         return self._dispatcher.settle(await self._dispatcher.read(response, pending))
 
     def parse_failure(self, failure: Failure) -> list[Resource]:
-        """The items that a failed or dropped request makes final."""
+        """Return the items that a failed or dropped request makes final."""
         pending = self.frontier.active[asked_url(cast(Any, failure).request)]
         error = as_fetch_error(cast(BaseException, failure.value), pending.url)
         outcome = Resource.because(error.reason, pending.url, pending.kind, error.status, error.detail)
         return self._dispatcher.settle(outcome)
 
     def queue_links(self, links: list[Link]) -> list[Link]:
-        """Of a page's new links, those that the crawl may follow."""
+        """Return those of a page's new links that the crawl may follow."""
         return links
 
     def parse(self, response: Response, **kwargs: Any) -> Any:
-        """What `scrapy parse` shows of a page. In a crawl, it does as a request's default callback."""
+        """Return what `scrapy parse` shows of a page. In a crawl, act as a request's default callback."""
         if not self._is_inspected:
             return self.parse_with_rules(response, self.parse_start_url, kwargs)
         plan = make_plan({"start": response.url} | self._arguments, self.settings)
@@ -126,7 +126,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
                 yield request
 
     def closed(self, reason: str) -> None:
-        """For subclasses. The crawl's end is recorded whether or not they call it."""
+        """Do nothing: a hook for subclasses. The crawl's end is recorded whether or not they call it."""
 
     def _set_up_crawl(self) -> None:
         crawler, cls = self.crawler, type(self)
@@ -162,7 +162,7 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         self.allowed_domains = [*dict.fromkeys([self.plan.policy.scope.hostname, *self._own_domains])]
 
     def _awaited(self, request: Request | None) -> PendingUrl | None:
-        """None for a second copy of a request, which a middleware has made."""
+        """Return the request's pending URL; None for a second copy of a request, made by a middleware."""
         return self.frontier.active.get(asked_url(request)) if request else None
 
     async def _on_response(self, response: Response, **_: Any) -> AsyncIterator[Any]:

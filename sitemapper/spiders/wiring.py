@@ -76,7 +76,10 @@ def install_defaults(settings: BaseSettings) -> None:
 
 
 def install_components(settings: BaseSettings, plan: Plan, is_subclass: bool) -> None:
-    """Call once the options have been read from the settings, as it overrides those that they came from."""
+    """Put our middlewares and download handlers into the settings.
+
+    Call it once the options have been read from the settings, as it overrides those that they came from.
+    """
     options = plan.options
     middlewares = {f"sitemapper.middlewares.{name}": order for name, (order, _) in _MIDDLEWARES.items()}
     # Switching off one of Scrapy's, perhaps for a subclass of it, switches off the same in ours.
@@ -110,7 +113,7 @@ def install_components(settings: BaseSettings, plan: Plan, is_subclass: bool) ->
         # The throttles hold requests back, so Scrapy's own limits would only apply twice.
         "CONCURRENT_REQUESTS_PER_DOMAIN": 10_000,
         "DOWNLOAD_DELAY": 0,
-        # The crawl database does its job.
+        # The crawl database takes its place for resuming.
         "JOBDIR": None,
         # For a download handler of the user's choice.
         "DOWNLOAD_TIMEOUT": options.timeout,
@@ -132,7 +135,10 @@ def _has_own_components(settings: BaseSettings) -> bool:
 
 
 def _leave_out_stock(settings: BaseSettings, is_extended: bool) -> None:
-    """Each costs time at the start and for every request. Setting one to None would still import it."""
+    """Remove Scrapy's components that this crawl does not need.
+
+    Each costs time at the start and for every request. Setting one to None would still import it.
+    """
     unused = {module for module, switch in _SWITCHED.items() if not settings.getbool(switch)}
     unused |= _REPLACED if is_extended else _REPLACED | _FOR_USERS
     _remove_stock(settings, unused)
@@ -141,7 +147,10 @@ def _leave_out_stock(settings: BaseSettings, is_extended: bool) -> None:
 
 
 def leave_out_idle_parts(settings: BaseSettings) -> None:
-    """With no log and no setting of the user's, nobody reads statistics, and each request pays for them."""
+    """Remove statistics and other unused components, for a run with no log and no setting of the user's.
+
+    Nobody reads statistics then, and each request pays for them.
+    """
     idle = {"corestats", "logcount", "logstats", "memusage", "stats", "httpauth"}
     if not getproxies().keys() - {"no"}:
         idle.add("httpproxy")
@@ -181,6 +190,6 @@ def _check_enabled(settings: BaseSettings, name: str, path: str, purpose: str) -
 
 
 def _is_enabled(settings: BaseSettings, name: str, path: str) -> bool:
-    """A subclass may take a component's place."""
+    """Whether the component, or a subclass in its place, is enabled."""
     enabled = map(load_object, settings.get_component_priority_dict_with_base(name))
     return any(isinstance(each, type) and issubclass(each, load_object(path)) for each in enabled)

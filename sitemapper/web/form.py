@@ -28,44 +28,9 @@ _REPHRASED = {
     ", as by a secret in `headers`": "",
 }
 _NAME = re.compile(r"`([\w-]+)(?:=[^`]*)?`")
-# Here the names are those of the site's own arguments, even if one is spelt like an option.
-_LESSON = re.compile(r"(?:`[^`]*`(?:, | and )?)+ (?:choose|turn|give|change)s? ")
+# A message on the site's query parameters. Its names are theirs, even if one is spelt like an option.
+_PARAMETER_EFFECT = re.compile(r"(?:`[^`]*`(?:, | and )?)+ (?:choose|turn|give|change)s? ")
 _ADVICE = re.compile(r"; (?:`[^`]*`|[^;`.)]|\.(?=\S))*")
-
-
-def in_words_of(labels: Mapping[str, str], message: object) -> str:
-    """*labels* are those of the form's fields, by option."""
-    text = str(message)
-    if _LESSON.match(text):
-        return for_display(re.sub("`([^`]*)`", r"“\1”", f"In addresses, {text}"), lambda name, _: name)
-    for phrase, plainer in _REPHRASED.items():
-        text = text.replace(phrase, plainer)
-
-    def if_possible(advice: re.Match[str]) -> str:
-        named = Options.model_fields.keys() & _NAME.findall(advice[0])
-        return advice[0] if named <= labels.keys() else ""
-
-    def as_label(name: str, value: str | None) -> str:
-        label = f"“{labels.get(name, name.replace('_', ' '))}”"
-        if value in (None, "REGEX"):
-            return label
-        return {"true": f"ticking {label}", "false": f"unticking {label}"}.get(value, f"{value} in {label}")
-
-    text = for_display(_ADVICE.sub(if_possible, text), as_label)
-    text = re.sub(r"(?<=\. )(?:un)?ticking ", lambda word: word[0].capitalize(), text)
-    return text if text.startswith(("http:", "https:")) else text[:1].upper() + text[1:]
-
-
-def pattern_advice(typed: str) -> str:
-    """What to type instead of something that is no regular expression. Most often it is a wildcard."""
-    fault = f"“{typed}” is not a regular expression."
-    pattern = ".*".join(map(re.escape, typed.strip("*").split("*")))
-    if not pattern:
-        return f"{fault} For every address, type .*"
-    if typed.startswith("*") and not typed.endswith("*"):
-        return f"{fault} For addresses that end in {typed.lstrip('*')}, type {pattern}$"
-    return f"{fault} For addresses that contain {typed.strip('*')}, type {pattern}"
-
 
 RESULTS = {
     "map": "The map",
@@ -99,8 +64,42 @@ FOLDED = {
     "ignore": "Ignore",
     "render_allow": "Scripts may load",
 }
-LABELS = {"start": "Address", **TICKED, **FOLDED}
-_SWITCHES = [name for name in LABELS if Options.model_fields[name].json_schema_extra is None]
+_LABELS = {"start": "Address", **TICKED, **FOLDED}
+_SWITCHES = [name for name in _LABELS if Options.model_fields[name].json_schema_extra is None]
+
+
+def in_form_words(message: object) -> str:
+    """Return the message with the labels of the form's fields in place of the names of options."""
+    text = str(message)
+    if _PARAMETER_EFFECT.match(text):
+        return for_display(re.sub("`([^`]*)`", r"“\1”", f"In addresses, {text}"), lambda name, _: name)
+    for phrase, plainer in _REPHRASED.items():
+        text = text.replace(phrase, plainer)
+
+    def if_possible(advice: re.Match[str]) -> str:
+        named = Options.model_fields.keys() & _NAME.findall(advice[0])
+        return advice[0] if named <= _LABELS.keys() else ""
+
+    def as_label(name: str, value: str | None) -> str:
+        label = f"“{_LABELS.get(name, name.replace('_', ' '))}”"
+        if value in (None, "REGEX"):
+            return label
+        return {"true": f"ticking {label}", "false": f"unticking {label}"}.get(value, f"{value} in {label}")
+
+    text = for_display(_ADVICE.sub(if_possible, text), as_label)
+    text = re.sub(r"(?<=\. )(?:un)?ticking ", lambda word: word[0].capitalize(), text)
+    return text if text.startswith(("http:", "https:")) else text[:1].upper() + text[1:]
+
+
+def _pattern_advice(typed: str) -> str:
+    """Return what to type instead of something that is no regular expression, most often a wildcard."""
+    fault = f"“{typed}” is not a regular expression."
+    pattern = ".*".join(map(re.escape, typed.strip("*").split("*")))
+    if not pattern:
+        return f"{fault} For every address, type .*"
+    if typed.startswith("*") and not typed.endswith("*"):
+        return f"{fault} For addresses that end in {typed.lstrip('*')}, type {pattern}$"
+    return f"{fault} For addresses that contain {typed.strip('*')}, type {pattern}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,8 +158,8 @@ class Submission:
         return any(changed) or not self.errors.keys().isdisjoint(FOLDED)
 
     def add_error(self, error: SitemapperError) -> None:
-        """Put it beside the field that it is about."""
-        if error.option in LABELS:
+        """Put the error beside the field that it is about, or else on the whole form."""
+        if error.option in _LABELS:
             self.errors[error.option] = in_form_words(error.problem)
         else:
             self.errors[""] = in_form_words(str(error))
@@ -190,7 +189,7 @@ class Submission:
             except UsageError as error:
                 self.add_error(error)
                 if is_list(Options.model_fields[name]) and (bad := _first_bad_pattern(lines)):
-                    self.errors[name] = pattern_advice(bad)
+                    self.errors[name] = _pattern_advice(bad)
 
     def _read_result(self, config: ServerConfig) -> None:
         result = self.answers.get("result")
@@ -208,10 +207,6 @@ def web_address(typed: str) -> str:
     return parse_web_start(typed, "start").url
 
 
-def in_form_words(message: object) -> str:
-    return in_words_of(LABELS, message)
-
-
 def _first_bad_pattern(lines: list[str]) -> str | None:
     for line in lines:
         try:
@@ -222,7 +217,7 @@ def _first_bad_pattern(lines: list[str]) -> str | None:
 
 
 class KeptLogins:
-    """The Login field is filled with a random key, which stands for the login when it comes back."""
+    """Keeps logins out of pages: the Login field holds a random key that stands for the login."""
 
     def __init__(self) -> None:
         self._keys: dict[str, str] = {}

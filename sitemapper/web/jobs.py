@@ -41,6 +41,11 @@ DOWNLOADS = {
     "xml": ("urls.xml", "URLs as XML"),
 }
 
+MAX_UNFINISHED = 20
+MAX_RESULTS = 20
+# Counted apart, so that failed and cancelled scans never push out a result.
+_MAX_FAILURES = 5
+
 
 class Job:
     def __init__(self, submission: Submission, config: ServerConfig, folder: Path, crawls: Processes) -> None:
@@ -78,7 +83,7 @@ class Job:
         await asyncio.wait([self.task])
 
     async def export(self, name: str, processes: Processes) -> Path:
-        """The file to download; an archive, if the format has several parts."""
+        """Write the format once, and return the file to download: an archive, if it has several parts."""
         target = self.folder / name
         async with self._exporting:
             if not any(target.glob("*")):
@@ -110,7 +115,7 @@ class Job:
     async def _run(
         self, processes: Processes, task: str, arguments: dict[str, Any], folder: Path
     ) -> list[SitemapperError]:
-        """Return the process's errors."""
+        """Run a crawl or an export in a process of its own, and return its errors."""
         errors = []
         arguments = arguments | {"db": self.folder / "crawl.db", "template": self._config.template}
         async with processes.run("sitemapper.web.child", task, folder=folder) as process:
@@ -132,12 +137,6 @@ class Job:
         return errors or ([unexpected_end(task, status)] if status else [])
 
 
-MAX_UNFINISHED = 20
-MAX_RESULTS = 20
-# Counted apart, so that failed and cancelled scans never push out a result.
-_MAX_FAILURES = 5
-
-
 class History:
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
@@ -145,7 +144,7 @@ class History:
         self._ended: list[Job] = []
 
     def __iter__(self) -> Iterator[Job]:
-        """The newest first."""
+        """Yield the jobs, the newest first."""
         return reversed(self._jobs.values())
 
     def __len__(self) -> int:
@@ -159,7 +158,7 @@ class History:
         return self._jobs.get(number)
 
     def unfinished(self, submission: Submission) -> Job | None:
-        """The scan that is already doing just this, as after a double click."""
+        """Return the scan that is already doing just this, as after a double click."""
         return next((job for job in self if not job.task.done() and job.submission == submission), None)
 
     def add(self, job: Job) -> None:

@@ -22,14 +22,14 @@ _MAX_DRAFTS = 100
 
 
 class Pages:
-    """A browser is redirected after every POST, since it cannot go Back to the answer to one."""
+    """The request handlers. A browser is redirected after every POST, as it cannot go Back to its answer."""
 
     def __init__(self, root: str, config: ServerConfig, folder: Path, max_crawls: int) -> None:
         self._root = root
         self._config = config
         self._folder = folder
-        # Apart, so that a download does not wait for somebody's crawl.
-        self._crawls, self._chores = Processes(max_crawls), Processes(max_crawls)
+        # Two pools, so that a download does not wait for somebody's crawl.
+        self._crawls, self._exports_and_tools = Processes(max_crawls), Processes(max_crawls)
         self._jobs = History()
         # Forms that were sent with errors, by their numbers.
         self._drafts: dict[str, Submission] = {}
@@ -106,7 +106,7 @@ class Pages:
         if name not in DOWNLOADS or not job.has_result:
             raise web.HTTPNotFound
         try:
-            path = await job.export(name, self._chores)
+            path = await job.export(name, self._exports_and_tools)
         except SitemapperError as error:
             return self._page("refusal.html", status=409, job=job, cause=error)
         disposition = f'attachment; filename="{path.name}"'
@@ -133,7 +133,7 @@ class Pages:
         else:
             try:
                 url = web_address(as_url(fields.get("start", "").strip()))
-                output = await run_tool(fields["tool"], url, self._chores, self._folder)
+                output = await run_tool(fields["tool"], url, self._exports_and_tools, self._folder)
             except UsageError as error:
                 submission.errors["start"] = in_form_words(error.problem)
         return self._page(

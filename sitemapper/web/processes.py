@@ -14,6 +14,17 @@ from sitemapper.options import SECRETS
 
 # Seconds to end in good order before being killed.
 _GRACE = 1
+_MAX_LINE_SIZE = 1 << 24
+
+TOOLS = {
+    "lists": "Its lists of records",
+    "links": "Its links and images",
+    "sequences": "The sequences of tags that repeat",
+    "analyse": "Its text and tags",
+}
+_MAX_OUTPUT = 1_000_000
+# The tools print an address after two spaces or more. Other schemes, such as javascript:, stay text.
+_ADDRESS = re.compile(r"(?<=  )(https?://\S+)(?=  |$)", re.MULTILINE)
 
 
 class Processes:
@@ -24,7 +35,7 @@ class Processes:
     async def run(
         self, module: str, *arguments: str, folder: Path, errors: int | None = None
     ) -> AsyncIterator[Process]:
-        """Wait for a turn, and leave no process behind, even when cancelled."""
+        """Start a process when there is room, and end it on leaving the block, even when cancelled."""
         async with self._room:
             command = sys.executable, "-P", "-m", module, *arguments
             process = await asyncio.create_subprocess_exec(
@@ -34,7 +45,7 @@ class Processes:
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=errors,
-                limit=1 << 24,
+                limit=_MAX_LINE_SIZE,
             )
             try:
                 yield process
@@ -60,23 +71,12 @@ def _environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in names}
 
 
-TOOLS = {
-    "lists": "Its lists of records",
-    "links": "Its links and images",
-    "sequences": "The sequences of tags that repeat",
-    "analyse": "Its text and tags",
-}
-_MAX_OUTPUT = 1_000_000
-# The tools print an address after two spaces or more. Other schemes, such as javascript:, stay text.
-_ADDRESS = re.compile(r"(?<=  )(https?://\S+)(?=  |$)", re.MULTILINE)
-
-
 async def run_tool(tool: str, url: str, processes: Processes, folder: Path) -> list[str]:
-    """What the tool prints: text and addresses in turn."""
+    """Run a page tool and return what it prints, split into text and addresses in turn."""
     async with processes.run("sitemapper.web.tool", tool, url, folder=folder, errors=PIPE) as process:
         output, errors = (each.decode(errors="replace") for each in await process.communicate())
     if process.returncode:
         raise UsageError(errors.strip())
-    more = f"…\nThe command `sitemapper {tool}` gives the rest." * (len(output) > _MAX_OUTPUT)
+    more = f"…\nThe command `sitemapper {tool}` gives the rest." if len(output) > _MAX_OUTPUT else ""
     *parts, last = _ADDRESS.split(output[:_MAX_OUTPUT] or errors)
     return [*parts, last + more]

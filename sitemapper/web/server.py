@@ -33,8 +33,11 @@ _HEADERS = {
 }
 
 
-def guard(token: str, port: int) -> Middleware:
-    """The token is in the path, since a cookie would also go to every other port of this host."""
+def _guard(token: str, port: int) -> Middleware:
+    """Return a middleware that refuses a request with the wrong host, origin or token.
+
+    The token is in the path, since a cookie would also go to every other port of this host.
+    """
     hosts = {name + (f":{port}" if port != 80 else "") for name in ("127.0.0.1", "localhost")}
 
     @web.middleware
@@ -52,7 +55,7 @@ def guard(token: str, port: int) -> Middleware:
     return check
 
 
-async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
 
 
@@ -64,8 +67,8 @@ async def serve(config: ServerConfig, port: int, max_crawls: int) -> None:
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     with listener, tempfile.TemporaryDirectory(prefix="sitemapper-") as folder:
         pages = Pages(f"/{token}/", config, Path(folder), max_crawls)
-        app = web.Application(middlewares=[guard(token, port)])
-        app.on_response_prepare.append(add_headers)
+        app = web.Application(middlewares=[_guard(token, port)])
+        app.on_response_prepare.append(_add_headers)
         app.add_routes(pages.routes())
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()

@@ -43,7 +43,7 @@ def render_problems(site: Site) -> Iterator[str]:
 
 
 def render_headline(site: Site) -> Iterator[str]:
-    yield site.headline + ", incomplete" * bool(site.coverage.omissions)
+    yield f"{site.headline}, incomplete" if site.coverage.omissions else site.headline
 
 
 def _render_list(

@@ -26,14 +26,16 @@ from sitemapper.model.regions import MIN_TEMPLATE_PAGES
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Reason, Verdict, explain
 
+_HEADINGS = {Verdict.BROKEN: "Broken", Verdict.UNVERIFIED: "Unverified (these may well work in a browser)"}
+
 
 class Checker(Reporter):
     def show_results(self, site: Site, may_print: bool) -> None:
         if may_print:
-            show([*(every_verdict(site) if site.options.all else ()), *describe_check(site)])
+            show([*(_every_verdict(site) if site.options.all else ()), *_describe_check(site)])
 
     def judge(self, site: Site) -> int:
-        for line in known_findings(site):
+        for line in _known_findings(site):
             self.tell(line)
         if site.check.has_failed:
             return FOUND_FAULTS
@@ -53,11 +55,11 @@ class Auditor(Reporter):
             causes = by_cause(site.check.new_findings())
             counts = Counter(cause.rule.severity for cause in causes)
             totals = ", ".join(counted(counts[severity], severity) for severity in Severity)
-            found = *describe_causes(site, causes), *stale_lines(site), *_canonicalised(site)
+            found = *_describe_causes(site, causes), *_stale_lines(site), *_canonicalised(site)
             show([*found, f"To fix: {totals}.", *site.audit.not_checked])
 
     def judge(self, site: Site) -> int:
-        for line in known_findings(site):
+        for line in _known_findings(site):
             self.tell(line)
         if site.check.has_failed:
             return FOUND_FAULTS
@@ -68,18 +70,15 @@ class Auditor(Reporter):
 
 
 def _canonicalised(site: Site) -> Iterator[str]:
-    """Yield the pages that are listed under another's address. It is no fault, but the owner should know."""
+    """Yield the lines on pages that are canonicalised to another URL: no fault, but worth knowing."""
     visited = (page for page in site.audit.facts.visited if page.url not in site.map.clutter)
     if uses := [Use(page.url, 0, page.canonical or "") for page in visited if is_canonicalised(site, page)]:
         yield f"Canonicalised to another URL, {counted(len(uses), 'page')}:"
-        yield from pages_of(site, uses)
+        yield from _pages_of(site, uses)
         yield ""
 
 
-_HEADINGS = {Verdict.BROKEN: "Broken", Verdict.UNVERIFIED: "Unverified (these may well work in a browser)"}
-
-
-def describe_check(site: Site) -> Iterator[str]:
+def _describe_check(site: Site) -> Iterator[str]:
     new = site.check.new_findings()
     for verdict, heading in _HEADINGS.items():
         if group := [problem for problem in new if problem.verdict is verdict]:
@@ -89,8 +88,8 @@ def describe_check(site: Site) -> Iterator[str]:
                 yield from _uses(site, problem.uses)
             yield ""
     serious = (finding for finding in new if not finding.reason and site.check.is_serious(finding))
-    yield from describe_causes(site, by_cause(serious))
-    yield from stale_lines(site)
+    yield from _describe_causes(site, by_cause(serious))
+    yield from _stale_lines(site)
     if redirects := site.bad_links.redirects:
         yield "Permanent redirects:"
         for redirect in redirects:
@@ -109,34 +108,34 @@ def describe_check(site: Site) -> Iterator[str]:
         yield ""
 
 
-def describe_causes(site: Site, causes: list[Finding]) -> Iterator[str]:
-    """Yield each under its severity. A rule's advice comes with its first cause."""
+def _describe_causes(site: Site, causes: list[Finding]) -> Iterator[str]:
+    """Yield the lines for each cause, under its severity. A rule's advice comes with its first cause."""
     explained: set[Rule] = set()
     for severity, group in groupby(causes, attrgetter("rule.severity")):
         yield f"{severity.title()}s:"
         for cause in group:
             yield f"  {cause.rule.title}, {where_used(cause.uses)}  [{cause.rule.name}]"
             yield from _about(site, cause, "    ") if cause.subject else ()
-            yield from pages_of(site, cause.uses)
+            yield from _pages_of(site, cause.uses)
             if cause.rule not in explained:
                 explained.add(cause.rule)
                 yield f"    {cause.rule.advice}"
             yield ""
 
 
-def stale_lines(site: Site) -> Iterator[str]:
+def _stale_lines(site: Site) -> Iterator[str]:
     if stale := site.check.stale:
         yield "No longer needed in the baseline:"
         yield from (f"  {line}" for line in stale)
         yield ""
 
 
-def known_findings(site: Site) -> Iterator[str]:
+def _known_findings(site: Site) -> Iterator[str]:
     if known := sum(map(site.check.is_known, site.check.findings)):
         yield f"{counted(known, 'problem')} already in the baseline, not shown."
 
 
-def every_verdict(site: Site) -> Iterator[str]:
+def _every_verdict(site: Site) -> Iterator[str]:
     for url in sorted(site.outcomes.keys() | site.problems.keys()):
         if problem := site.problems.get(url):
             yield f"{problem.verdict:<10}  {shown_url(site.facts, url)}  {problem.message}"
@@ -160,10 +159,10 @@ def _about(site: Site, finding: Finding, indent: str) -> Iterator[str]:
 def _uses(site: Site, uses: Sequence[Use]) -> Iterator[str]:
     if len({use.page for use in uses}) >= MIN_TEMPLATE_PAGES:
         yield f"    {where_used(uses)}:"
-    yield from pages_of(site, uses)
+    yield from _pages_of(site, uses)
 
 
-def pages_of(site: Site, uses: Sequence[Use]) -> Iterator[str]:
+def _pages_of(site: Site, uses: Sequence[Use]) -> Iterator[str]:
     places = by_file(by_page(uses))
     shown = len(places) if site.options.all else SHOWN_PAGES
     yield from (f"    in {describe_file(site.facts, found)}" for found in places[:shown])

@@ -53,7 +53,7 @@ def show_json(value: object) -> None:
 
 
 def write_out(text: str) -> None:
-    """Results go to standard output, in UTF-8 whatever the locale."""
+    """Write results to standard output, in UTF-8 whatever the locale."""
     try:
         sys.stdout.buffer.write(text.encode())
         sys.stdout.flush()

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from sitemapper.model.text import counted, one_line
 from sitemapper.page import Analysis, Instance, PageLinks, RecordList, Tag, TagSequence
 
+_ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
+
 
 def add_page_arguments(parser: argparse.ArgumentParser, *more_formats: str) -> None:
     parser.add_argument("page", metavar="PAGE", help="An http or https URL, a file, or - for standard input.")
     parser.add_argument("--format", choices=["text", "json", *more_formats], default="text")
-
-
-_ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
 def describe_parts(analysis: Analysis) -> Iterator[str]:

@@ -19,18 +19,28 @@ from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.store.schema import UrlRow
 
+_SHOWN, _SHOWN_ACTIONS = 5, 20
+_MAX_URL_LENGTH = 200
+_MAX_PATTERN_LENGTH = 200
+_CLUTTER_NOUNS = {
+    Clutter.NOINDEX: "noindex page",
+    Clutter.PAGINATION: "pagination page",
+    Clutter.VIEW: "view",
+    Clutter.ERROR_PAGE: "error page",
+}
+
 
 class Reporter:
     shows_progress = True
 
     def __init__(self, spelling: Spelling = as_flag) -> None:
-        # It gets a copy of every message.
+        # If set, every message is logged here too.
         self.logger: logging.Logger | None = None
         self._spelling = spelling
         self._began = time.monotonic()
 
     def conclude(self, run: Run, recording: Recording, may_print: bool) -> int:
-        """Call once the outputs are stored. Return the exit status."""
+        """Report how the crawl ended, and return the exit status. Call it once the outputs are stored."""
         status = 0
         if run.site:
             try:
@@ -38,7 +48,7 @@ class Reporter:
             except SitemapperError as error:
                 run.fail(error)
             lines = summary(run.site, time.monotonic() - self._began)
-            for line in (*lines, *kept_from_browser(run.kept_from_browser), *savings(recording.stored)):
+            for line in (*lines, *_denied_to_scripts(run.kept_from_browser), *_savings(recording.stored)):
                 self.tell(line)
             status = 0 if run.failures else self.judge(run.site)
         recording.conclude()
@@ -52,7 +62,7 @@ class Reporter:
         """Print what the command is for, unless an output has taken standard output."""
 
     def judge(self, site: Site) -> int:
-        """The exit status that a crawl which ran to its end has earned."""
+        """Return the exit status of a crawl that ran to its end."""
         return 0
 
     def report_outputs(self, outputs: OutputLog) -> None:
@@ -66,16 +76,6 @@ class Reporter:
         say(message, self._spelling)
         if self.logger:
             self.logger.log(level, for_display(message, self._spelling))
-
-
-_SHOWN, _SHOWN_ACTIONS = 5, 20
-_MAX_PATTERN_LENGTH = 200
-_CLUTTER_NOUNS = {
-    Clutter.NOINDEX: "noindex page",
-    Clutter.PAGINATION: "pagination page",
-    Clutter.VIEW: "view",
-    Clutter.ERROR_PAGE: "error page",
-}
 
 
 def summary(site: Site, seconds: float) -> Iterator[str]:
@@ -97,7 +97,7 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     yield from _unlinked(site)
     yield from _traps(site)
     yield from _not_in_map(site)
-    yield from _doubts(site)
+    yield from _map_warnings(site)
     if site.options.read_sitemaps:
         found = compare_sitemaps(site)
         yield (
@@ -122,10 +122,13 @@ def _not_fetched(site: Site) -> Iterator[str]:
 
 
 def _left_alone(site: Site) -> Iterator[str]:
-    """Logged in, much is left alone on suspicion, so the user must see what."""
+    """Yield the kinds of URL that a logged-in crawl skipped as actions.
+
+    Many are skipped on suspicion alone, so the user must see which.
+    """
     families = site.coverage.left_alone if site.facts.has_credentials else []
     for like, urls, pattern in families[:_SHOWN_ACTIONS]:
-        like, pattern = like[:200].replace("`", "%60"), shlex.quote(pattern.replace("`", "."))
+        like, pattern = like[:_MAX_URL_LENGTH].replace("`", "%60"), shlex.quote(pattern.replace("`", "."))
         hint = f"; `allow_actions={pattern}` admits them" if len(pattern) < _MAX_PATTERN_LENGTH else ""
         yield f"Left alone {counted(urls, 'URL')} like {like}{hint}."
     if rest := families[_SHOWN_ACTIONS:]:
@@ -134,19 +137,21 @@ def _left_alone(site: Site) -> Iterator[str]:
 
 def _unlinked(site: Site) -> Iterator[str]:
     if urls := site.facts.conclusions.unlinked:
-        named = ", ".join(url[:200] for url in urls[:_SHOWN]) + (", …" if urls[_SHOWN:] else "")
+        named = ", ".join(url[:_MAX_URL_LENGTH] for url in urls[:_SHOWN]) + (", …" if urls[_SHOWN:] else "")
         pages = counted(len(urls), "page")
         yield f"No link led to {pages} in the site's sitemap: {named}; `read_sitemaps=true` adds them."
 
 
 def _traps(site: Site) -> Iterator[str]:
     for trap in site.coverage.traps[:_SHOWN]:
-        yield f"A trap has no end at {trap.example[:200]}; `deny={shlex.quote(trap.deny)}` excludes it."
+        example = trap.example[:_MAX_URL_LENGTH]
+        yield f"A trap has no end at {example}; `deny={shlex.quote(trap.deny)}` excludes it."
     alike = [url for url, record in site.outcomes.items() if record.reason is Reason.CATCH_ALL]
     if alike and site.facts.folder is None:
-        links = f"{counted(len(alike), 'link')}, such as {min(alike)[:200]}"
+        links = f"{counted(len(alike), 'link')}, such as {min(alike)[:_MAX_URL_LENGTH]}"
         pattern = shlex.quote(pattern_for_all(alike))
-        hint = f"; if that is a trap, `deny={pattern}` excludes them" * (len(pattern) < _MAX_PATTERN_LENGTH)
+        is_short = len(pattern) < _MAX_PATTERN_LENGTH
+        hint = f"; if that is a trap, `deny={pattern}` excludes them" if is_short else ""
         yield f"URLs that cannot exist get the same answer as {links}{hint}."
 
 
@@ -159,29 +164,30 @@ def _not_in_map(site: Site) -> Iterator[str]:
         yield f"Not in the map: {kinds}; `map_all=true` shows them."
 
 
-def _doubts(site: Site) -> Iterator[str]:
-    """Only of a map that was asked for, as drawing one takes time."""
+def _map_warnings(site: Site) -> Iterator[str]:
+    """Yield the map's doubtful parents and warnings, if a map was asked for: drawing one takes time."""
     if not (site.map.is_drawn or site.options.parents):
         return
     doubtful = [node for node, _ in site.tree.walk() if node.is_doubtful]
     if doubtful:
-        example = min(doubtful, key=lambda node: (node.confidence, node.url)).url[:200]
+        example = min(doubtful, key=lambda node: (node.confidence, node.url)).url[:_MAX_URL_LENGTH]
         pages = counted(len(doubtful), "page")
         yield f"The parent is doubtful for {pages}, such as {example}; `parents` corrects the map."
     yield from (f"warning: {warning}." for warning in site.map.warnings)
 
 
-def kept_from_browser(refused: Mapping[str, Reason]) -> Iterator[str]:
+def _denied_to_scripts(refused: Mapping[str, Reason]) -> Iterator[str]:
     skipped = (UrlRow(url, Kind.ASSET, Verdict.SKIPPED, reason) for url, reason in refused.items())
     for omission in group_omissions(skipped):
         if omission.reason is Reason.EXTERNAL:
-            others = f"{counted(omission.number, 'URL')} on other sites, such as {omission.example.url[:200]}"
+            example = omission.example.url[:_MAX_URL_LENGTH]
+            others = f"{counted(omission.number, 'URL')} on other sites, such as {example}"
             yield f"Scripts were denied {others}; `render_allow=REGEX` admits them."
         else:
             yield f"Scripts were denied {omission.cause}."
 
 
-def savings(stored: StoredResults) -> Iterator[str]:
+def _savings(stored: StoredResults) -> Iterator[str]:
     if stored.resumed:
         yield f"Resumed with {counted(stored.resumed, 'URL')} done."
     if stored.unchanged or stored.reused:

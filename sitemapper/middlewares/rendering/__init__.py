@@ -19,7 +19,7 @@ _WITHOUT_NETWORK = [
 
 
 def browser_settings(settings: BaseSettings) -> dict[str, Any]:
-    """What scrapy-playwright needs, once it and a browser have been found."""
+    """Return the settings for scrapy-playwright. Raise if it or the browser is missing."""
     require_extra("render", "render", "scrapy_playwright")
     launch = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
     named = settings["SITEMAPPER_CHROMIUM"] or launch.get("executable_path")

@@ -73,7 +73,7 @@ class RenderMiddleware:
         except Error as error:
             if "playwright_page" not in request.meta:
                 self._run.fail(SitemapperError(f"the browser did not start: {_why_not_started(error)}"))
-            # The error's text may be a script's.
+            # The error's text is not shown, as a page's script may have written it.
             raise FetchError(Reason.UNREADABLE, "the browser failed on it", response.status) from None
         finally:
             if page := request.meta.get("playwright_page"):

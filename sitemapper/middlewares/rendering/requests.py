@@ -29,7 +29,7 @@ class Loaded(NamedTuple):
     url: str
     # None if it is forbidden, or got no answer.
     response: Response | None = None
-    # It may work for a visitor, who would then see more links.
+    # It failed for us but may work for a visitor, who would then see more links.
     has_failed: bool = False
 
 
@@ -44,7 +44,7 @@ class BrowserRequests:
         self._begin = lru_cache(_ANSWERS_KEPT)(self._begin_anew)
 
     async def get(self, url: str, headers: dict[str, str]) -> Loaded:
-        """What is at the end of the URL's redirects."""
+        """Fetch the URL, following its redirects. Recent answers are reused."""
         passed = tuple(sorted(pair for pair in headers.items() if not _OWN_HEADERS.fullmatch(pair[0])))
         return await asyncio.shield(self._begin(url, passed))
 

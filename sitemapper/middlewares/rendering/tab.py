@@ -17,9 +17,25 @@ from sitemapper.model.urls import request_url
 from sitemapper.parsing.html.link_hints import action_selector
 from sitemapper.parsing.html.rendered import Rendering
 
+# Nothing else that a page loads can make a link.
+_WANTED = {"script", "stylesheet", "xhr", "fetch"}
+_PASSED_HEADERS = ("Content-Type", "Access-Control-Allow-Origin")
+_QUIET = 0.5
+_POLL_INTERVAL = 0.05
+# A page that polls or animates is never quiet.
+_MAX_ROUNDS = 10
+_STATE = "[document.readyState, document.getElementsByTagName('*').length]"
+_SHADOWED = (
+    "(links, marks) => links.filter(link => link.getRootNode() !== document)"
+    ".map(link => [link.href + '', link.matches(marks)])"
+)
+
 
 class RedirectTargets:
-    """Intercepts them through Chromium's own protocol. One that slips past fails: there is no network."""
+    """Answers the browser's requests for redirected scripts, through Chromium's own protocol.
+
+    One that slips past fails, as the browser has no network.
+    """
 
     def __init__(self) -> None:
         self._answers: dict[str, dict[str, Any]] = {}
@@ -43,23 +59,10 @@ class RedirectTargets:
             await self._session.send(method, {"requestId": event["requestId"], **(answer or {})})
 
 
-# Nothing else that a page loads can make a link.
-_WANTED = {"script", "stylesheet", "xhr", "fetch"}
-_PASSED_HEADERS = ("Content-Type", "Access-Control-Allow-Origin")
-_QUIET = 0.5
-# A page that polls or animates is never quiet.
-_MAX_ROUNDS = 10
-_STATE = "[document.readyState, document.getElementsByTagName('*').length]"
-_SHADOWED = (
-    "(links, marks) => links.filter(link => link.getRootNode() !== document)"
-    ".map(link => [link.href + '', link.matches(marks)])"
-)
-
-
 class Tab:
     def __init__(self, response: HtmlResponse, requests: BrowserRequests, policy: Policy) -> None:
         mount = policy.mount
-        self._marks = action_selector(policy)
+        self._action_selector = action_selector(policy)
         self._response = response
         self._requests = requests
         # A browser would read a file: URL by itself, so a local folder goes under its stand-in host.
@@ -86,11 +89,11 @@ class Tab:
                 if now == before:
                     return
                 rounds, before = rounds + 1, now
-            await asyncio.sleep(0.05 if self._unanswered else _QUIET)
+            await asyncio.sleep(_POLL_INTERVAL if self._unanswered else _QUIET)
 
     async def read(self, page: Page) -> Rendering:
         # Playwright's selectors see into shadow trees, which the page's HTML leaves out.
-        shadowed = await page.locator("a[href]").evaluate_all(_SHADOWED, self._marks)
+        shadowed = await page.locator("a[href]").evaluate_all(_SHADOWED, self._action_selector)
         unwritten = [self._inward(str(url)) for url in (*self._destinations, *(url for url, _ in shadowed))]
         actions = [self._inward(str(url)) for url, is_marked in shadowed if is_marked]
         html, base = await page.content(), await page.evaluate("document.baseURI")

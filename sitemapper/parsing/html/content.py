@@ -26,6 +26,8 @@ _NOT_FOR_READERS = "[aria-hidden=true i], [hidden]"
 _NEEDS_NO_ALT = "[role=presentation], [role=none], [aria-label], [aria-labelledby], [width='1'], [width='0']"
 _LOOPBACK = re.compile(r"http://(?:(?:[^/]*\.)?localhost|127(?:\.\d+){3}|\[::1\])[:/]")
 
+_WRAPPING = re.compile(r"^\s*(?:(?://|/\*)\s*)?<!\[CDATA\[(?:\s*\*/)?|(?:(?://|/\*)\s*)?\]\]>(?:\s*\*/)?\s*$")
+
 
 class ContentReader:
     def __init__(self, document: Document, links: LinkCollector, url: str) -> None:
@@ -36,7 +38,7 @@ class ContentReader:
     def read_markup(
         self, headers: Mapping[str, str], metas: list[Element], textless: list[Element]
     ) -> Content:
-        """*textless* are the page's links that have no text of their own."""
+        """Return the page's content, without its text. *textless* are its links that have no text."""
         document, root = self._document, self._document.find("html")
         descriptions = (text for text, _ in meta_contents(metas, "name", "description"))
         headings = [
@@ -110,7 +112,7 @@ class ContentReader:
     def _invalid_json_ld(self) -> Iterator[MarkupFact]:
         for script in self._document.iter_elements("script"):
             is_json_ld = (script.attr("type") or "").strip().lower() == "application/ld+json"
-            if is_json_ld and (fault := fault_of_json_ld(script.text)):
+            if is_json_ld and (fault := _fault_of_json_ld(script.text)):
                 yield MarkupFact(MarkupKind.INVALID_JSON_LD, "", fault, line_of(script))
 
 
@@ -132,10 +134,7 @@ def _field(text: str) -> str:
     return one_line(text)[:_MAX_FIELD_LENGTH]
 
 
-_WRAPPING = re.compile(r"^\s*(?:(?://|/\*)\s*)?<!\[CDATA\[(?:\s*\*/)?|(?:(?://|/\*)\s*)?\]\]>(?:\s*\*/)?\s*$")
-
-
-def fault_of_json_ld(text: str) -> str | None:
+def _fault_of_json_ld(text: str) -> str | None:
     try:
         data = json.loads(_WRAPPING.sub("", text) if "CDATA" in text else text)
     except json.JSONDecodeError as error:

@@ -40,7 +40,7 @@ class TagIndex:
 
 
 def parse_document(source: str, media: str = "text/html") -> Document:
-    """The page's tree with its shadow trees and `srcdoc` frames, and without its inert templates."""
+    """Return the page's tree with its shadow trees and `srcdoc` frames, and without its inert templates."""
     return parse_and_index(source, media)[0]
 
 
@@ -80,7 +80,7 @@ def _open_shadow_trees(document: Document) -> None:
 
 
 def _hide_from_page(tree: Element) -> None:
-    """What it says of itself is not said of the page, and no fragment finds its anchors."""
+    """Remove a nested tree's metadata and anchors: they are not the page's, and no fragment finds them."""
     for element in tree.remove(_ABOUT_ITSELF).select("[id], a[name]"):
         element.attrs.pop("id", None)
         if element.tag == "a":
@@ -96,7 +96,7 @@ def _parse(source: str, media: str) -> Document:
 
 
 def line_of(element: Element) -> int:
-    """What is in a `srcdoc` has the line of its frame, and what a script made has 0."""
+    """Return the element's line: that of its frame if it is in a `srcdoc`, and 0 if a script made it."""
     if line := element.source_line:
         return line
     lines = (
@@ -111,7 +111,7 @@ def is_minified(source: str) -> bool:
 
 
 def columns_of(elements: list[Element], is_minified: bool) -> list[int]:
-    """From 1, or 0 where the line is enough to find an element. Empty if that holds for all."""
+    """Return each element's column, from 1, or 0 where its line is enough. Empty if that holds for all."""
     offsets = [*map(attrgetter("source_col"), elements)]
     least = 0 if is_minified else _FAR_COLUMN
     if not is_minified and max(filter(None, offsets), default=0) < least:
@@ -136,7 +136,7 @@ def title_of(document: Document | TagIndex) -> str:
 
 
 def anchors_of(document: Document) -> list[str]:
-    """Every name that a fragment can find (HTML standard, "find a potential indicated element")."""
+    """Return every name that a fragment can find (HTML standard, "find a potential indicated element")."""
     names = [element.attr("id") for element in document.select("[id]")]
     # A selector with a tag would first have the document index all its tags.
     names += [element.attr("name") for element in document.select("[name]") if element.tag == "a"]
@@ -144,6 +144,6 @@ def anchors_of(document: Document) -> list[str]:
 
 
 def text_alternative(element: Element) -> str:
-    """What stands for the text of an element that has none."""
+    """Return the label, alt text or title that stands for the text of an element that has none."""
     image = element.select_one("img[alt]") or element
     return " ".join((element.attr("aria-label") or image.attr("alt") or element.attr("title") or "").split())

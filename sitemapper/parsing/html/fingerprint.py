@@ -19,7 +19,7 @@ _MAX_ADDRESS_LENGTH = 200
 
 
 def read_fingerprint(document: Document, title: str, targets: Mapping[Element, int]) -> Fingerprint:
-    """*targets* gives the index of each link's target."""
+    """Return the page's fingerprint. *targets* gives the index of each link's target."""
     frame, entries = set(document.select(FRAME)), _list_entries(targets)
     blocks, links, headings = [Block(TITLE, title, Role.TEXT)], [], []
     entries_by_place: defaultdict[int, set[Node | None]] = defaultdict(set)

@@ -25,12 +25,19 @@ _DIGITS = re.compile(r"\d+")
 
 _LIST_NESTING, _LIKE_OWNER = map(int, (Mark.LIST_NESTING, Mark.LIKE_OWNER))
 
+# A link, as the possible owner of those that follow it: its number, its target, its depth, whether it heads a
+# list item, and digests of its element and of the one around that. A plain tuple, as there are millions.
+Label = tuple[int, int, int, bool, int, int]
+
 
 @lru_cache(20_000)
 def _step(
     outer_place: int, tag: str, classes: str | None, role: str | None
 ) -> tuple[int, int, int, bool, bool]:
-    """The place in an element, a digest of it alone, its marks, and whether it is a container or an item."""
+    """Return what an element adds to the context of the links in it.
+
+    That is the place inside it, a digest of it alone, its marks, and whether it is a container or an item.
+    """
     names = () if tag in _NAMED_BY_TAG or not classes else classes.split()
     name = _DIGITS.sub("", next((each for each in names if not _STATE.search(each)), ""))
     kind = f"{tag}.{name}".encode(errors="replace")
@@ -43,11 +50,6 @@ def _step(
 def place_in(outer_place: int, element: Element) -> int:
     """Return the place of what an element holds, given the place that the element stands in."""
     return _step(outer_place, element.tag, element.attr("class"), None)[0]
-
-
-# A link, as the possible owner of those that follow it: its number, its target, its depth, whether it heads a
-# list item, and digests of its element and of the one around that. A plain tuple, as there are millions.
-Label = tuple[int, int, int, bool, int, int]
 
 
 @dataclass(slots=True)
@@ -110,7 +112,7 @@ class LinkContextReader:
         new[0].has_peer = before is not None and before.kind == new[0].kind
         for each in new:
             each.first_link = label
-        # Only if it opens a list of its own.
+        # The owner changes only if one was found, or if the link opens a list of its own.
         if owner or new[0].container is not branch.container:
             for each in new:
                 if each.container is not branch.container and each.item_start == number and _is_current(each):
@@ -124,7 +126,10 @@ class LinkContextReader:
     def _owner_after(
         self, before: Branch, branch: Branch, link: Label, has_fragment: bool
     ) -> tuple[int, int] | None:
-        """A lone link owns what follows it further in: <a> and <ul>, <dt> and <dd>, heading and cards."""
+        """Return the owner of *branch* and the marks of that nesting, if the branch before it gives it one.
+
+        A lone link owns what follows it further in: <a> and <ul>, <dt> and <dd>, heading and cards.
+        """
         if before.kind == branch.kind:
             return before.owner if before.owner != branch.owner and _follows(branch, before) else None
         assert before.first_link
@@ -136,7 +141,7 @@ class LinkContextReader:
         is_list = owner_heads_item and heads_item
         if not is_list and (before.has_peer or not (_follows(branch, before) and _opens_with_link(branch))):
             return None
-        return owner, is_list * _LIST_NESTING | (owner_kinds == kinds) * _LIKE_OWNER
+        return owner, (_LIST_NESTING if is_list else 0) | (_LIKE_OWNER if owner_kinds == kinds else 0)
 
 
 def _is_current(branch: Branch) -> bool:
@@ -145,7 +150,7 @@ def _is_current(branch: Branch) -> bool:
 
 
 def _opens_with_link(branch: Branch) -> bool:
-    """Otherwise it has a label of its own, which is no page."""
+    """Whether the branch begins with its link, and not with a label of its own that is no page."""
     link = branch
     while link.last_child:
         link = link.last_child
@@ -156,7 +161,7 @@ def _opens_with_link(branch: Branch) -> bool:
 
 
 def _follows(branch: Branch, before: Branch) -> bool:
-    """With no heading, list or paragraph between them."""
+    """Whether *branch* is a later sibling of *before*, with no heading, list or paragraph between them."""
     assert branch.element
     for sibling in branch.element.previous_siblings:
         if isinstance(sibling, Element):

@@ -19,7 +19,7 @@ _METHOD_LINKS = ", ".join([*(f'[{name}]:not([{name}="get" i])' for name in _METH
 _CONFIRMED_LINKS = ", ".join([*(f"[{name}]" for name in _QUESTIONS), '[onclick*="confirm" i]'])
 _MARKED_LINKS = f"a:is({_METHOD_LINKS}, {_CONFIRMED_LINKS})"
 _NOFOLLOW_LINKS = "[rel~=nofollow i]"
-# How wikis mark a link to a page that nobody has written. It is only a reason to ask.
+# How wikis mark a link to a page that nobody has written. It is a hint, and no proof.
 _UNWRITTEN_LINKS = "a.new, a.missing, a.nonexistent, a.createlink, a.wikilink2"
 # A script fetches these in its own way, and the server may answer no other.
 _SCRIPT_LINKS = (
@@ -33,13 +33,13 @@ _MAX_COMMAND_LENGTH, _MAX_COMMAND_WORDS = 40, 4
 
 
 def action_selector(policy: Policy) -> str:
-    """For links that only a browser can see."""
+    """Return the CSS selector for action links, to test those that only a browser can see."""
     has_credentials = policy.actions and policy.actions.has_credentials
     return ", ".join([_METHOD_LINKS, _CONFIRMED_LINKS, *([_NOFOLLOW_LINKS] if has_credentials else [])])
 
 
 class LinkHintReader:
-    """*indexes* gives the place in *urls* of each link's target."""
+    """Reads the hints on a page's links. *indexes* gives the place in *urls* of each link's target."""
 
     def __init__(self, document: Document, indexes: Mapping[Element, int], urls: Sequence[str]) -> None:
         self._document = document
@@ -47,7 +47,7 @@ class LinkHintReader:
         self._urls = urls
 
     def actions(self, page_url: str, policy: Policy) -> list[str]:
-        """The targets that this page offers as something to do, and not to read."""
+        """Return the targets that this page offers as something to do, and not to read."""
         rules = policy.actions
         if not rules or policy.is_folder:
             return []
@@ -79,7 +79,7 @@ class LinkHintReader:
         )
 
     def for_scripts(self) -> list[str]:
-        """The targets that this page leaves for a script to fetch."""
+        """Return the targets that this page leaves for a script to fetch."""
         return [self._urls[index] for index in sorted(self._only_linked_by({*self._select(_SCRIPT_LINKS)}))]
 
     def unwritten(self) -> list[str]:
@@ -130,7 +130,7 @@ def _path_to(link: Element) -> tuple[str, ...]:
 
 
 def _has_text(link: Element) -> bool:
-    """The title inside a drawing, the name that an icon font turns into a sign, and a count are no text."""
+    """Whether the link has text. A drawing's title, an icon font's name for a sign, and a count are none."""
     icons = link.select("svg, i:empty, i[class*=icon], [class*=material-], .sr-only, .visually-hidden")
     if not icons:
         return any(map(str.isalnum, link.text))

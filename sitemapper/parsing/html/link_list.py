@@ -10,7 +10,7 @@ from sitemapper.model.urls import resolve
 
 Filter = Callable[[str, Mapping[str, str]], bool]
 
-EMPTY_TEXT = "empty link text"
+_EMPTY_TEXT = "empty link text"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,4 +50,4 @@ def list_links(
 
 def _text(link: Element, url: str) -> str:
     text = one_line((link.attr("alt") or "") if link.tag == "area" else link.text)
-    return text or (url if link.find("img") else EMPTY_TEXT)
+    return text or (url if link.find("img") else _EMPTY_TEXT)

@@ -21,7 +21,14 @@ _FOR_ONE_CRAWLER = re.compile(r"(?:^|,)\s*(?!max-|unavailable_after)[a-z][\w-]*\
 
 
 _MODIFIED = {"article:modified_time", "og:updated_time", "datemodified", "dcterms.modified"}
+_EARLIEST_YEAR = 1990
 _JSON_MODIFIED = re.compile(r'"dateModified"\s*:\s*"([^"]+)"')
+
+# HTML standard, "shared declarative refresh steps".
+_REFRESH = re.compile(
+    r"\s*(?=[\d.])(?P<seconds>\d*+)[\d.]*+(?:\Z|(?=[\s;,])\s*[;,]?\s*(?:url\s*=\s*)?(?P<target>.*))",
+    re.ASCII | re.DOTALL | re.IGNORECASE,
+)
 
 
 def forbids_indexing(directives: str) -> bool:
@@ -45,13 +52,13 @@ def iso_time(http_date: str) -> str | None:
 
 
 def _has_real_zone(moment: datetime) -> bool:
-    """XML Schema allows whole minutes, and up to 14 hours."""
+    """Whether XML Schema allows the time's offset: whole minutes, and up to 14 hours."""
     offset = moment.utcoffset() or timedelta()
     return abs(offset) <= timedelta(hours=14) and not offset % timedelta(minutes=1)
 
 
 def stated_modification(metas: list[Element], scripts: Iterable[str]) -> str | None:
-    """When the page says that it was last changed, in a meta tag or in JSON-LD."""
+    """Return when the page says that it was last changed, in a meta tag or in JSON-LD."""
     named = (
         (meta.attr("property") or meta.attr("itemprop") or meta.attr("name") or "", meta) for meta in metas
     )
@@ -66,13 +73,13 @@ def _w3c_time(text: str) -> str | None:
     except ValueError:
         return None
     # Generators write year 1 for "unknown", and a time without its zone is only a date.
-    if moment.year < 1990 or not _has_real_zone(moment):
+    if moment.year < _EARLIEST_YEAR or not _has_real_zone(moment):
         return None
     return moment.isoformat(timespec="seconds") if moment.tzinfo else moment.date().isoformat()
 
 
 def note_canonical(resource: Resource, url: str, policy: Policy) -> None:
-    """The first that could be one counts."""
+    """Set the resource's canonical URL, unless it has one or *url* could not be one."""
     if resource.canonical is None and (url.startswith(WEB) or url in policy.scope):
         resource.canonical = url
 
@@ -87,13 +94,6 @@ def read_canonical_header(
         links.add_asset(url, "", "header", 0)
 
 
-# HTML standard, "shared declarative refresh steps".
-_REFRESH = re.compile(
-    r"\s*(?=[\d.])(?P<seconds>\d*+)[\d.]*+(?:\Z|(?=[\s;,])\s*[;,]?\s*(?:url\s*=\s*)?(?P<target>.*))",
-    re.ASCII | re.DOTALL | re.IGNORECASE,
-)
-
-
 class Refresh(NamedTuple):
     # As written; empty for a reload.
     href: str
@@ -102,7 +102,7 @@ class Refresh(NamedTuple):
 
 
 def parse_refresh(content: str) -> Refresh | None:
-    """None if browsers ignore the value."""
+    """Parse the value of a refresh. Return None if browsers ignore it."""
     match = _REFRESH.match(content)
     if not match:
         return None
@@ -114,7 +114,10 @@ def parse_refresh(content: str) -> Refresh | None:
 def refreshes(
     header: str | None, document: Document, metas: list[Element], source: str
 ) -> Iterator[tuple[Refresh, str, int]]:
-    """Those that some browser obeys, each with its element and line. Any for all browsers comes last."""
+    """Yield the refreshes that some browser obeys, each with its element and line.
+
+    The first that all browsers obey is the last to be yielded.
+    """
     if refresh := parse_refresh(header or ""):
         yield refresh, "header", 0
         return

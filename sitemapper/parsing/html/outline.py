@@ -17,7 +17,15 @@ _RELATION_MARKS = {"category": Mark.CATEGORY, "tag": Mark.TAG, "author": Mark.AU
 _MAX_USES = 3
 # A date or a label may stand before a link; this many letters make it part of a sentence.
 _SENTENCE_LETTERS = 12
+# The characters before a link in which those letters are counted.
+_LOOK_BACK = 40
 _FRAGMENT, _FIRST_IN_ITEM, _AFTER_WORDS = map(int, (Mark.FRAGMENT, Mark.FIRST_IN_ITEM, Mark.AFTER_WORDS))
+
+# Microdata, RDFa and ARIA, and the word itself wherever authors use it as a name.
+_TRAILS = ", ".join(f"[{name}*=breadcrumb i]" for name in ("itemtype", "typeof", "aria-label", "class", "id"))
+# A container with more links than this is the page around the trail.
+_MAX_CRUMBS = 12
+_MAX_POSITION_DIGITS = 8
 
 
 class OutlineReader:
@@ -70,8 +78,11 @@ class OutlineReader:
             owner, owner_marks = branch.owner
             if owner == target:
                 continue
-            marks = branch.marks | owner_marks | has_fragment * _FRAGMENT | typed.get(link, 0)
-            marks |= (branch.item_start == finder.number) * _FIRST_IN_ITEM
+            marks = branch.marks | owner_marks | typed.get(link, 0)
+            if has_fragment:
+                marks |= _FRAGMENT
+            if branch.item_start == finder.number:
+                marks |= _FIRST_IN_ITEM
             key = branch.place, marks, owner, branch.container
             _, targets, positions = runs.get(key) or runs.setdefault(key, (link, [], []))
             if target not in targets[-1:]:
@@ -81,12 +92,13 @@ class OutlineReader:
         for (place, marks, owner, _), (first, targets, positions) in runs.items():
             # Links of different types are different places, however alike they look.
             place = crc32(b"%d" % typed[first], place) if typed.get(first) else place
-            marks |= _follows_words(first) * _AFTER_WORDS
+            if _follows_words(first):
+                marks |= _AFTER_WORDS
             owner = SELF if owner == self._own_index >= 0 else owner
             outline.add_run(place, marks, owner, targets, [each - at_heading for each in positions])
 
     def _main_heading(self) -> Element | None:
-        """A first heading that leads elsewhere is the site's name."""
+        """Return the page's main heading. One that links to another page is the site's name, and skipped."""
         for tag in ("h1", "h2"):
             for heading in self._document.iter_elements(tag):
                 link = heading.closest("a") or heading.find("a")
@@ -97,17 +109,12 @@ class OutlineReader:
 
 def _follows_words(link: Element) -> bool:
     before = link.previous_sibling
-    return isinstance(before, Text) and sum(map(str.isalpha, before.text[-40:])) >= _SENTENCE_LETTERS
-
-
-# Microdata, RDFa and ARIA, and the word itself wherever authors use it as a name.
-_TRAILS = ", ".join(f"[{name}*=breadcrumb i]" for name in ("itemtype", "typeof", "aria-label", "class", "id"))
-# A container with more links than this is the page around the trail.
-_MAX_CRUMBS = 12
+    text = before.text[-_LOOK_BACK:] if isinstance(before, Text) else ""
+    return sum(map(str.isalpha, text)) >= _SENTENCE_LETTERS
 
 
 def breadcrumbs(document: Document, source: str) -> list[str]:
-    """The hrefs of the page's first trail, from the top down. It may end with the page itself."""
+    """Return the hrefs of the page's first trail, from the top down. It may end with the page itself."""
     # Most pages have none, and this is far quicker than the searches below.
     if "readcrumb" not in source and "readCrumb" not in source:
         return []
@@ -173,4 +180,5 @@ def _marked_position(crumb: Element) -> float:
 
 
 def _position(value: object) -> float:
-    return int(text) if (text := str(value).strip()).isdecimal() and len(text) < 9 else float("inf")
+    text = str(value).strip()
+    return int(text) if text.isdecimal() and len(text) <= _MAX_POSITION_DIGITS else float("inf")

@@ -56,7 +56,7 @@ from sitemapper.parsing.html.regions import hrefs_within, links_in_frame, region
 
 _MAX_TEXT_LENGTH = 200
 _JSON_LD = '[type="application/ld+json"]'
-NOFOLLOW = "[rel~=nofollow i]"
+_NOFOLLOW = "[rel~=nofollow i]"
 
 
 class PageReader:
@@ -66,7 +66,7 @@ class PageReader:
         self._resource = resource
         self._policy = policy
         encoding, source = html_to_unicode(content_type, body)
-        self._turn_to(source, *parse_and_index(source, resource.content_type))
+        self._use_document(source, *parse_and_index(source, resource.content_type))
         base = base_url(self._tags, resource.url, encoding, policy.locate)
         self._links = LinkCollector(base, encoding, policy)
         self._has_links_outside_regions = self._offers_logout = self._may_have_variants = False
@@ -141,7 +141,7 @@ class PageReader:
             lists = find_records(document.remove("[data-sitemapper]"), self._address_of)
             self._resource.records = next((found.records for found in lists), [])
 
-    def _turn_to(self, source: str, document: Document, tags: TagIndex) -> None:
+    def _use_document(self, source: str, document: Document, tags: TagIndex) -> None:
         self._source = source
         self._is_minified = is_minified(source)
         self._document = document
@@ -162,22 +162,22 @@ class PageReader:
 
     def _read_link_hints(self, indexes: dict[Element, int]) -> None:
         targets = self._resource.notes.targets
-        marks = LinkHintReader(self._document, indexes, targets.pages)
-        targets.actions = marks.actions(self._resource.url, self._policy)
-        self._offers_logout = marks.offers_logout(self._policy)
+        hints = LinkHintReader(self._document, indexes, targets.pages)
+        targets.actions = hints.actions(self._resource.url, self._policy)
+        self._offers_logout = hints.offers_logout(self._policy)
         if not self._policy.is_folder:
-            targets.for_scripts = marks.for_scripts()
+            targets.for_scripts = hints.for_scripts()
             urls = (url for url in (self._resource.url, *targets.pages) if "?" in url or ";" in url)
             self._may_have_variants = any(url in self._policy.scope and has_parameters(url) for url in urls)
         if self._may_have_variants:
-            targets.unwritten = marks.unwritten()
+            targets.unwritten = hints.unwritten()
 
     def _address_of(self, href: str) -> str:
         _, hash_sign, fragment = href.strip().partition("#")
         return self._links.target(href).partition("#")[0] + hash_sign + fragment
 
     def _read_elements(self) -> dict[Element, int]:
-        """Return the element of each page link, and the index of its target."""
+        """Collect the links and assets. Return the index of each page link's target, by its element."""
         # A map that we published earlier must not feed the next one.
         if "data-sitemapper" in self._source:
             self._tags = TagIndex(self._document.remove("[data-sitemapper]"))
@@ -235,7 +235,7 @@ class PageReader:
         return "".join(map(links_in_frame(self._document).get, elements, repeat(Region.CONTENT[0])))
 
     def _nofollow_among(self, elements: list[Element]) -> set[Element]:
-        return set(self._document.select(NOFOLLOW))
+        return set(self._document.select(_NOFOLLOW))
 
     def _read_asset(self, element: Element, href: str) -> None:
         if element.tag == "link" and "canonical" in relations(element):
@@ -301,7 +301,7 @@ def _digest(document: Document) -> int:
 
 
 class BriefPageReader(PageReader):
-    """Nearly all links lead to a page that is known to exist. Their texts and lines are not worth reading."""
+    """Skips the texts and lines of links to pages that are known to exist, which nearly all links are."""
 
     def _index_pages(self, elements: list[Element], hrefs: list[str]) -> dict[Element, int]:
         others = self._links.add_known_pages(hrefs)
@@ -314,4 +314,4 @@ class BriefPageReader(PageReader):
         return "".join(region_of(element)[0] for element in elements)
 
     def _nofollow_among(self, elements: list[Element]) -> set[Element]:
-        return {element for element in elements if element.matches(NOFOLLOW)}
+        return {element for element in elements if element.matches(_NOFOLLOW)}

@@ -25,13 +25,18 @@ _ASSET_RELATIONS = {
     *("icon", "apple-touch-icon", "apple-touch-icon-precomposed", "apple-touch-startup-image", "mask-icon"),
 }
 
+_PREVIEW_IMAGES = {"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"}
+_LOADERS = ("img", "source", "iframe", "script", "embed", "audio", "video", "track")
+# Scripts fill these in, or draw the picture themselves.
+_NO_ADDRESS = re.compile(r"[{}<>]|^holder\.js/")
+
 
 def relations(element: Element) -> set[str]:
     return set((element.attr("rel") or "").lower().split())
 
 
 def role(element: Element, attribute: str | None) -> Kind | None:
-    """Whether the attribute leads to a page or an asset. None is for what must not be requested."""
+    """Return whether the attribute leads to a page or an asset; None if it must not be requested."""
     name = f"{element.tag} {attribute}"
     if name in _PAGE_ATTRIBUTES:
         return Kind.PAGE
@@ -59,21 +64,15 @@ def is_loaded(element: Element, attribute: str | None) -> bool:
     return element.tag in ("frame", "iframe", "style") or role(element, attribute) is Kind.ASSET
 
 
-_PREVIEW_IMAGES = {"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"}
-_LOADERS = ("img", "source", "iframe", "script", "embed", "audio", "video", "track")
-# Scripts fill these in, or draw the picture themselves.
-_NO_ADDRESS = re.compile(r"[{}<>]|^holder\.js/")
-
-
 def preview_images(metas: list[Element]) -> Iterator[tuple[Element, str]]:
-    """The pictures that social networks show for the page."""
+    """Yield the pictures that social networks show for the page."""
     for meta in metas:
         if (meta.attr("property") or meta.attr("name") or "").strip().lower() in _PREVIEW_IMAGES:
             yield meta, meta.attr("content") or ""
 
 
 def lazy_sources(document: TagIndex) -> Iterator[tuple[Element, str, Kind]]:
-    """What a script will move into `src` or `srcset` when the element comes into view."""
+    """Yield what a script will move into `src` or `srcset` when the element comes into view."""
     for element in document.iter_elements(("img", "source", "iframe")):
         hrefs = [element.attr("data-src") or ""]
         if srcset := element.attr("data-srcset"):
@@ -83,7 +82,10 @@ def lazy_sources(document: TagIndex) -> Iterator[tuple[Element, str, Kind]]:
 
 
 def empty_sources(document: TagIndex) -> Iterator[Element]:
-    """A frame may be empty on purpose, and so may what has another source or waits for one."""
+    """Yield the elements whose `src` is empty by mistake.
+
+    A frame may be empty on purpose, and so may what has another source or waits for one.
+    """
     for element in document.iter_elements(_LOADERS):
         src = element.attr("src")
         is_empty = src is not None and not src.strip(C0_OR_SPACE) and element.tag != "iframe"
@@ -92,7 +94,10 @@ def empty_sources(document: TagIndex) -> Iterator[Element]:
 
 
 def missing_maps(document: TagIndex) -> Iterator[tuple[Element, str]]:
-    """Images whose `usemap` finds no map (HTML standard, "rules for parsing a hash-name reference")."""
+    """Yield the images whose `usemap` finds no map.
+
+    See the HTML standard, "rules for parsing a hash-name reference".
+    """
     images = [(each, each.attr("usemap")) for each in document.iter_elements("img") if each.attr("usemap")]
     names = {
         each.attr(key) for each in (document.iter_elements("map") if images else ()) for key in ("name", "id")
@@ -103,7 +108,10 @@ def missing_maps(document: TagIndex) -> Iterator[tuple[Element, str]]:
 
 
 def svg_urls(body: bytes, content_type: str) -> Iterator[tuple[str, str, int]]:
-    """Each URL as written, with its element and line. HTML's parser reads it, as XML's keeps no lines."""
+    """Yield each URL in an SVG file as written, with its element and line.
+
+    HTML's parser reads it, as XML's keeps no lines.
+    """
     if b"href" not in body and b"url(" not in body:
         return
     document = parse_document(html_to_unicode(content_type, body)[1])

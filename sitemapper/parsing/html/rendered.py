@@ -32,18 +32,18 @@ class Rendering(NamedTuple):
 
 
 class RenderedPageReader(PageReader):
-    """Reads the source as usual, and then turns to the browser's document."""
+    """Reads the source as usual, and then the browser's document."""
 
-    # None until then.
+    # The hrefs in the source. None until the browser's document is read.
     _written: set[str] | None = None
 
     def read_rendering(self, rendering: Rendering, follows_links: bool, headers: Mapping[str, str]) -> None:
         resource = self._resource
         title, anchors = resource.title, resource.anchors
         check_elements(rendering.html)
-        # The lines of this text are nobody's to edit.
+        # No positions are kept, as the lines of rendered HTML match no file that could be edited.
         document = turbohtml.parse(rendering.html, positions=False, allow_declarative_shadow_roots=False)
-        self._turn_to(rendering.html, document.remove("template"), TagIndex(document))
+        self._use_document(rendering.html, document.remove("template"), TagIndex(document))
         self.read_facts()
         resource.title = resource.title or title
         resource.anchors = [*dict.fromkeys(anchors + resource.anchors)]

@@ -25,7 +25,7 @@ class Decoded(NamedTuple):
 
 
 def codings_of(header: str) -> list[str]:
-    """In the order in which they were applied."""
+    """Return the codings that a Content-Encoding header names, in the order in which they were applied."""
     names = (name.strip().lower() for name in header.replace("\n", ",").split(","))
     return [name for name in names if name not in ("", "identity")]
 
@@ -35,7 +35,10 @@ def is_known(codings: list[str]) -> bool:
 
 
 def decode(body: bytes, codings: list[str], limit: int) -> Decoded:
-    """Stops soon after *limit* bytes. Bytes after a stream's end are ignored, as caches append comments."""
+    """Decode the body, stopping soon after *limit* bytes.
+
+    Bytes after a stream's end are ignored, as caches append comments.
+    """
     is_whole = True
     for name in reversed(codings) if body else ():
         try:
@@ -59,7 +62,7 @@ def _gzip(packed: bytes, limit: int) -> Decoded:
 
 
 def _lacks_only_trailer(stream: "zlib._Decompress", content: bytes) -> bool:
-    """Some servers leave the checksum out, and browsers do not miss it."""
+    """Whether only the gzip trailer is missing. Some servers leave it out, and browsers accept that."""
     trailer = struct.pack("<II", zlib.crc32(content), len(content) % 2**32)
     for received in range(len(trailer)):
         with suppress(zlib.error):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import MAXYEAR
 from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from time import time
@@ -23,13 +24,13 @@ _EXPIRY = re.compile(r";\s*(?:max-age\s*=\s*(-?\d{1,18})|expires\s*=([^;]*))", r
 
 
 def cleared_cookies(headers: Mapping[str, str]) -> set[str]:
-    """The names of the cookies that the response empties or expires."""
+    """Return the names of the cookies that the response empties or expires."""
     cleared = set()
     for line in headers.get("set-cookie", "").splitlines():
         name, _, value = line.partition(";")[0].partition("=")
         expiry = _EXPIRY.search(line)
         date = parsedate_tz(expiry[2].replace("-", " ")) if expiry and expiry[2] else None
-        is_past = bool(date and date[0] < 10_000 and mktime_tz(date) < time())
+        is_past = bool(date and date[0] <= MAXYEAR and mktime_tz(date) < time())
         if not value.strip(' "') or is_past or (expiry and expiry[1] and int(expiry[1]) <= 0):
             cleared.add(name.strip())
     return cleared
@@ -40,7 +41,7 @@ def is_bot_check(headers: Mapping[str, str]) -> bool:
 
 
 def fault_of_body(status: int, headers: Mapping[str, str], body: bytes) -> str | None:
-    """Why a body that should be text may hide what it holds, if it may."""
+    """Return why a body that should be text cannot be read in full, or None if it can."""
     if status == HTTPStatus.PARTIAL_CONTENT:
         found = _WHOLE_RANGE.fullmatch(headers.get("content-range", ""))
         if not found or int(found[1]) + 1 != int(found[2]):
@@ -57,7 +58,7 @@ def fault_of_body(status: int, headers: Mapping[str, str], body: bytes) -> str |
 
 
 def header_links(headers: Mapping[str, str], relation: str) -> list[str]:
-    """The targets of the Link header's entries with this relation."""
+    """Return the targets of the Link header's entries with this relation."""
     return [
         target
         for target, parameters in _LINK.findall(headers.get("link", ""))
@@ -67,12 +68,12 @@ def header_links(headers: Mapping[str, str], relation: str) -> list[str]:
 
 
 def header_alternates(headers: Mapping[str, str]) -> list[tuple[str, str]]:
-    """The language and target of each of the Link header's entries that has a language."""
+    """Return the language and target of each of the Link header's entries that has a language."""
     links = _LINK.findall(headers.get("link", ""))
     return [(found[1], target) for target, parameters in links if (found := _LANGUAGE.search(parameters))]
 
 
 def directives(headers: Mapping[str, str]) -> str:
-    """The headers that change what a page means while its body stays the same."""
+    """Return the headers that change what a page means while its body stays the same."""
     canonicals = header_links(headers, "canonical") if "link" in headers else ()
     return "\n".join([headers.get("x-robots-tag", ""), headers.get("refresh", ""), *canonicals]).rstrip()

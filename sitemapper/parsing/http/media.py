@@ -59,7 +59,7 @@ def is_markdown(path: str) -> bool:
 
 
 def media_type_of_file(path: str) -> str:
-    """The type that a static host would declare, or none."""
+    """Return the type that a static host would declare; empty if it would declare none."""
     if is_html_file(path):
         return "application/xhtml+xml" if path.lower().endswith(".xhtml") else "text/html"
     media, compression = mimetypes.guess_type(f"file{os.path.splitext(path)[1]}")

@@ -19,6 +19,11 @@ from sitemapper.parsing.markdown.rendering import render
 MAX_SIZE = 5_000_000
 _UTF8 = "text/plain; charset=utf-8"
 
+# Letters, marks, digits, letter-like numbers, and connectors such as `_`.
+_KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
+# Unicode counts the joiners as word characters too.
+_KEPT_CHARACTERS = " -\u200c\u200d"
+
 
 class MarkdownReader(PageReader):
     def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
@@ -32,9 +37,9 @@ class MarkdownReader(PageReader):
         resource = self._resource
         headings = [heading.text for heading in self._document.select("h1, h2, h3, h4, h5, h6")]
         resource.title = one_line(headings[0])[:MAX_TITLE_LENGTH] if headings else ""
-        # A folder's page names the box that its README stands in.
+        # On a folder's page, the box that holds the README has the anchor #readme.
         is_readme = resource.url.rpartition("/")[2].lower().startswith("readme.")
-        names = [*resource.anchors, *heading_anchors(headings), *["readme"] * is_readme]
+        names = [*resource.anchors, *heading_anchors(headings), *(["readme"] if is_readme else [])]
         resource.anchors = [*dict.fromkeys(filter(None, names))]
 
     def _pack(self, indexes: dict[Element, int]) -> None:
@@ -42,21 +47,15 @@ class MarkdownReader(PageReader):
         super()._pack(indexes)
 
     def _columns_of(self, elements: list[Element]) -> list[int]:
-        """Those of the HTML say nothing of the Markdown."""
+        """Return no columns, as those of the HTML say nothing of the Markdown."""
         return []
 
     def _read_markup(self, headers: Mapping[str, str]) -> None:
-        """The forge writes the page around it, so there is nothing to audit."""
-
-
-# Letters, marks, digits, letter-like numbers, and connectors such as `_`.
-_KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
-# Unicode counts the joiners as word characters too.
-_KEPT_CHARACTERS = " -\u200c\u200d"
+        """Do nothing: the forge writes the page around the Markdown, so there is nothing to audit."""
 
 
 def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
-    """A name that is taken gets -1, -2 and so on."""
+    """Yield the anchor that GitHub gives to each heading. A name that is taken gets -1, -2 and so on."""
     repeats: Counter[str] = Counter()
     taken: set[str] = set()
     for heading in headings:

@@ -44,7 +44,7 @@ def render(source: str) -> Rendered:
 
 
 def _with_line_marks(blocks: list[Token]) -> Iterator[Token]:
-    """Whatever may hold a link begins a line of its own, after a mark that says where it stood."""
+    """Yield the blocks, with a mark of the source line and a line break before whatever may hold a link."""
     first = 1
     for block in blocks:
         first = block.map[0] + 1 if block.map else first
@@ -90,7 +90,7 @@ def _parser() -> MarkdownIt:
 
 
 def _noting_starts(rule: InlineRule) -> InlineRule:
-    """The parser knows the lines of blocks only."""
+    """Wrap an inline rule to note where its tokens start, as the parser knows the lines of blocks only."""
 
     def noting(state: StateInline, silent: bool) -> bool:
         start, count = state.pos, len(state.tokens)
