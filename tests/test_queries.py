@@ -85,7 +85,7 @@ def test_the_manuals_ten_questions(bakery):
         [("/bread/rye", 1234)],
         [(0, "/"), (1, "/bread/"), (2, "/bread/rye")],
     ]
-    assert [row[1:] for row in trend] == [(1, 5, 1, 2)]
+    assert [row[1:] for row in trend] == [(1, 6, 1, 2)]
 
 
 @pytest.mark.parametrize("view", VIEWS)

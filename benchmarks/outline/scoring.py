@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks.outline.corpus import CRAWLS, Truth, key, truth_of
 from sitemapper.analysis.hierarchy.evidence import Evidence
+from sitemapper.analysis.hierarchy.model import softmax
 from sitemapper.analysis.hierarchy.outline import gather, place
 from sitemapper.analysis.site import Site
 
@@ -74,9 +75,8 @@ class Example:
             return cls(name, site, truth_of(name), worth, variation)
 
     def chances(self, model):
-        return model.chances(
-            self.evidence, np.concatenate([*map(model.first.score, self.evidence.features())])
-        )
+        scores = np.concatenate([*map(model.first.score, self.evidence.features())])
+        return model.revise(self.evidence, softmax(self.evidence.child, scores))
 
     def parents(self, chances) -> dict[str, str]:
         unexplained = np.zeros(len(chances), np.int8)

@@ -61,7 +61,8 @@ class Rule:
         for name, wanted in self.parameters.items():
             if name not in query or not (wanted.startswith(":") or wanted == query[name]):
                 return None
-            values[wanted[1:]] = query[name]
+            if wanted.startswith(":"):
+                values[wanted[1:]] = query[name]
         escaped = {name: quote(value, "/!$&'()*+,;=:@") for name, value in values.items()}
         return PLACEHOLDER.sub(lambda each: escaped.get(each[1], each[0]), self.target)
 

@@ -92,7 +92,7 @@ def request_url(url: str) -> str:
     return without_credentials(url.partition("#")[0])
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5_000)
 def locate(href: str, base: str, encoding: str = "utf-8") -> str | None:
     """Return the URL that *href* leads to, without fragment or credentials, or None if it is invalid."""
     url = resolve(href, base, encoding)

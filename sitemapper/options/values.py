@@ -58,7 +58,8 @@ def _check_xpath(expression: str) -> str:
 def _as_statuses(value: Any) -> list[int]:
     statuses: list[int] = []
     for part in re.split(r"[\s,\[\]]+", " ".join(map(str, as_list(value)))):
-        if match := re.fullmatch(r"([1-9]\d\d)(?:-([1-9]\d\d))?", part):
+        match = re.fullmatch(r"([1-9]\d\d)(?:-([1-9]\d\d))?", part)
+        if match and match[1] <= (match[2] or match[1]):
             statuses += range(int(match[1]), int(match[2] or match[1]) + 1)
         elif part:
             raise ValueError(f"{part!r} is not a status or a range of them")

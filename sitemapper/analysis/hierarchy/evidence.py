@@ -1,5 +1,6 @@
 """Each page's possible parents, and the evidence for and against them."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 
@@ -28,7 +29,7 @@ class Declarations:
 
     def __init__(self, size: int) -> None:
         self.up: dict[int, int] = {}
-        self.next, self.previous = [-1] * size, [-1] * size
+        self.next, self.previous = array("i", [-1]) * size, array("i", [-1]) * size
         self._trails: dict[int, tuple[int, ...]] = {}
 
     def add(self, page: int, up: int, following: int, previous: int, crumbs: list[int]) -> None:

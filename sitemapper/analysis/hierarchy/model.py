@@ -80,13 +80,10 @@ class Model(NamedTuple):
     first: Forest
     second: Forest
 
-    def chances(self, evidence: Evidence, first_scores: Column) -> Column:
-        """Return, by candidate, the probability that it is the page's parent."""
-        return self.revise(evidence, softmax(evidence.child, first_scores))
-
     def revise(self, evidence: Evidence, guess: Column) -> Column:
-        kept, revised = contenders(guess), guess.copy()
+        """Return, by candidate, the probability that it is the page's parent, given the first guess."""
         corrections = np.concatenate([*map(self.second.score, agreement_features(evidence, guess))])
+        kept, revised = contenders(guess), guess.copy()
         revised[kept] = softmax(evidence.child[kept], np.log(guess[kept]) + corrections)
         return revised
 
@@ -104,21 +101,29 @@ def fitted_model() -> Model:
 
 
 def contenders(chances: Column) -> Column:
-    return np.flatnonzero(chances >= _LEAST_CHANCE)
+    return np.flatnonzero(chances >= _LEAST_CHANCE).astype(np.int32)
 
 
 def agreement_features(evidence: Evidence, chances: Column) -> Iterator[Features]:
     """Yield, in batches, the features that say how well each contender agrees with the first guess."""
     linking, size, kept = evidence.linking, evidence.size, contenders(chances)
     children, parents, chances = evidence.child[kept], evidence.parent[kept], chances[kept]
-    chance_of, rank = Table(evidence.keys[kept], chances), ranks(children, chances)
+    kind, folder, slot = evidence.addresses.kind, evidence.addresses.folder, evidence.slots
+    # These come first, as they take the most memory while they are worked out.
+    of_candidates = {
+        "kinds": _mean_of_others(numbered(pair(kind[children], kind[parents])), chances),
+        "kinds_flow": _parent_kind_share(kind, children, parents, chances),
+        "templates_flow": _parent_kind_share(numbered(evidence.templates), children, parents, chances),
+        "folder_mates": _mean_of_others(numbered(pair(folder[children], parents)), chances),
+    }
+    rank = ranks(children, chances)
+    chance_of = Table(evidence.keys[kept], chances)
     best, best_chance = np.zeros((2, size), np.int32), np.zeros((2, size), np.float32)
     top = rank < 2
     best[rank[top], children[top]], best_chance[rank[top], children[top]] = parents[top], chances[top]
     as_parent = chance_of[pair(linking.target, linking.page)]
     as_child = chance_of[pair(linking.page, linking.target)]
     as_sibling = best[0][linking.page] == best[0][linking.target]
-    kind, folder, slot = evidence.addresses.kind, evidence.addresses.folder, evidence.slots
     of_listings = {
         "list_run": _mean_of_others(linking.run, as_parent),
         "list_place": _mean_of_others(linking.place, as_parent),
@@ -128,14 +133,8 @@ def agreement_features(evidence: Evidence, chances: Column) -> Iterator[Features
         "name_spot": _mean_of_others(numbered(pair(linking.place, linking.target)), as_child),
         "name_slot_siblings": _mean_of_others(slot, as_sibling),
     }
-    of_candidates = {
-        "kinds": _mean_of_others(numbered(pair(kind[children], kind[parents])), chances),
-        "kinds_flow": _parent_kind_share(kind, children, parents, chances),
-        "templates_flow": _parent_kind_share(numbered(evidence.templates), children, parents, chances),
-        "folder_mates": _mean_of_others(numbered(pair(folder[children], parents)), chances),
-    }
     guessed, is_inner = best[0], parents != ROOT
-    below = Table(pair(children, guessed[parents])[is_inner], chances[is_inner])
+    below = Table(pair(children[is_inner], guessed[parents[is_inner]]), chances[is_inner])
     family_size = totals(parents, chances, size)
     for start in range(0, len(kept), _CANDIDATES_AT_ONCE):
         stretch = slice(start, start + _CANDIDATES_AT_ONCE)

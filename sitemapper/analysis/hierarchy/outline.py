@@ -16,7 +16,7 @@ from sitemapper.analysis.hierarchy.arrays import (
     totals,
 )
 from sitemapper.analysis.hierarchy.evidence import Declarations, Evidence
-from sitemapper.analysis.hierarchy.model import fitted_model
+from sitemapper.analysis.hierarchy.model import fitted_model, softmax
 from sitemapper.analysis.hierarchy.runs import Links, PageOutline, Runs
 from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.map.graph import ROOT, Graph
@@ -70,13 +70,18 @@ def gather(graph: Graph, index: LinkIndex, outlines: Outlines) -> tuple[Runs, De
 def by_outline(graph: Graph, index: LinkIndex, outlines: Outlines) -> Placement:
     runs, declarations = gather(graph, index, outlines)
     evidence = Evidence(graph, runs, declarations)
-    model, scores, whys = fitted_model(), [], []
-    for features in evidence.features():
-        scores.append(model.first.score(features))
-        whys.append(_most_specific_evidence(features))
+    guess, whys = _first_look(evidence)
     evidence.forget_features()
-    chances = model.chances(evidence, np.concatenate(scores))
-    return place(graph, evidence, chances, declarations.parents(), np.concatenate(whys))
+    return place(graph, evidence, fitted_model().revise(evidence, guess), declarations.parents(), whys)
+
+
+def _first_look(evidence: Evidence) -> tuple[Column, Column]:
+    """Return each candidate's chance when it is weighed by itself, and what speaks for it."""
+    scores, whys = [], []
+    for features in evidence.features():
+        scores.append(fitted_model().first.score(features))
+        whys.append(_most_specific_evidence(features))
+    return softmax(evidence.child, np.concatenate(scores)), np.concatenate(whys)
 
 
 def place(
@@ -128,9 +133,10 @@ def place(
     for page, (its_parent, why) in fixed.items():
         if parents[page] == its_parent:
             whys[page], confidences[page] = why, 1
-    return Placement(
-        parents, whys, _authors_order(evidence, chosen), confidences.astype(float).round(2).tolist()
-    )
+    # Pages share a few numbers, rather than have one each.
+    hundredths = [each / 100 for each in range(101)]
+    rounded = [hundredths[each] for each in np.rint(confidences.astype(float) * 100).astype(int).tolist()]
+    return Placement(parents, whys, _authors_order(evidence, chosen), rounded)
 
 
 def _most_specific_evidence(has: Features) -> Column:

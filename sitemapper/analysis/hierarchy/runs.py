@@ -109,7 +109,7 @@ def _of_runs(batches: list[Links], is_wanted: Column) -> Links:
 class _Batch:
     def __init__(self, pages: Iterable[PageOutline]) -> None:
         self.pages, self._run_counts, self._target_counts = array("i"), array("i"), array("i")
-        self._turns = array("i")
+        self._turns = array("h")
         self._places, self._numbers = array("I"), array("I")
         self._marks, self._owners, self._lengths, self._targets, self._positions = (
             array("i") for _ in range(5)
