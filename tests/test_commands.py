@@ -79,6 +79,7 @@ def test_a_terminal_shows_progress(serve):
         (["-a", "maxdepth=1"], 2, "did you mean max_depth?"),
         (["-a", "max_pages=0"], 2, "max_pages should be greater than or equal to 1"),
         (["-a", "skip_cgi=perhaps"], 2, "should be true or false"),
+        (["-a", "accept=500-400"], 2, "is not a status or a range"),
         (["-a", "skip_cgi"], 2, "NAME=VALUE"),
         (["-O", "map.doc"], 2, "unknown format 'doc'"),
         (["-O", "gopher://host/map.txt"], 2, "no storage for gopher"),

@@ -4,6 +4,7 @@ import json
 import re
 import socket
 import subprocess
+from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
@@ -175,6 +176,13 @@ def test_a_mistake_is_shown_and_loses_nothing(tab, form, serve):
     expect(tab.get_by_role("alert")).to_contain_text("is a PNG image")
     tab.go_back()
     expect(tab.locator("pre a")).to_have_attribute("href", site / "guide/install.html")
+
+
+def test_the_forms_address_is_sent_to_no_other_site(form):
+    with closing(HTTPConnection(form.host, timeout=60)) as connection:
+        connection.request("GET", form.root)
+        with connection.getresponse() as response:
+            assert response.getheader("Referrer-Policy") == "same-origin"
 
 
 def test_failed_scans_push_out_no_result(form, serve):

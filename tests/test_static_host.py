@@ -22,6 +22,7 @@ def check(crawl_folder, rules, *hrefs, files=None, **arguments):
         ("/v1/* /new/:splat", "/v1"),
         ("/:year/:month/:slug /:slug/", "/2020/05/new"),
         ("/store id=:id /:id/", "/store?id=new"),
+        ("/a/:id type=aid /:id/", "/a/new?type=aid"),
         ("/app/* /new/index.html 200", "/app/settings"),
         ("/docs/* /:splat 200", "/docs/new/#here"),
         ("/größe /new/", "/gr%C3%B6%C3%9Fe"),
