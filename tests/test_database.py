@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from sitemapper.model.errors import SitemapperError
+from sitemapper.model.policy import Reading
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import FORMAT_VERSION, CrawlFacts
 from tests.support.reading import read
@@ -34,6 +35,31 @@ def test_a_kept_crawl_has_a_version_and_outlives_a_failed_one(tmp_path, crawl):
     crawl({}, db="site.db", status=3)
     assert execute(tmp_path / "site.db", "PRAGMA user_version") == [(FORMAT_VERSION,)]
     assert execute(tmp_path / "site.db", "SELECT status FROM resources ORDER BY url") == [(200,), (404,)]
+
+
+def test_the_sample_of_todays_format_has_todays_schema(tmp_path):
+    """If not, make it again: python -m tests.support.make_sample"""
+    with closing(CrawlDatabase.begin(tmp_path / "new.db", FACTS)) as database:
+        database.finish()
+    sample = shutil.copy(SAMPLES / f"format-{FORMAT_VERSION}.db", tmp_path)
+    schema = "SELECT sql FROM sqlite_master ORDER BY name"
+    assert execute(sample, schema) == execute(tmp_path / "new.db", schema)
+
+
+def test_a_kept_item_comes_back_whole_too(tmp_path):
+    html = "<html lang=en><meta name=description content=D><h1>H</h1>"
+    html += "<nav><a href=x rel=nofollow>X</a></nav><img src=i>"
+    resource = read(html + "Words " * 500, reading=Reading.EVERYTHING)
+    with closing(CrawlDatabase.begin(tmp_path / "site.db", FACTS)) as database:
+        database.add(resource)
+        (stored,) = database.resources()
+    assert (stored, stored.notes) == (resource, resource.notes)
+
+
+def test_a_damaged_file_gets_one_line(tmp_path, sitemapper):
+    sample = shutil.copy(SAMPLES / f"format-{FORMAT_VERSION}.db", tmp_path)
+    execute(sample, "DROP TABLE structures")
+    assert "no such table" in sitemapper("suggest", sample, "/x", status=3).stderr
 
 
 def make_text(path):

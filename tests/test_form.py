@@ -179,8 +179,9 @@ def test_a_mistake_is_shown_and_loses_nothing(tab, form, serve):
 
 
 def test_the_forms_address_is_sent_to_no_other_site(form):
-    with closing(HTTPConnection(form.host, timeout=60)) as connection:
-        connection.request("GET", form.root)
+    served = form()
+    with closing(HTTPConnection(served.host, timeout=60)) as connection:
+        connection.request("GET", served.root)
         with connection.getresponse() as response:
             assert response.getheader("Referrer-Policy") == "same-origin"
 

@@ -157,6 +157,7 @@ def _url_results(
     for url, resource in zip(site.link_index.urls, site.link_index.ids, strict=True):
         if url.startswith(LIST_SCHEME):
             continue
+        # The crawl and the links know it by `url`. The view and the tree know it by `address`.
         row, problem, address = site.outcomes[url], site.problems.get(url), aliases.get(url) or shown(url)
         why = why_not_indexable(site, row) if _is_for_search(row) else None
         is_indexable = row.verdict is Verdict.OK and _is_for_search(row)

@@ -1,5 +1,6 @@
 """From the command line to a command's module, and from its failure to an exit status."""
 
+import sqlite3
 from importlib import import_module
 
 from sitemapper import __version__
@@ -50,3 +51,6 @@ def run_and_report(arguments: list[str]) -> int:
     except SitemapperError as error:
         complain(error)
         return error.exit_status
+    except sqlite3.DatabaseError as error:
+        complain(f"the crawl database is damaged or unreadable: {error}")
+        return SitemapperError.exit_status

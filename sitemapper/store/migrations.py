@@ -40,7 +40,7 @@ _ADD_CRAWL = """
 
 
 def is_outdated(connection: sqlite3.Connection) -> bool:
-    """Whether it has the tables of an earlier format."""
+    """Whether it has the tables of format 1 or 2. A later format would alter today's, by `user_version`."""
     return not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'crawl_log'").fetchone()
 
 

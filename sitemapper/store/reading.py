@@ -16,7 +16,7 @@ from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.store.links import LinkRows, PackedLinks
 from sitemapper.store.packing import ITEM_FIELDS, NOTE_FIELDS, from_values, unpack, unpack_ids
 from sitemapper.store.schema import UrlRow
-from sitemapper.store.writing import CONTROL_FIELDS
+from sitemapper.store.writing import CONTENT_FIELDS, CONTROL_FIELDS
 
 _RESOURCE_COLUMNS = ("id", *ITEM_FIELDS, *NOTE_FIELDS, *CONTROL_FIELDS)
 _JOINS = {
@@ -24,6 +24,7 @@ _JOINS = {
     "contents": "JOIN contents ON contents.page = id",
     "markup": "JOIN markup ON markup.page = id",
 }
+_CONTENT_COLUMNS = ", ".join(["id", *(f"contents.{name}" for name in CONTENT_FIELDS)])
 _MARKUP_COLUMNS = "markup.kind, markup.url, markup.detail, line, region"
 # Quicker than calling the enums.
 _KINDS, _VERDICTS, _REASONS = ({each.value: each for each in enum} for enum in (Kind, Verdict, Reason))
@@ -113,13 +114,14 @@ class CrawlReader:
         return unpack(packed).decode()
 
     def content(self, url: str) -> Content | None:
-        columns = "id, language, description, h1, text, words, contents.digest"
-        if not (row := self._select_one(columns, url, "contents")):
+        if not (row := self._select_one(_CONTENT_COLUMNS, url, "contents")):
             return None
-        number, language, description, h1, text, words, digest = row
+        values = dict(zip(CONTENT_FIELDS, row[1:], strict=True))
+        values["text"] = unpack(values["text"]).decode()
         query = f"SELECT {_MARKUP_COLUMNS} FROM markup WHERE page = ? ORDER BY position"
-        markup = [_as_markup(*each) for each in self.connection.execute(query, [number])]
-        return Content(language, description, h1, unpack(text).decode(), words, digest, markup)
+        return Content(
+            **values, markup=[_as_markup(*each) for each in self.connection.execute(query, row[:1])]
+        )
 
     def markup(self, kind: MarkupKind) -> Iterator[tuple[str, MarkupFact]]:
         """Yield the facts of one kind, page by page."""

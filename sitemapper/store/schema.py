@@ -15,7 +15,8 @@ from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
 
 APPLICATION_ID = int.from_bytes(b"SMap")
-# A change of format needs a new number, a migration, and a sample in tests/samples.
+# Formats 1 and 2 have been released, and 3 has not. Once it has, a change to schema.sql needs a new number, a
+# migration, and a sample in tests/samples.
 FORMAT_VERSION = 3
 _FIRST_RELEASE = "0.1.0"
 

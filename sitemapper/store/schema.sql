@@ -1,5 +1,5 @@
 -- The crawl database. The four views at the end are its interface, and docs/database.md describes them.
--- The tables may change with any release. A change needs a new format version and a migration.
+-- The tables may change with any release; see FORMAT_VERSION in schema.py.
 --
 -- A column marked "packed" holds JSON or plain text: as TEXT if it is short, or else as a zstd BLOB.
 
@@ -79,7 +79,7 @@ CREATE TABLE structures (
     records     BLOB
 );
 
--- What an HTML page says.
+-- What an HTML page says: the fields of Content, in model/content.py.
 CREATE TABLE contents (
     page        INTEGER PRIMARY KEY REFERENCES resources,
     language    TEXT NOT NULL,

@@ -9,6 +9,7 @@ from operator import attrgetter
 import orjson
 
 from sitemapper.items import Resource, Targets
+from sitemapper.model.content import Content
 from sitemapper.model.fingerprint import Controls, Fingerprint
 from sitemapper.store.links import LinkRows, PackedLinks
 from sitemapper.store.packing import ITEM_FIELDS, NOTE_FIELDS, as_json, pack, pack_ids, pack_unless_empty
@@ -18,6 +19,11 @@ _COLUMNS = (*ITEM_FIELDS[1:], *NOTE_FIELDS, *CONTROL_FIELDS)
 _UPDATE = f"UPDATE resources SET position = ?, {' = ?, '.join(_COLUMNS)} = ? WHERE id = ?"
 _item_values, _note_values, _control_values = (
     attrgetter(*names) for names in (ITEM_FIELDS[1:], NOTE_FIELDS, CONTROL_FIELDS)
+)
+# Each has a column of its name in the table `contents`.
+CONTENT_FIELDS = tuple(each.name for each in fields(Content) if each.name != "markup")
+_ADD_CONTENT = (
+    f"INSERT INTO contents (page, {', '.join(CONTENT_FIELDS)}) VALUES (?{', ?' * len(CONTENT_FIELDS)})"
 )
 _NO_CONTROLS = (None,) * len(CONTROL_FIELDS)
 # The other fields of Targets, which most pages leave at their defaults.
@@ -52,11 +58,8 @@ class CrawlWriter:
         if pages or assets:
             self.links.add(own, notes, pages, assets)
         if content := orjson.loads(notes.content):
-            said = (content[name] for name in ("language", "description", "h1", "words", "digest"))
-            self._connection.execute(
-                "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (own, *said, pack(content["text"].encode())),
-            )
+            content["text"] = pack(content["text"].encode())
+            self._connection.execute(_ADD_CONTENT, (own, *map(content.get, CONTENT_FIELDS)))
             if markup := [(own, position, *fact) for position, fact in enumerate(content["markup"])]:
                 self._connection.executemany("INSERT INTO markup VALUES (?, ?, ?, ?, ?, ?, ?)", markup)
 

@@ -20,9 +20,9 @@ ROUTES = {
 if __name__ == "__main__":
     folder, name = PROJECT / "tests/samples", f"format-{FORMAT_VERSION}"
     (folder / f"{name}.db").unlink(missing_ok=True)
-    run(
-        "sitemapper", "map", Site(ROUTES) / "", "--db", f"{name}.db", cwd=folder, fresh=True
-    ).check_returncode()
+    # As a preview, so that the samples do not name a random port.
+    flags = "--base-url", "https://site.test/", "--db", f"{name}.db"
+    run("sitemapper", "map", Site(ROUTES) / "", *flags, cwd=folder, fresh=True).check_returncode()
     outputs = [word for each in ("jsonl", "txt", "report") for word in ("-O", f"{name}.{each}:{each}")]
     run(
         "sitemapper", "export", f"{name}.db", "--map-all", *outputs, cwd=folder, fresh=True
