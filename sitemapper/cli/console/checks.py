@@ -35,20 +35,25 @@ class Checker(Reporter):
             show([*(_every_verdict(site) if site.options.all else ()), *_describe_check(site)])
 
     def judge(self, site: Site) -> int:
-        for line in _known_findings(site):
-            self.tell(line)
+        if known := sum(map(site.check.is_known, site.check.findings)):
+            self.tell(f"{counted(known, 'problem')} already in the baseline, not shown.")
         if site.check.has_failed:
             return FOUND_FAULTS
+        if doubt := self.doubt_about(site):
+            self.complain(SitemapperError(doubt))
+            return SitemapperError.exit_status
+        return 0
+
+    def doubt_about(self, site: Site) -> str | None:
+        """Return why a crawl that found nothing wrong cannot pass, or None if it can."""
         if site.coverage.omissions:
-            self.complain(SitemapperError("nothing broken was found, but the crawl was incomplete"))
-        elif not (site.options.urls or any(record.is_html for record in site.outcomes.values())):
-            self.complain(SitemapperError("there was no HTML page to check, and no Markdown"))
-        else:
-            return 0
-        return SitemapperError.exit_status
+            return "nothing broken was found, but the crawl was incomplete"
+        if not (site.options.urls or any(record.is_html for record in site.outcomes.values())):
+            return "there was no HTML page to check, and no Markdown"
+        return None
 
 
-class Auditor(Reporter):
+class Auditor(Checker):
     def show_results(self, site: Site, may_print: bool) -> None:
         site.require_content()
         if may_print:
@@ -58,15 +63,8 @@ class Auditor(Reporter):
             found = *_describe_causes(site, causes), *_stale_lines(site), *_canonicalised(site)
             show([*found, f"To fix: {totals}.", *site.audit.not_checked])
 
-    def judge(self, site: Site) -> int:
-        for line in _known_findings(site):
-            self.tell(line)
-        if site.check.has_failed:
-            return FOUND_FAULTS
-        if site.coverage.omissions:
-            self.complain(SitemapperError("no error was found, but the crawl was incomplete"))
-            return SitemapperError.exit_status
-        return 0
+    def doubt_about(self, site: Site) -> str | None:
+        return "no error was found, but the crawl was incomplete" if site.coverage.omissions else None
 
 
 def _canonicalised(site: Site) -> Iterator[str]:
@@ -128,11 +126,6 @@ def _stale_lines(site: Site) -> Iterator[str]:
         yield "No longer needed in the baseline:"
         yield from (f"  {line}" for line in stale)
         yield ""
-
-
-def _known_findings(site: Site) -> Iterator[str]:
-    if known := sum(map(site.check.is_known, site.check.findings)):
-        yield f"{counted(known, 'problem')} already in the baseline, not shown."
 
 
 def _every_verdict(site: Site) -> Iterator[str]:
