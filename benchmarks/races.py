@@ -34,6 +34,7 @@ def pages(count: int) -> Ground:
 
 
 FULL, MAP = sitemapper("tree", "report"), sitemapper("tree", "pages")
+KEPT = tools.with_database(FULL)
 RACES = {
     "jdk-wget": Race("`check` of `jdk` over HTTP", partial(served, "jdk"), tools.CHECK, tools.WGET),
     "jdk-full": over_http("jdk", FULL, tools.WGET),
@@ -53,7 +54,9 @@ RACES = {
     "small-wget": Race("Generated", pages(100), FULL, tools.WGET),
     "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), FULL, None),
     "one-page": Race("One page", pages(1), FULL, tools.STOCK),
-    "scale": Race("Generated", pages(100_000), FULL, FULL._replace(name="10,000 pages"), pages(10_000)),
+    "scale": Race(
+        "Generated, with `db`", pages(100_000), KEPT, KEPT._replace(name="10,000 pages"), pages(10_000)
+    ),
     "workers": Race(
         f"Two workers, {DELAY} s an answer",
         partial(served, "generated:5000", DELAY),

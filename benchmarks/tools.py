@@ -28,6 +28,10 @@ def sitemapper(*outputs: str) -> Tool:
     return Tool("Sitemapper", lambda start: [BIN / "sitemapper", "map", start, *flags], _working_pages)
 
 
+def with_database(tool: Tool) -> Tool:
+    return tool._replace(command=lambda start: [*tool.command(start), "--db", "out.db"])
+
+
 def with_helper(tool: Tool) -> Tool:
     return tool._replace(
         command=lambda start: [sys.executable, HERE / "two_workers.py", *tool.command(start)]
