@@ -140,7 +140,7 @@ def test_a_mistake_is_shown_and_loses_nothing(tab, form, serve):
     expect.set_options(timeout=30_000)
     tab.goto(form().url)
     tab.get_by_label("Address", exact=True).fill(site / "")
-    tab.get_by_label("Audit: what to mend first").check()
+    tab.get_by_label("Audit: what to fix first").check()
     tab.get_by_text("Other options").click()
     tab.get_by_label("Login").fill("me:secret")
     tab.get_by_label("Deny").fill("*.pdf")

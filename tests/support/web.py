@@ -80,7 +80,7 @@ class Site(ThreadingHTTPServer):
 
     @property
     def asked(self):
-        """Without robots.txt and the made-up addresses that every crawl asks for."""
+        """Without robots.txt and the URLs that cannot exist, which every crawl asks for."""
         return [hit.path for hit in self.hits if hit.path != "/robots.txt" and MADE_UP_NAME not in hit.path]
 
     def stop(self):
