@@ -274,3 +274,47 @@ def test_both_crawls_of_a_format_2_file_outlast_its_upgrade(tmp_path, serve, sit
     assert sitemapper("diff", path).stdout == before
     assert [pages > 0 for (pages,) in ask(path, "SELECT pages FROM crawls")] == [True, True, False]
     assert ask(path, "SELECT count(*) FROM urls WHERE title = 'First'") == [(1,)]
+
+
+def test_links_count_from_every_address_of_a_page(tmp_path, serve, sitemapper):
+    canonical = "<link rel=canonical href=/blog/>"
+    routes = {
+        "/": redirect("/home"),
+        "/home": page("/blog/", head="<link rel=canonical href=/unlinked>"),
+        "/unlinked": page("/home"),
+        "/blog/": page("/new", "/both", "/blog/older", title="Blog"),
+        "/blog/older": page("/old", "/both", title="Older", head=canonical),
+        **{f"/{name}": name for name in ("new", "old", "both")},
+    }
+    site = serve(routes)
+    sitemapper("map", site / "", "--db", "site.db")
+    query = "SELECT url, depth, inlinks, outlinks FROM urls WHERE url NOT LIKE '%/blog/%' ORDER BY url"
+    assert ask(tmp_path / "site.db", query, site.origin) == [
+        ("/", 0, 0, None),
+        ("/both", 2, 1, 0),
+        ("/home", 0, 0, 1),
+        ("/new", 2, 1, 0),
+        ("/old", 3, 1, 0),
+        ("/unlinked", 1, 1, None),
+    ]
+
+
+@pytest.mark.parametrize("view", ["links", "findings"])
+def test_a_line_may_be_given_as_text_as_datasette_gives_it(bakery, view):
+    assert ask(bakery[0], f"SELECT page FROM {view} WHERE url LIKE '%/gone' AND line = '3'", bakery[1]) == [
+        ("/about/",)
+    ]
+
+
+def test_regions_by_role(tmp_path, files, sitemapper):
+    html = """
+        <div role="navigation menubar"><a href=a>listed</a></div>
+        <div role=BANNER><a href=a>capitals</a></div>
+        <div role=main><footer><a href=a>inside</a></footer></div>
+    """
+    sitemapper("map", files({"index.html": html, "a.html": "A"}), "--db", "site.db")
+    assert ask(tmp_path / "site.db", "SELECT text, region FROM links ORDER BY line") == [
+        ("listed", "navigation"),
+        ("capitals", "header"),
+        ("inside", "content"),
+    ]

@@ -1,7 +1,7 @@
 """Which pages the map shows, and under which parents."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from sitemapper.analysis.crawl import Crawl
@@ -122,6 +122,23 @@ class SiteMap:
                 linked = set(filter(None, map(page_of.__getitem__, targets)))
                 linked.discard(entries.get(url, url))
                 yield url, linked
+
+    def merged_by_page(self, links: Iterable[tuple[str, set[str]]]) -> Iterator[tuple[str, set[str]]]:
+        """Yield each working page once, with all that *links* has for any of its addresses."""
+        entries, outcomes = self.entries, self._crawl.outcomes
+        pages, merged = {page.url for page in self.pages}, dict[str, set[str]]()
+        # A page is held back only until its other addresses have come.
+        awaited = Counter(
+            page for url, page in entries.items() if url != page and not outcomes[url].redirect_to
+        )
+        for url, linked in links:
+            if (page := entries.get(url, url)) in pages and not outcomes[url].redirect_to:
+                merged[page] = merged[page] | linked if page in merged else linked
+                if awaited[page]:
+                    awaited[page] -= 1
+                else:
+                    yield page, merged.pop(page)
+        yield from merged.items()
 
     def label(self, page: UrlRow) -> str:
         return page.title.removesuffix(self._suffix) or self._link_labels.get(page.url, "")

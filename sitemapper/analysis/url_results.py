@@ -50,7 +50,9 @@ class ClickPaths:
         if not site.home or not site.facts.is_whole:
             return
         order: list[int] = []
-        self._reach(index.numbers[site.facts.landing], UNREACHED, order)
+        for start in (site.facts.start, site.facts.landing):
+            if start in index.numbers:
+                self._reach(index.numbers[start], UNREACHED, order)
         for page in order:
             for target in index.pages.rows[page]:
                 if self._depths[target] == UNREACHED:
@@ -99,33 +101,40 @@ class LinkCounts:
         self._index = index = site.link_index
         self._pages = {page.url for page in site.map.pages}
         self._to_pages, self._to_others = Counter[str](), Counter[int]()
-        for url, linked in site.map.linked_pages():
-            self.outlinks[url] = len(linked)
-            self._to_pages.update(linked if url in self._pages else ())
+        for links in (self._followed(site), self._unfollowed(site)):
+            for _, linked in site.map.merged_by_page(links):
+                self._to_pages.update(linked)
         others = {number for number, url in enumerate(index.urls) if url not in self._pages}
         for number, targets in index.pages.by_number() if others else ():
             url = index.urls[number]
             is_list = site.outcomes[url].kind is not Kind.PAGE and targets
             if not is_list and url not in site.duplicates:
                 self._to_others.update(others.intersection(targets + index.assets.rows[number]) - {number})
-        for url, pages, assets in site.database.unfollowed_targets():
-            self._count_unfollowed(site, url, pages, assets)
 
     def inlinks(self, url: str) -> int:
         """A page of the map counts the links to all of its addresses."""
         return self._to_pages[url] if url in self._pages else self._to_others[self._index.numbers[url]]
 
-    def _count_unfollowed(self, site: MappedCrawl, url: str, pages: list[str], assets: list[str]) -> None:
-        """Nothing is known of most targets, so any link within the host is taken to lead to a page."""
+    def _followed(self, site: MappedCrawl) -> Iterator[tuple[str, set[str]]]:
+        """Count each page's outlinks, and yield them."""
+        for url, linked in site.map.linked_pages():
+            # The links of a page that is only loaded, or named as canonical, are not read.
+            if site.outcomes[url].kind is Kind.PAGE:
+                self.outlinks[url] = len(linked)
+                yield url, linked
+
+    def _unfollowed(self, site: MappedCrawl) -> Iterator[tuple[str, set[str]]]:
+        """Do the same for a list. A link within the host is taken for a page, unless known to be bad."""
         entries, numbers = site.map.entries, self._index.numbers
-        linked = {entries.get(each, each) for each in pages if host_of(each) == host_of(url)}
-        linked -= {entries.get(url, url)}
-        if url in self.outlinks:
-            self.outlinks[url] = len(linked - site.problems.keys())
-        self._to_pages.update(linked if url in self._pages else ())
-        self._to_others.update(
-            {numbers[each] for each in (*pages, *assets) if each in numbers and each != url}
-        )
+        for url, pages, assets in site.database.unfollowed_targets():
+            linked = {entries.get(each, each) for each in pages if host_of(each) == host_of(url)}
+            linked -= {entries.get(url, url)}
+            if url in self.outlinks:
+                self.outlinks[url] = len(linked - site.problems.keys())
+            self._to_others.update(
+                {numbers[each] for each in (*pages, *assets) if each in numbers and each != url}
+            )
+            yield url, linked
 
 
 def store_url_results(site: MappedCrawl) -> None:

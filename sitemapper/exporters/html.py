@@ -80,8 +80,8 @@ class ReportData:
         site = self._site
         numbers = {page.url: self._numbers[site.map.address(page.url)] for page in site.map.pages}
         sources: list[list[int]] = [[] for _ in self._site.pages]
-        for page, linked in site.map.linked_pages():
-            for target in linked if page in numbers else ():
+        for page, linked in site.map.merged_by_page(site.map.linked_pages()):
+            for target in linked:
                 sources[numbers[target]].append(numbers[page])
         return [
             [

@@ -238,7 +238,8 @@ SELECT
     nullif(substr(link.href, nullif(instr(link.href, '#'), 0) + 1), '') AS fragment,
     nullif(link.text, '') AS text,
     link.element,
-    nullif(place.first_line + link.line_offset, 0) AS line,
+    -- The cast lets it be compared with text, as a column can be; Datasette's filters are text.
+    CAST(nullif(place.first_line + link.line_offset, 0) AS INTEGER) AS line,
     CASE
         WHEN place.region = 'content' AND NOT place.is_asset AND EXISTS (
             SELECT 1 FROM template_links AS same WHERE same.target = link.target AND same.text = link.text
@@ -258,7 +259,7 @@ SELECT
     coalesce(about.url, finding.url) AS url,
     finding.message AS detail,
     coalesce(place.url, used.page, about.url, finding.url) AS page,
-    nullif(used.line, 0) AS line
+    CAST(nullif(used.line, 0) AS INTEGER) AS line
 FROM finding_results AS finding
 LEFT JOIN finding_uses AS used ON used.finding = finding.id
 LEFT JOIN respellings AS about ON about.stored = finding.url

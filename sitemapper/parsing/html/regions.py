@@ -8,9 +8,11 @@ from sitemapper.model.regions import LANDMARKS, Region
 from sitemapper.model.urls import C0_OR_SPACE
 
 # A header or footer inside the content belongs to the content.
-_SCOPES = dict.fromkeys([Region.HEADER, Region.FOOTER], ":not(main *, article *)")
+_SCOPES = dict.fromkeys(
+    [Region.HEADER, Region.FOOTER], ":not(main *, article *, [role=main] *, [role=article] *)"
+)
 _SELECTORS = {
-    region: f"{tag}{_SCOPES.get(region, '')}, [role={role}]" for region, (tag, role) in LANDMARKS.items()
+    region: f"{tag}{_SCOPES.get(region, '')}, [role~={role} i]" for region, (tag, role) in LANDMARKS.items()
 }
 # Everything but the content. A drop-down list has no links, but its options are as good as a menu's text.
 FRAME = ", ".join([*_SELECTORS.values(), "select"])
