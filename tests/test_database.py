@@ -11,7 +11,7 @@ from sitemapper.model.policy import Reading
 from sitemapper.store.database import CrawlDatabase
 from sitemapper.store.schema import FORMAT_VERSION, CrawlFacts
 from tests.support.reading import read
-from tests.support.web import page
+from tests.support.web import Answer, page
 
 SAMPLES = Path(__file__).parent / "samples"
 FACTS = CrawlFacts("http://site.test/", "http://site.test/")
@@ -137,3 +137,12 @@ def test_a_crawl_goes_on_in_a_database_of_format_1(tmp_path, serve, crawl, is_fi
     assert crawl(site, db="site.db").pages == ["/", "/a?x=1"]
     with closing(sqlite3.connect(tmp_path / "site.db")) as connection:
         assert connection.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,)
+
+
+def test_a_resumed_crawl_asks_again_for_a_size_that_format_1_lacked(tmp_path, serve, crawl):
+    site = serve({"/": "<img src=i.png>", "/i.png": Answer(b"1234", type="image/png")})
+    crawl(site, db="site.db")
+    execute(tmp_path / "site.db", "UPDATE resources SET size = NULL, seconds = NULL")
+    execute(tmp_path / "site.db", "UPDATE crawl_log SET state = 'unfinished'")
+    crawl(site, db="site.db")
+    assert execute(tmp_path / "site.db", "SELECT size FROM urls WHERE kind = 'asset'") == [(4,)]

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.web import page
+from tests.support.web import Answer, page, redirect
 
 OUTPUTS = ["out.sarif", "junit.xml", "out.txt:github", "out.md", "known.txt:baseline"]
 FLAGS = [word for output in OUTPUTS for word in ("-O", output)]
@@ -87,3 +87,27 @@ def test_harmful_changes_are_findings(tmp_path, files, sitemapper):
     ]
     assert all("page-lost" in text and "/old" not in text for text in written(tmp_path).values())
     assert "page-unindexable" in (tmp_path / "report.json").read_text()
+
+
+def test_an_export_takes_a_baseline(tmp_path, files, sitemapper):
+    folder = files({"index.html": page("gone")})
+    sitemapper("check", folder, "--db", "site.db", "-O", "known.txt:baseline", status=1)
+    excused = "--baseline", "known.txt", "-O", "-:junit"
+    assert sitemapper("export", "site.db", *excused).stdout == sitemapper("check", folder, *excused).stdout
+
+
+def test_a_large_image_is_found_behind_a_redirect(serve, sitemapper):
+    large = Answer(b"x" * 600_000, type="image/png")
+    site = serve({"/": "<img src=i.png alt=I>", "/i.png": redirect("/large.png"), "/large.png": large})
+    sitemapper("map", site / "", "--db", "site.db")
+    found = sitemapper(
+        "query", "site.db", "SELECT url, detail FROM findings WHERE rule = 'large-image'"
+    ).stdout
+    assert found.splitlines()[-1].startswith(site / "i.png")
+    assert found.endswith("600 kB\n")
+
+
+def test_an_orphan_is_not_certain_in_an_incomplete_crawl(files, sitemapper):
+    folder = files({"index.html": page("b.html"), "a.html": "A", "b.html": page("a.html")})
+    said = sitemapper("check", folder, "--max-pages", 2, status=3).stdout
+    assert "no link leads" not in said

@@ -106,3 +106,8 @@ def test_apache_includes_the_map_in_a_page_in_latin_1(tmp_path, crawl):
     with apache(tmp_path, "AddOutputFilter INCLUDES .shtml\nOptions +Includes") as origin:
         shown = turbohtml.parse(fetch(f"{origin}/index.shtml", encoding="latin-1"))
     assert [*shown.stripped_strings] == ["Übersicht", "=1+1", "Café, “東京”"]
+
+
+def test_an_invalid_url_has_its_fragment_once(files, sitemapper):
+    links = sitemapper("map", files({"index.html": page("http://[bad#part")}), "-O", "-:links_csv").stdout
+    assert rows(links)[1][5] == "http://[bad#part"

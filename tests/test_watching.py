@@ -53,3 +53,36 @@ def test_one_database_tells_what_changed_since_the_crawl_before(serve, sitemappe
     assert (changes["broken"], changes["mended"]) == (["/failing"], [])
     assert "## Largely rewritten\n\n- `/spammed`" in sitemapper("diff", "site.db", "--format", "md").stdout
     assert "<h2>Largely rewritten" in sitemapper("diff", "site.db", "--format", "html").stdout
+
+
+def test_a_page_that_now_refuses_access_is_harm(serve, sitemapper):
+    routes = {"/": page("a"), "/a": article("a")}
+    site = serve(routes)
+    sitemapper("map", site / "", "--db", "site.db")
+    routes["/a"] = Answer(status=403)
+    sitemapper("map", site / "", "--db", "site.db")
+    done = sitemapper("diff", "site.db", "--fail-on", "harm", "--format", "json", status=1)
+    assert json.loads(done.stdout)["unindexable"] == [["/a", "it answers 403"]]
+
+
+def test_every_command_says_that_a_later_crawl_failed(serve, sitemapper):
+    routes = {"/": article("home")}
+    site = serve(routes)
+    for _ in range(2):
+        sitemapper("map", site / "", "--db", "site.db")
+    routes.clear()
+    sitemapper("map", site / "", "--db", "site.db", status=3)
+    for command in ("diff", "audit", "export", "redirects"):
+        assert "warning: the last crawl failed" in sitemapper(command, "site.db").stderr
+
+
+def test_a_list_says_nothing_of_what_it_did_not_request(tmp_path, serve, sitemapper):
+    site = serve({"/": article("home", "a", "b"), "/a": article("a", "gone"), "/b": article("b")})
+    sitemapper("check", site / "", "--db", "site.db", "-O", "known.txt:baseline", status=1)
+    (tmp_path / "list.txt").write_text("/\n/a\n")
+    done = sitemapper("audit", site / "", "--urls", "list.txt", "--db", "site.db", "--baseline", "known.txt")
+    assert "No longer needed" not in done.stdout
+    assert "Only the listed URLs" in done.stdout
+    done = sitemapper("diff", "site.db", "--fail-on", "harm", "--format", "json")
+    assert [json.loads(done.stdout)[key] for key in ("lost", "removed", "mended")] == [[], [], []]
+    assert "only one of the two crawls was of the whole site" in done.stderr

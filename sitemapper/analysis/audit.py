@@ -100,6 +100,8 @@ def looked_for_orphans(site: MappedCrawl) -> bool:
 
 def not_checked(site: MappedCrawl) -> Iterator[str]:
     options, numbers = site.options, dict.fromkeys(_LEFT_OUT.values(), 0)
+    if site.facts.is_list:
+        yield "Only the listed URLs were requested, and none of their links, images or canonical URLs."
     if site.coverage.omissions:
         yield "The scan did not reach every page, so it did not look for unlinked or distant ones."
     elif not looked_for_orphans(site):

@@ -14,6 +14,7 @@ from sitemapper.analysis.crawl import Crawl
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, RULE_NAMES, Finding
 from sitemapper.model.text import one_line
+from sitemapper.model.urls import LIST_SCHEME
 from sitemapper.model.verdicts import NOT_READ, Verdict
 
 # A kept crawl excuses a target wherever it is used.
@@ -83,7 +84,9 @@ class Baseline:
             url for url, end in ends.items() if end.verdict is Verdict.SKIPPED or end.reason in NOT_READ
         )
         untested = {_name_of(crawl, url) for url in unknown}
-        read = {_name_of(crawl, url) for url in facts.chosen or outcomes} - untested
+        # A crawl of a list follows the links of no page, but only those of the list itself.
+        followed = [url for url in outcomes if url.startswith(LIST_SCHEME)] if facts.is_list else facts.chosen
+        read = {_name_of(crawl, url) for url in followed or outcomes} - untested
         saw_all = facts.is_whole and not Coverage(crawl).omissions
 
         def is_tested(line: BaselineLine) -> bool:

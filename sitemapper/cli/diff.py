@@ -80,6 +80,10 @@ def _warnings(old: Site, new: Site) -> Iterator[str]:
     )
     if differing := [f"`{name}`" for name in ours if ours[name] != theirs[name]]:
         yield f"the two crawls had different options ({', '.join(differing)}), {doubt}"
+    if old.facts.is_whole != new.facts.is_whole:
+        yield f"only one of the two crawls was of the whole site, {doubt}"
+    if attempt := new.database.later_attempt:
+        yield f"{attempt}."
     for site in (old, new):
         if site.coverage.omissions:
             yield f"{site.database.name} is incomplete, {doubt}"

@@ -27,7 +27,7 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument(
         "db", metavar="DB", help="A crawl that was kept with --db. Its options are the defaults here."
     )
-    add_flags(parser, [*EXPORT_OPTIONS, "config"])
+    add_flags(parser, [*EXPORT_OPTIONS, "baseline", "config"])
     add_scrapy_arguments(parser)
 
 
@@ -58,6 +58,8 @@ def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | Non
         done = export(site, settings)
         for line in (*summary(site, time.monotonic() - began), *written(done.outputs)):
             say(line)
+        if attempt := site.database.later_attempt:
+            say(f"warning: {attempt}.")
     failures = done.all_failures()
     for failure in failures:
         complain(failure)

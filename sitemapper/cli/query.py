@@ -15,7 +15,7 @@ from sitemapper.cli.parser import Parser
 from sitemapper.exporters.csv import render_table
 from sitemapper.exporters.tables import Table
 from sitemapper.model.text import printable, without_commands
-from sitemapper.store.database import CrawlDatabase, open_for_reading
+from sitemapper.store.database import CrawlDatabase, describe_later_attempt, open_for_reading
 from sitemapper.store.files import temporary_copy, translated
 from sitemapper.store.query import Answer, run_query
 from sitemapper.store.schema import CrawlFacts
@@ -41,7 +41,7 @@ def add_arguments(parser: Parser) -> None:
 def run(given: argparse.Namespace) -> int:
     with translated(str(given.db)), closing(_connect(given.db)) as connection:
         columns, rows = run_query(connection, given.sql)
-        for warning in _warnings(connection):
+        for warning in _warnings(connection, str(given.db)):
             say(f"warning: {warning}.")
     answer = Answer(columns, [tuple(map(_plain, row)) for row in rows])
     if given.format == "json":
@@ -64,17 +64,15 @@ def _connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _warnings(connection: sqlite3.Connection) -> Iterator[str]:
+def _warnings(connection: sqlite3.Connection, name: str) -> Iterator[str]:
     """Yield what would make an answer mean less than it seems to."""
-    query = "SELECT state, finished, complete, facts FROM crawl_log WHERE state != 'dropped' ORDER BY id DESC"
-    crawls = connection.execute(query).fetchall()
-    if not (shown := next((crawl for crawl in crawls if crawl[0] == "kept"), None)):
+    query = "SELECT complete, facts FROM crawl_log WHERE state = 'kept' ORDER BY id DESC"
+    if not (shown := connection.execute(query).fetchone()):
         yield "no crawl in this file has finished, so urls, links and findings are empty"
         return
-    _, finished, is_complete, facts = shown
-    if shown is not crawls[0]:
-        how = "failed" if crawls[0][0] == "failed" else "is unfinished"
-        yield f"the last crawl {how}; urls, links and findings show the one of {finished}"
+    is_complete, facts = shown
+    if attempt := describe_later_attempt(connection, name):
+        yield attempt
     if not is_complete:
         yield "the crawl is incomplete, so pages and links may be missing"
     if not CrawlFacts.unpack(facts).has_content:

@@ -68,6 +68,8 @@ def _moves(given: argparse.Namespace) -> list[Move]:
     if not given.new and not is_database(given.old):
         return read_redirect_map(given.old)
     with Site.open_pair(given.old, given.new) as (old, new):
+        if attempt := new.database.later_attempt:
+            say(f"warning: {attempt}.")
         for site in (old, new):
             if site.coverage.omissions:
                 say(f"warning: {site.database.name} is incomplete, so pairs may be missing or wrong.")

@@ -121,6 +121,9 @@ def _is_reusable(stored: Resource, pending: PendingUrl) -> bool:
     # Earlier database formats did not keep the controls and fingerprints that pages are compared by.
     if (stored.notes.is_html and not stored.notes.controls) or _lacks_fingerprint(stored, pending):
         return False
+    # The first format kept no sizes either, and a later 304 would not bring them.
+    if stored.verdict is Verdict.OK and stored.notes.size is None and stored.notes.seconds is None:
+        return False
     if pending.needs_anchors and stored.content_type in HTML_TYPES and not stored.notes.is_html:
         return False
     return (

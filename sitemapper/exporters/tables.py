@@ -54,7 +54,8 @@ def _link_rows(site: Site) -> Iterator[Sequence[Cell]]:
         for link in sorted((each.link for each in site.database.links_on(page)), key=attrgetter("line")):
             # A crawl of a list does not follow its pages' links.
             url, (verdict, status, final) = link.url, results.get(link.url, (Verdict.SKIPPED, None, link.url))
-            if link.fragment:
+            # An invalid URL is kept as it was written, with its fragment.
+            if link.fragment and "#" not in url:
                 url = f"{url}#{serialise(link.fragment) or link.fragment}"
                 verdict = bad[url].verdict if url in bad else verdict
             use = link.line or None, link.text, link.element, link.nofollow

@@ -99,6 +99,10 @@ class CrawlDatabase(CrawlReader):
         rows = connection.execute(query).fetchall()
         return [cls(connection, name, number, CrawlFacts.unpack(facts)) for number, facts in rows]
 
+    @property
+    def later_attempt(self) -> str | None:
+        return describe_later_attempt(self.connection, self.name)
+
     @cached_property
     def results(self) -> Results:
         """Empty tables for what is worked out from the crawl. A connection has room for one crawl's."""
@@ -203,6 +207,17 @@ def open_for_reading(path: Path, as_copy: bool = False) -> sqlite3.Connection:
             with copy:
                 migrate(copy)
         return copy
+
+
+def describe_later_attempt(connection: sqlite3.Connection, name: str) -> str | None:
+    """Say so if a crawl that failed or is unfinished came after the last one that finished."""
+    query = "SELECT state, finished FROM crawl_log ORDER BY id DESC"
+    crawls = connection.execute(query).fetchall()
+    kept = next((crawl for crawl in crawls if crawl[0] == "kept"), None)
+    if not kept or kept is crawls[0]:
+        return None
+    how = "failed" if crawls[0][0] == "failed" else "is unfinished"
+    return f"the last crawl {how}, so {name} shows the site as it was at {kept[1]}"
 
 
 def _find_crawl(

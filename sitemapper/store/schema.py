@@ -61,6 +61,11 @@ class CrawlFacts:
         values = orjson.loads(packed)
         return cls(**values | {"conclusions": Conclusions.from_json(values["conclusions"])})
 
+    @property
+    def is_list(self) -> bool:
+        """Whether only listed URLs were requested, and none of their links."""
+        return not (self.is_whole or self.chosen)
+
     def file_of(self, url: str) -> str | None:
         """The path of a page's file, if the site is a local folder."""
         if self.folder is None or not url.startswith(self.root):

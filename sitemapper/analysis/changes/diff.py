@@ -113,6 +113,7 @@ def _broken_and_fixed(pairs: PagePairs) -> tuple[list[str], list[str]]:
     was = {
         url: {(pairs.moved(page), name) for page, name in uses if page in pairs.moves}
         for url, uses in was.items()
+        if url in now or pairs.was_looked_for(url)
     }
     still_bad, known = set(map(new.relative, new.problems)), {*was, *map(pairs.moved, was)}
     gone = {url: uses for url, uses in was.items() if still_bad.isdisjoint((url, pairs.moved(url)))}
@@ -145,7 +146,8 @@ def _unindexable(pairs: PagePairs) -> Iterator[tuple[str, str]]:
     for url, page in pairs.before.items():
         row = _now_at(pairs, url)
         if row and _may_exist(row) and not explain_not_indexable(pairs.old, page.url):
-            why = explain_not_indexable(pairs.new, row.url)
+            is_closed = row.reason is Reason.ACCESS_DENIED
+            why = f"it answers {row.status}" if is_closed else explain_not_indexable(pairs.new, row.url)
             yield from [(pairs.moved(url), why)] if why else ()
 
 

@@ -22,9 +22,10 @@ class PagePairs:
 
     def __init__(self, old: Site, new: Site) -> None:
         self.old, self.new = old, new
-        self.before, self.after = _pages(old), _pages(new)
         # By URL, whatever the later crawl found there.
         self.outcomes_after = {new.relative(url): row for url, row in new.outcomes.items()}
+        self.before = {url: page for url, page in _pages(old).items() if self.was_looked_for(url)}
+        self.after = _pages(new)
         self.moves = self._by_redirects()
         self.moves |= self._by_titles()
         self.moves |= self._by_likeness()
@@ -34,6 +35,10 @@ class PagePairs:
         """Return where a URL of the earlier crawl is now, with its fragment."""
         page, hash_sign, fragment = url.partition("#")
         return self.moves.get(page, page) + hash_sign + fragment
+
+    def was_looked_for(self, url: str) -> bool:
+        """Whether the later crawl can tell what became of a URL. A crawl of a list knows only its own."""
+        return not self.new.facts.is_list or url in self.outcomes_after
 
     def _unpaired(self, moves: dict[str, str]) -> tuple[list[str], set[str]]:
         """Return the old pages and the new ones that have no partner yet.

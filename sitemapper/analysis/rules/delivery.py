@@ -32,7 +32,9 @@ def mixed_content(facts: AuditFacts) -> Iterator[Finding]:
 def large_image(facts: AuditFacts) -> Iterator[Finding]:
     """At over 500 kB it slows the page, above all on a phone. Scale it down, or save it as WebP or AVIF."""
     outcomes, sizes = facts.site.outcomes, facts.site.database.sizes_over(_LARGE_IMAGE)
-    images = (url for url in sizes if outcomes[url].content_type.startswith("image/"))
+    images = {url: size for url, size in sizes.items() if outcomes[url].content_type.startswith("image/")}
+    ends = ((url, outcomes.destination(url).url) for url, row in outcomes.items() if row.redirect_to)
+    images |= {url: images[end] for url, end in ends if end in images}
     # One that is only linked to costs nothing until it is asked for.
     uses = facts.uses_of(images, ["img", "source", "video", "input", "image", "css", "style", "div"])
-    return (Finding(url, f"{sizes[url] // 1000:,} kB", url, found) for url, found in uses.items())
+    return (Finding(url, f"{images[url] // 1000:,} kB", url, found) for url, found in uses.items())

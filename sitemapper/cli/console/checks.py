@@ -101,7 +101,8 @@ def _describe_check(site: Site) -> Iterator[str]:
         yield from (f"  {url}" for url in lacking)
         yield ""
     if site.map.orphans:
-        yield "Orphans (no link leads to these):"
+        among = " on the pages that were read" if site.coverage.omissions else ""
+        yield f"Orphans (no link{among} leads to these):"
         yield from (f"  {source_of(site.facts, url)}" for url in site.map.orphans)
         yield ""
 
