@@ -111,3 +111,18 @@ def test_an_orphan_is_not_certain_in_an_incomplete_crawl(files, sitemapper):
     folder = files({"index.html": page("b.html"), "a.html": "A", "b.html": page("a.html")})
     said = sitemapper("check", folder, "--max-pages", 2, status=3).stdout
     assert "no link leads" not in said
+
+
+def test_an_audit_fails_on_warnings_if_the_config_file_says_so(tmp_path, files, sitemapper):
+    (tmp_path / "sitemapper.toml").write_text('fail_on = "warning"')
+    sitemapper("audit", files(SITE), status=1)
+    sitemapper("audit", files(SITE), "--fail-on", "error")
+
+
+@pytest.mark.parametrize("command", ["diff", "audit"])
+def test_no_output_replaces_a_kept_crawl(tmp_path, files, sitemapper, command):
+    for _ in range(2):
+        sitemapper("map", files(SITE), "--db", "site.db")
+    before = (tmp_path / "site.db").read_bytes()
+    assert "is a crawl database" in sitemapper(command, "site.db", "-O", "site.db:sarif", status=2).stderr
+    assert (tmp_path / "site.db").read_bytes() == before

@@ -318,3 +318,27 @@ def test_regions_by_role(tmp_path, files, sitemapper):
         ("capitals", "header"),
         ("inside", "content"),
     ]
+
+
+def test_text_is_as_a_browser_shows_it(tmp_path, files, sitemapper):
+    html = "<h1>Fresh<br>bread</h1><a href=a><h2>Rye</h2><p>Dark <b>l</b>oaf</p><style>p {}</style></a>"
+    sitemapper("map", files({"index.html": html, "a.html": "A"}), "--db", "site.db")
+    query = "SELECT h1, text FROM links JOIN urls ON urls.url = page"
+    assert ask(tmp_path / "site.db", query) == [("Fresh bread", "Rye Dark loaf")]
+
+
+def test_nothing_is_claimed_of_a_page_that_was_read_only_for_its_anchors(tmp_path, files, sitemapper):
+    linked = page("a.html", title="B", head="<link rel=canonical href=a.html>")
+    folder = files({"a.html": page("b.html", title="A"), "b.html": linked})
+    assert "anchors: 1 page" in sitemapper("audit", folder / "a.html", "--db", "site.db").stdout
+    query = "SELECT title, indexable, outlinks FROM urls WHERE title IS NOT NULL ORDER BY title"
+    assert ask(tmp_path / "site.db", query) == [("A", 1, 1), ("B", None, None)]
+
+
+def test_a_bad_sitemap_entry_is_to_be_fixed_in_the_sitemap(tmp_path, serve, sitemapper):
+    site = serve({"/": "Home", "/old": redirect("/")})
+    entries = f"<urlset>\n<url><loc>{site / 'old'}</loc></url></urlset>"
+    site.routes["/sitemap.xml"] = Answer(entries, type="application/xml")
+    sitemapper("map", site / "", "--read-sitemaps", "--db", "site.db")
+    query = "SELECT url, page, line FROM findings WHERE rule = 'sitemap-unindexable'"
+    assert ask(tmp_path / "site.db", query, site.origin) == [("/old", "/sitemap.xml", 2)]

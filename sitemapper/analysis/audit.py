@@ -112,6 +112,8 @@ def not_checked(site: MappedCrawl) -> Iterator[str]:
     for which, number in numbers.items():
         if number:
             yield f"Not checked: {counted(number, 'URL')} {which}."
+    if site.partly_read:
+        yield f"Read only for titles and anchors: {counted(len(site.partly_read), 'page')}."
     if not options.check_anchors:
         yield "Links to places within a page were not checked."
     if not options.render:

@@ -94,6 +94,12 @@ class Crawl:
                     found[url] = found.get(folder.url, folder.url)
         return {url: found.get(page, page) for url, page in found.items()}
 
+    @cached_property
+    def partly_read(self) -> set[str]:
+        """Pages that chosen files only link to, and those of a list that an earlier release checked."""
+        is_possible = self.facts.has_content and not self.facts.is_whole
+        return self.database.pages_without_content() if is_possible else set()
+
     @property
     def home(self) -> str | None:
         """Where the start leads. A crawl of a list may have none."""

@@ -169,7 +169,8 @@ def _url_results(
         # The crawl and the links know it by `url`. The view and the tree know it by `address`.
         row, problem, address = site.outcomes[url], site.problems.get(url), aliases.get(url) or shown(url)
         why = why_not_indexable(site, row) if _is_for_search(row) else None
-        is_indexable = row.verdict is Verdict.OK and _is_for_search(row)
+        is_read = url not in site.partly_read
+        is_indexable = row.verdict is Verdict.OK and _is_for_search(row) and is_read
         parent, section = places.get(address, (None, None))
         via = paths.via_of(url)
         yield UrlResult(
@@ -183,7 +184,7 @@ def _url_results(
             depth=paths.depth_of(url),
             via=via and shown(via),
             inlinks=counts.inlinks(url),
-            outlinks=counts.outlinks.get(url, 0 if is_working_page(row) else None),
+            outlinks=counts.outlinks.get(url, 0 if is_working_page(row) else None) if is_read else None,
             in_map=address in places,
             parent=parent,
             section=section,

@@ -134,7 +134,7 @@ def _with_options(kept: Mapping[str, Any], given: Mapping[str, Any]) -> Options:
 
 
 def _page(row: UrlRow, columns: dict[str, Any]) -> Page:
-    columns.update(indexable=bool(columns["indexable"]), in_map=bool(columns["in_map"]))
+    columns |= {name: bool(columns[name]) for name in ("indexable", "in_map") if columns[name] is not None}
     return Page(
         row.url,
         row.title,

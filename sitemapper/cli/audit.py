@@ -6,7 +6,8 @@ from pathlib import Path
 from sitemapper.cli.crawling import add_crawl_arguments, crawl, given_options
 from sitemapper.cli.parser import Parser
 from sitemapper.model.errors import UsageError
-from sitemapper.options import EXPORT_OPTIONS
+from sitemapper.options import EXPORT_OPTIONS, Options
+from sitemapper.options.config import read_config
 
 _EXAMPLES = {
     "Audit a site, and compare it with its sitemap": "example.org --read-sitemaps",
@@ -18,8 +19,8 @@ _EXAMPLES = {
 def add_arguments(parser: Parser) -> None:
     parser.lead_with_examples("[START ... | DB]", _EXAMPLES)
     add_crawl_arguments(parser)
-    # Not what a config file sets for checks.
-    parser.set_defaults(fail_on="error", baseline=None)
+    # Not the one that a config file names for checks.
+    parser.set_defaults(baseline=None)
 
 
 def run(given: argparse.Namespace) -> int:
@@ -27,6 +28,9 @@ def run(given: argparse.Namespace) -> int:
     from sitemapper.cli.export import export_kept
     from sitemapper.store.files import is_database
 
+    if "fail_on" not in given:
+        configured = read_config(Options.parse(given_options(given)).config).get("fail_on")
+        given.fail_on = "warning" if configured == "warning" else "error"
     if given.fail_on in ("broken", "unverified"):
         raise UsageError("`fail_on` should be error or warning for an audit")
     if len(given.starts) == 1 and is_database(path := Path(given.starts[0])):

@@ -18,6 +18,7 @@ from sitemapper.model.text import printable, without_commands
 from sitemapper.store.database import CrawlDatabase, describe_later_attempt, open_for_reading
 from sitemapper.store.files import temporary_copy, translated
 from sitemapper.store.query import Answer, run_query
+from sitemapper.store.reading import CrawlReader
 from sitemapper.store.schema import CrawlFacts
 
 _EXAMPLES = {
@@ -66,16 +67,17 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 def _warnings(connection: sqlite3.Connection, name: str) -> Iterator[str]:
     """Yield what would make an answer mean less than it seems to."""
-    query = "SELECT complete, facts FROM crawl_log WHERE state = 'kept' ORDER BY id DESC"
+    query = "SELECT id, complete, facts FROM crawl_log WHERE state = 'kept' ORDER BY id DESC"
     if not (shown := connection.execute(query).fetchone()):
         yield "no crawl in this file has finished, so urls, links and findings are empty"
         return
-    is_complete, facts = shown
+    number, is_complete, packed = shown
+    facts = CrawlFacts.unpack(packed)
     if attempt := describe_later_attempt(connection, name):
         yield attempt
     if not is_complete:
         yield "the crawl is incomplete, so pages and links may be missing"
-    if not CrawlFacts.unpack(facts).has_content:
+    if not facts.has_content or (facts.is_list and CrawlReader(connection, number).pages_without_content()):
         yield "this crawl is from a release that kept no descriptions, headings or text; crawl again"
 
 

@@ -74,7 +74,7 @@ class PageRow(NamedTuple):
     parent: str
     depth: int | None
     inlinks: int
-    outlinks: int
+    outlinks: int | None
     indexable: bool
     canonical: str
     description: str
@@ -95,7 +95,7 @@ def page_rows(site: Site) -> Iterator[PageRow]:
     )
     for row in map(PageRow._make, site.select_urls(f"SELECT {', '.join(columns)} FROM urls ORDER BY url")):
         if row.url in wanted:
-            yield row._replace(indexable=bool(row.indexable))
+            yield row._replace(indexable=row.indexable != 0)
 
 
 def findings(site: Site) -> Table:

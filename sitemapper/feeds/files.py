@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from sitemapper.model.errors import UsageError
+from sitemapper.store.files import is_crawl_file
 
 # How much of a file's name goes into its temporary name.
 _MAX_NAME_LENGTH = 100
@@ -53,6 +54,8 @@ class AtomicFileStorage:
         """Raise now what writing would raise after the crawl."""
         if database and self.path.resolve() == database.resolve():
             raise UsageError(f"{self.path} cannot be both an output and the crawl database")
+        if is_crawl_file(self.path):
+            raise UsageError(f"{self.path} is a crawl database, which no output may replace")
         if self.path.is_dir():
             raise IsADirectoryError(errno.EISDIR, "it is a folder")
         if self.path.exists() and not os.access(self.path, os.W_OK):

@@ -9,6 +9,8 @@ from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.store import schema
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
+# Its place in the file's header.
+_APPLICATION_ID = slice(68, 72)
 
 
 @contextmanager
@@ -39,6 +41,17 @@ def is_database(path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
         return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC or path.suffix == ".db"
     return path.suffix == ".db" and not path.is_dir() and ":/" not in str(path)
+
+
+def is_crawl_file(path: Path) -> bool:
+    """Whether a file has the header of a crawl database. It takes no lock, and reads no pipe or device."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                header = file.read(_APPLICATION_ID.stop)
+            is_ours = int.from_bytes(header[_APPLICATION_ID]) == schema.APPLICATION_ID
+            return header.startswith(_SQLITE_MAGIC) and is_ours
+    return False
 
 
 def holds_crawls(connection: sqlite3.Connection, name: str) -> bool:

@@ -62,6 +62,11 @@ class CrawlReader:
         """Yield the URLs for which a condition on the table `resources` and one other holds."""
         return (url for (url,) in self._select("resources.url", join, condition))
 
+    def pages_without_content(self) -> set[str]:
+        """Return the working HTML pages of which only the title and the anchors were read."""
+        condition = "kind = 'page' AND verdict = 'ok' AND is_html AND id NOT IN (SELECT page FROM contents)"
+        return {url for (url,) in self._select("url", condition=condition)}
+
     def resources(self) -> Iterator[Resource]:
         """Yield the items, in the order in which the crawl gave them."""
         return map(self._as_resource, self._select(", ".join(_RESOURCE_COLUMNS), order="position"))

@@ -62,7 +62,9 @@ def noindex(facts: AuditFacts) -> Iterator[Finding]:
 def sitemap_unindexable(facts: AuditFacts) -> Iterator[Finding]:
     """The sitemap asks search engines for an address that they cannot list. Take it out, or fix the page."""
     listed = facts.site.link_index.linked_from(sitemaps_read(facts.site))
-    return (Finding(url, why) for url in listed if (why := explain_not_indexable(facts.site, url)))
+    whys = {url: why for url in listed if (why := explain_not_indexable(facts.site, url))}
+    uses = facts.uses_of(whys, ["sitemap"])
+    return (Finding(url, why, uses=uses.get(url, ())) for url, why in whys.items())
 
 
 @rules.add(Severity.WARNING, "Page missing from the sitemap")

@@ -36,7 +36,7 @@ function drawPage(number) {
     "Search engines may list it": indexable ? "yes" : "no",
     "Clicks from the start": clicks?.toLocaleString("en") ?? "no link leads here",
     Words: words?.toLocaleString("en"),
-    "It links to": counted(outlinks, "page"),
+    "It links to": outlinks === null ? "" : counted(outlinks, "page"),
   };
   const fact = ([name, value]) => (value ? [element("dt", { className: "soft" }, name), element("dd", {}, value)] : []);
   const [findings, sources] = [findingsOf(number), fromRanges(ranges)];

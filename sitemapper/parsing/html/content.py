@@ -13,7 +13,7 @@ from sitemapper.model.regions import Region
 from sitemapper.model.text import UNSPACED, one_line
 from sitemapper.model.urls import WEB, resolve
 from sitemapper.parsing.collector import LinkCollector
-from sitemapper.parsing.html.document import line_of, text_alternative
+from sitemapper.parsing.html.document import line_of, shown_text, text_alternative
 from sitemapper.parsing.html.metadata import meta_contents
 from sitemapper.parsing.html.references import is_loaded, relations
 from sitemapper.parsing.html.regions import FRAME, region_of
@@ -42,7 +42,8 @@ class ContentReader:
         document, root = self._document, self._document.find("html")
         descriptions = (text for text, _ in meta_contents(metas, "name", "description"))
         headings = [
-            _field(each.text) or _field(text_alternative(each)) for each in document.iter_elements("h1")
+            _field(shown_text(each)) or _field(text_alternative(each))
+            for each in document.iter_elements("h1")
         ]
         markup = chain(
             self._relations(headers),

@@ -7,7 +7,7 @@ from itertools import compress
 from operator import attrgetter
 
 import turbohtml
-from turbohtml import Document, Element, Namespace
+from turbohtml import Document, Element, Namespace, PlainText
 
 from sitemapper.model.text import one_line
 from sitemapper.parsing.limits import TooLarge, check_elements
@@ -24,6 +24,8 @@ _MAX_USUAL_LINE = 200
 _FAR_COLUMN = 500
 _ABOUT_ITSELF = "base, meta, title, link[rel~=canonical i]"
 _SELF_CLOSED_TEXT_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
+_NOT_INLINE_TEXT = ("br", "div", "p", "li", "h1", "h2", "h3", "h4", "h5", "h6", "style", "script")
+_UNDECORATED = PlainText(bullet="")
 
 
 class TagIndex:
@@ -141,6 +143,12 @@ def anchors_of(document: Document) -> list[str]:
     # A selector with a tag would first have the document index all its tags.
     names += [element.attr("name") for element in document.select("[name]") if element.tag == "a"]
     return list(dict.fromkeys(filter(None, names)))
+
+
+def shown_text(element: Element) -> str:
+    """Return its text, with space between lines and blocks, and without that of styles and scripts."""
+    is_inline = next(element.iter_elements(_NOT_INLINE_TEXT), None) is None
+    return element.text if is_inline else element.to_text(_UNDECORATED)
 
 
 def text_alternative(element: Element) -> str:

@@ -31,6 +31,7 @@ from sitemapper.parsing.html.document import (
     line_of,
     parse_and_index,
     parse_document,
+    shown_text,
     text_alternative,
     title_of,
 )
@@ -216,7 +217,7 @@ class PageReader:
         # Spaces are tidied when a link is unpacked, as few ever are.
         texts = [
             text
-            if 0 < len(text := each.text) <= _MAX_TEXT_LENGTH and not text.isspace()
+            if 0 < len(text := shown_text(each)) <= _MAX_TEXT_LENGTH and not text.isspace()
             else _short_text(each)
             for each in elements
         ]
@@ -292,7 +293,7 @@ def _alt_text(element: Element) -> str:
 
 
 def _short_text(link: Element) -> str:
-    return (" ".join(link.text.split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
+    return (" ".join(shown_text(link).split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
 
 
 def _digest(document: Document) -> int:
