@@ -101,9 +101,9 @@ class LinkCounts:
         self._index = index = site.link_index
         self._pages = {page.url for page in site.map.pages}
         self._to_pages, self._to_others = Counter[str](), Counter[int]()
-        for links in (self._followed(site), self._unfollowed(site)):
-            for _, linked in site.map.merged_by_page(links):
-                self._to_pages.update(linked)
+        self._count_to_pages(site, self._followed(site))
+        if site.facts.is_list:
+            self._count_to_pages(site, self._unfollowed(site))
         others = {number for number, url in enumerate(index.urls) if url not in self._pages}
         for number, targets in index.pages.by_number() if others else ():
             url = index.urls[number]
@@ -114,6 +114,10 @@ class LinkCounts:
     def inlinks(self, url: str) -> int:
         """A page of the map counts the links to all of its addresses."""
         return self._to_pages[url] if url in self._pages else self._to_others[self._index.numbers[url]]
+
+    def _count_to_pages(self, site: MappedCrawl, links: Iterator[tuple[str, set[str]]]) -> None:
+        for _, linked in site.map.merged_by_page(links):
+            self._to_pages.update(linked)
 
     def _followed(self, site: MappedCrawl) -> Iterator[tuple[str, set[str]]]:
         """Count each page's outlinks, and yield them."""

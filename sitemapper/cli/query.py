@@ -15,11 +15,9 @@ from sitemapper.cli.parser import Parser
 from sitemapper.exporters.csv import render_table
 from sitemapper.exporters.tables import Table
 from sitemapper.model.text import printable, without_commands
-from sitemapper.store.database import CrawlDatabase, describe_later_attempt, open_for_reading
+from sitemapper.store.database import CrawlDatabase, open_for_reading
 from sitemapper.store.files import temporary_copy, translated
 from sitemapper.store.query import Answer, run_query
-from sitemapper.store.reading import CrawlReader
-from sitemapper.store.schema import CrawlFacts
 
 _EXAMPLES = {
     "What links to a page": "site.db \"SELECT page, text FROM links WHERE url LIKE '%/about/'\"",
@@ -67,17 +65,15 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 def _warnings(connection: sqlite3.Connection, name: str) -> Iterator[str]:
     """Yield what would make an answer mean less than it seems to."""
-    query = "SELECT id, complete, facts FROM crawl_log WHERE state = 'kept' ORDER BY id DESC"
-    if not (shown := connection.execute(query).fetchone()):
+    if not (shown := CrawlDatabase.last_finished(connection, name)):
         yield "no crawl in this file has finished, so urls, links and findings are empty"
         return
-    number, is_complete, packed = shown
-    facts = CrawlFacts.unpack(packed)
-    if attempt := describe_later_attempt(connection, name):
+    if attempt := shown.later_attempt:
         yield attempt
+    (is_complete,) = connection.execute("SELECT complete FROM crawls WHERE id = ?", [shown.number]).fetchone()
     if not is_complete:
         yield "the crawl is incomplete, so pages and links may be missing"
-    if not facts.has_content or (facts.is_list and CrawlReader(connection, number).pages_without_content()):
+    if not shown.facts.has_content or (shown.facts.is_list and shown.pages_without_content()):
         yield "this crawl is from a release that kept no descriptions, headings or text; crawl again"
 
 

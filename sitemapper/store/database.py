@@ -67,10 +67,15 @@ class CrawlDatabase(CrawlReader):
     def open(cls, path: Path, as_copy: bool = False) -> Self:
         """Read the last finished crawl in a file. With a temporary copy, the file is free at once."""
         connection = open_for_reading(path, as_copy)
-        if not (finished := _find_crawl(connection, "kept")):
+        if not (database := cls.last_finished(connection, str(path))):
             connection.close()
             raise SitemapperError(f"{path} holds no finished crawl; run the crawl again to finish it")
-        return cls(connection, str(path), *finished)
+        return database
+
+    @classmethod
+    def last_finished(cls, connection: sqlite3.Connection, name: str) -> Self | None:
+        finished = _find_crawl(connection, "kept")
+        return cls(connection, name, *finished) if finished else None
 
     def copy(self) -> Self:
         """Return the same crawl in a temporary file, to work out other results from it."""
@@ -79,10 +84,10 @@ class CrawlDatabase(CrawlReader):
 
     def earlier(self) -> Self | None:
         """Return the finished crawl before this unfinished one, if it read its pages as this one would."""
-        finished = _find_crawl(self.connection, "kept")
-        if not finished or finished[1].release != self.facts.release or self.facts.difference(finished[1]):
+        last = self.last_finished(self.connection, self.name)
+        if not last or last.facts.release != self.facts.release or self.facts.difference(last.facts):
             return None
-        return type(self)(self.connection, self.name, *finished)
+        return last
 
     def previous(self) -> Self:
         """Return the finished crawl before this finished one, on the same connection."""
@@ -101,7 +106,13 @@ class CrawlDatabase(CrawlReader):
 
     @property
     def later_attempt(self) -> str | None:
-        return describe_later_attempt(self.connection, self.name)
+        """For the last finished crawl: in words, that a later one failed or is unfinished, if one did."""
+        query = "SELECT state, finished FROM crawl_log WHERE id >= ? ORDER BY id"
+        (_, finished), *later = self.connection.execute(query, [self.number])
+        if not later:
+            return None
+        how = "failed" if later[-1][0] == "failed" else "is unfinished"
+        return f"the last crawl {how}, so {self.name} shows the site as it was at {finished}"
 
     @cached_property
     def results(self) -> Results:
@@ -207,17 +218,6 @@ def open_for_reading(path: Path, as_copy: bool = False) -> sqlite3.Connection:
             with copy:
                 migrate(copy)
         return copy
-
-
-def describe_later_attempt(connection: sqlite3.Connection, name: str) -> str | None:
-    """Say so if a crawl that failed or is unfinished came after the last one that finished."""
-    query = "SELECT state, finished FROM crawl_log ORDER BY id DESC"
-    crawls = connection.execute(query).fetchall()
-    kept = next((crawl for crawl in crawls if crawl[0] == "kept"), None)
-    if not kept or kept is crawls[0]:
-        return None
-    how = "failed" if crawls[0][0] == "failed" else "is unfinished"
-    return f"the last crawl {how}, so {name} shows the site as it was at {kept[1]}"
 
 
 def _find_crawl(

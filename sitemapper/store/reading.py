@@ -65,7 +65,7 @@ class CrawlReader:
     def pages_without_content(self) -> set[str]:
         """Return the working HTML pages of which only the title and the anchors were read."""
         condition = "kind = 'page' AND verdict = 'ok' AND is_html AND id NOT IN (SELECT page FROM contents)"
-        return {url for (url,) in self._select("url", condition=condition)}
+        return set(self.urls_where(condition, join=""))
 
     def resources(self) -> Iterator[Resource]:
         """Yield the items, in the order in which the crawl gave them."""

@@ -218,7 +218,7 @@ class PageReader:
         texts = [
             text
             if 0 < len(text := shown_text(each)) <= _MAX_TEXT_LENGTH and not text.isspace()
-            else _short_text(each)
+            else _short_text(each, text)
             for each in elements
         ]
         if Reading.CONTENT in self._policy.reading and "" in texts:
@@ -292,8 +292,8 @@ def _alt_text(element: Element) -> str:
     return " ".join((element.attr("alt") or "").split())[:_MAX_TEXT_LENGTH]
 
 
-def _short_text(link: Element) -> str:
-    return (" ".join(shown_text(link).split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
+def _short_text(link: Element, text: str) -> str:
+    return (" ".join(text.split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
 
 
 def _digest(document: Document) -> int:
