@@ -62,6 +62,8 @@ class Node:
     orphan: bool = False
     noindex: bool = False
     scripted: bool = False
+    # The name of its page type. A bad link has none.
+    type: str | None = None
     children: list["Node"] = field(default_factory=list)
 
     @property
