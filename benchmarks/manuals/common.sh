@@ -13,10 +13,10 @@ rm -rf "$SITE"
 mkdir -p "$SITE/www"
 cd "$SITE"
 
-# unpack PACKAGE: a Debian package's files, in work/.
+# unpack PACKAGE[=VERSION]: a Debian package's files, in work/.
 unpack() {
     mkdir -p work
-    (cd work && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$1" && dpkg-deb -x "$1"_*.deb .)
+    (cd work && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$1" && dpkg-deb -x "${1%=*}"_*.deb .)
 }
 
 # packaged PACKAGE FOLDER: a folder of a Debian package becomes www/.

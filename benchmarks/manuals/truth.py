@@ -237,6 +237,33 @@ def erlang(start: str) -> Pairs:
             yield page, book
 
 
+@source
+def javadoc(start: str) -> Pairs:
+    """A package may also lie in the package around it, and a nested class in its outer class."""
+    for page in pages("*/module-summary.html"):
+        yield page, start
+    for page in pages("**/package-summary.html"):
+        folders = page.split("/")[:-1]
+        around = ["/".join([*folders[:n], "package-summary.html"]) for n in range(len(folders) - 1, 2, -1)]
+        yield page, f"/{folders[1]}/module-summary.html"
+        yield page, nearest(around)
+    for page in pages("*/**/[A-Z]*.html"):
+        folder, name = posixpath.split(page)
+        # The pages in class-use/ and doc-files/ have no package-summary.html beside them, so they get no row.
+        if package := nearest([f"{folder}/package-summary.html"]):
+            yield page, package
+            if name.count(".") > 1:
+                yield page, f"{folder}/{name.rsplit('.', 2)[0]}.html"
+
+
+@source
+def apache(start: str) -> Pairs:
+    for page in pages():
+        for trail in find(r'<div id="path">.*?</div>', read(page)):
+            for parent in links(page, trail)[-1:]:
+                yield page, parent
+
+
 def blind(how: str) -> None:
     for page in pages():
         text = re.sub(rf"<link\b[^>]*{UP}[^>]*>", "", read(page), flags=re.I)
