@@ -8,7 +8,7 @@ export ASTRO_TELEMETRY_DISABLED=1 DO_NOT_TRACK=1 NO_UPDATE_NOTIFIER=1 npm_config
 PATH=$SITE/venv/bin:$SITE/node_modules/.bin:$PATH
 
 debian_packages() {
-    [ "$(dpkg-query -Wf '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" = installed ] && return
+    [ "$(dpkg-query -Wf '${db:Status-Status}\n' "${@%=*}" 2>&1 | sort -u)" = installed ] && return
     apt-get -o DPkg::Lock::Timeout=600 -qq update
     DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 -qy --no-install-recommends install "$@"
 }

@@ -144,6 +144,12 @@ class Maker:
             posts.append(post)
         return Blog(groups, posts, [tag for tag in labels if any(tag in post.tags for post in posts)])
 
+    def news(self, size: int, front: str, tags: int = 14) -> Blog:
+        """Make a blog with no categories, whose posts lie under its front page at the URL `front`."""
+        blog = self.blog(size, categories=1, tags=tags)
+        blog.categories.pop().url = front
+        return blog
+
     def paragraphs(self, page: Page, pool: list[Page], link: Link) -> list[str]:
         """Make text with cross-links, half of them to siblings."""
         others = [other for other in pool if other is not page]
@@ -198,15 +204,38 @@ def rows(pages: Iterable[Page], tops: Iterable[str] = ("/",)) -> None:
     """Print each page under its nearest ancestor that has a URL, or under each of `tops`."""
     for page in pages:
         above = [ancestor.url for ancestor in page.trail[:-1] if ancestor.url]
-        for parent in [""] if page.kind == "tag" else above[-1:] or tops:
+        for parent in above[-1:] or tops:
             row(page.url, parent, page.kind)
 
 
-def blog_rows(blog: Blog, *tops: str, author: str = "", dates: Iterable[str] = ()) -> None:
-    """Print a blog. `author` and `dates` are the URL patterns of those archives."""
-    rows([*blog.categories, *blog.posts, *blog.tags], ("/", *tops))
+def blog_rows(
+    blog: Blog,
+    *tops: str,
+    author: str = "",
+    dates: Iterable[str] = (),
+    front: str = "",
+    tag_index: str = "",
+    author_index: str = "",
+    date_index: str = "",
+) -> None:
+    """Print a blog, with its archives and the pages that index them.
+
+    `tops` are the pages that list the categories, and `front` is the blog's own front page.
+    `author` and `dates` are the URL patterns of those archives, with years before months.
+    """
+
+    def under(path: str, kind: str, *parents: str) -> None:
+        for parent in dict.fromkeys(["/", front, *parents]):
+            if path and parent not in ("", path):
+                row(path, parent, kind)
+
+    for index in (front, *tops, tag_index, author_index, date_index):
+        under(index, "list")
+    rows([*blog.categories, *blog.posts], [top for top in ("/", front, *tops) if top])
+    for tag in blog.tags:
+        under(tag.url, "tag", tag_index)
     for post in blog.posts:
-        if author:
-            row(author.format(post.author), "", "author")
-        for pattern in dates:
-            row(pattern.format(post.date), "", "date")
+        under(author.format(post.author), "author", author_index)
+        periods = [pattern.format(post.date) for pattern in dates]
+        for n, period in enumerate(periods):
+            under(period, "date", date_index, *periods[:n])

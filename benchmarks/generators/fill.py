@@ -1,10 +1,11 @@
 """fill.py NAME: write a generator's sources into the current folder, and print the rows of the truth."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
-from content import Maker, Page, blog_rows, locate, row, rows
+from content import AUTHORS, Blog, Maker, Page, blog_rows, locate, row, rows
 
 
 def write(path: str, text: str) -> None:
@@ -50,7 +51,7 @@ def pelican() -> None:
     rows(pages)
 
 
-def hexo_site(maker: Maker, size: int, permalink: str, *tops: str, dates: tuple[str, ...] = ()) -> list[Page]:
+def hexo_site(maker: Maker, size: int, permalink: str) -> tuple[Blog, list[Page]]:
     blog = maker.blog(size, categories=5, subcategories=5)
     pages = [maker.page("page", 1, 1, maker.home) for _ in range(2)]
     locate(blog.posts, permalink)
@@ -78,28 +79,24 @@ def hexo_site(maker: Maker, size: int, permalink: str, *tops: str, dates: tuple[
         "tag_map": slugs(blog.tags),
     }
     write("_config.yml", "".join(f"{name}: {as_json(value)}\n" for name, value in settings.items()))
-    blog_rows(blog, *tops, dates=dates)
     rows(pages)
-    row("/archives/", "", "date")
-    return pages
+    return blog, pages
 
 
 def hexo() -> None:
-    pages = hexo_site(
-        Maker("hexo", "ja_JP"), 80, "/{p.date:%Y/%m/%d}/{p.slug}/", dates=("/archives/{:%Y/%m}/",)
-    )
+    blog, pages = hexo_site(Maker("hexo", "ja_JP"), 80, "/{p.date:%Y/%m/%d}/{p.slug}/")
     write("_config.landscape.yml", as_json({"menu": {page.title: page.url for page in pages}, "rss": ""}))
+    blog_rows(blog, dates=["/archives/{:%Y}/", "/archives/{:%Y/%m}/"], date_index="/archives/")
 
 
 def hexo_next() -> None:
-    pages = hexo_site(Maker("hexo-next", "zh_CN"), 100, "/posts/{p.id}.html", "/categories/")
+    blog, pages = hexo_site(Maker("hexo-next", "zh_CN"), 100, "/posts/{p.id}.html")
     write("source/categories/index.md", front(title="分类", type="categories"))
     write("source/tags/index.md", front(title="标签", type="tags"))
     menu = {"home": "/"} | {name: f"/{name}/" for name in ("categories", "tags", "archives")}
     menu |= {page.title: page.url for page in pages}
     write("_config.next.yml", as_json({"scheme": "Gemini", "menu": menu}))
-    row("/categories/", "/", "list")
-    row("/tags/", "", "tag")
+    blog_rows(blog, "/categories/", tag_index="/tags/", date_index="/archives/")
 
 
 def nikola() -> None:
@@ -131,9 +128,15 @@ def nikola() -> None:
     menu = [("/secciones/", "Secciones"), ("/etiquetas/", "Etiquetas"), ("/archive.html", "Archivo")]
     menu += [(page.url, page.title) for page in pages]
     write("conf.py", f"BLOG_TITLE = {maker.home.title!r}\nNAVIGATION_LINKS = {{'es': {tuple(menu)!r}}}\n")
-    blog_rows(blog, "/secciones/", author="/authors/{}/", dates=["/{:%Y}/"])
+    blog_rows(
+        blog,
+        "/secciones/",
+        author="/authors/{}/",
+        dates=["/{:%Y}/"],
+        tag_index="/etiquetas/",
+        date_index="/archive.html",
+    )
     rows(pages)
-    row("/secciones/", "/", "list")
 
 
 def jekyll() -> None:
@@ -164,7 +167,6 @@ def jekyll() -> None:
     menu = ["categories.html", *(f"{page.slug}.md" for page in maker.home.children)]
     write("_config.yml", f"title: {maker.home.title}\nheader_pages: {as_json(menu)}\n")
     blog_rows(blog, "/categories/")
-    row("/categories/", "/", "list")
     rows(pages)
 
 
@@ -213,7 +215,16 @@ def ablog() -> None:
             )
         write(f"{page.url.strip('/') or 'index'}.rst", "\n\n".join(blocks) + "\n")
     write("conf.py", f"project = {maker.home.title!r}\n")
-    blog_rows(blog, "/blog/category/", "/blog/", author="/blog/author/{}/", dates=["/blog/{:%Y}/"])
+    blog_rows(
+        blog,
+        "/blog/category/",
+        author="/blog/author/{}/",
+        dates=["/blog/{:%Y}/"],
+        front="/blog/",
+        tag_index="/blog/tag/",
+        author_index="/blog/author/",
+        date_index="/blog/archive/",
+    )
     rows(pages)
 
 
@@ -334,6 +345,126 @@ def mkdocs() -> None:
         "nav": ["index.md", *map(item, maker.home.children)],
     }
     write("mkdocs.yml", as_json(config))
+
+
+def scatter(maker: Maker, pages: list[Page], pattern: str) -> None:
+    """Give the pages URLs in folders that have nothing to do with the tree."""
+    folders = [maker.page("folder", 1, 1).slug for _ in range(4)]
+    for page in pages:
+        page.url = pattern.format(folder=maker.random.choice(folders), p=page)
+
+
+def mkdocs_themed() -> None:
+    maker = Maker("mkdocs-themed", "en_US")
+    pages = maker.tree(120, sections=6, headings=0.3)
+    scatter(maker, pages, "/{folder}/{p.slug}/")
+
+    # The theme takes only an index.md as a section's own page.
+    def file(page: Page) -> str:
+        return (page.url + "index.md" if page.children else page.url[:-1] + ".md")[1:]
+
+    def item(page: Page) -> dict:
+        own = [file(page)] if page.url else []
+        return {page.title: [*own, *map(item, page.children)] if page.children else own[0]}
+
+    for page in [maker.home, *pages]:
+        write(f"docs/{file(page)}", f"# {page.title}\n\n" + maker.markdown(page, pages, contents=0.4))
+    features = [f"navigation.{name}" for name in ("indexes", "path", "footer")]
+    config = {
+        "site_name": maker.home.title,
+        "site_url": "https://site.test/",
+        "theme": {"name": "material", "font": False, "features": features},
+        "nav": [{"Home": "index.md"}, *map(item, maker.home.children)],
+    }
+    write("mkdocs.yml", as_json(config))
+    rows(pages)
+
+
+def docusaurus_blog() -> None:
+    maker = Maker("docusaurus-blog", "en_US")
+    maker.slugs.add("authors")
+    pages = maker.tree(90, sections=6, headings=0.3)
+    blog = maker.news(45, "/blog/", tags=10)
+    scatter(maker, pages, "/docs/{folder}/{p.slug}/")
+    locate(blog.posts, "/blog/{p.date:%Y/%m/%d}/{p.slug}/")
+    locate(blog.tags, "/blog/tags/{p.slug}/")
+
+    def name(page: Page) -> str:
+        return page.url.removeprefix("/docs/")[:-1]
+
+    def item(page: Page) -> dict | str:
+        if not page.children:
+            return name(page)
+        entry = {"type": "category", "label": page.title, "items": [*map(item, page.children)]}
+        return entry | ({"link": {"type": "doc", "id": name(page)}} if page.url else {})
+
+    for page in pages:
+        write(f"docs/{name(page)}.md", front(title=page.title) + maker.markdown(page, pages, contents=0.4))
+    write("docs/index.md", front(title="Introduction") + maker.markdown(maker.home, pages))
+    write("src/pages/index.md", f"# {maker.home.title}\n\n" + maker.markdown(maker.home, pages))
+    for post in blog.posts:
+        head = front(title=post.title, authors=[post.author], tags=[tag.slug for tag in post.tags])
+        text = maker.markdown(post, blog.posts + pages).replace("\n\n", "\n\n<!-- truncate -->\n\n", 1)
+        write(f"blog/{post.date:%Y-%m-%d}-{post.slug}.md", head + text)
+    write("blog/authors.yml", as_json({author: {"name": author, "page": True} for author in AUTHORS}))
+    write("sidebars.json", as_json({"manual": ["index", *map(item, maker.home.children)]}))
+    menu = [{"label": "Docs", "to": "/docs/"}, {"label": "Blog", "to": "/blog/"}]
+    indexes = [{"label": index.title(), "to": f"/blog/{index}/"} for index in ("tags", "authors", "archive")]
+    config = {
+        "title": maker.home.title,
+        "url": "https://site.test",
+        "baseUrl": "/",
+        "trailingSlash": True,
+        "presets": [["classic", {"docs": {"sidebarPath": "sidebars.json"}}]],
+        "themeConfig": {
+            "navbar": {"title": maker.home.title, "items": menu},
+            "footer": {"links": menu + indexes},
+        },
+    }
+    write("docusaurus.config.js", f"module.exports = {as_json(config)};\n")
+    row("/docs/", "/", "section")
+    rows(pages, ("/", "/docs/"))
+    # Docusaurus splits a name between its letters and its digits.
+    for post in blog.posts:
+        post.author = re.sub(r"(?<=\D)(?=\d)", "-", post.author)
+    blog_rows(
+        blog,
+        author="/blog/authors/{}/",
+        front="/blog/",
+        tag_index="/blog/tags/",
+        author_index="/blog/authors/",
+        date_index="/blog/archive/",
+    )
+
+
+def hugo() -> None:
+    maker = Maker("hugo", "en_US")
+    maker.slugs |= {"news", "contact", "imprint", "privacy", "terms"}
+    pages = maker.tree(70, sections=5)
+    blog = maker.news(55, "/news/", tags=10)
+    footer = [Page(title, title.lower(), 0, "page") for title in ("Contact", "Imprint", "Privacy", "Terms")]
+    locate(pages + footer + blog.posts, "/{p.slug}/")
+    locate(blog.tags, "/tags/{p.slug}/")
+    for weight, page in enumerate(pages + footer, 1):
+        menu = ["footer"] if page in footer else ["main"] if page.parent is maker.home else []
+        head = front(title=page.title, url=page.url, weight=weight, menu=menu, description=maker.sentence())
+        file = (page.folders or page.slug) + ("/_index.md" if page.children else ".md")
+        write(f"content/{file}", head + maker.markdown(page, pages))
+    for post in blog.posts:
+        tags = [tag.slug for tag in post.tags]
+        head = front(
+            title=post.title,
+            url=post.url,
+            date=post.date.isoformat(),
+            tags=tags,
+            description=maker.sentence(),
+        )
+        write(f"content/news/{post.slug}.md", head + maker.markdown(post, blog.posts + pages))
+    write("content/news/_index.md", front(title="News", weight=1000, menu=["main"]))
+    write("content/_index.md", front(title=maker.home.title) + maker.markdown(maker.home, pages))
+    write("config.yaml", f"title: {maker.home.title}\n")
+    rows(pages + footer)
+    blog_rows(blog, front="/news/", tag_index="/tags/")
 
 
 def sigal() -> None:
