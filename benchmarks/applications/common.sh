@@ -59,3 +59,29 @@ build_django() {
 serve_django() {
     exec waitress-serve --listen "127.0.0.1:$PORT" --call django.core.wsgi:get_wsgi_application 2>server.log
 }
+
+# Run a Python script of this folder that imports ../generators/content.py.
+content_script() {
+    PYTHONPATH=$HERE/../generators python "$HERE/$1" "${@:2}"
+}
+
+# For a script that runs several processes and so cannot exec: they stop when the script does.
+in_background() {
+    trap stop_background EXIT
+    "$@" 9>&- &
+}
+
+stop_background() {
+    local running
+    running=$(jobs -pr)
+    [ -z "$running" ] || kill $running
+    wait
+}
+
+# Wait until a command succeeds. Fail if the last background process ends first.
+wait_until() {
+    until "$@" >/dev/null 2>&1; do
+        kill -0 $!
+        sleep 0.2
+    done
+}
