@@ -483,5 +483,59 @@ def sigal() -> None:
     rows(albums)
 
 
+def quarto() -> None:
+    maker = Maker("quarto", "de_DE")
+    home, news = "/index.html", "/blog/index.html"
+    maker.tree(65, sections=4, headings=0.25)
+    for top in maker.home.children:
+        top.kind = "section" if top.children else "page"
+    pages = maker.home.pages()
+    for page in pages:
+        page.url = f"/{page.folders}/index.html" if page.children else f"/{page.folders}.html"
+    # Quarto's categories filter the blog's front page, and have no pages of their own.
+    blog = maker.news(28, news, tags=8)
+    locate(blog.posts, "/blog/posts/{p.date:%Y-%m-%d}-{p.slug}/index.html")
+    maker.home.url = home
+
+    def file(page: Page) -> str:
+        return page.url[1:].removesuffix(".html") + ".qmd"
+
+    def link(page: Page) -> str:
+        return f"[{page.title}](/{file(page)})"
+
+    def item(page: Page) -> dict | str:
+        if not page.children:
+            return file(page)
+        entry = {"section": page.title, "contents": [*map(item, page.children)]}
+        return entry | ({"href": file(page)} if page.url else {})
+
+    for page in [maker.home, *pages]:
+        write(file(page), front(title=page.title) + maker.markdown(page, pages, link, contents=0.4))
+    for post in blog.posts:
+        head = front(
+            title=post.title, author=post.author, date=f"{post.date:%Y-%m-%d}", categories=titles(post.tags)
+        )
+        write(file(post), head + maker.markdown(post, blog.posts + pages, link))
+    listing = {"contents": "posts", "sort": "date desc", "categories": True}
+    write("blog/index.qmd", front(title="Blog", listing=listing))
+    tops = maker.home.children
+    menu = [{"text": top.title, "href": file(top)} for top in tops]
+    website = {
+        "title": maker.home.title,
+        "site-url": "https://site.test",
+        "page-navigation": True,
+        "navbar": {"left": [*menu, {"text": "Blog", "href": "blog/index.qmd"}]},
+        "sidebar": [
+            {"title": top.title, "contents": [file(top), *map(item, top.children)]}
+            for top in tops
+            if top.children
+        ],
+    }
+    config = {"project": {"type": "website"}, "lang": "de", "website": website}
+    write("_quarto.yml", as_json(config | {"format": {"html": {"toc": True}}}))
+    row(news, home, "list")
+    rows(pages + blog.posts, [home])
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1].replace("-", "_")]()
