@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitemapper.analysis.map.tree import shared_suffix
+from sitemapper.model.outline import SELF, TOP
 from tests.support.reading import ORIGIN, paths, read, site_of
 from tests.support.web import page
 
@@ -49,6 +50,12 @@ def test_nested_lists_give_parents_in_the_authors_order(contents):
     assert tree.children[0].children[0].why == "nesting"
 
 
+def test_the_current_item_of_a_menu_owns_its_list_and_not_the_items_after_it():
+    menu = f"<ul><li class=current>Plants{ul('/roses')}</li><li><a href=/projects>Projects</a></ul>"
+    outline = json.loads(read(menu, "/plants").notes.outline)
+    assert outline["owners"] == [SELF, TOP]
+
+
 JSON_LD = {
     "@graph": [
         {
@@ -71,6 +78,10 @@ JSON_LD = {
         (
             f"<script type=application/ld+json>{{oops</script>"
             f"<script type=application/ld+json>{json.dumps(JSON_LD)}</script>",
+            "up",
+        ),
+        (
+            f"<script type=application/ld+json>{json.dumps(JSON_LD)}</script><p class=crumbs>{page('shelf')}",
             "breadcrumb",
         ),
         (
@@ -93,6 +104,52 @@ def test_what_a_page_declares_beats_all_else(markup, why):
     )
     (shelf,) = (node for node in site.tree.children if node.url.endswith("/shelf"))
     assert [(node.url, node.why) for node in shelf.children] == [(f"{ORIGIN}/item", why)]
+
+
+def trail(*crumbs, title=""):
+    links = " › ".join(f"<a href={href}>{text}</a>" if href else text for href, text in crumbs)
+    return f"<title>{title}</title><nav class=breadcrumb>{links}</nav>"
+
+
+@pytest.mark.parametrize("names_page", [True, False])
+def test_a_heading_that_links_to_its_first_child_does_not_make_it_a_parent(names_page):
+    def with_trail(title, *above):
+        return trail(("/", "Home"), *above, *[(None, title)] * names_page, title=title)
+
+    guides, manual = ("/install", "Guides"), ("/manual", "Manual")
+    pages = {
+        f"/{name.lower()}": with_trail(name, manual, guides) for name in ("Install", "Upgrade", "Remove")
+    }
+    pages |= {"/linux": with_trail("Linux", manual, guides, ("/install", "Install"))}
+    found = parents({"/": ul("/manual"), "/manual": with_trail("Manual") + cards(*pages), **pages})
+    assert found == {"/manual": "/", **dict.fromkeys(pages, "/manual"), "/linux": "/install"}
+
+
+def test_the_page_of_a_folder_is_a_parent_whatever_its_own_crumb_says():
+    pages = {
+        f"/guides/{name}": trail(("/", "Home"), ("/guides/", "Guides"), (None, title), title=title)
+        for name, title in (("", "Overview"), ("a", "First"), ("b", "Second"))
+    }
+    assert parents({"/": ul(*pages), **pages})["/guides/a"] == "/guides/"
+
+
+@pytest.mark.parametrize("name", ["breadcrumb", "title"])
+def test_a_header_of_owner_and_project_only_begins_a_trail(name):
+    pages = {"/": ul("/ann"), "/ann": ul("/ann/kite", "/ann/boat")}
+    for project in "/ann/kite", "/ann/boat":
+        issues = [f"{project}/issues/{word}" for word in ("slow", "wet", "torn")]
+        header = f"<div class={name}>{page('/ann', project)}</div><h1>Title</h1>"
+        pages |= {project: header + ul(f"{project}/issues"), f"{project}/issues": header + ul(*issues)}
+        pages |= dict.fromkeys(issues, header)
+    assert parents(pages)["/ann/kite/issues/slow"] == "/ann/kite/issues"
+
+
+def test_links_to_categories_below_the_text_are_no_breadcrumbs():
+    posts = [f"/post-{letter}" for letter in "abcdef"]
+    pages = {"/": ul("/plants"), "/plants": f"<h1>Plants</h1>{ul('/roses')}"}
+    pages["/roses"] = f"<h1>Roses</h1>{ul(*posts)}<p>{page('/plants')}</p>"
+    pages |= dict.fromkeys(posts, f"<h1>Post</h1><p>{page('/plants', '/roses')}</p>")
+    assert "breadcrumb" not in {node.why for node, _ in site_of(pages).tree.walk()}
 
 
 def test_pages_that_declare_a_ring_are_still_a_tree():
@@ -163,7 +220,7 @@ def test_any_links_give_one_tree_with_every_page_once(hierarchy, bodies, chance)
     urls = [node.url for node, _ in site.tree.walk()]
     assert len(urls) == len(set(urls))
     working = {node.url for node, _ in site.tree.walk() if not node.bad}
-    assert working == {page.url for page in site.pages} - site.map.clutter.keys()
+    assert working == {page.url for page in site.pages} - site.drawing.left_out.keys()
     chance.shuffle(pages)
     assert site_of(dict(pages), hierarchy=hierarchy).tree == site.tree
 

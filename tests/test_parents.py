@@ -128,7 +128,7 @@ def test_corrections_never_close_a_ring(hierarchy):
     pages = {"/": ul("/a/"), "/a/": ul("/a/b"), "/a/b": "Text"}
     site = site_of(pages, hierarchy=hierarchy, parents={"/a/$": "/a/b", "/a/b": f"{ORIGIN}/a/"})
     assert [node.url.removeprefix(ORIGIN) for node, _ in site.tree.walk()] == ["/", "/a/b", "/a/"]
-    assert len(site.map.warnings) == 1
+    assert len(site.drawing.warnings) == 1
 
 
 def test_a_page_with_no_title_is_labelled_by_its_links(crawl):

@@ -16,7 +16,7 @@ debian_packages() {
 # The content maker takes its words from Faker, so their version is fixed.
 python_packages() {
     [ -x "$SITE/venv/bin/pip" ] || python3 -m venv "$SITE/venv"
-    "$SITE/venv/bin/pip" install --quiet --disable-pip-version-check Faker==37.12.0 anyascii==0.3.3 "$@"
+    "$SITE/venv/bin/pip" install --quiet --no-compile --disable-pip-version-check Faker==37.12.0 anyascii==0.3.3 "$@"
 }
 
 npm_packages() {

@@ -1,74 +1,83 @@
-"""crawl: build and crawl the sites. fit: write the weights. score: print each site's figures."""
+"""crawl: build and crawl the sites. fit: write the weights. score: print the set-aside sites' figures."""
 
 import argparse
 import json
-from multiprocessing import get_context
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.outline import corpus, made_up
-from benchmarks.outline.fitting import family, fit
-from benchmarks.outline.scoring import Example, Score
+from benchmarks.outline.corpus import SCRIPTS, SET_ASIDE, crawl, database_of, family, truth_of
+from benchmarks.outline.examples import Example
+from benchmarks.outline.scoring import Score, score_crawl
 from sitemapper.analysis.hierarchy import model
+from sitemapper.analysis.hierarchy.confidence import confidences
 
 WEIGHTS = Path(model.__file__).with_name("weights.json")
-# Filled before the workers fork.
-_EXAMPLES: list[Example] = []
+# As how many pages a site counts, by its variation.
+_WORTH = {0: 200, 1: 60, 2: 60, 4: 60, 5: 60}
 
 
-def examples(set_aside: bool) -> list[Example]:
-    return [Example.of_crawl(name) for name in corpus.crawled() if (name in corpus.SET_ASIDE) == set_aside]
+def write_weights() -> dict[str, Score]:
+    """Fit them, and return each site's score with weights that were fitted without its family."""
+    # Imported late, as only fitting needs LightGBM.
+    from benchmarks.outline import fitting, made_up
 
-
-def for_fitting() -> list[Example]:
-    real = examples(set_aside=False)
-    varied = [Example.of_crawl(each.name, 60, variation) for each in real for variation in (1, 2, 4, 5)]
-    return real + varied + made_up.examples()
-
-
-def write_weights() -> None:
-    weights = fit(for_fitting())
+    real = [
+        Example.of_crawl(database_of(name), truth_of(name), worth, variation)
+        for name in SCRIPTS
+        if family(name) not in SET_ASIDE
+        for variation, worth in _WORTH.items()
+    ]
+    weights, trials = fitting.fit(real + made_up.examples())
     forests = (
         f'"{name}": [\n' + ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees) + "\n]"
         for name, trees in weights.items()
     )
     WEIGHTS.write_text("{" + ",\n".join(forests) + "}\n")
+    forest = model.Forest(weights["confidence"])
+    return {
+        example.name: example.score(choice.parents, confidences(forest, example.evidence, guess, choice))
+        for example, guess, choice in trials
+        if not (example.variation or example.is_made_up)
+    }
 
 
-def scores_without(generator: str) -> dict[str, Score]:
-    weights = fit([each for each in _EXAMPLES if family(each.name) != generator])
-    fitted = model.Model(model.Forest(weights["first"]), model.Forest(weights["second"]))
-    left_out = (each for each in _EXAMPLES if family(each.name) == generator and not each.variation)
-    return {each.name: each.score(each.chances(fitted)) for each in left_out}
+def show(heading: str, scores: dict[str, Score], peers: dict[str, dict[str, Score]]) -> None:
+    """Print a row for each family. *peers* has the scores of other values of `hierarchy`."""
+    rows = defaultdict(list)
+    for name, score in scores.items():
+        rows[family(name)].append([*score[:4], *(each[name].parents for each in peers.values())])
+    table = {name: _means(members) for name, members in sorted(rows.items())}
+    columns = ["Parents", "Sections", "Trails", "Types", *(f"Parents by `{name}`" for name in peers)]
+    print(f"\n| {heading} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for name, row in (*table.items(), ("Mean", _means([*table.values()]))):
+        print(f"| {name} | {' | '.join('' if each is None else f'{each:.1%}' for each in row)} |")
+    wrong, wrong_doubted, right, right_doubted = map(
+        sum, zip(*(each[4:] for each in scores.values()), strict=True)
+    )
+    print(f"\nDoubted: {wrong_doubted} of {wrong} wrong parents, and {right_doubted} of {right} right ones.")
 
 
-def leave_one_out() -> dict[str, Score]:
-    _EXAMPLES.extend(for_fitting())
-    with get_context("fork").Pool() as pool:
-        parts = pool.map(scores_without, sorted({*map(family, set(corpus.crawled()) - corpus.SET_ASIDE)}))
-    return {name: score for part in parts for name, score in part.items()}
-
-
-def show(heading: str, scores: dict[str, Score]) -> None:
-    print(f"\n| {heading} | Parents | Trails |\n|---|--:|--:|")
-    for name, score in (*scores.items(), ("Mean", Score(*map(mean, zip(*scores.values(), strict=True))))):
-        print(f"| {name} | {score.parents:.1%} | {score.trails:.1%} |")
+def _means(rows: list[list]) -> list[float | None]:
+    known = ([each for each in column if each is not None] for column in zip(*rows, strict=True))
+    return [mean(column) if column else None for column in known]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.outline", description=__doc__)
-    parser.add_argument("steps", nargs="+", choices=["crawl", "fit", "score", "leave-one-out"])
-    parser.add_argument("--only", nargs="+", metavar="SITE", help="crawl only these")
-    parser.add_argument("--corpus", type=Path, action="append", default=[], help="a file with more SITES")
+    parser.add_argument("steps", nargs="+", choices=["crawl", "fit", "score"])
+    parser.add_argument(
+        "--only", nargs="+", choices=SCRIPTS, metavar="SITE", help="crawl or score only these"
+    )
     given = parser.parse_args()
-    if "crawl" in given.steps:
-        builders = corpus.builders(given.corpus)
-        for name in given.only or builders:
-            corpus.crawl(name, builders[name])
+    for site in given.only or SCRIPTS if "crawl" in given.steps else ():
+        crawl(site, database_of(site))
     if "fit" in given.steps:
-        write_weights()
-    for heading, set_aside in (("Fitted on", False), ("Set aside", True)) if "score" in given.steps else ():
-        fitted = model.fitted_model()
-        show(heading, {each.name: each.score(each.chances(fitted)) for each in examples(set_aside)})
-    if "leave-one-out" in given.steps:
-        show("With its generator left out", leave_one_out())
+        show("Left out in turn", write_weights(), {})
+    if "score" in given.steps:
+        names = given.only or [name for name in SCRIPTS if family(name) in SET_ASIDE]
+        found = {
+            hierarchy: {name: score_crawl(database_of(name), truth_of(name), hierarchy) for name in names}
+            for hierarchy in ("outline", "paths", "links")
+        }
+        show("Set aside", found.pop("outline"), found)

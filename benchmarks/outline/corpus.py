@@ -1,41 +1,50 @@
 """The sites, each crawled once and kept beside its true hierarchy."""
 
-import json
 import os
 import re
-import runpy
 import socket
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 BENCHMARKS = Path(__file__).parents[1]
 SITES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sitemapper-sites")
-CRAWLS = SITES / "crawls"
+SCRIPTS = {each.stem: each for each in sorted(BENCHMARKS.glob("*/*.sh")) if each.stem != "common"}
 
-# A third of the generators, taken in turn from the alphabet. Nothing is ever fitted or tuned on these.
+# Sites of one family share templates or their makers' habits, so they are fitted on or left out together.
+# Any other site's family is its name, up to the first hyphen.
+_RELATIVES = {
+    **dict.fromkeys(["boostbook", "gtk-doc", "kde-it", "publican"], "docbook"),
+    "ablog": "sphinx",
+    "lilypond-de": "texinfo",
+    "vitepress": "vuepress",
+}
+# Nothing is ever fitted or tuned on these families.
 SET_ASIDE = {
-    *("doxygen", "gtk-doc", "latex2html", "mdbook", "pydoctor", "rustdoc", "texinfo", "yard"),
-    *("hexo", "hexo-next", "jekyll", "nikola", "starlight", "vuepress"),
+    *("doxygen", "latex2html", "mdbook", "pydoctor", "rustdoc", "yard"),
+    *("hexo", "jekyll", "nikola", "starlight"),
     *("machina", "spirit", "wiki"),
 }
 # A map may hold such a page, but need not.
-_OPTIONAL = re.compile("orphan|duplicate|redirect|noindex")
+_OPTIONAL = re.compile("orphan|duplicate|redirect|noindex|optional")
+# Kinds that are no one type of page, and kinds that share a template with another.
+_UNTYPED = {"", "home", "list", "optional", "redirect", "service"}
+_SAME_TYPE = {"section": "page", "subcategory": "category"}
 
-# By page, the parents that count as right.
-Truth = dict[str, set[str]]
+
+class Truth(NamedTuple):
+    # By page, the parents that count as right. With none, any does.
+    parents: dict[str, set[str]]
+    types: dict[str, str]
 
 
-class Sample(NamedTuple):
-    args: dict[str, str]
-    parents: Truth
+def family(name: str) -> str:
+    return _RELATIVES.get(name, name.partition("-")[0])
 
 
 def key(url: str) -> str:
@@ -44,12 +53,15 @@ def key(url: str) -> str:
     return (re.sub(r"(/index)?\.html$|/$", "", path) or "/") + mark + query
 
 
-def _read_truth(name: str) -> Truth:
-    truth = defaultdict(set)
+def truth_of(name: str) -> Truth:
+    truth = Truth({}, {})
     for line in (SITES / name / "truth.tsv").read_text().splitlines():
         page, parent, kind, *_ = f"{line}\t\t".split("\t")
         if parent and not _OPTIONAL.search(kind):
-            truth[key(page)].add(key(parent))
+            truth.parents.setdefault(key(page), set()).add(key(parent))
+        # A manual's truth says only which pages have children.
+        if (kind := kind.partition("-")[0]) not in _UNTYPED and SCRIPTS[name].parent.name != "manuals":
+            truth.types[key(page)] = _SAME_TYPE.get(kind, kind)
     return truth
 
 
@@ -72,49 +84,28 @@ def _serving(command) -> Iterator[str]:
 
 
 @contextmanager
-def _application(script: Path) -> Iterator[Sample]:
-    with _serving([script]) as origin:
-        yield Sample({"start": f"{origin}/"}, _read_truth(script.stem))
-
-
-@contextmanager
-def _static(script: Path) -> Iterator[Sample]:
+def served(name: str) -> Iterator[dict[str, str]]:
+    """Build a site if need be, serve it, and yield the options that crawl it."""
+    script, folder = SCRIPTS[name], SITES / name
+    if script.parent.name == "applications":
+        with _serving([script]) as origin:
+            yield {"start": f"{origin}/"}
+        return
     subprocess.run([script], check=True, stdout=sys.stderr)
-    folder = SITES / script.stem
     start = (folder / "start").read_text().strip()
-    with _serving([sys.executable, "-m", "benchmarks.outline.static_host", folder / "www"]) as origin:
+    with _serving([sys.executable, Path(__file__).with_name("static_host.py"), folder / "www"]) as origin:
         # Absolute links name https://site.test/, and the server stands in for it.
-        arguments = {"start": origin + start, "base_url": "https://site.test/"}
-        yield Sample(arguments if start == "/" else {"start": origin + start}, _read_truth(script.stem))
+        yield {"start": origin + start} | ({"base_url": "https://site.test/"} if start == "/" else {})
 
 
-def builders(more: list[Path]) -> dict:
-    """By name, a context manager for a Sample. Each file in *more* has further ones, in SITES."""
-    found = {}
-    for folder, kind in (("manuals", _static), ("generators", _static), ("applications", _application)):
-        scripts = sorted(each for each in (BENCHMARKS / folder).glob("*.sh") if each.stem != "common")
-        found |= {script.stem: partial(kind, script) for script in scripts}
-    for path in more:
-        sys.path.insert(0, str(path.parent))
-        found |= runpy.run_path(str(path))["SITES"]
-    return found
-
-
-def crawl(name: str, builder) -> None:
-    CRAWLS.mkdir(parents=True, exist_ok=True)
-    database = CRAWLS / f"{name}.db"
+def crawl(name: str, database: Path) -> None:
+    database.parent.mkdir(parents=True, exist_ok=True)
     database.unlink(missing_ok=True)
-    with builder() as sample:
-        flags = [f"--{option.replace('_', '-')}={value}" for option, value in sample.args.items()]
+    with served(name) as options:
+        flags = [f"--{option.replace('_', '-')}={value}" for option, value in options.items()]
         command = [sys.executable, "-m", "sitemapper", "map", *flags, "--no-check-assets", "--db", database]
         subprocess.run(command, check=True, capture_output=True)
-    truth = {page: sorted(parents) for page, parents in sample.parents.items() if parents}
-    database.with_suffix(".json").write_text(json.dumps(truth))
 
 
-def crawled() -> list[str]:
-    return sorted(path.stem for path in CRAWLS.glob("*.json"))
-
-
-def truth_of(name: str) -> Truth:
-    return {page: set(parents) for page, parents in json.loads((CRAWLS / f"{name}.json").read_text()).items()}
+def database_of(name: str) -> Path:
+    return SITES / "crawls" / f"{name}.db"

@@ -1,18 +1,30 @@
 """Boosted trees, fitted so that each page's right parent wins among its candidates."""
 
-import zlib
+from typing import NamedTuple
 
 import lightgbm
 import numpy as np
 
-from benchmarks.outline.scoring import Example
+from benchmarks.outline.corpus import family
+from benchmarks.outline.examples import Example
 from sitemapper.analysis.hierarchy.arrays import numbered, totals
-from sitemapper.analysis.hierarchy.model import MAX_SPLITS, Forest, agreement_features, contenders, softmax
+from sitemapper.analysis.hierarchy.choosing import Choice, Guess
+from sitemapper.analysis.hierarchy.confidence import confidence_features
+from sitemapper.analysis.hierarchy.model import (
+    MAX_SPLITS,
+    Forest,
+    agreement_features,
+    contenders,
+    revise,
+    softmax,
+)
+from sitemapper.analysis.map.tree import Why
 
 _PAGES_PER_SITE = 250
 _FOLDS = 4
 FIRST = {"num_iterations": 260, "learning_rate": 0.12, "feature_fraction": 0.3}
 SECOND = {"num_iterations": 140, "learning_rate": 0.1, "feature_fraction": 0.6}
+CONFIDENCE = {"num_iterations": 80, "learning_rate": 0.08, "feature_fraction": 0.5, "objective": "binary"}
 COMMON = {
     "num_leaves": MAX_SPLITS + 1,
     "max_bin": 31,
@@ -36,35 +48,56 @@ FOR = """
     trail_from_below nest_weight nest_share nest_against_top nest_orderly nest_whole nest_list
     nest_like_owner order_parent_first chance odds parent_under_rival list_run list_place
     name_slot name_spot kinds folder_mates next_agrees previous_agrees
+    folder_plural list_share_of_type parent_type_covers types_flow
+    first declared signs has_breadcrumb has_nesting has_backlink has_folder has_listing
+    type_agrees type_support way_support siblings_support
 """
 AGAINST = """
     rivals_below
     list_has_folder_parent list_under_other list_has_self list_in_fragment list_in_after_words
     folder_elsewhere folder_inverted parent_is_date parent_is_cross_section name_as_tag nest_inverted
     nest_elsewhere nest_prose order_child_leads_on inverted rival_under_parent
+    folder_has_plural parent_type_overlaps overruled rivals_signs
+    rival_has_breadcrumb rival_has_nesting rival_has_backlink rival_has_folder rival_has_listing
 """
 
 
-def family(name: str) -> str:
-    """Sites of one generator are left out together."""
-    return name.partition("-")[0]
+class Trial(NamedTuple):
+    """How a site fares with weights that were fitted without its family."""
+
+    example: Example
+    guess: Guess
+    choice: Choice
 
 
-def fit(examples: list[Example]) -> dict[str, list]:
-    """The second forest learns from first guesses on sites that those were not fitted to, as it will meet."""
-    second = []
+def fit(examples: list[Example]) -> tuple[dict[str, list], list[Trial]]:
+    """Return the forests, and the trials that the last one was fitted to.
+
+    Each forest learns from what those before it make of sites that they have not met, as it will in use.
+    """
+    folds, guesses, trials = _folds(examples), [], []
     for fold in range(_FOLDS):
-        inside = [each for each in examples if _fold_of(each) == fold and each.variation < 3]
-        forest = Forest(fit_first([each for each in examples if _fold_of(each) != fold]))
-        second += [(each, softmax(each.evidence.child, forest.score(each.features))) for each in inside]
-    return {"first": fit_first(examples), "second": fit_second(second)}
+        forest = Forest(fit_first([each for each in examples if folds[each] != fold]))
+        inside = (each for each in examples if folds[each] == fold and each.variation < 3)
+        guesses += [(each, softmax(each.evidence.child, forest.score(each.features))) for each in inside]
+    rows = [_agreement_rows(*each) for each in guesses]
+    for fold in range(_FOLDS):
+        forest = Forest(_boost([each for each in rows if folds[each[0]] != fold], SECOND))
+        inside = ((each, first) for each, first in guesses if folds[each] == fold)
+        trials += [
+            Trial(each, *each.choose(first, revise(forest, each.evidence, first))) for each, first in inside
+        ]
+    return {
+        "first": fit_first(examples),
+        "second": _boost(rows, SECOND),
+        "confidence": fit_confidence(trials),
+    }, trials
 
 
-def _fold_of(example: Example) -> int:
-    return (
-        zlib.crc32((example.name if example.name.startswith("made") else family(example.name)).encode())
-        % _FOLDS
-    )
+def _folds(examples: list[Example]) -> dict[Example, int]:
+    groups = {each: each.name if each.is_made_up else family(each.name) for each in examples}
+    numbers = {group: number for number, group in enumerate(sorted({*groups.values()}))}
+    return {each: numbers[group] % _FOLDS for each, group in groups.items()}
 
 
 def fit_first(examples: list[Example]) -> list:
@@ -77,14 +110,23 @@ def fit_first(examples: list[Example]) -> list:
     )
 
 
-def fit_second(guesses: list) -> list:
-    rows = []
-    for example, chances in guesses:
-        parts = [*agreement_features(example.evidence, chances)]
-        features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        kept = contenders(chances)
-        rows.append((example, kept, features, np.log(chances[kept])))
-    return _boost(rows, SECOND)
+def _agreement_rows(example: Example, chances: np.ndarray) -> tuple:
+    parts = [*agreement_features(example.evidence, chances)]
+    features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    kept = contenders(chances)
+    return example, kept, features, np.log(chances[kept])
+
+
+def fit_confidence(trials: list[Trial]) -> list:
+    parts = []
+    for example, guess, choice in trials:
+        features = confidence_features(example.evidence, guess, choice)
+        weights = _page_weights(example)
+        kept = (weights > 0) & np.array([why is not Why.NONE for why in choice.whys])
+        table = np.column_stack([each[kept].astype(np.float32) for each in features.values()])
+        parts.append((table, example.are_right(np.flatnonzero(kept), choice.parents[kept]), weights[kept]))
+    table, is_right, weights = map(np.concatenate, zip(*parts, strict=True))
+    return _train([*features], lightgbm.Dataset(table, is_right, weight=weights), CONFIDENCE)
 
 
 def _page_weights(example: Example) -> np.ndarray:
@@ -118,9 +160,12 @@ def _boost(rows: list, settings: dict) -> list:
         wanted /= np.bincount(page, wanted)[page]
         return weights * (chances - wanted), weights * np.maximum(chances * (1 - chances), 1e-4)
 
+    return _train(names, lightgbm.Dataset(table, is_right), settings | {"objective": objective})
+
+
+def _train(names: list[str], data: lightgbm.Dataset, settings: dict) -> list:
     signs = [(name in FOR.split()) - (name in AGAINST.split()) for name in names]
-    settings = COMMON | settings | {"objective": objective, "monotone_constraints": signs}
-    booster = lightgbm.train(settings, lightgbm.Dataset(table, is_right))
+    booster = lightgbm.train(COMMON | settings | {"monotone_constraints": signs}, data)
     return [_plain(tree["tree_structure"], names) for tree in booster.dump_model()["tree_info"]]
 
 

@@ -7,8 +7,8 @@ import random
 import re
 from collections import defaultdict
 
-from benchmarks.outline.corpus import key
-from benchmarks.outline.scoring import Example
+from benchmarks.outline.corpus import Truth, key
+from benchmarks.outline.examples import Example
 from sitemapper.analysis.site import Site
 from sitemapper.model.policy import Policy
 from sitemapper.model.urls import Scope
@@ -43,6 +43,8 @@ class MadeUp:
     def __init__(self, seed: int) -> None:
         self.chance = random.Random(seed)
         self.parents: dict[str, str] = {}
+        # The pages for which several parents are right.
+        self.either: dict[str, tuple[str, ...]] = {}
         self.children = defaultdict(list)
         self.above, self.bodies = defaultdict(str), defaultdict(str, {"/": ""})
         self.frame = ""
@@ -116,7 +118,8 @@ class MadeUp:
             response = RawResponse(ORIGIN + url, Kind.PAGE, 200, {"content-type": "text/html"}, html.encode())
             database.add(parse_response(response, Policy(Scope.around(root))))
         truth = {key(url): {key(parent)} for url, parent in self.parents.items()}
-        return Example(name, Site(database, Options()), truth, worth)
+        truth |= {key(url): {*map(key, parents)} for url, parents in self.either.items()}
+        return Example(name, Site(database, Options()), Truth(truth, {}), worth)
 
 
 class Manual(MadeUp):
@@ -211,7 +214,7 @@ class Catalogue(MadeUp):
         self._is_plain = self.maybe(0.5)
         hub = self.add(f"/{self.name()}/", "/") if self.maybe(0.7) else "/"
         categories = self._add_categories(hub) if self.maybe(0.7) else []
-        place = self.chance.choice(["/", f"/{self.name()}/", hub, "/2024/0{}/"])
+        place = self.chance.choice(["/", f"/{self.name()}/", hub, f"{hub[:-2]}/", "/2024/0{}/"])
         items = [
             self.add(
                 place.format(self.chance.randint(1, 4)) + self.name(), self.chance.choice(categories or [hub])
@@ -234,7 +237,7 @@ class Catalogue(MadeUp):
             self.bodies[menu[-1]] += self.listing(items)
         for word, count, most in (("tag", self.chance.randint(4, 10), 3), ("2024", 5, 1), ("author", 3, 1)):
             if self.maybe(0.6 if word == "tag" else 0.3):
-                menu += self._add_overlapping(items, word, count, most)
+                menu += self._add_overlapping(hub, items, word, count, most)
         self.bodies["/"] += self.listing(menu) + self.listing(
             items[: self.chance.choice([0, 3, 5, 8, 99, 99])] * (hub != "/")
         )
@@ -255,20 +258,22 @@ class Catalogue(MadeUp):
                 found.append(self.add(f"{top if is_nested else folder}{self.name()}/", top))
         return found
 
-    def _add_overlapping(self, items: list[str], word: str, count: int, most: int) -> list[str]:
+    def _add_overlapping(self, hub: str, items: list[str], word: str, count: int, most: int) -> list[str]:
         """Tags, months or authors. Returns the page that lists these, if any."""
         folder = f"/{self.name() if self._is_plain and word == 'tag' else word}/"
         index = self.add(folder, "/") if word == "tag" and self.maybe(0.6) else None
         lists = [
             self.add(f"{folder}{f'0{n}' if word == '2024' else self.name()}/", index) for n in range(count)
         ]
+        self.either |= {} if index else dict.fromkeys(lists, ("/", hub))
         lists_of = {item: self.some(lists, most) for item in items}
         style = self.chance.choice([self.style, self.style, LISTS[0]])
         for url in lists:
             self.bodies[url] += self.listing([item for item in items if url in lists_of[item]], style)
-        if self.maybe(0.8):
+        if is_named := self.maybe(0.8):
             self._link_back(lists_of, word)
-        self.bodies[index or "/"] += self.listing(lists, LISTS[0])
+        if index or not is_named or self.maybe(0.4):
+            self.bodies[index or "/"] += self.listing(lists, LISTS[0])
         return [index] if index else []
 
     def _link_back(self, lists_of: dict[str, list[str]], word: str) -> None:
@@ -330,6 +335,39 @@ class Reference(MadeUp):
             self.frame += link(hierarchy)
 
 
-def examples(count: int = 630, worth: float = 22) -> list[Example]:
-    kinds = [Manual, Catalogue] * 3 + [Reference]
+class Projects(MadeUp):
+    """Owners and their projects, each with tabs that list records. A header names the owner and project."""
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        hub = self.add(f"/{self.name()}/{self.name()}", "/") if self.maybe(0.5) else "/"
+        self.frame = f"<header>{self.listing(['/', hub], LISTS[0])}</header>"
+        self._tabs = {self.name(): self.chance.choice([0, 3, 8]) for _ in range(self.chance.randint(2, 5))}
+        self._singular, self._recent = (self.some(self._tabs, 2) for _ in range(2))
+        self._has_header = self.maybe(0.7)
+        for _ in range(self.chance.randint(1, 3)):
+            owner = self.add(f"/{self.name()}", hub)
+            for _ in range(self.chance.randint(1, 3)):
+                self._add_project(owner, self.add(f"{owner}/{self.name()}", owner))
+            self.bodies[owner] += self.listing(self.children[owner])
+        self.bodies[hub] += self.listing(self.children[hub])
+
+    def _add_project(self, owner: str, project: str) -> None:
+        for name, most in self._tabs.items():
+            tab = self.add(f"{project}/{name}s", project)
+            folder = tab[:-1] if name in self._singular else tab
+            records = [
+                self.add(f"{folder}/{n + 1}", tab) for n in range(self.chance.randint(most // 2, most))
+            ]
+            self.bodies[tab] += f"<div class={name}>{self.listing(records)}</div>"
+            self.bodies[project] += self.listing(records[-3:] * (name in self._recent))
+            for record in records:
+                self.bodies[record] += f"<div class=r{name}></div>"
+        header = f"<div class=o>{link(owner)}{link(project)}</div>" * self._has_header
+        for url in project, *self.below(project):
+            self.above[url] += f"{header}<div class=n>{self.listing(self.children[project], LISTS[3])}</div>"
+
+
+def examples(count: int = 680, worth: float = 22) -> list[Example]:
+    kinds = [Manual, Catalogue] * 3 + [Reference, Projects]
     return [kinds[seed % len(kinds)](seed).example(f"made-up-{seed}", worth) for seed in range(count)]

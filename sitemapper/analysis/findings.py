@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from sitemapper.analysis.template_faults import NO_TYPES, PageTypes
 from sitemapper.model.findings import Finding, Use, in_order
 from sitemapper.model.regions import LANDMARKS, MIN_TEMPLATE_PAGES
 from sitemapper.model.text import counted, printable
@@ -28,14 +29,14 @@ def by_page(uses: Iterable[Use]) -> UsesByPage:
     return {page: [*found] for page, found in groupby(in_order(uses), attrgetter("page"))}
 
 
-def where_used(uses: Iterable[Use]) -> str:
+def where_used(uses: Iterable[Use], types: PageTypes = NO_TYPES) -> str:
     """Return words such as "in the footer of 12 pages", which say that one template needs fixing."""
     pages = by_page(uses)
     shared = set(LANDMARKS if len(pages) >= MIN_TEMPLATE_PAGES else ())
     for found in pages.values():
         shared &= {use.region for use in found}
     region = next(filter(shared.__contains__, LANDMARKS), None)
-    return f"{f'in the {region} of' if region else 'on'} {counted(len(pages), 'page')}"
+    return f"{f'in the {region} of' if region else 'on'} {types.describe(pages)}"
 
 
 def by_url(findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -60,7 +61,7 @@ def _detail_with_users(finding: Finding) -> str:
     return ", ".join(filter(None, [finding.detail, users]))
 
 
-def by_cause(findings: Iterable[Finding]) -> list[Finding]:
+def by_cause(findings: Iterable[Finding], types: PageTypes = NO_TYPES) -> list[Finding]:
     """Merge them into one for each cause, in the order in which to fix them.
 
     Each has its subject for a URL. Where that is empty, the text of each use says what is wrong there.
@@ -68,11 +69,11 @@ def by_cause(findings: Iterable[Finding]) -> list[Finding]:
     causes: list[Finding] = []
     for _, group in groupby(findings, attrgetter("rule.name")):
         found = [*group]
-        causes += found if found[0].reason else _causes_of_one_rule(found)
+        causes += types.merge_bad_links(found) if found[0].reason else _causes_of_one_rule(found, types)
     return sorted(causes, key=lambda cause: (cause.rule.severity.rank, -cause.page_count))
 
 
-def _causes_of_one_rule(findings: list[Finding]) -> Iterator[Finding]:
+def _causes_of_one_rule(findings: list[Finding], types: PageTypes) -> Iterator[Finding]:
     rule = findings[0].rule
     groups: defaultdict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in findings:
@@ -88,14 +89,13 @@ def _causes_of_one_rule(findings: list[Finding]) -> Iterator[Finding]:
     for cause in causes:
         del groups[cause.subject, cause.detail]
         yield cause
-    rest = (
+    rest = in_order(
         use._replace(text=printable(finding.said_on(use.page)))
         for group in groups.values()
         for finding in group
         for use in finding.places
     )
-    if groups:
-        yield Finding("", uses=in_order(rest), rule=rule)
+    yield from (Finding("", uses=uses, rule=rule) for uses in types.divide(rest))
 
 
 class Location(NamedTuple):

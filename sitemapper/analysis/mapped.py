@@ -4,6 +4,7 @@ from functools import cached_property
 
 from sitemapper.analysis.coverage import Coverage
 from sitemapper.analysis.crawl import Crawl
+from sitemapper.analysis.drawing import Drawing
 from sitemapper.analysis.links.problems import BadLinks
 from sitemapper.analysis.map.tree import Node
 from sitemapper.analysis.site_map import SiteMap
@@ -20,11 +21,12 @@ class MappedCrawl(Crawl):
         super().__init__(database, options)
         self.bad_links = BadLinks(self)
         self.map = SiteMap(self, self.bad_links)
+        self.drawing = Drawing(self, self.map, self.bad_links)
         self.coverage = Coverage(self)
 
     @property
     def tree(self) -> Node:
-        return self.map.tree
+        return self.drawing.tree
 
     @cached_property
     def pages(self) -> list[UrlRow]:

@@ -21,7 +21,7 @@ def findable_pages(site: MappedCrawl) -> list[UrlRow]:
     return [
         page._replace(url=site.map.address(page.url), title=site.map.label(page))
         for page in site.map.pages
-        if not (page.noindex or page.url in site.map.clutter)
+        if not (page.noindex or page.url in site.drawing.left_out)
     ]
 
 

@@ -19,6 +19,8 @@ _MANY_PAGES, _FRAME_ONE_IN = 20, 10
 _SEVERAL_PAGES = 8
 
 Signature = NDArray[np.uint8]
+# The bytes in a run of text.
+RUN_LENGTH = 16
 
 # The share of their runs of 16 bytes that two texts have in common, of all that either has.
 _NEARLY_THE_SAME = 0.8
@@ -58,7 +60,7 @@ def run_hashes(text: str) -> NDArray[np.uint32]:
         (text.strip() if has_single_spaces else " ".join(text.split()))
         .lower()
         .encode(errors="replace")
-        .ljust(16)
+        .ljust(RUN_LENGTH)
     )
     windows = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,)).copy()
     mixed = windows[:-8] * _MULTIPLIERS[0]

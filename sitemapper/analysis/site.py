@@ -12,6 +12,7 @@ from sitemapper.analysis.baseline import Baseline
 from sitemapper.analysis.check import Check
 from sitemapper.analysis.findings import by_cause
 from sitemapper.analysis.mapped import MappedCrawl
+from sitemapper.analysis.template_faults import NO_TYPES, PageTypes
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.findings import PAGE_LOST, PAGE_UNINDEXABLE, Finding, Severity
 from sitemapper.model.text import counted
@@ -68,7 +69,13 @@ class Site(MappedCrawl):
     @cached_property
     def causes(self) -> list[Finding]:
         """Bad links and the audit's findings, one for each cause, in the order in which to fix them."""
-        return by_cause([*self.problems.values(), *self.audit.findings()])
+        # Merged links could not each be marked as new or known.
+        types = NO_TYPES if self._baseline else self.page_types
+        return by_cause([*self.problems.values(), *self.audit.findings()], types)
+
+    @cached_property
+    def page_types(self) -> PageTypes:
+        return PageTypes(self.drawing.types, self.map.entries, self.path_of)
 
     def answer_for(self, harm: list[Finding]) -> None:
         """Make the harm since an earlier crawl all that the check holds, and add what is new to the audit."""

@@ -1,11 +1,10 @@
-"""Which pages the map shows, and under which parents."""
+"""Which URLs are pages, what each is called, and which entries link to which."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from sitemapper.analysis.crawl import Crawl
-from sitemapper.analysis.hierarchy.simple import by_links, by_paths, correct
 from sitemapper.analysis.links.problems import BadLinks
 from sitemapper.analysis.map.graph import Graph
 from sitemapper.analysis.map.identity import (
@@ -16,20 +15,13 @@ from sitemapper.analysis.map.identity import (
     preferred_spellings,
     sort_entries,
 )
+from sitemapper.analysis.map.namesakes import find_namesakes
 from sitemapper.analysis.map.tree import (
-    Node,
-    Placement,
-    add_clutter,
-    assemble,
     labels_from_links,
     shared_suffix,
 )
-from sitemapper.analysis.map.variants import find_forms, find_variants
+from sitemapper.analysis.map.variants import find_variants
 from sitemapper.model.conclusions import Variant
-from sitemapper.model.outline import Outline
-from sitemapper.model.text import natural_order
-from sitemapper.model.urls import locate
-from sitemapper.model.verdicts import Verdict
 from sitemapper.store.schema import UrlRow
 
 _MAX_TURNS = 30_000
@@ -39,34 +31,6 @@ class SiteMap:
     def __init__(self, crawl: Crawl, bad_links: BadLinks) -> None:
         self._crawl = crawl
         self._bad_links = bad_links
-        # About the `parents` table, once the tree has been drawn.
-        self.warnings: list[str] = []
-
-    @cached_property
-    def tree(self) -> Node:
-        placement, addresses = self._placement(), [*map(self.address, self.graph.urls)]
-        self.warnings += correct(placement, self.graph, self._crawl.options.parents, addresses, self._find)
-        nodes = [self._node(url) for url in self.graph.urls]
-        for page in self.graph.walk.orphans if self._crawl.facts.is_whole else ():
-            nodes[page].orphan = True
-        for page in self._scripted:
-            nodes[page].scripted = True
-        tree = assemble(nodes, placement)
-        if self._crawl.options.map_all:
-            add_clutter(
-                tree,
-                [*map(self._node, self.clutter)],
-                self._map_entries,
-                self.graph,
-                self._crawl.link_index,
-            )
-        for node, _ in tree.walk() if self.spellings else ():
-            node.url = self.address(node.url)
-        return tree
-
-    @property
-    def is_drawn(self) -> bool:
-        return "tree" in vars(self)
 
     def address(self, url: str) -> str:
         """Return a page's URL as outputs show it."""
@@ -89,11 +53,11 @@ class SiteMap:
     @property
     def clutter(self) -> dict[str, Clutter]:
         """The working URLs that the map leaves out, and what each is."""
-        return self._map_entries.clutter
+        return self.sorted_entries.clutter
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self._root, self._map_entries, self._crawl.link_index, self._bad_links.problems)
+        return Graph(self._root, self.sorted_entries, self._crawl.link_index, self._bad_links.problems)
 
     @cached_property
     def orphans(self) -> list[str]:
@@ -108,7 +72,7 @@ class SiteMap:
     @cached_property
     def scripted(self) -> list[str]:
         """Working pages that cannot be reached without running scripts."""
-        return sorted(self.graph.urls[page] for page in self._scripted)
+        return sorted(self.graph.urls[page] for page in self.graph.reached_only_by_scripts())
 
     def linked_pages(self) -> Iterator[tuple[str, set[str]]]:
         """Yield each HTML page with the other working pages that it links to, under whichever address."""
@@ -154,23 +118,12 @@ class SiteMap:
         """By URL of a local page, the other address that the site prefers for it."""
         return preferred_spellings(self._crawl) if self._crawl.facts.folder is not None else {}
 
-    def _find(self, address: str) -> int | None:
-        """Return the entry for a URL, or for a path from the root."""
-        root, numbers = self._crawl.facts.root, self._crawl.link_index.numbers
-        urls = [locate(each, root) for each in (address, address.removeprefix("/"))]
-        entry = next((self.graph.entry_of[numbers[url]] for url in urls if url and url in numbers), -1)
-        return None if entry < 0 else entry
-
     @cached_property
     def _suffix(self) -> str:
         # The home page's title is often the site's name alone.
         return shared_suffix(
             page.title for page in self.pages if page.url != self.graph.urls[0] or len(self.pages) < 3
         )
-
-    @cached_property
-    def _scripted(self) -> set[int]:
-        return self.graph.reached_only_by_scripts()
 
     @property
     def _root(self) -> str:
@@ -180,51 +133,23 @@ class SiteMap:
     def variants(self) -> dict[str, Variant]:
         """The working URLs that are not pages of their own."""
         crawl = self._crawl
-        return find_forms(crawl.outcomes, crawl.facts.landing, crawl.database.asks_text) | find_variants(
-            crawl
-        )
+        namesakes = find_namesakes(crawl.outcomes, crawl.facts.landing, crawl.database.asks_text)
+        return namesakes | find_variants(crawl)
 
     @cached_property
-    def _map_entries(self) -> MapEntries:
+    def sorted_entries(self) -> MapEntries:
+        return self.without_views(())
+
+    def without_views(self, views: Iterable[str]) -> MapEntries:
+        """Return the entries divided into shown and hidden, with *views* among the hidden."""
+        crawl = self._crawl
         return sort_entries(
             self.entries,
             self.variants,
             self._root,
-            self._crawl.outcomes,
-            self._crawl.link_index,
+            crawl.outcomes,
+            crawl.link_index,
             self._bad_links.problems,
-            self._crawl.facts.folder is not None,
+            crawl.facts.folder is not None,
+            views,
         )
-
-    def _placement(self) -> Placement:
-        hierarchy = self._crawl.options.hierarchy
-        if hierarchy != "outline" or len(self.graph.urls) == 1:
-            return (by_paths if hierarchy == "paths" else by_links)(self.graph)
-        # Imported late, as it brings NumPy.
-        from sitemapper.analysis.hierarchy.outline import by_outline
-
-        return by_outline(self.graph, self._crawl.link_index, self.outlines)
-
-    def outlines(self) -> Iterator[tuple[str, int, Outline]]:
-        """Yield the URL, turn and outline of each entry's own page, at turn 0, and of its pagination.
-
-        The lists on its pagination count as the entry's own.
-        """
-        shown, linking = self._map_entries.shown, self._crawl.link_index.pages
-        later = (url for url, kind in self.clutter.items() if kind is Clutter.PAGINATION and url in shown)
-        turns, counts = {}, Counter[str]()
-        for url in sorted(later, key=natural_order):
-            counts[shown[url]] += 1
-            turns[url] = min(counts[shown[url]], _MAX_TURNS)
-        for url, outline in self._crawl.database.outlines():
-            if (url in turns or shown.get(url) == url) and url in linking:
-                yield url, turns.get(url, 0), outline
-
-    def _node(self, url: str) -> Node:
-        if url == self._crawl.facts.landing and (url not in self.entries or url in self._bad_links.problems):
-            # A folder need not have an index page, but the map needs a root.
-            return Node(url, "", Verdict.SKIPPED, noindex=True)
-        if url in self._bad_links.problems:
-            return Node(url, "", self._bad_links.problems[url].verdict)
-        row = self._crawl.outcomes[url]
-        return Node(url, self.label(row), row.verdict, noindex=bool(row.noindex))

@@ -36,6 +36,7 @@ class UrlResult(NamedTuple):
     in_map: bool
     parent: str | None
     section: str | None
+    type: str | None
 
 
 class ClickPaths:
@@ -192,6 +193,7 @@ def _url_results(
             in_map=address in places,
             parent=parent,
             section=section,
+            type=site.drawing.types.get(url),
         )
 
 

@@ -18,6 +18,7 @@ class Node:
     confidence: float
     orphan: bool
     children: tuple["Node", ...] = field(repr=False)
+    type: str | None = field(default=None, compare=False)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in reading order."""
@@ -52,6 +53,7 @@ class Page:
     in_map: bool | None = field(default=None, compare=False)
     parent: str | None = field(default=None, compare=False)
     section: str | None = field(default=None, compare=False)
+    type: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -149,4 +149,5 @@ def _page(row: UrlRow, columns: dict[str, Any]) -> Page:
 
 def _frozen(node: tree.Node) -> Node:
     children = tuple(map(_frozen, node.children))
-    return Node(node.url, node.title, node.verdict, str(node.why), node.confidence, node.orphan, children)
+    why = str(node.why)
+    return Node(node.url, node.title, node.verdict, why, node.confidence, node.orphan, children, node.type)

@@ -12,7 +12,7 @@ from sitemapper.model.errors import spell
 from sitemapper.model.text import IN_MARKUP, without_commands
 
 # Besides those that steer a crawl.
-_SHAPING = {"hierarchy", "parents", "ignore", "ignore_rules", "check_anchors"}
+_SHAPING = {"hierarchy", "parents", "types", "ignore", "ignore_rules", "check_anchors"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -48,7 +48,9 @@ def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | Non
     options = given_options(given)
     # Take these from the config file again, so that correcting a map or an audit needs no new crawl.
     from_file = read_config(Options.parse(options).config)
-    corrections = {name: from_file[name] for name in ("parents", "ignore_rules") if name in from_file}
+    corrections = {
+        name: from_file[name] for name in ("parents", "types", "ignore_rules") if name in from_file
+    }
     site = Site.open(path, **corrections | options)
     with closing(site.database):
         may_print = not any(output.startswith(("-", "stdout:")) for output in site.options.output)

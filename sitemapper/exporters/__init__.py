@@ -92,7 +92,8 @@ def reading_for(formats: Iterable[str], options: "Options") -> Reading:
     # A kept or shared crawl may be asked anything later.
     if options.db or options.redis:
         return Reading.EVERYTHING
-    reading = _MAP if options.parents else _NOTHING_MORE
+    # An audit groups its findings by page type.
+    reading = _MAP if options.parents or options.types or options.is_audit else _NOTHING_MORE
     if options.is_audit or options.sitemap_alternates or options.sitemap_images:
         reading |= _AUDIT
     for name in FORMATS.keys() & formats:

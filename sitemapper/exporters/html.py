@@ -61,7 +61,11 @@ class ReportData:
         is_new = check.baseline and cause.reason and not check.is_known(cause)
         title = f"{rule.title} (new)" if is_new else rule.title
         self._advice[title] = rule.advice
-        return row | {"mark": rule.severity, "title": title, "where": where_used(cause.uses)}
+        return row | {
+            "mark": rule.severity,
+            "title": title,
+            "where": self.text(where_used(cause.uses, self._site.page_types)),
+        }
 
     def with_lists(self, lists: dict[str, list[Row]]) -> dict[str, Any]:
         addresses = [*map(self.address, self._numbers)]

@@ -34,6 +34,7 @@ def render_json(site: Site) -> Iterator[str]:
             "why": node.why,
             "confidence": node.confidence,
             "orphan": node.orphan,
+            "type": node.type,
         }
         if site.options.render:
             fields["scripted"] = node.scripted

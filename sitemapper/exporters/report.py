@@ -83,7 +83,7 @@ def _counts(site: Site) -> dict[str, int]:
 
 
 def _not_in_map(site: Site) -> dict[str, int]:
-    counts = Counter(site.map.clutter.values())
+    counts = Counter(site.drawing.left_out.values())
     return {kind.value: counts[kind] for kind in Clutter if counts[kind] or kind is not Clutter.ERROR_PAGE}
 
 

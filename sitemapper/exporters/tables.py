@@ -80,6 +80,7 @@ class PageRow(NamedTuple):
     description: str
     h1: str
     words: int | None
+    type: str
 
 
 def pages(site: Site) -> Table:

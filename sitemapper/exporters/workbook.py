@@ -19,7 +19,7 @@ from sitemapper.model.verdicts import Verdict
 MAX_ROWS = 1_048_576 - 2
 _WIDE = {"page", "url", "final_url", "parent", "canonical", "suggestion", "detail", "advice", "subject"}
 _WIDE |= {"redirect_to", "via", "section"}
-_MEDIUM = {"text", "title", "description", "h1", "rule", "finding", "where"}
+_MEDIUM = {"text", "title", "description", "h1", "rule", "finding", "where", "type"}
 
 
 def render(site: Site, name: str | None) -> Iterator[File]:
@@ -59,7 +59,7 @@ def _causes(site: Site) -> Table:
             each.page_count,
             each.subject,
             each.message if each.reason else each.detail,
-            where_used(each.uses),
+            where_used(each.uses, site.page_types),
             each.rule.advice,
         )
         for each in site.causes

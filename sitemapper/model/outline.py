@@ -61,8 +61,14 @@ class Outline:
     up: int | None = None
     next: int | None = None
     previous: int | None = None
-    # The URLs of its breadcrumbs.
+    # The URLs of its breadcrumbs. A last crumb that only names the page has the page's own URL.
     trail: list[str] = field(default_factory=list)
+    # The trail is in its structured data, and nowhere that a visitor would see it.
+    is_trail_hidden: bool = False
+    # Its last crumb is a link with a text that the page's title lacks.
+    is_trail_renamed: bool = False
+    # Digests of the tags and classes with which its content begins.
+    parts: list[int] = field(default_factory=list)
     # By run. A place is a digest of the elements around a link, the same on every page of a template.
     places: list[int] = field(default_factory=list)
     marks: list[int] = field(default_factory=list)

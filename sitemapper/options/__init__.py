@@ -24,6 +24,7 @@ from sitemapper.options.values import (
     Selectors,
     Statuses,
     Texts,
+    Types,
     XPaths,
     as_list,
 )
@@ -38,6 +39,7 @@ EXPORT_OPTIONS = (
         "output",
         "hierarchy",
         "parents",
+        "types",
         "map_all",
         "template",
         "redirect_map",
@@ -165,6 +167,7 @@ class Options(BaseModel):
     parents: Parents = option(
         {}, "TABLE", "Put the pages whose URL matches a pattern under the given page, whatever the hierarchy."
     )
+    types: Types = option({}, "TABLE", "Give the pages whose URL matches a pattern the named page type.")
     map_all: bool = switch(False, "Also show noindex pages, pagination and views in the map.")
     output: Texts = option([], "URI:FORMAT", "Write this output. The format may follow from the name.")
     template: Path | None = option(None, "FILE", "A Jinja template for the shtml output.")

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator
 
 from sitemapper.model.findings import RULE_NAMES
+from sitemapper.model.text import one_line
 from sitemapper.model.urls import WEB, locate
 
 
@@ -94,12 +95,23 @@ def _pairs(separator: str, form: str) -> BeforeValidator:
     return BeforeValidator(convert)
 
 
-def _as_table(value: Any) -> Any:
+def _as_table(value: Any, of_what: str) -> dict[str, str]:
     with suppress(ValueError):
         value = json.loads(value) if isinstance(value, str) else value
     if not isinstance(value, dict) or not all(isinstance(each, str) for each in value.values()):
-        raise ValueError('should be a table of patterns and URLs, such as {"/20[0-9][0-9]/": "/blog/"}')
-    return {_check_regex(pattern): url for pattern, url in value.items()}
+        raise ValueError(f"should be a table of patterns and {of_what}")
+    return {_check_regex(pattern): text for pattern, text in value.items()}
+
+
+def _as_parents(value: Any) -> dict[str, str]:
+    return _as_table(value, 'URLs, such as {"/20[0-9][0-9]/": "/blog/"}')
+
+
+def _as_types(value: Any) -> dict[str, str]:
+    table = _as_table(value, 'names, such as {"/20[0-9][0-9]/": "posts"}')
+    for pattern in (pattern for pattern, name in table.items() if not name.strip()):
+        raise ValueError(f"has no name for {pattern!r}")
+    return {pattern: one_line(name) for pattern, name in table.items()}
 
 
 def _check_login(login: str) -> str:
@@ -137,7 +149,8 @@ XPaths = Annotated[list[Annotated[str, AfterValidator(_check_xpath)]], Listed]
 RuleNames = Annotated[list[str], BeforeValidator(_as_rule_names)]
 FileNames = Annotated[list[str], BeforeValidator(_as_file_names)]
 Folder = Annotated[Path, AfterValidator(_check_folder)]
-Parents = Annotated[dict[str, str], BeforeValidator(_as_table)]
+Parents = Annotated[dict[str, str], BeforeValidator(_as_parents)]
+Types = Annotated[dict[str, str], BeforeValidator(_as_types)]
 Statuses = Annotated[list[int], BeforeValidator(_as_statuses)]
 BaseUrl = Annotated[str, AfterValidator(_as_base_url)]
 Login = Annotated[str, AfterValidator(_check_login)]

@@ -136,13 +136,14 @@ def _leave_links_unfollowed(notes: FetchNotes) -> None:
 def _parse_page(resource: Resource, response: RawResponse, content_type: str, policy: Policy) -> None:
     reader = _reader_class(resource, response, policy)(resource, response.body, content_type, policy)
     reader.read_facts()
-    if response.follows_links or reader.may_refresh(response.headers):
+    reads_links = response.follows_links or reader.may_refresh(response.headers)
+    if reads_links:
         reader.read_links(response.headers)
-        if not (response.follows_links or resource.redirect_to):
-            _keep_links_to(None, resource, policy)
     if response.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
         reader.read_rendering(response.rendering, response.follows_links, response.headers)
     reader.read_the_rest(response.needs_fingerprint)
+    if reads_links and not (response.follows_links or resource.redirect_to):
+        _keep_links_to(None, resource, policy)
     if response.kind is Kind.ASSET:
         # No link leads to it, so it is read only to see whether a sitemap may list it.
         _keep_links_to(resource.canonical, resource, policy)

@@ -111,8 +111,16 @@ class CrawlReader:
         for url, packed in self._select("url, outline", "structures", "is_html", order="url"):
             yield url, Outline(**orjson.loads(unpack(packed)))
 
+    def outline_of(self, url: str) -> Outline:
+        (packed,) = self._select_one("outline", url, "structures") or (None,)
+        return Outline(**orjson.loads(unpack(packed)))
+
     def asks_text(self, url: str) -> bool:
         return bool(self._select_one("asks_text", url)[0])
+
+    def has_texts(self) -> bool:
+        """Whether the crawl read its pages' text, as it does for a map or an audit."""
+        return self._select("id", "contents").fetchone() is not None
 
     def text_of(self, url: str) -> str:
         (packed,) = self._select_one("text", url, "contents") or ("",)

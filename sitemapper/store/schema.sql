@@ -155,7 +155,8 @@ CREATE TABLE url_results (
     outlinks          INTEGER,
     in_map            INTEGER NOT NULL,
     parent            TEXT,
-    section           TEXT
+    section           TEXT,
+    type              TEXT
 );
 
 -- Pages of a local folder that the site itself calls by another address, such as /x for x.html.
@@ -226,7 +227,8 @@ SELECT
     result.outlinks,
     result.in_map,
     result.parent,
-    result.section
+    result.section,
+    result.type
 FROM url_results AS result
 JOIN resources AS resource ON resource.id = result.resource
 LEFT JOIN contents AS content ON content.page = result.resource;

@@ -1,12 +1,12 @@
 """Evidence for a parent from URLs: folders, shared beginnings and dates."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
 from sys import intern
 
 import numpy as np
 
-from sitemapper.analysis.hierarchy.arrays import Column, Features, pair, share, totals
+from sitemapper.analysis.hierarchy.arrays import Column, Features, numbers_of, pair, share, totals
 from sitemapper.analysis.hierarchy.simple import folder_parents, place_above, place_of
 from sitemapper.analysis.map.graph import ROOT, Graph
 
@@ -16,6 +16,8 @@ _DATE = re.compile(r"[/=](?:19|20)\d\d(?:[/-]?\d\d){0,2}$")
 _CROSS_SECTION = re.compile(r"[/?&](?:tags?|authors?|archives?|search|sitemap)(?:[/.?=]|$)", re.IGNORECASE)
 _CATEGORY = re.compile(r"[/?&=](?:[ck]at[eé]gor|cat=)", re.IGNORECASE)
 _COMPARED_LENGTH = 48
+_MIN_STEM, _PLURALS_SEARCHED = 2, 20
+_ENDING = re.compile(r"[a-z]{2,3}(?:/|$)")
 
 
 class Addresses:
@@ -25,10 +27,11 @@ class Addresses:
         self.folder_parent = np.array(
             [-1 if each is None else each for each in folder_parents(graph, places)], np.int32
         )
-        self.folder = _numbers(above)
+        self.folder = numbers_of(above)
+        self._plural = np.array(_plural_pages(places, above), np.int32)
         # Pages in folders that differ only in digits, or with the same query parameters, are of one kind.
         self.kind = (
-            _numbers(
+            numbers_of(
                 f"{_DIGITS.sub('0', folder)}{place.partition('?')[2].partition('=')[0]}"
                 for place, folder in zip(places, above, strict=True)
             )
@@ -40,6 +43,7 @@ class Addresses:
             np.array([bool(pattern.search(place)) for place in places])
             for pattern in (_DATE, _CROSS_SECTION, _CATEGORY)
         )
+        self.is_archive = self._is_date | self._is_cross_section
         names = [
             place[len(folder) + 1 :].encode(errors="replace")
             for place, folder in zip(places, above, strict=True)
@@ -54,8 +58,8 @@ class Addresses:
         self._children = totals(self.folder_parent + 1, size=len(places) + 1)[1:]
 
     def candidates(self) -> Column:
-        children = np.flatnonzero(self.folder_parent >= 0)
-        return pair(children, self.folder_parent[children])
+        pages = np.arange(len(self.folder))
+        return np.concatenate([pair(pages, each)[each >= 0] for each in (self.folder_parent, self._plural)])
 
     def is_near(self, child: Column, parent: Column) -> Column:
         near: Column = (self.folder_parent[child] == parent) | (self.folder[child] == self.folder[parent])
@@ -70,6 +74,8 @@ class Addresses:
         is_longer_number = _is_digit(self._names[child, common]) & _is_digit(self._names[child, common - 1])
         return {
             "folder_parent": (holder == parent) & (parent != ROOT),
+            "folder_plural": self._plural[child] == parent,
+            "folder_has_plural": (self._plural[child] >= 0) & (self._plural[child] != parent),
             "folder_grandparent": (holder > ROOT) & (self.folder_parent[holder] == parent),
             "folder_elsewhere": (holder > ROOT) & (holder != parent),
             "folder_steps": np.where(holder == parent, self._depth[child] - self._depth[parent], 0),
@@ -85,14 +91,32 @@ class Addresses:
             "parent_is_date": self._is_date[parent],
             "parent_is_cross_section": self._is_cross_section[parent],
             "parent_is_category": self._is_category[parent],
+            "child_is_cross_section": self.is_archive[child],
             "child_is_category": self._is_category[child],
         }
 
 
+def _plural_pages(places: list[str], folders: list[str]) -> list[int]:
+    """Return, by page, the one named as its folder is but for an ending: /products for /product/hat. Or -1."""
+    ordered, pages = sorted(places), {place: page for page, place in enumerate(places)}
+    plurals = {}
+    for folder in {*folders} - pages.keys():
+        stem = folder[:-1]
+        if len(stem.rpartition("/")[2]) >= _MIN_STEM and folder[-1].isalpha():
+            # Those in the folder itself stand between these two points.
+            starts = bisect_left(ordered, stem), bisect_left(ordered, f"{folder}0")
+            near = (each for start in starts for each in ordered[start : start + _PLURALS_SEARCHED])
+            found = [
+                each
+                for each in near
+                if each.startswith(stem)
+                and not each.startswith(f"{folder}/")
+                and _ENDING.match(each, len(stem))
+            ]
+            if found:
+                plurals[folder] = pages[min(found, key=len)]
+    return [plurals.get(folder, -1) for folder in folders]
+
+
 def _is_digit(codes: Column) -> Column:
     return (codes >= ord("0")) & (codes <= ord("9"))
-
-
-def _numbers(names: Iterable[str]) -> Column:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)

@@ -1,5 +1,6 @@
 """Grouping and looking up in columns, as a large site has millions of links."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,6 +26,12 @@ def numbered(keys: Column) -> Column:
     numbers = np.empty(len(keys), np.int32)
     numbers[order] = np.cumsum(_starts(keys[order]), dtype=np.int32) - 1
     return numbers
+
+
+def numbers_of(names: Iterable[Hashable]) -> Column:
+    """Replace each name with a number, counting from 0 in the order in which they first come."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
 
 
 def distinct(keys: Column) -> Column:

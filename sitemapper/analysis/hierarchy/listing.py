@@ -21,8 +21,8 @@ _CANDIDATES = 4
 
 
 class Listings:
-    def __init__(self, linking: Linking, addresses: Addresses, depths: Column) -> None:
-        self._linking, self._addresses = linking, addresses
+    def __init__(self, linking: Linking, addresses: Addresses, depths: Column, types: Column) -> None:
+        self._linking, self._addresses, self._types = linking, addresses, types
         runs, run, place, page, target = (
             linking.runs,
             linking.run,
@@ -49,6 +49,10 @@ class Listings:
         self._kind_reach = totals(unpair(self._of_kind.keys)[1], size=len(addresses.kind_size))
         listed, by_kind = unpair(self._of_kind.keys)
         self._kind_covers = Table(pair(addresses.kind[listed], by_kind))
+        self._of_type = Table(pair(child, types[parent]), strength)
+        listed, by_type = unpair(self._of_type.keys)
+        self._type_covers, self._type_size = Table(pair(types[listed], by_type)), totals(types)
+        self._type_ways = Table(pair(types[child], types[parent]))
         self._listed_in_folder = Table(pair(parent, addresses.folder[child]))
         self._listers_in_folder = Table(pair(child, addresses.folder[parent]))
         self._by_run, self._by_place = {}, {}
@@ -82,6 +86,8 @@ class Listings:
         owner, folder, kind = take(runs.owner, run), addresses.folder[child], addresses.kind[parent]
         holder = addresses.folder_parent[child]
         in_folder = self._listed_in_folder[pair(parent, folder)]
+        types = self._types
+        covered = self._type_covers[way := pair(types[child], types[parent])]
         members = self._at_place[pair(parent, np.maximum(place, 0))]
         return {
             "list_strength": strength,
@@ -111,6 +117,9 @@ class Listings:
                 self._kind_covers[pair(addresses.kind[child], kind)],
                 addresses.kind_size[addresses.kind[child]],
             ),
+            "list_share_of_type": strength / np.maximum(self._of_type[pair(child, types[parent])], 1e-6),
+            "parent_type_covers": share(covered, self._type_size[types[child]]),
+            "parent_type_overlaps": share(self._type_ways[way], covered),
             "parent_lists": self._total_of_parent[parent],
             "parent_lists_share": share(self._listed[parent], runs.size),
             "parent_linked_share": share(self._listers[parent], runs.size),

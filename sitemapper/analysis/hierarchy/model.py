@@ -79,13 +79,16 @@ class Model(NamedTuple):
     # Weighs each candidate by itself, and then by how well it agrees with that first guess.
     first: Forest
     second: Forest
+    # Gives the log odds that a chosen parent is right.
+    confidence: Forest
 
-    def revise(self, evidence: Evidence, guess: Column) -> Column:
-        """Return, by candidate, the probability that it is the page's parent, given the first guess."""
-        corrections = np.concatenate([*map(self.second.score, agreement_features(evidence, guess))])
-        kept, revised = contenders(guess), guess.copy()
-        revised[kept] = softmax(evidence.child[kept], np.log(guess[kept]) + corrections)
-        return revised
+
+def revise(forest: Forest, evidence: Evidence, guess: Column) -> Column:
+    """Return, by candidate, the probability that it is the page's parent, given the first guess."""
+    corrections = np.concatenate([*map(forest.score, agreement_features(evidence, guess))])
+    kept, revised = contenders(guess), guess.copy()
+    revised[kept] = softmax(evidence.child[kept], np.log(guess[kept]) + corrections)
+    return revised
 
 
 def softmax(groups: Column, scores: Column) -> Column:
@@ -97,7 +100,7 @@ def softmax(groups: Column, scores: Column) -> Column:
 @cache
 def fitted_model() -> Model:
     weights = orjson.loads(files(__package__).joinpath("weights.json").read_bytes())
-    return Model(Forest(weights["first"]), Forest(weights["second"]))
+    return Model(*(Forest(weights[name]) for name in Model._fields))
 
 
 def contenders(chances: Column) -> Column:
@@ -114,6 +117,8 @@ def agreement_features(evidence: Evidence, chances: Column) -> Iterator[Features
         "kinds": _mean_of_others(numbered(pair(kind[children], kind[parents])), chances),
         "kinds_flow": _parent_kind_share(kind, children, parents, chances),
         "templates_flow": _parent_kind_share(numbered(evidence.templates), children, parents, chances),
+        "types_flow": _parent_kind_share(evidence.types, children, parents, chances),
+        "type_mates": _mean_of_others(numbered(pair(evidence.types[children], parents)), chances),
         "folder_mates": _mean_of_others(numbered(pair(folder[children], parents)), chances),
     }
     rank = ranks(children, chances)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sitemapper.analysis.hierarchy.addresses import Addresses
 from sitemapper.analysis.hierarchy.arrays import (
     Column,
     Features,
@@ -25,11 +26,12 @@ _SLOTS = 5
 _MIN_TRAIL_RATE = 0.3
 # A link is a candidate if its slot leads up to the root at more than this rate.
 _MIN_UPWARD_RATE = 0.5
+_MOST = 0.5
 
 
 class Namings:
-    def __init__(self, linking: Linking, depths: Column) -> None:
-        self._linking = linking
+    def __init__(self, linking: Linking, addresses: Addresses, depths: Column) -> None:
+        self._linking, self._folder_parent = linking, addresses.folder_parent
         runs, page, target, place = linking.runs, linking.page, linking.target, linking.place
         # Previous, Up and Next may share a place, and differ only in their order.
         self.slot = numbered(pair(place, np.minimum(linking.from_end, _SLOTS - 1)))
@@ -63,6 +65,20 @@ class Namings:
         rows = np.flatnonzero(later & (self._trail_rate[place] > _MIN_TRAIL_RATE))
         self._from_below = Table(pair(target[rows], target[rows - 1]), self._trail_rate[place[rows]])
         self._in_trails = Table(target[rows].astype(np.int64), self._trail_rate[place[rows]])
+        self._shown = self._shown_trails()
+
+    def _shown_trails(self) -> Table:
+        """Return the pairs in what a visitor would take for a trail: it leads down, above the heading."""
+        linking = self._linking
+        is_first, is_last = linking.from_start == 0, linking.from_end == 0
+        size = len(self._trail_rate)
+        begins_at_root = means(linking.place[is_first], linking.target[is_first] == ROOT, size) > _MOST
+        stands_above = means(linking.place, linking.position < 0, size) > _MOST
+        is_in_trail = ((self._trail_rate > _MOST) & begins_at_root & stands_above)[linking.place]
+        is_in_trail |= linking.runs.has(Mark.TRAIL, linking.run)
+        steps = np.flatnonzero(is_in_trail & ~is_first)
+        ends = pair(linking.page, linking.target)[is_in_trail & is_last]
+        return Table(np.concatenate([ends, pair(linking.target[steps], linking.target[steps - 1])]))
 
     def _trail_agreement(self) -> Column:
         """Whether each link's target ends its own run in that place with the link before this one."""
@@ -109,6 +125,9 @@ class Namings:
         rows = linking.naming[keys]
         run, place, slot = (take(column, rows) for column in (linking.run, linking.place, self.slot))
         having, marks = take(runs.pages_with_place, place), take(runs.marks, run, 0)
+        # A header such as `owner / project` only begins a trail, if the page's folder has it too.
+        holder = self._folder_parent[child]
+        is_begun = (holder > ROOT) & (self._ends[pair(np.maximum(holder, 0), parent)] > _MIN_TRAIL_RATE)
         return {
             "name_strength": linking.naming_strength[keys],
             "name_length": take(runs.length, run),
@@ -132,7 +151,8 @@ class Namings:
             **linking.marks_of("name", rows),
             "name_leads_up": self._leads_up[keys],
             "trail_rate": take(self._trail_rate, place),
-            "trail_end": self._ends[keys],
+            "trail_end": self._ends[keys] * ~is_begun,
+            "trail_is_shown": self._shown[keys] > 0,
             "trail_agrees": take(self._agrees, rows),
             "trail_from_below": self._from_below[keys]
             / np.maximum(self._in_trails[child.astype(np.int64)], 1),

@@ -6,10 +6,13 @@ from sitemapper.analysis.hierarchy.arrays import Column, Features, Table, pair, 
 from sitemapper.analysis.hierarchy.runs import Links, Runs
 from sitemapper.analysis.map.graph import ROOT
 from sitemapper.model.outline import Mark
+from sitemapper.model.regions import most_of
 
 _CANDIDATES = 3
 # A run of top-level items counts as a menu if more pages than this have it.
 _MENU_REPEATS = 2
+# A longer list is an index of the site.
+_MAX_MAIN_MENU = 12
 
 
 class Nestings:
@@ -54,6 +57,27 @@ class Nestings:
             )
         }
 
+    def main_menu(self) -> Column:
+        """Return the pages on the first level of the main menu, but for those that a menu nests."""
+        runs = self._runs
+        is_common = (runs.page == ROOT) & (runs.times >= most_of(runs.size)) & (runs.owner < 0)
+        is_aside = runs.marks & int(Mark.FOOTER | Mark.ASIDE | Mark.TRAIL | Mark.FRAGMENT) != 0
+        is_menu = is_common & ~is_aside & (runs.length > 1) & (runs.length <= _MAX_MAIN_MENU)
+        links = runs.links.where(is_menu[runs.links.run])
+        menus = [links.where(links.run == run) for run in np.unique(links.run)]
+        # In a header it is the one that spans the most, its drop-down lists included. Elsewhere it is first.
+        in_header = [menu for menu in menus if runs.has(Mark.HEADER, menu.run[0])]
+        others = [
+            menu for menu in menus if runs.has(Mark.NAVIGATION, menu.run[0]) or _is_bare_menu(runs, menu)
+        ]
+        if in_header:
+            pages = max(in_header, key=lambda menu: np.ptp(menu.position)).target
+        else:
+            pages = min(others, key=lambda menu: menu.position[0], default=links.where(links.run < 0)).target
+        in_menus = runs.times[self.links.run] > _MENU_REPEATS
+        nested = self.links.target[in_menus & (runs.owner[self.links.run] != ROOT)]
+        return np.setdiff1d(pages, np.append(nested, ROOT))
+
     def candidates(self) -> Column:
         weights = self._weights
         keys: Column = weights.keys[ranks(unpair(weights.keys)[0], weights.values) < _CANDIDATES]
@@ -72,3 +96,8 @@ class Nestings:
             "child_in_menus": share(self._in_menus[child], self._runs.size),
             "parent_in_menus": share(self._in_menus[parent], self._runs.size),
         }
+
+
+def _is_bare_menu(runs: Runs, links: Links) -> bool:
+    """Whether a list with no markup stands above the heading, and has the home page among its items."""
+    return bool(links.position[0] < 0 and runs.has_self[links.run[0]])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -77,6 +77,7 @@ def sort_entries(
     link_index: LinkIndex,
     bad: Container[str],
     is_folder: bool,
+    views: Iterable[str] = (),
 ) -> MapEntries:
     """Divide the entries into those that the map shows and those that it hides, and say what is clutter."""
     pages = {entry for entry in entries.values() if entry not in bad}
@@ -89,6 +90,7 @@ def sort_entries(
             clutter[url] = Clutter.PAGINATION if variant.effect is Effect.TURNS else Clutter.VIEW
     if is_folder:
         clutter |= dict.fromkeys(_error_pages(pages, entries, link_index), Clutter.ERROR_PAGE)
+    clutter |= dict.fromkeys(views, Clutter.VIEW)
     clutter.pop(root, None)
     if not clutter:
         return MapEntries(entries, {}, {})

@@ -34,6 +34,8 @@ class Why(StrEnum):
     CONFIG = "config"
     UP = "up"
     BREADCRUMB = "breadcrumb"
+    MENU = "menu"
+    ARCHIVE = "archive"
     NESTING = "nesting"
     BACKLINK = "backlink"
     LISTING = "listing"

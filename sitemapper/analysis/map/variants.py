@@ -1,7 +1,7 @@
 """The working URLs that are not pages of their own: views, duplicates and pagination."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator
 from itertools import chain
 
 from sitemapper.analysis.crawl import Crawl, Outcomes, is_working_page
@@ -20,9 +20,6 @@ from sitemapper.model.fingerprint import Noise
 from sitemapper.model.parameters import Address, address_of, has_parameters, names_of
 from sitemapper.model.text import natural_order
 from sitemapper.model.verdicts import Kind, Reason
-
-# A title that more pages have is the site's, and says nothing.
-_MAX_SAME_TITLE = 4
 
 
 def find_variants(crawl: Crawl) -> dict[str, Variant]:
@@ -179,17 +176,3 @@ def _pagination(
 
 def _share_title(title: str, urls: dict[int, str], outcomes: Outcomes) -> bool:
     return all(outcomes[url].title == title for url in urls.values())
-
-
-def find_forms(outcomes: Outcomes, root: str, asks_text: Callable[[str], bool]) -> dict[str, Variant]:
-    """Return the pages like product/reviews/add/, which repeat the product's page with a form to fill in."""
-    by_title: defaultdict[str, list[str]] = defaultdict(list)
-    for url, row in outcomes.items():
-        if row.title and row.is_html and is_working_page(row) and "?" not in url and url != root:
-            by_title[row.title].append(url)
-    forms = {}
-    for first, *others in (sorted(urls) for urls in by_title.values() if 1 < len(urls) <= _MAX_SAME_TITLE):
-        for url in others:
-            if url.startswith(f"{first.rstrip('/')}/") and asks_text(url) and not asks_text(first):
-                forms[url] = Variant(Effect.VIEWS, first)
-    return forms

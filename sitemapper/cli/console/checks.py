@@ -57,7 +57,7 @@ class Auditor(Checker):
     def show_results(self, site: Site, may_print: bool) -> None:
         site.require_content()
         if may_print:
-            causes = by_cause(site.check.new_findings())
+            causes = by_cause(site.check.new_findings(), site.page_types)
             counts = Counter(cause.rule.severity for cause in causes)
             totals = ", ".join(counted(counts[severity], severity) for severity in Severity)
             found = *_describe_causes(site, causes), *_stale_lines(site), *_canonicalised(site)
@@ -85,8 +85,9 @@ def _describe_check(site: Site) -> Iterator[str]:
                 yield from _about(site, problem, "  ")
                 yield from _uses(site, problem.uses)
             yield ""
-    serious = (finding for finding in new if not finding.reason and site.check.is_serious(finding))
-    yield from _describe_causes(site, by_cause(serious))
+    serious = [finding for finding in new if not finding.reason and site.check.is_serious(finding)]
+    if serious:
+        yield from _describe_causes(site, by_cause(serious, site.page_types))
     yield from _stale_lines(site)
     if redirects := site.bad_links.redirects:
         yield "Permanent redirects:"
@@ -113,7 +114,7 @@ def _describe_causes(site: Site, causes: list[Finding]) -> Iterator[str]:
     for severity, group in groupby(causes, attrgetter("rule.severity")):
         yield f"{severity.title()}s:"
         for cause in group:
-            yield f"  {cause.rule.title}, {where_used(cause.uses)}  [{cause.rule.name}]"
+            yield f"  {cause.rule.title}, {where_used(cause.uses, site.page_types)}  [{cause.rule.name}]"
             yield from _about(site, cause, "    ") if cause.subject else ()
             yield from _pages_of(site, cause.uses)
             if cause.rule not in explained:

@@ -156,7 +156,7 @@ def _traps(site: Site) -> Iterator[str]:
 
 
 def _not_in_map(site: Site) -> Iterator[str]:
-    counts = Counter(site.map.clutter.values())
+    counts = Counter((site.drawing.left_out if site.drawing.is_drawn else site.map.clutter).values())
     if counts and not site.options.map_all:
         kinds = ", ".join(
             counted(counts[kind], noun) for kind, noun in _CLUTTER_NOUNS.items() if counts[kind]
@@ -166,14 +166,14 @@ def _not_in_map(site: Site) -> Iterator[str]:
 
 def _map_warnings(site: Site) -> Iterator[str]:
     """Yield the map's doubtful parents and warnings, if a map was asked for: drawing one takes time."""
-    if not (site.map.is_drawn or site.options.parents):
+    if not (site.drawing.is_drawn or site.options.parents or site.options.types):
         return
     doubtful = [node for node, _ in site.tree.walk() if node.is_doubtful]
     if doubtful:
         example = min(doubtful, key=lambda node: (node.confidence, node.url)).url[:_MAX_URL_LENGTH]
         pages = counted(len(doubtful), "page")
         yield f"The parent is doubtful for {pages}, such as {example}; `parents` corrects the map."
-    yield from (f"warning: {warning}." for warning in site.map.warnings)
+    yield from (f"warning: {warning}." for warning in site.drawing.warnings)
 
 
 def _denied_to_scripts(refused: Mapping[str, Reason]) -> Iterator[str]:

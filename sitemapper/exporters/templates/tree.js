@@ -1,7 +1,9 @@
 const WHY = {
   config: "the parents table puts it here",
-  up: "its Up link names this parent",
+  up: "its markup names this parent",
   breadcrumb: "breadcrumbs put it here",
+  menu: "it is in the main menu",
+  archive: "archives of its type stand together here",
   nesting: "lists nest it under this parent",
   backlink: "it names this parent, as its siblings do",
   listing: "its parent lists it",

@@ -121,14 +121,20 @@ def _placed(kind: MarkupKind, url: str, element: Element) -> MarkupFact:
     return MarkupFact(kind, url, "", line_of(element), region_of(element))
 
 
-def read_text(content: Content, document: Document) -> None:
-    """Extract the main text. This removes elements from the document, so call it last."""
+def remove_frame(document: Document) -> Element | None:
+    """Remove the regions around the content and what no visitor sees. Return its one main element, if any."""
     mains = document.remove(_UNSEEN).remove(FRAME).select("main, [role=main]")
-    text = "\n".join((mains[0] if len(mains) == 1 else document).stripped_strings)
+    return mains[0] if len(mains) == 1 else None
+
+
+def measure_text(content: Content, text: str) -> None:
     content.words = len((text if text.isascii() else UNSPACED.sub(r" \g<0> ", text)).split())
     content.digest = digest_of(text)
+
+
+def shortened(text: str) -> str:
     is_long = len(text) > _HEAD_LENGTH + _TAIL_LENGTH
-    content.text = f"{text[:_HEAD_LENGTH]}\n{text[-_TAIL_LENGTH:]}" if is_long else text
+    return f"{text[:_HEAD_LENGTH]}\n{text[-_TAIL_LENGTH:]}" if is_long else text
 
 
 def _field(text: str) -> str:

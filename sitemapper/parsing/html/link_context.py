@@ -42,7 +42,7 @@ def _step(
     name = _DIGITS.sub("", next((each for each in names if not _STATE.search(each)), ""))
     kind = f"{tag}.{name}".encode(errors="replace")
     marks = _MARKS.get(tag, 0) | _MARKS.get(role or "", 0)
-    if classes and tag not in ("html", "body", "main", "article") and "readcrumb" in classes:
+    if classes and tag not in ("html", "body", "main", "article") and "crumb" in classes.lower():
         marks |= Mark.TRAIL
     return crc32(kind, outer_place), crc32(kind), int(marks), tag in _CONTAINERS, tag in ("li", "dt", "dd")
 
@@ -115,10 +115,10 @@ class LinkContextReader:
         # The owner changes only if one was found, or if the link opens a list of its own.
         if owner or new[0].container is not branch.container:
             for each in new:
+                each.owner = owner or each.owner
                 if each.container is not branch.container and each.item_start == number and _is_current(each):
                     # A menu's entry for the page itself is often no link.
                     owner = SELF, _LIST_NESTING
-                each.owner = owner or each.owner
         if target != self._target:
             self._same_since, self._target = number, target
         return branch

@@ -1,14 +1,15 @@
-"""Reading a page's outline and its breadcrumbs. No rule here reads a word of the page's text."""
+"""Reading a page's outline: where its links stand, and what its template is made of."""
 
-from collections.abc import Iterator
-from typing import Any
+import re
+from functools import lru_cache
+from itertools import chain, dropwhile, islice
 from zlib import crc32
 
-import orjson
 from turbohtml import Document, Element, Text
 
 from sitemapper.model.outline import SELF, Mark, Outline
 from sitemapper.parsing.collector import NOWHERE, LinkCollector
+from sitemapper.parsing.html.breadcrumbs import read_trail
 from sitemapper.parsing.html.link_context import LinkContextReader
 from sitemapper.parsing.html.references import relations
 
@@ -20,12 +21,9 @@ _SENTENCE_LETTERS = 12
 # The characters before a link in which those letters are counted.
 _LOOK_BACK = 40
 _FRAGMENT, _FIRST_IN_ITEM, _AFTER_WORDS = map(int, (Mark.FRAGMENT, Mark.FIRST_IN_ITEM, Mark.AFTER_WORDS))
-
-# Microdata, RDFa and ARIA, and the word itself wherever authors use it as a name.
-_TRAILS = ", ".join(f"[{name}*=breadcrumb i]" for name in ("itemtype", "typeof", "aria-label", "class", "id"))
-# A container with more links than this is the page around the trail.
-_MAX_CRUMBS = 12
-_MAX_POSITION_DIGITS = 8
+# A template shows in how the content begins. What comes later is mostly its author's.
+_ELEMENTS_READ = 150
+_DIGITS = re.compile(r"\d+")
 
 
 class OutlineReader:
@@ -35,10 +33,13 @@ class OutlineReader:
         self._indexes = indexes
         self._document = document
         self._links = links
+        self._url = url
         self._own_index = links.index_of(url)
 
-    def read(self, source: str) -> Outline:
-        outline = Outline(trail=[self._links.target(href) for href in breadcrumbs(self._document, source)])
+    def read(self, source: str, title: str) -> Outline:
+        hrefs, is_hidden, is_renamed = read_trail(self._document, source, title)
+        trail = [self._url if href is None else self._links.target(href) for href in hrefs]
+        outline = Outline(trail=trail, is_trail_hidden=is_hidden, is_trail_renamed=is_renamed)
         typed: dict[Element, int] = {}
         for element in reversed(self._document.select("[rel]")):
             if (index := self._indexes.get(element, NOWHERE)) >= 0:
@@ -113,72 +114,27 @@ def _follows_words(link: Element) -> bool:
     return sum(map(str.isalpha, text)) >= _SENTENCE_LETTERS
 
 
-def breadcrumbs(document: Document, source: str) -> list[str]:
-    """Return the hrefs of the page's first trail, from the top down. It may end with the page itself."""
-    # Most pages have none, and this is far quicker than the searches below.
-    if "readcrumb" not in source and "readCrumb" not in source:
+def read_parts(document: Document, main: Element | None, url: str) -> list[int]:
+    """Return the parts of a page whose frame has been removed.
+
+    They are read from its main element on, or else from its heading, as much before those is unmarked frame.
+    """
+    first = main or document.find("h1") or document.find("body")
+    if not first:
         return []
-    for script in document.select('script[type="application/ld+json" i]'):
-        for trail in _lists_in(_load(script.text)):
-            if hrefs := _json_trail(trail):
-                return hrefs
-    return next(filter(None, map(_marked_trail, document.select(_TRAILS))), [])
+    following = main.iter_elements() if main else dropwhile(first.__ne__, document.iter_elements())
+    around = (each for each in (first, *first.ancestors) if isinstance(each, Element) and each.tag != "body")
+    kinds = {(each.tag, each.attr("class")) for each in chain(around, islice(following, _ELEMENTS_READ))}
+    parts = {part for kind in kinds for part in _parts_of(*kind)}
+    if body := document.find("body"):
+        # A class such as section-about says where the page is, and not what it is.
+        echoes = tuple(f"-{each}" for each in url.lower().split("/")[3:] if each)
+        names = (each for each in (body.attr("class") or "").lower().split() if not each.endswith(echoes))
+        parts.update(_parts_of("body", " ".join(names)))
+    return sorted(parts)
 
 
-def _load(text: str) -> Any:
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
-        return None
-
-
-def _lists_in(data: Any) -> Iterator[dict[str, Any]]:
-    values = [data]
-    for value in values:
-        if isinstance(value, dict):
-            if "BreadcrumbList" in str(value.get("@type")):
-                yield value
-            values.extend(value.values())
-        elif isinstance(value, list):
-            values.extend(value)
-
-
-def _json_trail(trail: dict[str, Any]) -> list[str]:
-    elements = trail.get("itemListElement")
-    crumbs = [
-        each for each in (elements if isinstance(elements, list) else [elements]) if isinstance(each, dict)
-    ]
-    hrefs = []
-    for crumb in sorted(crumbs, key=lambda crumb: _position(crumb.get("position"))):
-        item = crumb.get("item") or crumb
-        href = item.get("@id") or item.get("url") if isinstance(item, dict) else item
-        if isinstance(href, str):
-            hrefs.append(href)
-    return hrefs
-
-
-def _marked_trail(container: Element) -> list[str]:
-    if container.tag in ("html", "body", "main", "article", "a", "li"):
-        return []
-    crumbs = container.select("[itemprop~=itemListElement], [property~=itemListElement]")
-    if crumbs:
-        crumbs.sort(key=_marked_position)
-        links = [crumb.select_one("[href], [itemid]") for crumb in crumbs]
-        return [link.attr("href") or link.attr("itemid") or "" for link in links if link]
-    hrefs = []
-    for element in container.select("a[href], [aria-current]"):
-        # What follows the current page, such as an edit link, is no ancestor.
-        if element.attr("aria-current"):
-            break
-        hrefs.append(element.attr("href") or "")
-    return hrefs if len(hrefs) <= _MAX_CRUMBS else []
-
-
-def _marked_position(crumb: Element) -> float:
-    position = crumb.select_one("[itemprop=position], [property=position]")
-    return _position(position and (position.attr("content") or position.text))
-
-
-def _position(value: object) -> float:
-    text = str(value).strip()
-    return int(text) if text.isdecimal() and len(text) <= _MAX_POSITION_DIGITS else float("inf")
+@lru_cache(20_000)
+def _parts_of(tag: str, classes: str | None) -> list[int]:
+    names = _DIGITS.sub("", classes or "").split() or [""]
+    return [crc32(f"{tag}.{name}".encode(errors="replace")) for name in names]

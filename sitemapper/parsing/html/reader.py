@@ -14,6 +14,7 @@ from w3lib.encoding import html_to_unicode
 from sitemapper.items import Resource, fragment_of
 from sitemapper.model.content import Content
 from sitemapper.model.fingerprint import Controls, digest_of
+from sitemapper.model.outline import Outline
 from sitemapper.model.parameters import has_parameters
 from sitemapper.model.policy import Policy, Reading
 from sitemapper.model.regions import Region
@@ -74,6 +75,7 @@ class PageReader:
         self._textless: list[Element] = []
         self._indexes: dict[Element, int] = {}
         self._content: Content | None = None
+        self._outline: Outline | None = None
 
     def read_facts(self) -> None:
         resource, document = self._resource, self._document
@@ -117,14 +119,24 @@ class PageReader:
         if needs_fingerprint or self._may_have_variants:
             from sitemapper.parsing.html.fingerprint import read_fingerprint
 
-            # A page whose links are not followed has lost its targets by now.
-            indexes = self._indexes if resource.notes.targets.pages else {}
-            resource.notes.fingerprint = read_fingerprint(self._document, resource.title, indexes)
-        if self._content:
-            from sitemapper.parsing.html.content import read_text
+            resource.notes.fingerprint = read_fingerprint(self._document, resource.title, self._indexes)
+        if self._content or self._outline:
+            self._read_without_frame()
 
-            read_text(self._content, self._document)
-            resource.notes.content = orjson.dumps(self._content, tuple)
+    def _read_without_frame(self) -> None:
+        from sitemapper.parsing.html.content import measure_text, remove_frame, shortened
+        from sitemapper.parsing.html.outline import read_parts
+
+        main = remove_frame(self._document)
+        # A map needs the text alone, to tell views from pages.
+        text, content = "\n".join((main or self._document).stripped_strings), self._content or Content()
+        content.text = shortened(text)
+        if self._content:
+            measure_text(content, text)
+        self._resource.notes.content = orjson.dumps(content, tuple)
+        if self._outline:
+            self._outline.parts = read_parts(self._document, main, self._resource.url)
+            self._resource.notes.outline = orjson.dumps(self._outline)
 
     def _read_markup(self, headers: Mapping[str, str]) -> None:
         if Reading.CONTENT in self._policy.reading:
@@ -159,7 +171,7 @@ class PageReader:
             from sitemapper.parsing.html.outline import OutlineReader
 
             reader = OutlineReader(self._document, self._links, indexes, self._resource.url)
-            self._resource.notes.outline = orjson.dumps(reader.read(self._source))
+            self._outline = reader.read(self._source, self._resource.title)
 
     def _read_link_hints(self, indexes: dict[Element, int]) -> None:
         targets = self._resource.notes.targets

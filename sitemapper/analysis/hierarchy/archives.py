@@ -1,0 +1,78 @@
+"""Archives by date, tag and author, which stand together and never under a category."""
+
+import numpy as np
+
+from sitemapper.analysis.hierarchy.arrays import (
+    Column,
+    Table,
+    count_distinct,
+    means,
+    numbered,
+    pair,
+    ranks,
+    totals,
+    unpair,
+)
+from sitemapper.analysis.hierarchy.evidence import Evidence
+from sitemapper.analysis.map.graph import ROOT
+
+_MOST = 0.5
+# A few archives may have been given children by mistake.
+_MAX_WITH_CHILDREN = 0.34
+_MIN_MEAN_ITEMS = 1.5
+
+
+class Archives:
+    """The pages by date, tag or author: types that list items just as the items' parents do, but own none."""
+
+    def __init__(self, evidence: Evidence, parents: Column) -> None:
+        self._evidence = evidence
+        linking, types, size = evidence.linking, evidence.types, evidence.size
+        # Tags and categories may have one template, and differ only in their URLs.
+        self._groups = groups = numbered(pair(types, evidence.addresses.kind))
+        is_listing = _lists_as_parents_do(evidence, parents)
+        is_item = means(types, totals(linking.target[is_listing], size=size) > 0)[types] > _MOST
+        # A teaser names its post's tags too. Of two types that list each other, the larger has the items.
+        sizes = totals(types)[types]
+        lists_larger = totals(linking.page, is_listing & (sizes[linking.target] > sizes[linking.page]), size)
+        is_item &= means(types, lists_larger > 0)[types] <= _MOST
+        is_listing &= is_item[linking.target]
+        # One that looks like an archive by its URL may list the items in any way.
+        is_listing |= evidence.addresses.is_archive[linking.page] & is_item[linking.target]
+        page, item = linking.page[is_listing], linking.target[is_listing]
+        is_named = (totals(page, linking.listed_back[is_listing] > 0, size) > 0) | evidence.is_in_menu
+        owns = totals(parents, is_item & (types[parents] != types), size) > 0
+        is_category = totals(types, owns)[types] > 1
+        owns[parents[owns]] = True
+        is_archive_group = (
+            (means(groups, count_distinct(page, item, size)) >= _MIN_MEAN_ITEMS)
+            & (means(groups, is_named & (totals(page, size=size) > 0)) > _MOST)
+            & (means(groups, owns) <= _MAX_WITH_CHILDREN)
+        )
+        is_alone = (totals(groups)[groups] == 1) & ~evidence.addresses.is_archive
+        self.pages: Column = is_archive_group[groups] & ~(owns | is_item | is_alone)
+        self.pages[ROOT] = False
+        self._is_unfit = is_item | is_category | self.pages
+        self._is_unfit[ROOT] = False
+
+    def homes(self, chances: Column, free: Column) -> dict[int, int]:
+        """Return, by archive that is *free* to move, the parent that suits those of its kind best."""
+        evidence = self._evidence
+        child, parent, groups = evidence.child, evidence.parent, self._groups
+        rows = self.pages[child] & free[child] & ~self._is_unfit[parent]
+        votes = Table(pair(groups[child[rows]], parent[rows]), chances[rows])
+        group, home = unpair(votes.keys[ranks(unpair(votes.keys)[0], votes.values) == 0])
+        homes = dict(zip(group.tolist(), home.tolist(), strict=True))
+        return {page: homes[groups[page]] for page in np.flatnonzero(self.pages & free).tolist()}
+
+
+def _lists_as_parents_do(evidence: Evidence, parents: Column) -> Column:
+    """Return, by link, whether it stands where most pages of its target's type are listed by their parents."""
+    linking, types = evidence.linking, evidence.types
+    page, target = linking.page, linking.target
+    is_own = (types[page] != types[target]) & (linking.rivals < linking.runs.pages_with_place[linking.place])
+    way = numbered(pair(linking.place, types[target]))
+    by_parent = is_own & (parents[target] == page)
+    children = count_distinct(way[by_parent], target[by_parent], len(way))[way]
+    is_listing: Column = is_own & (children > np.maximum(_MOST * totals(types)[types[target]], 2))
+    return is_listing

@@ -1,0 +1,276 @@
+"""Views that live in the path: a page's blame, its source, its old versions and its history.
+
+Each common rewrite of paths is judged as a whole, and then each of its pages by what it holds.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import chain, filterfalse
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitemapper.analysis.crawl import Crawl
+from sitemapper.analysis.map.graph import NO_ENTRY, ROOT, Graph
+from sitemapper.analysis.map.rewrites import ANY, Rewrite, Rewrites, Shadow
+from sitemapper.analysis.similarity import RUN_LENGTH, run_hashes
+from sitemapper.model.regions import most_of
+from sitemapper.parsing.http.media import MARKDOWN
+from sitemapper.store.schema import UrlRow
+
+Runs = NDArray[np.uint32]
+
+_SAMPLE = 9
+_SOURCES = ("text/plain", MARKDOWN)
+_HASH = re.compile(r"[/=](?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}(?![^/&])")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_WORD = re.compile(r"\b[^\W\d_]+\b")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+# Only a hint, as programs keep these names in any language. A page with text of its own is still a page.
+_HISTORY = re.compile(r"_?(?:history|revisions|blame)", re.IGNORECASE)
+_IMAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|mp[34]|webm|ogg)(?:$|\?)", re.IGNORECASE)
+
+# Sizes of text are in bytes of letters and digits. A shorter stretch may be markup, a name or a date.
+_SENTENCE = 40
+# What the author, the date and the summary of one revision may take.
+_REVISION_SIZE = 100
+# A copy has this share of its page's text, and of the words of its title.
+_COPIED_TEXT, _COPIED_TITLE = 0.3, 0.6
+# For each byte that it has from its page, a copy may have this much in sentences of its own, and in all.
+_OWN_SENTENCES, _OWN_TEXT = 0.05, 0.5
+# The share of views that a rewrite needs: for old versions, which differ; as a rule; and for pages that form
+# a site of their own, as an old manual does.
+_HALF, _MOST, _NEARLY_ALL = 0.5, 0.7, 0.9
+# A page with this many others below its path heads a section.
+_SECTION = 10
+
+
+def find_views(crawl: Crawl, graph: Graph) -> dict[str, str]:
+    """Return each view's URL with that of its page."""
+    rewrites = Rewrites(graph)
+    families = [_Family(crawl, graph, *each) for each in rewrites.common().items()]
+    # Each is by entry, its owner.
+    copies: dict[int, int] = {}
+    differing: dict[int, int] = {}
+    for family in filter(attrgetter("gives_copies"), families):
+        for shadow in rewrites.completed(family.rewrite, family.shadows):
+            if family.is_copy(shadow):
+                copies.setdefault(*shadow)
+            elif family.may_be_old_version(shadow):
+                differing.setdefault(*shadow)
+    copies = _to_pages(copies)
+    suspects = dict(_histories(rewrites, filterfalse(attrgetter("gives_copies"), families), copies))
+    # An old version may differ in any way, so it is known by the history that lists it.
+    suspects |= {
+        each: differing[each] for page in suspects for each in graph.links_of(page) if each in differing
+    }
+    for page in _linked_from_other_pages(graph, suspects.keys() - copies, _to_pages(suspects | copies)):
+        del suspects[page]
+    views = _to_pages(suspects | copies)
+    views |= _files_of_views(crawl, graph, views)
+    return {graph.urls[view]: graph.urls[page] for view, page in views.items()}
+
+
+def _histories(rewrites: Rewrites, families: Iterable["_Family"], copies: dict[int, int]) -> Iterator[Shadow]:
+    versions = {view: page for view, page in copies.items() if rewrites.adds_number(Shadow(view, page))}
+    below = rewrites.count_below(copies) if copies else Counter()
+    for family in families:
+        is_history = family.history_test(copies, versions)
+        if _share(is_history, family.sample) >= _HALF:
+            for shadow in filter(is_history, rewrites.completed(family.rewrite, family.shadows)):
+                page = copies.get(shadow.owner, shadow.owner)
+                # The tabs of a whole section, such as a project's commits, are pages.
+                if (
+                    family.is_named
+                    or below[page] < _SECTION
+                    or rewrites.adds_number(Shadow(shadow.entry, page))
+                ):
+                    yield shadow
+
+
+def _files_of_views(crawl: Crawl, graph: Graph, views: dict[int, int]) -> dict[int, int]:
+    """Return the files that only views link to, such as an old version's download, each with their page."""
+    linked = {each: page for view, page in sorted(views.items()) for each in graph.links_of(view)}
+    unwanted = {NO_ENTRY, ROOT, *views, *graph.leaves}
+    files = {each for each in linked.keys() - unwanted if not crawl.outcomes[graph.urls[each]].is_html}
+    return {each: linked[each] for each in files - _linked_from_other_pages(graph, files, views)}
+
+
+def _linked_from_other_pages(graph: Graph, suspects: set[int], views: dict[int, int]) -> set[int]:
+    pages = (page for page in range(len(graph.urls) if suspects else 0) if page not in views)
+    return {
+        each
+        for page in pages
+        for each in suspects.intersection(graph.links_of(page))
+        if views.get(each) != page
+    }
+
+
+def _to_pages(owners: dict[int, int]) -> dict[int, int]:
+    """Follow each view's owners to one that is no view. Views that only own each other are dropped."""
+    pages = {}
+    for view in owners:
+        passed, page = set(), view
+        while page in owners and page not in passed:
+            passed.add(page)
+            page = owners[page]
+        if page not in owners:
+            pages[view] = page
+    return pages
+
+
+def _share(test: Callable[[Shadow], bool], shadows: list[Shadow]) -> float:
+    return sum(map(test, shadows)) / len(shadows)
+
+
+class _Holdings(NamedTuple):
+    """The sizes of a shadow's text, without its template's."""
+
+    copied: int
+    # The same, as a share of its owner's.
+    copied_share: float
+    own: int
+    own_sentences: int
+
+
+class _Family:
+    """The shadows of one rewrite. What most of a sample of them have is their template."""
+
+    def __init__(self, crawl: Crawl, graph: Graph, rewrite: Rewrite, shadows: list[Shadow]) -> None:
+        self._crawl, self._graph = crawl, graph
+        self.rewrite, self.shadows = rewrite, shadows
+        self.is_named = any(map(_HISTORY.fullmatch, rewrite.added))
+        one_each = [*{each.owner: each for each in shadows}.values()]
+        self.sample = one_each[:: -(-len(one_each) // _SAMPLE)]
+
+    @cached_property
+    def gives_copies(self) -> bool:
+        is_numbered, copies = ANY in self.rewrite.added, partial(_share, self.is_copy, self.sample)
+        if self._forms_a_site:
+            # With no number in its paths, it is another language, region or branch.
+            return is_numbered and copies() >= _NEARLY_ALL
+        return copies() >= (_HALF if is_numbered else _MOST)
+
+    def is_copy(self, shadow: Shadow) -> bool:
+        row, owner = map(self._row, shadow)
+        if not (row.is_html and owner.is_html):
+            # A page's source is a copy, unless it has a file name of its own.
+            last = self.rewrite.added[-1] if self.rewrite.is_at_end else ""
+            return owner.is_html and row.content_type in _SOURCES and "." not in last[1:] and last != ANY
+        # A list of one item has all that item's text too, but another title.
+        if not self._has_owners_title(shadow) or self._heads_a_folder(shadow):
+            return False
+        holds, links = self._holdings(shadow), {*self._graph.links_of(shadow.entry)} - self._template_links
+        commits = sum(bool(_HASH.search(self._graph.urls[each])) for each in links - {*shadow, NO_ENTRY})
+        return (
+            holds.copied_share >= _COPIED_TEXT
+            and holds.own_sentences <= _OWN_SENTENCES * holds.copied + _REVISION_SIZE * commits
+            and holds.own <= _OWN_TEXT * holds.copied + _REVISION_SIZE * commits + _SENTENCE
+            and not self._has_own_picture(shadow)
+        )
+
+    def may_be_old_version(self, shadow: Shadow) -> bool:
+        return ANY in self.rewrite.added and not self._forms_a_site and not self._has_own_picture(shadow)
+
+    def history_test(self, copies: dict[int, int], versions: dict[int, int]) -> Callable[[Shadow], bool]:
+        """Return a test for lists of revisions, and for empty tabs beside a page's other views."""
+        with_copies = {*copies.values()}
+
+        def is_history(shadow: Shadow) -> bool:
+            page, row = copies.get(shadow.owner, shadow.owner), self._row(shadow.entry)
+            if not (row.is_html and (self.is_named or page in with_copies)) or self._has_own_picture(shadow):
+                return False
+            revisions = sum(versions.get(each) == page for each in {*self._graph.links_of(shadow.entry)})
+            if self.is_named:
+                revisions = max(revisions, len(_YEAR.findall(self._crawl.database.text_of(row.url))))
+            if not revisions and (
+                self._own_links(shadow) - copies.keys() or not self._has_owners_title(shadow)
+            ):
+                return False
+            return self._holdings(shadow).own <= _SENTENCE + _REVISION_SIZE * revisions
+
+        return is_history
+
+    @cached_property
+    def _forms_a_site(self) -> bool:
+        """Whether the shadows link to each other where their owners do, and not as the pages of a commit."""
+        owner_of, links_of = dict(self.shadows), self._graph.links_of
+
+        def mirrors_owner(shadow: Shadow) -> bool:
+            linked = {owner_of.get(each) for each in links_of(shadow.entry)} - {shadow.owner}
+            is_commit = _HASH.search(self._graph.urls[shadow.entry])
+            return not (is_commit or linked.isdisjoint(links_of(shadow.owner)))
+
+        return not self.rewrite.is_at_end and _share(mirrors_owner, self.sample) >= _HALF
+
+    def _heads_a_folder(self, shadow: Shadow) -> bool:
+        """Whether it leads to pages below its own path that its owner lacks, and is no old version."""
+        urls = self._graph.urls
+        folder = f"{urls[shadow.entry].rstrip('/')}/"
+        below = (urls[each].startswith(folder) for each in self._own_links(shadow))
+        return ANY not in self.rewrite.added and self.rewrite.is_at_end and any(below)
+
+    def _has_owners_title(self, shadow: Shadow) -> bool:
+        title, owners_title, site_name = (self._row(each).title for each in (*shadow, ROOT))
+        wanted = _words(owners_title) - _words(site_name, *self.rewrite.removed)
+        return len(wanted & _words(title)) >= _COPIED_TITLE * len(wanted)
+
+    def _holdings(self, shadow: Shadow) -> _Holdings:
+        runs, owners_runs = map(self._runs_of, shadow)
+        in_template, in_owner = _covered(runs, self._template_runs), _covered(runs, owners_runs)
+        copied = int(np.count_nonzero(in_owner & ~in_template))
+        whole = int(np.count_nonzero(~_covered(owners_runs, self._template_runs)))
+        edges = np.flatnonzero(np.diff(~(in_template | in_owner), prepend=False, append=False))
+        own = edges[1::2] - edges[::2]
+        return _Holdings(copied, copied / max(whole, 1), int(own.sum()), int(own[own >= _SENTENCE].sum()))
+
+    def _own_links(self, shadow: Shadow) -> set[int]:
+        links, owners_links = ({*self._graph.links_of(each)} for each in shadow)
+        return links - owners_links - self._template_links - {*shadow, NO_ENTRY}
+
+    def _has_own_picture(self, shadow: Shadow) -> bool:
+        files, owners_files = map(self._files_of, shadow)
+        own = files - owners_files - self._template_files
+        return any(_IMAGE.search(self._crawl.link_index.urls[each]) for each in own)
+
+    @cached_property
+    def _template_runs(self) -> Runs:
+        # Of those at both ends of the rewrite, as the owners' template is no content either.
+        sides = ([np.unique(self._runs_of(each)) for each in side] for side in zip(*self.sample, strict=True))
+        counted = (np.unique(np.concatenate(side), return_counts=True) for side in sides)
+        return np.concatenate([runs[counts >= most_of(len(self.sample))] for runs, counts in counted])
+
+    @cached_property
+    def _template_links(self) -> set[int]:
+        return _in_most([{*self._graph.links_of(each.entry)} for each in self.sample])
+
+    @cached_property
+    def _template_files(self) -> set[int]:
+        return _in_most([self._files_of(each.entry) for each in self.sample])
+
+    def _row(self, entry: int) -> UrlRow:
+        return self._crawl.outcomes[self._graph.urls[entry]]
+
+    def _runs_of(self, entry: int) -> Runs:
+        # Without spaces and punctuation, a page's source reads much as the page does.
+        return run_hashes(_NOT_LETTERS.sub("", self._crawl.database.text_of(self._graph.urls[entry])))
+
+    def _files_of(self, entry: int) -> set[int]:
+        return {*self._crawl.link_index.assets.get(self._graph.urls[entry], ())}
+
+
+def _covered(runs: Runs, known: Runs) -> NDArray[np.bool_]:
+    """Return, by byte of a text, whether it lies in one of the known runs."""
+    return np.convolve(np.isin(runs, known), np.ones(RUN_LENGTH, bool)).astype(bool)
+
+
+def _in_most(sets: list[set[int]]) -> set[int]:
+    return {each for each, count in Counter(chain(*sets)).items() if count >= most_of(len(sets))}
+
+
+def _words(*texts: str) -> set[str]:
+    return {word for text in texts for word in _WORD.findall(text.casefold())}
