@@ -46,7 +46,7 @@ def types(site):
 @pytest.mark.parametrize("hierarchy", ["outline", "paths"])
 def test_pages_are_grouped_by_template_and_named_by_their_urls(hierarchy):
     found = types(site_of(blog(), hierarchy=hierarchy))
-    assert (found["/"], found["/2023/*/post-*/"]) == ({"/"}, {*POSTS})
+    assert (found["/"], found["/2023/*/*/"]) == ({"/"}, {*POSTS})
     assert {*TAGS} in found.values()
 
 
@@ -124,11 +124,11 @@ def causes(site, rule):
 
 
 @pytest.mark.parametrize(
-    ("href", "subject"), [("#comments", "/2023/*/post-*/#comments"), ("a.pdf", "/2023/*/post-*/a.pdf")]
+    ("href", "subject"), [("#comments", "/2023/*/*/#comments"), ("a.pdf", "/2023/*/*/a.pdf")]
 )
 def test_the_same_bad_link_on_most_pages_of_a_type_is_one_cause(href, subject):
     site = site_of(blog(lambda url: page(href) * (url != POSTS[0])))
-    assert causes(site, "broken-link") == [(subject, "on 23 of the 24 pages like /2023/*/post-*/")]
+    assert causes(site, "broken-link") == [(subject, "on 23 of the 24 pages like /2023/*/*/")]
     assert len(site.problems) == 23
 
 
