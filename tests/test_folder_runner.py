@@ -34,7 +34,7 @@ def built_site(pages):
 
 
 MARKDOWN = {"README.md": "# Top\n[a](docs/a.md#no) [b](docs) [c](gone)", "docs/a.md": "# A\n[up](..)"}
-WITHOUT_HOST = [name for name in FORMATS if name not in ("sitemap", "notfound")]
+WITHOUT_HOST = [name for name in FORMATS if name not in ("sitemap", "llms", "notfound")]
 
 
 @pytest.mark.parametrize(

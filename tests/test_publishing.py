@@ -15,7 +15,7 @@ from sitemapper.model.urls import Mount, Scope
 from tests.support.reading import read, site_of
 from tests.support.web import Answer, page, redirect
 
-PUBLISHED = ["sitemap", "shtml", "notfound"]
+PUBLISHED = ["sitemap", "llms", "shtml", "notfound"]
 
 
 def locations(text):
@@ -34,7 +34,7 @@ def test_a_file_that_would_lose_most_of_its_pages_stands(serve, crawl):
     earlier = [*map(first.raw, PUBLISHED)]
     site.routes = {"/": "Back soon"}
     refused = crawl(site, also=PUBLISHED, status=3)
-    assert refused.stderr.count("would lose 3 of its 4 pages") == 3
+    assert refused.stderr.count("would lose 3 of its 4 pages") == len(PUBLISHED)
     assert [*map(refused.raw, PUBLISHED)] == earlier
     site.routes = {"/": page("a", "b", "c"), **{f"/{name}": redirect(f"/new/{name}") for name in "abc"}}
     site.routes |= {f"/new/{name}": name for name in "abc"}

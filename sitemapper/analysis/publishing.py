@@ -3,17 +3,35 @@
 from collections.abc import Iterable
 from urllib.parse import unquote
 
+from sitemapper.analysis.indexing import indexable_pages
 from sitemapper.analysis.links.guesses import Guesser
+from sitemapper.analysis.map.tree import shared_suffix
 from sitemapper.analysis.mapped import MappedCrawl
-from sitemapper.model.errors import SitemapperError
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.text import one_line
 from sitemapper.model.urls import WEB, bare_path, host_of, origin_of, resolve
 from sitemapper.model.verdicts import Kind, Reason, Verdict
+from sitemapper.options import Options
+from sitemapper.options.starts import LocalStart, parse_start
 from sitemapper.options.url_tables import read_redirect_map
 from sitemapper.store.schema import UrlRow
 
 _ALLOW_PARTIAL_HINT = "`allow_partial=true` writes it anyway"
 # An output is refused if more pages than this, and more than one in so many, are unverified.
 _MAX_UNVERIFIED, _UNVERIFIED_ONE_IN = 5, 10
+NO_INDEXABLE_PAGE = "every page is marked noindex or names a canonical URL on another site"
+_NEEDS_BASE_URL = "{} of a local folder needs `base_url`"
+
+
+def site_name(site: MappedCrawl) -> str:
+    """Return the name that the site's titles end with, or else the home page's title, or else the host."""
+    ending = shared_suffix(page.title for page in site.map.pages).strip()
+    name = ending[1:-1] if ending.startswith("(") else ending.partition(" ")[2]
+    home = site.tree.title
+    # Where one section has nearly all pages, the ending holds its name too.
+    name = home if not name or (home and name.endswith(home)) else name
+    # A template with an empty tagline leaves a separator at the end.
+    return one_line(name).rstrip(" -–—|·") or host_of(site.facts.root) or "Site"
 
 
 def findable_pages(site: MappedCrawl) -> list[UrlRow]:
@@ -59,6 +77,22 @@ def pages_meant(site: MappedCrawl, address: str, limit: int = 5) -> list[UrlRow]
     return list(dict.fromkeys(known + Guesser(pages, site.facts.root).guess(address, limit)))[:limit]
 
 
+def check_has_base_url(options: Options, output: str) -> None:
+    """Raise an error before a crawl of a local folder whose pages would have no public URLs."""
+    if options.start and not options.base_url and isinstance(parse_start(options.starts), LocalStart):
+        raise UsageError(_NEEDS_BASE_URL.format(output))
+
+
+def pages_to_publish(site: MappedCrawl, output: str) -> dict[str, UrlRow]:
+    """Return the indexable pages by their public URLs. Raise an error if they must not be published."""
+    if site.facts.root.startswith("file:"):
+        raise SitemapperError(_NEEDS_BASE_URL.format(output))
+    check_publishable(site)
+    if not (pages := indexable_pages(site)):
+        raise SitemapperError(NO_INDEXABLE_PAGE)
+    return pages
+
+
 def check_publishable(site: MappedCrawl) -> None:
     """Raise an error if the site is not the user's own, or if a published output would lack part of it."""
     if not site.facts.own:
@@ -82,7 +116,9 @@ def check_publishable(site: MappedCrawl) -> None:
         raise SitemapperError(f"{cause}. {_ALLOW_PARTIAL_HINT}")
 
 
-def check_keeps_pages(site: MappedCrawl, earlier: Iterable[str], now: Iterable[str]) -> None:
+def check_keeps_pages(
+    site: MappedCrawl, earlier: Iterable[str], now: Iterable[str], counts_other_hosts: bool = False
+) -> None:
     """Refuse to replace a list of this site's pages with one that lacks most of them.
 
     This catches what no status shows, such as a "Back soon" page. A page that redirects is not lost.
@@ -95,7 +131,7 @@ def check_keeps_pages(site: MappedCrawl, earlier: Iterable[str], now: Iterable[s
             url = site.relative(url)
         elif not url.startswith("/") or url.startswith("//"):
             if (host := host_of(url)).removeprefix("www.") not in hosts or not host:
-                return None
+                return url if counts_other_hosts and host else None
             url = url.partition(host)[2]
         # One page has several addresses, and which of them a site prefers may change.
         return bare_path(unquote(url.partition("#")[0]))

@@ -70,6 +70,9 @@ FORMATS = {
     "sitemap": Format(
         "sitemap:render", "sitemap:check_options", has_parts=True, guard="sitemap:check_replacing"
     ),
+    "llms": Format(
+        "llms:render", "llms:check_options", guard="llms:check_replacing", reads=Reading.EVERYTHING
+    ),
     "pages": Format("url_lists:render_pages"),
     "links": Format("url_lists:render_links", hash_sign=IN_TEXT),
     "report": Format("report:render", reads=_AUDIT, hash_sign=IN_JSON),

@@ -9,16 +9,20 @@ from html import escape
 from urllib.parse import quote, unquote
 
 from sitemapper.analysis.indexing import indexable_pages
-from sitemapper.analysis.publishing import check_keeps_pages, check_publishable
+from sitemapper.analysis.publishing import (
+    NO_INDEXABLE_PAGE,
+    check_has_base_url,
+    check_keeps_pages,
+    pages_to_publish,
+)
 from sitemapper.analysis.site import Site
 from sitemapper.exporters import File, ReadFile
 from sitemapper.model.content import Content, MarkupKind
-from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.errors import SitemapperError
 from sitemapper.model.languages import fault_of_code
 from sitemapper.model.urls import as_uri, host_of, is_web_url, normalise
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
-from sitemapper.options.starts import LocalStart, parse_start
 from sitemapper.parsing.limits import Unreadable
 from sitemapper.parsing.sitemaps import MAX_SITEMAP_BYTES, sitemap_entries
 from sitemapper.store.schema import UrlRow
@@ -30,7 +34,7 @@ _ENVELOPE = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
     '<{0} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"{2}>\n{1}</{0}>\n'
 )
-_NEEDS_BASE_URL = "a sitemap of a local folder needs `base_url`"
+_NAME = "a sitemap"
 
 _NAMESPACES = {
     "xhtml": "http://www.w3.org/1999/xhtml",
@@ -40,8 +44,7 @@ _MAX_IMAGES = 1000
 
 
 def check_options(options: Options) -> None:
-    if options.start and not options.base_url and isinstance(parse_start(options.starts), LocalStart):
-        raise UsageError(_NEEDS_BASE_URL)
+    check_has_base_url(options, _NAME)
 
 
 def check_replacing(site: Site, name: str, read: ReadFile) -> None:
@@ -59,12 +62,9 @@ def _listed_in(name: str, read: ReadFile, is_part: bool = False) -> Iterator[str
 
 def render(site: Site, name: str | None) -> Iterator[File]:
     """Yield the files. A sitemap may list only one host, so other hosts get files named after them."""
-    if site.facts.root.startswith("file:"):
-        raise SitemapperError(_NEEDS_BASE_URL)
-    check_publishable(site)
     by_host = _entries_by_host(site)
     if not by_host:
-        raise SitemapperError("every page is marked noindex or names a canonical URL on another site")
+        raise SitemapperError(NO_INDEXABLE_PAGE)
     own_host = host_of(site.facts.root) if host_of(site.facts.root) in by_host else min(by_host)
     for host, entries in by_host.items():
         if host != own_host:
@@ -107,7 +107,7 @@ def _declare_namespaces(prefixes: Iterable[str]) -> str:
 def _entries_by_host(site: Site) -> dict[str, dict[str, str]]:
     """Return the XML entries by host and location, as two URLs may become one once they are escaped."""
     by_host: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    pages = indexable_pages(site)
+    pages = pages_to_publish(site, _NAME)
     extensions = _Extensions(site, pages)
     for url, page in pages.items():
         if len(location := normalise(as_uri(url))) in _LENGTHS:

@@ -22,6 +22,7 @@ _FORMATS_BY_NAME = {
     "report.json": "report",
     "tree.json": "tree",
     "404.html": "notfound",
+    "llms.txt": "llms",
 }
 
 

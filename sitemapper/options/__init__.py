@@ -177,7 +177,9 @@ class Options(BaseModel):
     sitemap_alternates: bool = switch(False, "List each page's translations in the sitemap.")
     sitemap_images: bool = switch(False, "List each page's images in the sitemap.")
     include_bad: bool = switch(True, "Show broken and unverified links in the shtml output.")
-    allow_partial: bool = switch(False, "Write sitemap, shtml and notfound even if pages may be missing.")
+    allow_partial: bool = switch(
+        False, "Write sitemap, llms, shtml and notfound even if pages may be missing."
+    )
     db: Path | None = option(
         None, "FILE", "Keep the crawl in this SQLite file. Resume it if it is unfinished."
     )

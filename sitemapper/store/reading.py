@@ -134,6 +134,10 @@ class CrawlReader:
         for page, *values in self._select(columns, "markup", condition, order="id, markup.position"):
             yield page, _as_markup(*values)
 
+    def descriptions(self) -> dict[str, str]:
+        """Return, by URL, the description of each page that has one."""
+        return dict(self._select("url, description", "contents", "description != ''"))
+
     def repeats(self, column: Literal["title", "description"]) -> Iterator[tuple[str, list[str]]]:
         """Yield each title or description that several pages have, with their URLs."""
         query = f"""

@@ -26,6 +26,7 @@ DOWNLOADS = {
     "dot": ("map.dot", "Map for Graphviz"),
     "shtml": ("map.shtml", "Include"),
     "sitemap": ("sitemap.xml", "sitemap.xml"),
+    "llms": ("llms.txt", "llms.txt"),
     "notfound": ("404.html", "404 page"),
     "pages": ("pages.txt", "Pages"),
     "links": ("links.txt", "Links"),
