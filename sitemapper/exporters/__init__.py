@@ -57,6 +57,7 @@ FORMATS = {
     "txt": Format("maps:render_text", reads=_MAP),
     "tree": Format("maps:render_json", reads=_MAP, hash_sign=IN_JSON),
     "dot": Format("maps:render_dot", reads=_MAP, hash_sign=IN_TEXT),
+    "svg": Format("svg:render", reads=_MAP, hash_sign=IN_MARKUP),
     "shtml": Format(
         "shtml:render", "shtml:check_options", guard="shtml:check_replacing", reads=_MAP, hash_sign=IN_MARKUP
     ),

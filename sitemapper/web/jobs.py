@@ -23,6 +23,7 @@ DOWNLOADS = {
     "urls_csv": ("all-urls.csv", "Table of all URLs"),
     "txt": ("map.txt", "Map as text"),
     "tree": ("tree.json", "Map as JSON"),
+    "svg": ("map.svg", "Map as a picture"),
     "dot": ("map.dot", "Map for Graphviz"),
     "shtml": ("map.shtml", "Include"),
     "sitemap": ("sitemap.xml", "sitemap.xml"),
