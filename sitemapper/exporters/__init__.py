@@ -57,6 +57,7 @@ FORMATS = {
     "txt": Format("maps:render_text", reads=_MAP),
     "tree": Format("maps:render_json", reads=_MAP, hash_sign=IN_JSON),
     "dot": Format("maps:render_dot", reads=_MAP, hash_sign=IN_TEXT),
+    "svg": Format("svg:render", reads=_MAP, hash_sign=IN_MARKUP),
     "shtml": Format(
         "shtml:render", "shtml:check_options", guard="shtml:check_replacing", reads=_MAP, hash_sign=IN_MARKUP
     ),
@@ -69,6 +70,9 @@ FORMATS = {
     ),
     "sitemap": Format(
         "sitemap:render", "sitemap:check_options", has_parts=True, guard="sitemap:check_replacing"
+    ),
+    "llms": Format(
+        "llms:render", "llms:check_options", guard="llms:check_replacing", reads=Reading.EVERYTHING
     ),
     "pages": Format("url_lists:render_pages"),
     "links": Format("url_lists:render_links", hash_sign=IN_TEXT),
