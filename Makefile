@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: map install test test-slow lint docs benchmark outline requirements
+.PHONY: map install test test-slow lint docs benchmark sites outline requirements
 
 # START reaches the command through the environment, so that & and quotes in a URL are safe.
 map: export SITE := $(value START)
@@ -33,6 +33,12 @@ docs: .venv/installed-dev
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# The real sites that the slow tests map. They need Debian's package lists.
+sites:
+	benchmarks/generators/pelican.sh
+	benchmarks/manuals/latex2html.sh
+	benchmarks/manuals/doxygen.sh
 
 # Builds and crawls the corpus, fits the outline's weights again, and scores them.
 outline: .venv/installed-dev

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sitemapper.exporters import llms
 from tests.support.reading import paths, site_of
 from tests.support.texts import text_about
 from tests.support.web import page
@@ -139,3 +140,9 @@ def test_the_pagination_of_a_second_spelling_is_too():
 
     pages = {"/topic/4-its-title": topic(1), "/topic/4": topic(1), "/topic/4?page=2": topic(2)}
     assert mapped(site_of({"/": page("/topic/4-its-title"), **pages})) == {"/", "/topic/4-its-title"}
+
+
+def test_llms_txt_leaves_views_out():
+    listed = "".join(llms.render(site(wiki_tabs)))
+    assert "/Design)" in listed
+    assert "/Design/" not in listed

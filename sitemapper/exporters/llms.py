@@ -70,7 +70,7 @@ def render(site: Site) -> Iterator[str]:
 
 
 def _pages(site: Site, descriptions: dict[str, str]) -> dict[str, _Page]:
-    """Return the pages of the sitemap, each by the URL of its node in the map if it has one."""
+    """Return the pages of the sitemap but for views, each by the URL of its node in the map if it has one."""
     in_map = {node.url for node, _ in site.tree.walk()}
     # A canonical page that no link leads to takes the place of a page that names it.
     named_by = {
@@ -80,6 +80,8 @@ def _pages(site: Site, descriptions: dict[str, str]) -> dict[str, _Page]:
     }
     pages = {}
     for url, row in pages_to_publish(site, _NAME).items():
+        if row.url in site.drawing.left_out:
+            continue
         place = site.map.address(row.url)
         place = place if place in in_map else site.map.address(named_by.get(row.url, row.url))
         title = one_line(site.map.label(row)) or site.relative(url)
