@@ -104,7 +104,9 @@ def crawl(name: str, database: Path) -> None:
     database.unlink(missing_ok=True)
     with served(name) as options:
         flags = [f"--{option.replace('_', '-')}={value}" for option, value in options.items()]
-        command = [sys.executable, "-m", "sitemapper", "map", *flags, "--no-check-assets", "--db", database]
+        # The crawl must not need the weights, which may be out of date.
+        flags += ["--hierarchy=links", "--no-check-assets", f"--db={database}"]
+        command = [sys.executable, "-m", "sitemapper", "map", *flags]
         subprocess.run(command, check=True, capture_output=True)
 
 

@@ -22,7 +22,7 @@ from sitemapper.analysis.map.tree import Why
 
 _PAGES_PER_SITE = 250
 _FOLDS = 4
-FIRST = {"num_iterations": 260, "learning_rate": 0.12, "feature_fraction": 0.3}
+FIRST = {"num_iterations": 320, "learning_rate": 0.12, "feature_fraction": 0.3}
 SECOND = {"num_iterations": 140, "learning_rate": 0.1, "feature_fraction": 0.6}
 CONFIDENCE = {"num_iterations": 80, "learning_rate": 0.08, "feature_fraction": 0.5, "objective": "binary"}
 COMMON = {
@@ -48,7 +48,7 @@ FOR = """
     trail_from_below nest_weight nest_share nest_against_top nest_orderly nest_whole nest_list
     nest_like_owner order_parent_first chance odds parent_under_rival list_run list_place
     name_slot name_spot kinds folder_mates next_agrees previous_agrees
-    folder_plural list_share_of_type parent_type_covers types_flow
+    trail_is_shown parent_keeps_to_type folder_plural list_share_of_type parent_type_covers types_flow
     first declared signs has_breadcrumb has_nesting has_backlink has_folder has_listing
     type_agrees type_support way_support siblings_support
 """
@@ -57,7 +57,8 @@ AGAINST = """
     list_has_folder_parent list_under_other list_has_self list_in_fragment list_in_after_words
     folder_elsewhere folder_inverted parent_is_date parent_is_cross_section name_as_tag nest_inverted
     nest_elsewhere nest_prose order_child_leads_on inverted rival_under_parent
-    folder_has_plural parent_type_overlaps overruled rivals_signs
+    trail_shows_other
+    menu_beside folder_has_plural parent_type_overlaps overruled rivals_signs
     rival_has_breadcrumb rival_has_nesting rival_has_backlink rival_has_folder rival_has_listing
 """
 

@@ -50,6 +50,8 @@ class MadeUp:
         self.frame = ""
         # As written by hand: nothing tells one part of a page from another.
         self.is_bare = self.maybe(0.3)
+        # Its URLs have no word such as tag or category.
+        self.is_plain = self.maybe(0.5)
         self.style = self.chance.choice([LISTS[0], LISTS[3]] if self.is_bare else LISTS)
 
     def maybe(self, probability: float) -> bool:
@@ -105,6 +107,33 @@ class MadeUp:
                 )
             if self.maybe(related):
                 self.bodies[url] += box.format("<h2>More</h2>" + self.listing(self.some(urls, 4), style))
+
+    def add_overlapping(self, hub: str, items: list[str], word: str, count: int, most: int) -> list[str]:
+        """Tags, months or authors. Returns the page that lists these, if any."""
+        folder = f"/{self.name() if self.is_plain and word == 'tag' else word}/"
+        index = self.add(folder, "/") if word == "tag" and self.maybe(0.6) else None
+        lists = [
+            self.add(f"{folder}{f'0{n}' if word == '2024' else self.name()}/", index) for n in range(count)
+        ]
+        self.either |= {} if index else dict.fromkeys(lists, ("/", hub))
+        lists_of = {item: self.some(lists, most) for item in items}
+        style = self.chance.choice([self.style, self.style, LISTS[0]])
+        for url in lists:
+            self.bodies[url] += self.listing([item for item in items if url in lists_of[item]], style)
+        if is_named := self.maybe(0.8):
+            self.link_back(lists_of, word)
+        if index or not is_named or self.maybe(0.4):
+            self.bodies[index or "/"] += self.listing(lists, LISTS[0])
+        return [index] if index else []
+
+    def link_back(self, lists_of: dict[str, list[str]], word: str) -> None:
+        part, rel = self.chance.choice([self.above, self.bodies]), f"rel={word}" * self.maybe(0.2)
+        tag, is_listed = self.chance.choice(["p", "div", "span"]), self.is_bare and self.maybe(0.5)
+        for item, urls in lists_of.items():
+            if is_listed:
+                part[item] += self.listing(urls)
+                continue
+            part[item] += f"<{tag} class=x{word}>{' '.join(link(url, rel) for url in urls)}</{tag}>"
 
     def example(self, name: str, worth: float) -> Example:
         root = f"{ORIGIN}/"
@@ -186,6 +215,10 @@ class Manual(MadeUp):
                     f"<{tag}>{before}{link(self.parents[url]) if has_up and at else ''}{after}</{tag}>"
                 )
         self.add_cross_links(pages)
+        if self.maybe(0.25):
+            self.bodies["/"] += self.listing(
+                self.add_overlapping("/", pages, "tag", self.chance.randint(3, 6), 2)
+            )
         for has_fragments in (False, True):
             if self.maybe(0.2):
                 terms = [f"{each}#{self.name()}" for each in self.chance.choices(pages, k=3 * len(pages))]
@@ -211,7 +244,6 @@ class Catalogue(MadeUp):
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
-        self._is_plain = self.maybe(0.5)
         hub = self.add(f"/{self.name()}/", "/") if self.maybe(0.7) else "/"
         categories = self._add_categories(hub) if self.maybe(0.7) else []
         place = self.chance.choice(["/", f"/{self.name()}/", hub, f"{hub[:-2]}/", "/2024/0{}/"])
@@ -230,60 +262,42 @@ class Catalogue(MadeUp):
         if categories and self.maybe(0.3):
             self.add_trails(cut_short=items * self.maybe(0.5))
         if categories and self.maybe(0.5):
-            self._link_back({item: [self.parents[item]] for item in items}, "category")
+            self.link_back({item: [self.parents[item]] for item in items}, "category")
         menu = [hub] * (hub != "/")
         if categories and self.maybe(0.25):
             menu.append(self.add(f"/{self.name()}/", "/"))
             self.bodies[menu[-1]] += self.listing(items)
         for word, count, most in (("tag", self.chance.randint(4, 10), 3), ("2024", 5, 1), ("author", 3, 1)):
             if self.maybe(0.6 if word == "tag" else 0.3):
-                menu += self._add_overlapping(hub, items, word, count, most)
+                menu += self.add_overlapping(hub, items, word, count, most)
         self.bodies["/"] += self.listing(menu) + self.listing(
             items[: self.chance.choice([0, 3, 5, 8, 99, 99])] * (hub != "/")
         )
         self.add_cross_links(items)
         if self.maybe(0.6):
-            boxes = [items[: self.chance.choice([0, 3, 5])], categories * self.maybe(0.5)]
-            box = self.chance.choice(["{}", "<aside>{}</aside>"])
-            self.frame = self.listing(["/", *menu]) + "".join(
-                box.format(self.listing(each, LISTS[0])) for each in boxes
+            tops = [each for each in categories if self.parents[each] == hub]
+            boxes = [self.listing(items[: self.chance.choice([0, 3, 5])], LISTS[0])]
+            boxes += self.chance.choice(
+                [
+                    [],
+                    [self.listing(categories, LISTS[0])],
+                    [self.listing(tops, LISTS[0], self._subcategories)],
+                ]
             )
+            box = self.chance.choice(["{}", "<aside>{}</aside>"])
+            self.frame = self.listing(["/", *menu]) + "".join(map(box.format, boxes))
+
+    def _subcategories(self, category: str) -> str:
+        return self.listing([each for each in self.children[category] if each.endswith("/")], LISTS[0])
 
     def _add_categories(self, hub: str) -> list[str]:
-        folder = self.chance.choice([hub, "/", f"/{self.name() if self._is_plain else 'category'}/"])
+        folder = self.chance.choice([hub, "/", f"/{self.name() if self.is_plain else 'category'}/"])
         is_nested, found = self.maybe(0.5), []
         for _ in range(self.chance.randint(2, 6)):
             found.append(top := self.add(f"{folder}{self.name()}/", hub))
             for _ in range(self.chance.choice([0, 0, 0, 2, 3])):
                 found.append(self.add(f"{top if is_nested else folder}{self.name()}/", top))
         return found
-
-    def _add_overlapping(self, hub: str, items: list[str], word: str, count: int, most: int) -> list[str]:
-        """Tags, months or authors. Returns the page that lists these, if any."""
-        folder = f"/{self.name() if self._is_plain and word == 'tag' else word}/"
-        index = self.add(folder, "/") if word == "tag" and self.maybe(0.6) else None
-        lists = [
-            self.add(f"{folder}{f'0{n}' if word == '2024' else self.name()}/", index) for n in range(count)
-        ]
-        self.either |= {} if index else dict.fromkeys(lists, ("/", hub))
-        lists_of = {item: self.some(lists, most) for item in items}
-        style = self.chance.choice([self.style, self.style, LISTS[0]])
-        for url in lists:
-            self.bodies[url] += self.listing([item for item in items if url in lists_of[item]], style)
-        if is_named := self.maybe(0.8):
-            self._link_back(lists_of, word)
-        if index or not is_named or self.maybe(0.4):
-            self.bodies[index or "/"] += self.listing(lists, LISTS[0])
-        return [index] if index else []
-
-    def _link_back(self, lists_of: dict[str, list[str]], word: str) -> None:
-        part, rel = self.chance.choice([self.above, self.bodies]), f"rel={word}" * self.maybe(0.2)
-        tag, is_listed = self.chance.choice(["p", "div", "span"]), self.is_bare and self.maybe(0.5)
-        for item, urls in lists_of.items():
-            if is_listed:
-                part[item] += self.listing(urls)
-                continue
-            part[item] += f"<{tag} class=x{word}>{' '.join(link(url, rel) for url in urls)}</{tag}>"
 
 
 class Reference(MadeUp):

@@ -97,7 +97,7 @@ class Addresses:
 
 
 def _plural_pages(places: list[str], folders: list[str]) -> list[int]:
-    """Return, by page, the one named as its folder is but for an ending: /products for /product/hat. Or -1."""
+    """Return, by page, the one named as its folder but for an ending, as /hats is for /hat/red. Or -1."""
     ordered, pages = sorted(places), {place: page for page, place in enumerate(places)}
     plurals = {}
     for folder in {*folders} - pages.keys():

@@ -19,7 +19,8 @@ from sitemapper.analysis.map.graph import ROOT
 _MOST = 0.5
 # A few archives may have been given children by mistake.
 _MAX_WITH_CHILDREN = 0.34
-_MIN_MEAN_ITEMS = 1.5
+# An archive lists this many items as a rule, and those of one kind list this share of all between them.
+_MIN_MEAN_ITEMS, _MIN_COVERED = 1.5, 0.25
 
 
 class Archives:
@@ -47,6 +48,7 @@ class Archives:
         is_archive_group = (
             (means(groups, count_distinct(page, item, size)) >= _MIN_MEAN_ITEMS)
             & (means(groups, is_named & (totals(page, size=size) > 0)) > _MOST)
+            & (count_distinct(groups[page], item, groups.max() + 1) > _MIN_COVERED * is_item.sum())
             & (means(groups, owns) <= _MAX_WITH_CHILDREN)
         )
         is_alone = (totals(groups)[groups] == 1) & ~evidence.addresses.is_archive
@@ -67,7 +69,7 @@ class Archives:
 
 
 def _lists_as_parents_do(evidence: Evidence, parents: Column) -> Column:
-    """Return, by link, whether it stands where most pages of its target's type are listed by their parents."""
+    """Return, by link, whether it stands where parents list most pages of its target's type."""
     linking, types = evidence.linking, evidence.types
     page, target = linking.page, linking.target
     is_own = (types[page] != types[target]) & (linking.rivals < linking.runs.pages_with_place[linking.place])

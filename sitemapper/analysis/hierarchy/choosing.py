@@ -80,41 +80,42 @@ def signs_of(has: Features) -> Column:
 
 def choose(graph: Graph, evidence: Evidence, declarations: Declarations, guess: Guess) -> Choice:
     pages, signs = np.arange(evidence.size), Table(evidence.keys, guess.signs)
-    settled: Settled = dict.fromkeys([ROOT, *graph.walk.orphans], (ROOT, Why.NONE))
+    is_best = ranks(evidence.child, guess.chances) == 0
+    # The root has no candidate, and counts as its own parent.
+    best, best_chance = np.append(ROOT, evidence.parent[is_best]), np.append(0, guess.chances[is_best])
+    best_signs = signs[pair(pages, best)]
+
+    settled: Settled = {}
     for page, parent, why in declarations.parents():
         if parent not in graph.leaves:
             settled.setdefault(page, (parent, why))
     declared = _with_settled(np.full(evidence.size, -1), settled)
-    best, best_chance = np.zeros(evidence.size, int), np.zeros(evidence.size)
-    is_best = ranks(evidence.child, guess.chances) == 0
-    best[evidence.child[is_best]], best_chance[evidence.child[is_best]] = (
-        evidence.parent[is_best],
-        guess.chances[is_best],
-    )
-    for page in _with_short_trails(evidence, declared, best, best_chance):
-        if declarations.is_by_trail(page) and page not in graph.walk.orphans:
-            del settled[page]
+    for page in filter(declarations.is_by_trail, _with_short_trails(evidence, declared, best, best_chance)):
+        del settled[page]
+    settled |= dict.fromkeys([ROOT, *graph.walk.orphans], (ROOT, Why.NONE))
+
     # A trail says more than the menu does, with or without markup.
-    in_menu = evidence.main_menu[signs[pair(pages, best)][evidence.main_menu] & int(Sign.BREADCRUMB) == 0]
+    in_menu = evidence.main_menu[best_signs[evidence.main_menu] & int(Sign.BREADCRUMB) == 0]
     settled = dict.fromkeys(in_menu.tolist(), (ROOT, Why.MENU)) | settled
+
     archives = Archives(evidence, _with_settled(best, settled))
-    is_free = signs[pair(pages, best)] & int(Sign.BREADCRUMB | Sign.NESTING | Sign.FOLDER) == 0
+    is_free = best_signs & int(Sign.BREADCRUMB | Sign.NESTING | Sign.FOLDER) == 0
     is_free[[*settled]] = False
     settled |= {page: (home, Why.ARCHIVE) for page, home in archives.homes(guess.chances, is_free).items()}
+
     parents = _best_tree(graph, evidence, guess.chances, _with_settled(best, settled), settled)
     whys = [*map(_WHY_OF_SIGNS.__getitem__, signs[pair(pages, parents)].tolist())]
     for page, (parent, why) in settled.items():
         # A trail in structured data may be in sight too, with no markup.
-        if parents[page] == parent and not (
-            whys[page] is Why.BREADCRUMB and declarations.is_by_trail(page) and why is Why.UP
-        ):
+        is_in_sight = why is Why.UP and whys[page] is Why.BREADCRUMB and declarations.is_by_trail(page)
+        if parents[page] == parent and not is_in_sight:
             whys[page] = why
     return Choice(parents, whys, archives.pages, declared)
 
 
 def _with_settled(parents: Column, settled: Settled) -> Column:
     changed = parents.copy()
-    changed[[*settled]] = [parent for parent, _ in settled.values()]
+    changed[np.array([*settled], int)] = [parent for parent, _ in settled.values()]
     return changed
 
 

@@ -4,8 +4,8 @@ Each of the three is a set of features, hashed into a row of bits. Pages are com
 with each other, and the types are limited in number, so the time grows in step with the site.
 """
 
-import re
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache, partial
 from zlib import crc32
 
 import numpy as np
@@ -29,21 +29,22 @@ _COMMON_DISCOUNT = 0.8
 _LIKE_PARTS, _SAME_SOURCE = 0.75, 0.8
 _MAX_GROUPS = 200
 _PAGES_AT_ONCE = 300
-_NAMESPACE = re.compile(r"[^:]*:(?=.)")
+_FOLDERS_KEPT = 100
 
 
 class PageFeatures:
     """By page, a row of bits for each set of features."""
 
     def __init__(self, urls: Sequence[str]) -> None:
-        self._bits = np.zeros((len(urls), _ROUTE + 1, _BITS // 8), np.uint8)
-        places = {place_of(url).partition("?")[0] for url in urls}
-        for page, url in enumerate(urls):
-            *folders, name = place_of(url).partition("?")[0].split("/")
-            route = _route_of(folders, name, places) + "&".join(sorted(names_of(url)))
-            features = (route, f"{folders[:2]} {route}", NUMBER.sub("0", f"{folders[:3]} {route}"))
-            self._set(page, _URL, map(_hash, features))
-            self._set(page, _ROUTE, [_hash(route)] if route else [])
+        self._bytes = bytearray(len(urls) * (_ROUTE + 1) * _BITS // 8)
+        self._bits = np.frombuffer(self._bytes, np.uint8).reshape(len(urls), _ROUTE + 1, _BITS // 8)
+        places = [place_of(url).partition("?")[0] for url in urls]
+        hashes_of = lru_cache(_FOLDERS_KEPT)(partial(_url_hashes, {*places}))
+        for page, (url, place) in enumerate(zip(urls, places, strict=True)):
+            folder, _, name = place.rpartition("/")
+            hashes, route = hashes_of(folder, _namespace_of(name), names_of(url))
+            self._set(page, _URL, hashes)
+            self._set(page, _ROUTE, route)
 
     def add_structure(self, page: int, outline: Outline) -> None:
         self._set(page, _PARTS, outline.parts)
@@ -78,11 +79,13 @@ class PageFeatures:
         return types
 
     def _set(self, page: int, row: int, features: Iterable[int]) -> None:
-        bits = sum({1 << each % _BITS for each in features})
-        self._bits[page, row] = np.frombuffer(bits.to_bytes(_BITS // 8, "little"), np.uint8)
+        start = (page * (_ROUTE + 1) + row) * _BITS // 8
+        for each in features:
+            self._bytes[start + each % _BITS // 8] |= 1 << each % 8
 
     def _rows(self, pages: Column) -> Column:
-        return np.unpackbits(self._bits[pages], axis=2).astype(np.float32)
+        rows: Column = np.unpackbits(self._bits[pages], axis=2).astype(np.float32)
+        return rows
 
 
 def cluster_by_outlines(urls: Sequence[str], outlines: Iterable[Outline]) -> list[int]:
@@ -110,14 +113,13 @@ class _Groups:
         is_new = groups == known
         groups[is_new] = known + np.arange(np.count_nonzero(is_new))
         members = (groups == np.arange(known)[:, None]).astype(np.float32)
-        sums, sizes = (
-            self._means * self._sizes[:, None] + members @ vectors,
-            self._sizes + members.sum(axis=1),
-        )
+        sums = self._means * self._sizes[:, None] + members @ vectors
+        sizes = self._sizes + members.sum(axis=1)
         self._means = np.vstack([sums / sizes[:, None], vectors[is_new]])
         self._sizes = np.append(sizes, np.ones(np.count_nonzero(is_new), np.float32))
-        labels, before = len(self.final) + groups, np.append(self.final, np.arange(len(self._sizes)))
-        self.final = self._merge()[before]
+        labels: Column = len(self.final) + groups
+        unmerged: Column = np.concatenate([self.final, np.arange(len(self._sizes))])
+        self.final = self._merge()[unmerged]
         return labels
 
     def _merge(self) -> Column:
@@ -157,16 +159,21 @@ def _join_variations(profiles: Column, sizes: Column) -> Column:
     return into
 
 
-def _route_of(folders: list[str], name: str, places: Container[str]) -> str:
-    """Return the last folder that is no page, such as /wiki/, with any namespace in it, such as Category:.
+def _url_hashes(
+    places: Container[str], folder: str, namespace: str, parameters: frozenset[str]
+) -> tuple[list[int], list[int]]:
+    """Return the features of the URLs in a folder, and their route if they have one.
 
-    As a rule, a program serves one type of page under it. It is empty if there is none.
+    A route is the last folder that is no page, such as /wiki/, with any namespace in it, such as Category:,
+    and the names of the parameters. As a rule, a program serves one type of page by each.
     """
-    path = [*folders, name]
-    end = next((end for end in range(len(folders), 1, -1) if "/".join(path[:end]) not in places), 1)
-    namespace = _NAMESPACE.match("".join(path[end : end + 1]))
-    return NUMBER.sub("0", "/".join(path[1:end])) + (namespace[0] if namespace else "")
+    path = [*folder.split("/"), namespace]
+    end = next((end for end in range(len(path) - 1, 1, -1) if "/".join(path[:end]) not in places), 1)
+    route = NUMBER.sub("0", "/".join(path[1:end])) + _namespace_of(path[end]) + "&".join(sorted(parameters))
+    features = route, f"{path[:-1][:2]} {route}", NUMBER.sub("0", f"{path[:-1][:3]} {route}")
+    hashes = [crc32(each.encode(errors="replace")) for each in features]
+    return hashes, hashes[:1] if route else []
 
 
-def _hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+def _namespace_of(segment: str) -> str:
+    return segment[: segment.find(":") + 1]

@@ -31,7 +31,7 @@ class Declarations:
         up, self.next[page], self.previous[page] = targets
         if up not in (page, -1):
             self._up[page] = up
-        if crumbs:
+        if crumbs and page != ROOT:
             self._crumbs[page] = tuple(crumbs)
             self._hidden.update([page] if outline.is_trail_hidden else ())
             self._renamed.update([page] if outline.is_trail_renamed and crumbs[-1] == page else ())
@@ -66,7 +66,7 @@ class Declarations:
 
         Its own trail shows them: it links to the page before it names the page.
         """
-        own = {page: crumbs.count(page) for page, crumbs in self._crumbs.items() if page != ROOT}
+        own = {page: crumbs.count(page) for page, crumbs in self._crumbs.items()}
         # Where trails end above their page, a crumb that links to it by another name is a heading too.
         renamed = self._renamed if sum(map(bool, own.values())) < len(own) / 2 else ()
         return {page: count - (page not in renamed) for page, count in own.items() if count}

@@ -52,6 +52,11 @@ class Evidence:
         )
         child, parent = unpair(keys)
         is_false = np.isin(keys, [pair(*each) for each in declarations.false_parents()])
+        is_false |= (
+            self._nestings.are_siblings(child, parent)
+            & (types[child] == types[parent])
+            & (self.addresses.folder_parent[child] != parent)
+        )
         self.keys = keys[(child != ROOT) & (child != parent) & ~np.isin(parent, [*graph.leaves]) & ~is_false]
         self.child, self.parent = unpair(self.keys)
 

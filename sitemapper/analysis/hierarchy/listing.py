@@ -52,6 +52,7 @@ class Listings:
         self._of_type = Table(pair(child, types[parent]), strength)
         listed, by_type = unpair(self._of_type.keys)
         self._type_covers, self._type_size = Table(pair(types[listed], by_type)), totals(types)
+        self._listed_of_type = Table(pair(parent, types[child]), strength)
         self._type_ways = Table(pair(types[child], types[parent]))
         self._listed_in_folder = Table(pair(parent, addresses.folder[child]))
         self._listers_in_folder = Table(pair(child, addresses.folder[parent]))
@@ -120,6 +121,8 @@ class Listings:
             "list_share_of_type": strength / np.maximum(self._of_type[pair(child, types[parent])], 1e-6),
             "parent_type_covers": share(covered, self._type_size[types[child]]),
             "parent_type_overlaps": share(self._type_ways[way], covered),
+            "parent_keeps_to_type": self._listed_of_type[pair(parent, types[child])]
+            / np.maximum(self._total_of_parent[parent], 1e-6),
             "parent_lists": self._total_of_parent[parent],
             "parent_lists_share": share(self._listed[parent], runs.size),
             "parent_linked_share": share(self._listers[parent], runs.size),

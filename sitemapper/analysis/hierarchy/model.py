@@ -28,6 +28,9 @@ _LEAST_CHANCE = 0.002
 # A rival with no more chance than this is ignored in the features about rivals.
 _LEAST_RIVAL_CHANCE = 0.02
 _CANDIDATES_AT_ONCE = 5_000
+# How much a type's other pages count in choosing a page's parent, and as how many every way counts anyhow.
+# These did best with each family of sites left out in turn.
+_TYPE_WEIGHT, _TYPE_SMOOTHING, _TYPE_ROUNDS = 0.7, 2, 3
 
 
 class Forest:
@@ -87,7 +90,16 @@ def revise(forest: Forest, evidence: Evidence, guess: Column) -> Column:
     """Return, by candidate, the probability that it is the page's parent, given the first guess."""
     corrections = np.concatenate([*map(forest.score, agreement_features(evidence, guess))])
     kept, revised = contenders(guess), guess.copy()
-    revised[kept] = softmax(evidence.child[kept], np.log(guess[kept]) + corrections)
+    child, parent, scores = evidence.child[kept], evidence.parent[kept], np.log(guess[kept]) + corrections
+    # Pages of one type nearly always have parents of one type, and as near by their URLs.
+    way = numbered(
+        pair(evidence.types[child], 2 * evidence.types[parent] + evidence.addresses.is_near(child, parent))
+    )
+    own, chances = numbered(pair(way, child)), softmax(child, scores)
+    for _ in range(_TYPE_ROUNDS):
+        others = totals(way, chances)[way] - totals(own, chances)[own]
+        chances = softmax(child, scores + _TYPE_WEIGHT * np.log(others + _TYPE_SMOOTHING))
+    revised[kept] = chances
     return revised
 
 

@@ -66,6 +66,7 @@ class Namings:
         self._from_below = Table(pair(target[rows], target[rows - 1]), self._trail_rate[place[rows]])
         self._in_trails = Table(target[rows].astype(np.int64), self._trail_rate[place[rows]])
         self._shown = self._shown_trails()
+        self._has_shown = totals(unpair(self._shown.keys)[0], size=runs.size) > 0
 
     def _shown_trails(self) -> Table:
         """Return the pairs in what a visitor would take for a trail: it leads down, above the heading."""
@@ -152,7 +153,8 @@ class Namings:
             "name_leads_up": self._leads_up[keys],
             "trail_rate": take(self._trail_rate, place),
             "trail_end": self._ends[keys] * ~is_begun,
-            "trail_is_shown": self._shown[keys] > 0,
+            "trail_is_shown": (is_shown := self._shown[keys] > 0),
+            "trail_shows_other": self._has_shown[child] & ~is_shown & (holder != parent),
             "trail_agrees": take(self._agrees, rows),
             "trail_from_below": self._from_below[keys]
             / np.maximum(self._in_trails[child.astype(np.int64)], 1),

@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from sitemapper.analysis.hierarchy.arrays import Column, Features, Table, pair, ranks, share, totals, unpair
+from sitemapper.analysis.hierarchy.arrays import (
+    Column,
+    Features,
+    Table,
+    numbered,
+    pair,
+    ranks,
+    share,
+    totals,
+    unpair,
+)
 from sitemapper.analysis.hierarchy.runs import Links, Runs
 from sitemapper.analysis.map.graph import ROOT
 from sitemapper.model.outline import Mark
@@ -24,6 +34,7 @@ class Nestings:
         is_item = runs.has(Mark.FIRST_IN_ITEM, every.run) & ~runs.has(Mark.FRAGMENT, every.run)
         is_top = (runs.owner[every.run] < 0) & is_item & (runs.times[every.run] > _MENU_REPEATS)
         self._in_menus = totals(every.target[is_top], votes[every.run[is_top]], runs.size)
+        self._read_siblings(every.where(is_item & (runs.times[every.run] > _MENU_REPEATS)), votes)
         owner = runs.owner[every.run]
         self.links = links = every.where((owner >= 0) & (owner != every.target))
         run, child, parent = links.run, links.target, runs.owner[links.run]
@@ -57,6 +68,28 @@ class Nestings:
             )
         }
 
+    def _read_siblings(self, items: Links, votes: Column) -> None:
+        """Note the level of a menu on which each page stands most often, and whether that level nests any."""
+        runs = self._runs
+        level, owner = numbered(pair(runs.place[items.run], runs.owner[items.run] + 1)), runs.owner[items.run]
+        self._on_level = Table(pair(items.target, level), votes[items.run])
+        page, its_level = unpair(
+            self._on_level.keys[ranks(unpair(self._on_level.keys)[0], self._on_level.values) == 0]
+        )
+        self._level = np.full(runs.size, len(level), np.int32)
+        self._level[page] = its_level
+        self._level_nests = totals(level, np.isin(items.target, owner) | (owner >= 0), len(level) + 1) > 0
+
+    def _is_beside(self, child: Column, parent: Column) -> Column:
+        is_beside: Column = (self._on_level[pair(parent, self._level[child])] > 0) & (parent != ROOT)
+        return is_beside
+
+    def are_siblings(self, child: Column, parent: Column) -> Column:
+        """Whether a menu that does nest pages puts these side by side, and none nests one in the other."""
+        is_meant = self._level_nests[self._level[child]] & (self._votes[pair(child, parent)] == 0)
+        are: Column = is_meant & self._is_beside(child, parent)
+        return are
+
     def main_menu(self) -> Column:
         """Return the pages on the first level of the main menu, but for those that a menu nests."""
         runs = self._runs
@@ -87,6 +120,7 @@ class Nestings:
         keys = pair(child, parent)
         votes, weight, total = self._votes[keys], self._weights[keys], self._weight_of_child[child]
         return {
+            "menu_beside": self._is_beside(child, parent),
             "nest_weight": weight,
             "nest_share": weight / np.maximum(total, 1e-6),
             "nest_inverted": self._weights[pair(parent, child)],

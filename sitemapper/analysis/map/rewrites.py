@@ -16,7 +16,9 @@ Segments = tuple[str, ...]
 
 ANY = "*"
 _MAX_ADDED_SEGMENTS = 3
-_PATHS_KEPT = 1_000
+_SEGMENTS_KEPT = 2_000
+# On a large site, a rewrite needs one page in so many, as judging one takes time.
+_ONE_IN = 1_000
 _NUMBER_OR_HASH = re.compile(r"\d|^[a-f]{6,}$")
 _VALUE = re.compile(r"(?<==)[^&]*\d[^&]*")
 
@@ -57,19 +59,26 @@ class Rewrites:
             name, dot, extension = path[-1].rpartition(".")
             if owner := self._entries.get((*path[:-1], name)):
                 found[Rewrite((), (dot + extension,), is_at_end=True)][entry] = owner
-        for entry, path in self._paths.items():
-            namesakes = by_name[path[-1]]
-            for other in sorted(
-                namesakes.intersection(self._graph.links_of(entry) if len(namesakes) > 1 else ())
-            ):
-                owner, shadow = sorted((entry, other), key=self._remoteness)
-                if self._remoteness(owner) < self._remoteness(shadow):
-                    found[_rewrite_between(self._paths[owner], self._paths[shadow])].setdefault(shadow, owner)
+        for namesakes in (each for each in by_name.values() if len(each) > 1):
+            for shadow, owner in self._linked_pairs(namesakes):
+                found[_rewrite_between(self._paths[owner], self._paths[shadow])].setdefault(shadow, owner)
+        fewest = max(MIN_TEMPLATE_PAGES, len(self._paths) / _ONE_IN)
         return {
             rewrite: [*map(Shadow._make, sorted(owners.items()))]
             for rewrite, owners in found.items()
-            if len({*owners.values()}) >= MIN_TEMPLATE_PAGES
+            if len({*owners.values()}) >= fewest
         }
+
+    def _linked_pairs(self, entries: set[int]) -> list[Shadow]:
+        """Return the pairs of them that have a link. The owner has fewer numbers, or takes fewer clicks."""
+        ranks = {each: (self._numbers_in(each), self._graph.walk.depths[each]) for each in entries}
+        pairs = {
+            Shadow(one, other) if ranks[one] > ranks[other] else Shadow(other, one)
+            for one in entries
+            for other in entries.intersection(self._graph.links_of(one))
+            if ranks[one] != ranks[other]
+        }
+        return sorted(pairs)
 
     def completed(self, rewrite: Rewrite, shadows: list[Shadow]) -> list[Shadow]:
         """Return the shadows, and those others that the rewrite makes and no link showed."""
@@ -88,11 +97,10 @@ class Rewrites:
         return Counter(self._entries.get(path[:end], ROOT) for path in paths for end in range(1, len(path)))
 
     def adds_number(self, shadow: Shadow) -> bool:
-        return self._remoteness(shadow.entry)[0] > self._remoteness(shadow.owner)[0]
+        return self._numbers_in(shadow.entry) > self._numbers_in(shadow.owner)
 
-    def _remoteness(self, entry: int) -> tuple[int, int]:
-        """Return a key by which the original comes first: it has fewer numbers, or takes fewer clicks."""
-        return _masked(self._paths[entry]).count(ANY), self._graph.walk.depths[entry]
+    def _numbers_in(self, entry: int) -> int:
+        return _masked(self._paths[entry]).count(ANY)
 
 
 def _segments(url: str) -> Segments:
@@ -100,12 +108,15 @@ def _segments(url: str) -> Segments:
     return (*bare_path(address).split("/"), *filter(None, [question_mark + query]))
 
 
-@lru_cache(_PATHS_KEPT)
 def _masked(segments: Segments) -> Segments:
-    return tuple(
-        _VALUE.sub(ANY, each) if each[:1] == "?" else ANY if _NUMBER_OR_HASH.search(each) else each
-        for each in segments
-    )
+    return tuple(map(_masked_segment, segments))
+
+
+@lru_cache(_SEGMENTS_KEPT)
+def _masked_segment(segment: str) -> str:
+    if segment.startswith("?"):
+        return _VALUE.sub(ANY, segment)
+    return ANY if _NUMBER_OR_HASH.search(segment) else segment
 
 
 def _rewrite_between(owner: Segments, shadow: Segments) -> Rewrite:

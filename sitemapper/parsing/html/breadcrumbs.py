@@ -36,7 +36,9 @@ def read_trail(document: Document, source: str, title: str) -> Trail:
     if "crumb" not in source and "Crumb" not in source:
         return Trail([])
     scripts = document.select('script[type="application/ld+json" i]')
-    in_data = _first_trail(_json_trail(each) for script in scripts for each in _lists_in(_load(script.text)))
+    trails = (_json_trail(each) for script in scripts for each in _lists_in(_load(script.text)))
+    # A list of one crumb only names the page.
+    in_data = _first_trail(trail for trail in trails if len(trail) > 1)
     shown = _first_trail(map(_marked_trail, document.select(_TRAILS)))
     if not (crumbs := in_data or shown):
         return Trail([])
@@ -104,7 +106,8 @@ def _marked_trail(container: Element) -> list[Crumb]:
 
 
 def _crumb(element: Element, link: Element | None) -> Crumb:
-    return Crumb(link and (link.attr("href") or link.attr("itemid") or ""), _text_of(element))
+    href = None if link is None else link.attr("href") or link.attr("itemid") or ""
+    return Crumb(href, _text_of(element))
 
 
 def _text_of(element: Element) -> str:
