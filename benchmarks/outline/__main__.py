@@ -29,17 +29,25 @@ def write_weights() -> dict[str, Score]:
         for variation, worth in _WORTH.items()
     ]
     weights, trials = fitting.fit(real + made_up.examples())
-    forests = (
-        f'"{name}": [\n' + ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees) + "\n]"
-        for name, trees in weights.items()
-    )
-    WEIGHTS.write_text("{" + ",\n".join(forests) + "}\n")
-    forest = model.Forest(weights["confidence"])
+    WEIGHTS.write_text(as_json(weights))
     return {
-        example.name: example.score(choice.parents, confidences(forest, example.evidence, guess, choice))
+        example.name: example.score(
+            choice.parents, confidences(weights["confidence"], example.evidence, guess, choice)
+        )
         for example, guess, choice in trials
         if not (example.variation or example.is_made_up)
     }
+
+
+def as_json(weights: dict) -> str:
+    """Return them with a line for each tree."""
+    forests = (
+        f'"{name}": [\n'
+        + ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in weights[name])
+        + "\n]"
+        for name in ("first", "second")
+    )
+    return "{" + ",\n".join([*forests, f'"confidence": {json.dumps(weights["confidence"])}']) + "}\n"
 
 
 def show(heading: str, scores: dict[str, Score], peers: dict[str, dict[str, Score]]) -> None:

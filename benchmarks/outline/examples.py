@@ -67,8 +67,8 @@ class Example:
             [keys[parent] in self.truth.parents.get(keys[child], ()) for child, parent in pairs], bool
         )
 
-    def choose(self, first: np.ndarray, chances: np.ndarray) -> tuple[Guess, Choice]:
-        guess = Guess(first, chances, signs_of(self.features))
+    def choose(self, chances: np.ndarray) -> tuple[Guess, Choice]:
+        guess = Guess(chances, signs_of(self.features))
         return guess, choose(self._graph, self.evidence, self._declarations, guess)
 
     def entries(self, parents: np.ndarray, confidences: np.ndarray) -> dict[str, Entry]:

@@ -24,7 +24,9 @@ _PAGES_PER_SITE = 250
 _FOLDS = 4
 FIRST = {"num_iterations": 320, "learning_rate": 0.12, "feature_fraction": 0.3}
 SECOND = {"num_iterations": 140, "learning_rate": 0.1, "feature_fraction": 0.6}
-CONFIDENCE = {"num_iterations": 80, "learning_rate": 0.08, "feature_fraction": 0.5, "objective": "binary"}
+# As how many right parents a wrong one counts in fitting confidence, so that half of them are doubted.
+_COST_OF_TRUSTING_A_WRONG_PARENT = 5
+_MADE_UP_SHARE = 0.2
 COMMON = {
     "num_leaves": MAX_SPLITS + 1,
     "max_bin": 31,
@@ -49,8 +51,6 @@ FOR = """
     nest_like_owner order_parent_first chance odds parent_under_rival list_run list_place
     name_slot name_spot kinds folder_mates next_agrees previous_agrees
     trail_is_shown parent_keeps_to_type folder_plural list_share_of_type parent_type_covers types_flow
-    first declared signs has_breadcrumb has_nesting has_backlink has_folder has_listing
-    type_agrees type_support way_support siblings_support
 """
 AGAINST = """
     rivals_below
@@ -58,8 +58,7 @@ AGAINST = """
     folder_elsewhere folder_inverted parent_is_date parent_is_cross_section name_as_tag nest_inverted
     nest_elsewhere nest_prose order_child_leads_on inverted rival_under_parent
     trail_shows_other
-    menu_beside folder_has_plural parent_type_overlaps overruled rivals_signs
-    rival_has_breadcrumb rival_has_nesting rival_has_backlink rival_has_folder rival_has_listing
+    menu_beside folder_has_plural parent_type_overlaps
 """
 
 
@@ -71,10 +70,10 @@ class Trial(NamedTuple):
     choice: Choice
 
 
-def fit(examples: list[Example]) -> tuple[dict[str, list], list[Trial]]:
-    """Return the forests, and the trials that the last one was fitted to.
+def fit(examples: list[Example]) -> tuple[dict, list[Trial]]:
+    """Return the weights, and the trials that those of confidence were fitted to.
 
-    Each forest learns from what those before it make of sites that they have not met, as it will in use.
+    Each stage learns from what those before it make of sites that they have not met, as it will in use.
     """
     folds, guesses, trials = _folds(examples), [], []
     for fold in range(_FOLDS):
@@ -85,9 +84,7 @@ def fit(examples: list[Example]) -> tuple[dict[str, list], list[Trial]]:
     for fold in range(_FOLDS):
         forest = Forest(_boost([each for each in rows if folds[each[0]] != fold], SECOND))
         inside = ((each, first) for each, first in guesses if folds[each] == fold)
-        trials += [
-            Trial(each, *each.choose(first, revise(forest, each.evidence, first))) for each, first in inside
-        ]
+        trials += [Trial(each, *each.choose(revise(forest, each.evidence, first))) for each, first in inside]
     return {
         "first": fit_first(examples),
         "second": _boost(rows, SECOND),
@@ -118,16 +115,23 @@ def _agreement_rows(example: Example, chances: np.ndarray) -> tuple:
     return example, kept, features, np.log(chances[kept])
 
 
-def fit_confidence(trials: list[Trial]) -> list:
+def fit_confidence(trials: list[Trial]) -> dict[str, float]:
+    """Return the weights of a logistic regression, by Newton's method."""
     parts = []
     for example, guess, choice in trials:
         features = confidence_features(example.evidence, guess, choice)
-        weights = _page_weights(example)
+        weights = _page_weights(example) * (_MADE_UP_SHARE if example.is_made_up else 1)
         kept = (weights > 0) & np.array([why is not Why.NONE for why in choice.whys])
-        table = np.column_stack([each[kept].astype(np.float32) for each in features.values()])
+        table = np.column_stack([each[kept].astype(float) for each in features.values()])
         parts.append((table, example.are_right(np.flatnonzero(kept), choice.parents[kept]), weights[kept]))
     table, is_right, weights = map(np.concatenate, zip(*parts, strict=True))
-    return _train([*features], lightgbm.Dataset(table, is_right, weight=weights), CONFIDENCE)
+    weights *= np.where(is_right, 1, _COST_OF_TRUSTING_A_WRONG_PARENT)
+    found, ridge = np.zeros(len(features)), 5 * np.eye(len(features))
+    for _ in range(20):
+        chances = 1 / (1 + np.exp(-table @ found))
+        slope = table.T @ (weights * (chances - is_right)) + ridge @ found
+        found -= np.linalg.solve((table.T * weights * chances * (1 - chances)) @ table + ridge, slope)
+    return dict(zip(features, found.round(2).tolist(), strict=True))
 
 
 def _page_weights(example: Example) -> np.ndarray:
@@ -161,12 +165,9 @@ def _boost(rows: list, settings: dict) -> list:
         wanted /= np.bincount(page, wanted)[page]
         return weights * (chances - wanted), weights * np.maximum(chances * (1 - chances), 1e-4)
 
-    return _train(names, lightgbm.Dataset(table, is_right), settings | {"objective": objective})
-
-
-def _train(names: list[str], data: lightgbm.Dataset, settings: dict) -> list:
     signs = [(name in FOR.split()) - (name in AGAINST.split()) for name in names]
-    booster = lightgbm.train(COMMON | settings | {"monotone_constraints": signs}, data)
+    settings = COMMON | settings | {"objective": objective, "monotone_constraints": signs}
+    booster = lightgbm.train(settings, lightgbm.Dataset(table, is_right))
     return [_plain(tree["tree_structure"], names) for tree in booster.dump_model()["tree_info"]]
 
 

@@ -42,9 +42,8 @@ _WHY_OF_SIGNS = [
 
 
 class Guess(NamedTuple):
-    """By candidate: its chance when weighed by itself, its revised chance, and its signs."""
+    """By candidate: its chance and its signs."""
 
-    first: Column
     chances: Column
     signs: Column
 

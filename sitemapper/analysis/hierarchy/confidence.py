@@ -1,52 +1,56 @@
-"""How likely each chosen parent is to be right.
+"""How far to trust each chosen parent.
 
 A candidate's chance only compares it with its rivals, and is too sure on a kind of site that the model has
-not met. So confidence is fitted apart, to how the choices fared on generators that were left out of the fit.
+not met. So confidence is a logistic regression, fitted to how the choices fared on sites that were left out.
 """
+
+from collections.abc import Mapping
 
 import numpy as np
 
-from sitemapper.analysis.hierarchy.arrays import Column, Features, Table, means, numbered, pair, share, totals
+from sitemapper.analysis.hierarchy.arrays import Column, Features, Table, pair, totals
 from sitemapper.analysis.hierarchy.choosing import Choice, Guess, Sign
 from sitemapper.analysis.hierarchy.evidence import Evidence
-from sitemapper.analysis.hierarchy.model import Forest
 from sitemapper.analysis.map.graph import ROOT
 from sitemapper.analysis.map.tree import Why
 
+# No chance counts as nearer to 0 or 1 than this.
+_MARGIN = 0.01
 
-def confidences(forest: Forest, evidence: Evidence, guess: Guess, choice: Choice) -> Column:
-    """Return, by page, the probability that its parent is right."""
-    odds = np.exp(forest.score(confidence_features(evidence, guess, choice)).astype(float))
+
+def confidences(weights: Mapping[str, float], evidence: Evidence, guess: Guess, choice: Choice) -> Column:
+    """Return, by page, a number from 0 to 1."""
+    features = confidence_features(evidence, guess, choice)
+    odds = np.exp(sum(weight * features[name] for name, weight in weights.items()))
     # No link leads to an orphan, so its place is no guess.
     return np.where([why is Why.NONE for why in choice.whys], 1, odds / (1 + odds))
 
 
 def confidence_features(evidence: Evidence, guess: Guess, choice: Choice) -> Features:
-    parents, types, size = choice.parents, evidence.types, evidence.size
-    edges = pair(np.arange(size), parents)
-    first, chance, signs = (Table(evidence.keys, each)[edges] for each in guess)
-    is_rival = (evidence.parent != parents[evidence.child]) & (evidence.parent != ROOT)
-    rivals_signs = np.zeros(size, np.int8)
-    np.bitwise_or.at(rivals_signs, evidence.child[is_rival], guess.signs[is_rival])
-    is_declared, way = choice.declared == parents, numbered(pair(types, types[parents]))
-    support = np.where(is_declared, 1, first)
-    strong = int(~Sign.LISTING)
+    parents, child, candidate, size = choice.parents, evidence.child, evidence.parent, evidence.size
+    chance = Table(evidence.keys, guess.chances)[pair(np.arange(size), parents)]
+    is_declared = choice.declared == parents
+    is_conventional = np.array([why in (Why.MENU, Why.ARCHIVE) for why in choice.whys])
+    is_guessed = ~(is_declared | is_conventional)
+    is_rival = (candidate != parents[child]) & (candidate != ROOT)
+    is_below = (parents[candidate] == parents[child]) | (parents[parents[candidate]] == parents[child])
+
+    def has_rival(signs: Sign, is_wanted: Column) -> Column:
+        return totals(child, is_wanted & (guess.signs & int(signs) != 0), size) > 0
+
     return {
-        "first": first,
-        "chance": chance,
+        "always": np.ones(size),
         "declared": is_declared,
-        "overruled": (choice.declared >= 0) & ~is_declared,
-        "by_convention": np.array([why in (Why.MENU, Why.ARCHIVE) for why in choice.whys]),
-        "signs": np.bitwise_count(signs & strong),
-        "rivals_signs": np.bitwise_count(rivals_signs & ~signs & strong),
-        **{f"has_{str(sign.name).lower()}": signs & int(sign) != 0 for sign in Sign},
-        **{f"rival_has_{str(sign.name).lower()}": rivals_signs & int(sign) != 0 for sign in Sign},
-        "parent_is_root": parents == ROOT,
-        "same_type": types == types[parents],
-        "type_agrees": share(totals(way)[way], totals(types)[types]),
-        "type_support": means(types, support)[types],
-        "way_support": means(way, support)[way],
-        "siblings_support": means(parents, support)[parents],
-        "siblings": totals(parents)[parents],
-        "type_size": totals(types)[types],
+        "conventional": is_conventional,
+        "guess": is_guessed * _log_odds(chance),
+        # A trail may stop short of the page that lists it, and menus or folders may say otherwise.
+        "listed_below": is_declared & has_rival(Sign.LISTING, is_rival & is_below),
+        "contradicted": is_declared & has_rival(Sign.NESTING | Sign.FOLDER, is_rival),
+        # Where much is unclear, the site is unlike those that the model knows.
+        "site": np.full(size, _log_odds(np.where(is_guessed, chance, 1)[1:].mean())),
     }
+
+
+def _log_odds(chances: Column) -> Column:
+    odds: Column = np.log((chances + _MARGIN) / (1 - chances + _MARGIN))
+    return odds

@@ -28,9 +28,7 @@ _LEAST_CHANCE = 0.002
 # A rival with no more chance than this is ignored in the features about rivals.
 _LEAST_RIVAL_CHANCE = 0.02
 _CANDIDATES_AT_ONCE = 5_000
-# How much a type's other pages count in choosing a page's parent, and as how many every way counts anyhow.
-# These did best with each family of sites left out in turn.
-_TYPE_WEIGHT, _TYPE_SMOOTHING, _TYPE_ROUNDS = 0.7, 2, 3
+_TYPE_ROUNDS = 3
 
 
 class Forest:
@@ -82,8 +80,8 @@ class Model(NamedTuple):
     # Weighs each candidate by itself, and then by how well it agrees with that first guess.
     first: Forest
     second: Forest
-    # Gives the log odds that a chosen parent is right.
-    confidence: Forest
+    # By name, the weight of each feature of confidence.py.
+    confidence: dict[str, float]
 
 
 def revise(forest: Forest, evidence: Evidence, guess: Column) -> Column:
@@ -92,13 +90,14 @@ def revise(forest: Forest, evidence: Evidence, guess: Column) -> Column:
     kept, revised = contenders(guess), guess.copy()
     child, parent, scores = evidence.child[kept], evidence.parent[kept], np.log(guess[kept]) + corrections
     # Pages of one type nearly always have parents of one type, and as near by their URLs.
+    # So a candidate's chance is multiplied by the number of pages that would have such a parent.
     way = numbered(
         pair(evidence.types[child], 2 * evidence.types[parent] + evidence.addresses.is_near(child, parent))
     )
     own, chances = numbered(pair(way, child)), softmax(child, scores)
     for _ in range(_TYPE_ROUNDS):
         others = totals(way, chances)[way] - totals(own, chances)[own]
-        chances = softmax(child, scores + _TYPE_WEIGHT * np.log(others + _TYPE_SMOOTHING))
+        chances = softmax(child, scores + np.log1p(others))
     revised[kept] = chances
     return revised
 
@@ -112,7 +111,7 @@ def softmax(groups: Column, scores: Column) -> Column:
 @cache
 def fitted_model() -> Model:
     weights = orjson.loads(files(__package__).joinpath("weights.json").read_bytes())
-    return Model(*(Forest(weights[name]) for name in Model._fields))
+    return Model(Forest(weights["first"]), Forest(weights["second"]), weights["confidence"])
 
 
 def contenders(chances: Column) -> Column:

@@ -75,7 +75,7 @@ def by_outline(graph: Graph, gathered: Gathered, types: Iterable[str | None]) ->
     )
     first = softmax(evidence.child, np.concatenate(scores))
     evidence.forget_features()
-    guess = Guess(first, revise(model.second, evidence, first), np.concatenate(signs))
+    guess = Guess(revise(model.second, evidence, first), np.concatenate(signs))
     choice = choose(graph, evidence, gathered.declarations, guess)
     # Pages share a few numbers, rather than have one each.
     hundredths = [each / 100 for each in range(101)]
