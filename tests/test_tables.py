@@ -45,7 +45,20 @@ def test_the_three_tables():
         ["/", "3", "'@SUM(1;=2+2)", "a", "true", "/gone", "broken", "404", "/gone"],
         ["/a", "1", "/", "a", "false", "/", "ok", "200", "/"],
     ]
-    assert rows(pages)[2] == ["/a", "Café, “東京”", "/", "1", "1", "1", "true", "", "{=1+1}", "'-3", "4"]
+    assert rows(pages)[2] == [
+        "/a",
+        "Café, “東京”",
+        "/",
+        "1",
+        "1",
+        "1",
+        "true",
+        "",
+        "{=1+1}",
+        "'-3",
+        "4",
+        "/a",
+    ]
 
 
 def test_the_workbook_says_where_excel_has_no_more_rows(monkeypatch):

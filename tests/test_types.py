@@ -47,7 +47,7 @@ def types(site):
 def test_pages_are_grouped_by_template_and_named_by_their_urls(hierarchy):
     found = types(site_of(blog(), hierarchy=hierarchy))
     assert (found["/"], found["/2023/*/*/"]) == ({"/"}, {*POSTS})
-    assert {*TAGS} in found.values()
+    assert (found["/2023/*/"], found["/category/*/"]) == ({*MONTHS}, {*CATEGORIES})
 
 
 def test_the_owners_table_overrules_types_and_the_first_match_counts():

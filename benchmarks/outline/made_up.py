@@ -152,12 +152,14 @@ class MadeUp:
 
 
 class Manual(MadeUp):
+    _WIDTHS: tuple[int, ...] = (2, 3, 3, 5, 7)
+
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self._urls = self.chance.choice(
             ["folders", "folders", "flat", "flat", "hubs", "suffixes", "sections", "files"]
         )
-        self._grow("/", self.chance.choice([2, 2, 3, 3, 4]), self.chance.choice([2, 3, 3, 5, 7]))
+        self._grow("/", self.chance.choice([2, 2, 3, 3, 4]), self.chance.choice(self._WIDTHS))
         pages, nested = self.below("/"), self.chance.choice(LISTS[:3] + LISTS[4:5])
         way = self.chance.choice(["lists", "lists", "lists", "contents", "contents page", "menu"])
         self._has_up = self.maybe(0.3)
@@ -184,6 +186,7 @@ class Manual(MadeUp):
             for url in ["/", *pages]:
                 only = {*self.ancestors(url), url} if is_folded else None
                 self.above[url] += f"<nav>{self.contents('/', 9, nested, only)}</nav>"
+        self._add_sequence(pages)
         self._add_extras(pages)
 
     def _grow(self, url: str, levels: int, width: int) -> None:
@@ -202,9 +205,7 @@ class Manual(MadeUp):
             if has_children:
                 self._grow(child, levels - 1, width)
 
-    def _add_extras(self, pages: list[str]) -> None:
-        if self.maybe(0.25):
-            self.add_trails()
+    def _add_sequence(self, pages: list[str]) -> None:
         if self._has_up or self.maybe(0.25):
             order, has_up, is_typed = ["/", *pages], self._has_up, self.maybe(0.5)
             part, tag = self.chance.choice([self.above, self.bodies]), self.chance.choice(["div", "p"])
@@ -214,6 +215,10 @@ class Manual(MadeUp):
                 part[url] += (
                     f"<{tag}>{before}{link(self.parents[url]) if has_up and at else ''}{after}</{tag}>"
                 )
+
+    def _add_extras(self, pages: list[str]) -> None:
+        if self.maybe(0.25):
+            self.add_trails()
         self.add_cross_links(pages)
         if self.maybe(0.25):
             self.bodies["/"] += self.listing(
@@ -237,6 +242,15 @@ class Manual(MadeUp):
             self.frame = (
                 f"<header>{link('/')}{self.listing(self.children['/'] * self.maybe(0.6), LISTS[0])}</header>"
             )
+
+
+class Leaflet(Manual):
+    """A few pages, with one way of showing their hierarchy and nothing else."""
+
+    _WIDTHS = (2, 2, 3)
+
+    def _add_extras(self, pages: list[str]) -> None:
+        pass
 
 
 class Catalogue(MadeUp):
@@ -382,6 +396,6 @@ class Projects(MadeUp):
             self.above[url] += f"{header}<div class=n>{self.listing(self.children[project], LISTS[3])}</div>"
 
 
-def examples(count: int = 680, worth: float = 22) -> list[Example]:
-    kinds = [Manual, Catalogue] * 3 + [Reference, Projects]
+def examples(count: int = 1_000, worth: float = 22) -> list[Example]:
+    kinds = [Manual, Catalogue] * 3 + [Leaflet] * 3 + [Reference, Projects]
     return [kinds[seed % len(kinds)](seed).example(f"made-up-{seed}", worth) for seed in range(count)]

@@ -53,7 +53,7 @@ class Archives:
         )
         is_alone = (totals(groups)[groups] == 1) & ~evidence.addresses.is_archive
         self.pages: Column = is_archive_group[groups] & ~(owns | is_item | is_alone)
-        self.pages[ROOT] = False
+        self.pages[[ROOT, *evidence.main_menu]] = False
         self._is_unfit = is_item | is_category | self.pages
         self._is_unfit[ROOT] = False
 
