@@ -107,6 +107,14 @@ def test_archives_stand_together_at_the_end_and_never_under_a_category():
         assert is_archive == sorted(is_archive)
 
 
+def test_a_post_belongs_to_its_category_though_its_trail_goes_by_date():
+    pages = blog()
+    for url in POSTS:
+        pages[url] = f"<nav class=breadcrumb>{page('/', url[:9])}</nav>{pages[url]}"
+    found = parents(pages)
+    assert all(found[post] == category for category, posts in CATEGORIES.items() for post in posts)
+
+
 @pytest.mark.parametrize(
     ("menu", "parent"),
     [(ul("/shop/", "/shop/sale/", "/news/"), "/"), (ul(("/shop/", "/shop/sale/"), "/news/"), "/shop/")],

@@ -64,7 +64,11 @@ def test_map_all_shows_each_view_under_its_page():
 def test_a_history_is_known_by_its_name_if_it_links_to_no_version():
     def history(name):
         rows = "".join(f"<li>2024-03-0{day} {text(f'{name}{day}', 1)}" for day in (1, 2))
-        own = text("the company", 9) if name == "Travel" else f"<ul>{rows}</ul>"
+        own = (
+            "<li>1990 The first office opens in Leeds<li>2004 A move to larger rooms in York"
+            if name == "Travel"
+            else f"<ul>{rows}</ul>"
+        )
         return {f"/{name}/history": titled(name, own)}
 
     assert mapped(site(history)) == PAGES | {"/Travel/history"}
@@ -88,6 +92,16 @@ def test_a_tab_with_anything_of_its_own_or_in_doubt_is_a_page(body):
 def test_one_page_with_its_own_text_stays_among_copies():
     found = site(lambda name: {f"/{name}/print": titled(name, text("more" if name == "Budget" else name))})
     assert mapped(found) == PAGES | {"/Budget/print"}
+
+
+def test_a_tab_that_other_pages_link_to_is_a_page_though_its_owner_shows_it_all():
+    def project(name):
+        return {
+            f"/{name}/log": titled(name, text(name)),
+            f"/{name}/a": titled("A", text(f"a {name}"), f"/{name}/log"),
+        }
+
+    assert mapped(site(project)) >= {f"/{name}/log" for name in NAMES}
 
 
 def test_an_untranslated_language_is_no_view():

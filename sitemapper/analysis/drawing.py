@@ -102,7 +102,7 @@ class Drawing:
     def _views(self) -> dict[str, str]:
         if not self._crawl.database.has_texts():
             return {}
-        from sitemapper.analysis.map.shadows import find_views
+        from sitemapper.analysis.map.views import find_views
 
         return find_views(self._crawl, self._map.graph)
 

@@ -12,6 +12,7 @@ from sitemapper.analysis.map.graph import ROOT, Graph
 
 _DIGITS = re.compile(r"\d+")
 _DATE = re.compile(r"[/=](?:19|20)\d\d(?:[/-]?\d\d){0,2}$")
+_MONTH_OR_DAY = re.compile(r"[/=](?:19|20)\d\d(?:[/-]?[0-3]\d){1,2}$")
 # Only a hint, as generators keep these names in any language. The fitted weights decide what it is worth.
 _CROSS_SECTION = re.compile(r"[/?&](?:tags?|authors?|archives?|search|sitemap)(?:[/.?=]|$)", re.IGNORECASE)
 _CATEGORY = re.compile(r"[/?&=](?:[ck]at[eé]gor|cat=)", re.IGNORECASE)
@@ -43,6 +44,7 @@ class Addresses:
             np.array([bool(pattern.search(place)) for place in places])
             for pattern in (_DATE, _CROSS_SECTION, _CATEGORY)
         )
+        self.is_month_or_day = np.array([bool(_MONTH_OR_DAY.search(place)) for place in places])
         self.is_archive = self._is_date | self._is_cross_section
         names = [
             place[len(folder) + 1 :].encode(errors="replace")

@@ -77,7 +77,21 @@ def signs_of(has: Features) -> Column:
     return np.asarray(sum(holds * int(sign) for sign, holds in tests.items()), np.int8)
 
 
+def _without_dates(evidence: Evidence, guess: Guess) -> tuple[Guess, Column]:
+    """Take the chance from a month's or a day's archive where a post has a category. Return those posts too."""
+    child, parent, addresses = evidence.child, evidence.parent, evidence.addresses
+    both_ways = int(Sign.BACKLINK | Sign.LISTING)
+    is_category = (guess.signs & both_ways == both_ways) & ~addresses.is_archive[parent]
+    is_category &= evidence.types[child] != evidence.types[parent]
+    has_category = (totals(child, is_category, evidence.size) > 0) & ~addresses.is_archive
+    is_dated = addresses.is_month_or_day[parent] & has_category[child]
+    is_post = totals(child, is_dated, evidence.size) > 0
+    chances = np.where(is_post[child] & addresses.is_archive[parent], 0, guess.chances + 1e-30)
+    return Guess(chances / np.bincount(child, chances)[child], guess.signs), is_post
+
+
 def choose(graph: Graph, evidence: Evidence, declarations: Declarations, guess: Guess) -> Choice:
+    guess, has_category = _without_dates(evidence, guess)
     pages, signs = np.arange(evidence.size), Table(evidence.keys, guess.signs)
     is_best = ranks(evidence.child, guess.chances) == 0
     # The root has no candidate, and counts as its own parent.
@@ -86,7 +100,9 @@ def choose(graph: Graph, evidence: Evidence, declarations: Declarations, guess: 
 
     settled: Settled = {}
     for page, parent, why in declarations.parents():
-        if parent not in graph.leaves:
+        if parent not in graph.leaves and not (
+            has_category[page] and evidence.addresses.is_month_or_day[parent]
+        ):
             settled.setdefault(page, (parent, why))
     declared = _with_settled(np.full(evidence.size, -1), settled)
     for page in filter(declarations.is_by_trail, _with_short_trails(evidence, declared, best, best_chance)):

@@ -96,6 +96,10 @@ class Rewrites:
         paths = (path for entry, path in self._paths.items() if entry not in left_out)
         return Counter(self._entries.get(path[:end], ROOT) for path in paths for end in range(1, len(path)))
 
+    def extends(self, shadow: Shadow) -> bool:
+        path, owners_path = map(self._paths.__getitem__, shadow)
+        return path[: len(owners_path)] == owners_path
+
     def adds_number(self, shadow: Shadow) -> bool:
         return self._numbers_in(shadow.entry) > self._numbers_in(shadow.owner)
 

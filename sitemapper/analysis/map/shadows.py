@@ -1,14 +1,10 @@
-"""Views that live in the path: a page's blame, its source, its old versions and its history.
-
-Each common rewrite of paths is judged as a whole, and then each of its pages by what it holds.
-"""
+"""Comparing the pages of one rewrite with their owners: is each a copy, a history, or a page of its own?"""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
-from itertools import chain, filterfalse
-from operator import attrgetter
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -16,20 +12,22 @@ from numpy.typing import NDArray
 
 from sitemapper.analysis.crawl import Crawl
 from sitemapper.analysis.map.graph import NO_ENTRY, ROOT, Graph
-from sitemapper.analysis.map.rewrites import ANY, Rewrite, Rewrites, Shadow
+from sitemapper.analysis.map.rewrites import ANY, Rewrite, Shadow
 from sitemapper.analysis.similarity import RUN_LENGTH, run_hashes
 from sitemapper.model.regions import most_of
 from sitemapper.parsing.http.media import MARKDOWN
 from sitemapper.store.schema import UrlRow
 
 Runs = NDArray[np.uint32]
+ShadowTest = Callable[[Shadow], bool]
 
 _SAMPLE = 9
 _SOURCES = ("text/plain", MARKDOWN)
 _HASH = re.compile(r"[/=](?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}(?![^/&])")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"\b[^\W\d_]+\b")
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+# A revision has a day or a time, where an event in a real history has only a year.
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:.\d\d:\d\d)?|\d:\d\d")
 # Only a hint, as programs keep these names in any language. A page with text of its own is still a page.
 _HISTORY = re.compile(r"_?(?:history|revisions|blame)", re.IGNORECASE)
 _IMAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|mp[34]|webm|ogg)(?:$|\?)", re.IGNORECASE)
@@ -45,85 +43,9 @@ _OWN_SENTENCES, _OWN_TEXT = 0.05, 0.5
 # The share of views that a rewrite needs: for old versions, which differ; as a rule; and for pages that form
 # a site of their own, as an old manual does.
 _HALF, _MOST, _NEARLY_ALL = 0.5, 0.7, 0.9
-# A page with this many others below its path heads a section.
-_SECTION = 10
 
 
-def find_views(crawl: Crawl, graph: Graph) -> dict[str, str]:
-    """Return each view's URL with that of its page."""
-    rewrites = Rewrites(graph)
-    families = [_Family(crawl, graph, *each) for each in rewrites.common().items()]
-    # Each is by entry, its owner.
-    copies: dict[int, int] = {}
-    differing: dict[int, int] = {}
-    for family in filter(attrgetter("gives_copies"), families):
-        for shadow in rewrites.completed(family.rewrite, family.shadows):
-            if family.is_copy(shadow):
-                copies.setdefault(*shadow)
-            elif family.may_be_old_version(shadow):
-                differing.setdefault(*shadow)
-    copies = _to_pages(copies)
-    suspects = dict(_histories(rewrites, filterfalse(attrgetter("gives_copies"), families), copies))
-    # An old version may differ in any way, so it is known by the history that lists it.
-    suspects |= {
-        each: differing[each] for page in suspects for each in graph.links_of(page) if each in differing
-    }
-    for page in _linked_from_other_pages(graph, suspects.keys() - copies, _to_pages(suspects | copies)):
-        del suspects[page]
-    views = _to_pages(suspects | copies)
-    views |= _files_of_views(crawl, graph, views)
-    return {graph.urls[view]: graph.urls[page] for view, page in views.items()}
-
-
-def _histories(rewrites: Rewrites, families: Iterable["_Family"], copies: dict[int, int]) -> Iterator[Shadow]:
-    versions = {view: page for view, page in copies.items() if rewrites.adds_number(Shadow(view, page))}
-    below = rewrites.count_below(copies) if copies else Counter()
-    for family in families:
-        is_history = family.history_test(copies, versions)
-        if _share(is_history, family.sample) >= _HALF:
-            for shadow in filter(is_history, rewrites.completed(family.rewrite, family.shadows)):
-                page = copies.get(shadow.owner, shadow.owner)
-                # The tabs of a whole section, such as a project's commits, are pages.
-                if (
-                    family.is_named
-                    or below[page] < _SECTION
-                    or rewrites.adds_number(Shadow(shadow.entry, page))
-                ):
-                    yield shadow
-
-
-def _files_of_views(crawl: Crawl, graph: Graph, views: dict[int, int]) -> dict[int, int]:
-    """Return the files that only views link to, such as an old version's download, each with their page."""
-    linked = {each: page for view, page in sorted(views.items()) for each in graph.links_of(view)}
-    unwanted = {NO_ENTRY, ROOT, *views, *graph.leaves}
-    files = {each for each in linked.keys() - unwanted if not crawl.outcomes[graph.urls[each]].is_html}
-    return {each: linked[each] for each in files - _linked_from_other_pages(graph, files, views)}
-
-
-def _linked_from_other_pages(graph: Graph, suspects: set[int], views: dict[int, int]) -> set[int]:
-    pages = (page for page in range(len(graph.urls) if suspects else 0) if page not in views)
-    return {
-        each
-        for page in pages
-        for each in suspects.intersection(graph.links_of(page))
-        if views.get(each) != page
-    }
-
-
-def _to_pages(owners: dict[int, int]) -> dict[int, int]:
-    """Follow each view's owners to one that is no view. Views that only own each other are dropped."""
-    pages = {}
-    for view in owners:
-        passed, page = set(), view
-        while page in owners and page not in passed:
-            passed.add(page)
-            page = owners[page]
-        if page not in owners:
-            pages[view] = page
-    return pages
-
-
-def _share(test: Callable[[Shadow], bool], shadows: list[Shadow]) -> float:
+def _share(test: ShadowTest, shadows: list[Shadow]) -> float:
     return sum(map(test, shadows)) / len(shadows)
 
 
@@ -137,7 +59,7 @@ class _Holdings(NamedTuple):
     own_sentences: int
 
 
-class _Family:
+class ShadowSet:
     """The shadows of one rewrite. What most of a sample of them have is their template."""
 
     def __init__(self, crawl: Crawl, graph: Graph, rewrite: Rewrite, shadows: list[Shadow]) -> None:
@@ -176,8 +98,11 @@ class _Family:
     def may_be_old_version(self, shadow: Shadow) -> bool:
         return ANY in self.rewrite.added and not self._forms_a_site and not self._has_own_picture(shadow)
 
-    def history_test(self, copies: dict[int, int], versions: dict[int, int]) -> Callable[[Shadow], bool]:
-        """Return a test for lists of revisions, and for empty tabs beside a page's other views."""
+    def history_test(self, copies: Mapping[int, int], versions: Mapping[int, int]) -> ShadowTest | None:
+        """Return a test for lists of revisions and for empty tabs, unless few of the shadows pass it.
+
+        *copies* has each copy's page, and *versions* has those of them that add a number or a hash.
+        """
         with_copies = {*copies.values()}
 
         def is_history(shadow: Shadow) -> bool:
@@ -186,14 +111,12 @@ class _Family:
                 return False
             revisions = sum(versions.get(each) == page for each in {*self._graph.links_of(shadow.entry)})
             if self.is_named:
-                revisions = max(revisions, len(_YEAR.findall(self._crawl.database.text_of(row.url))))
-            if not revisions and (
-                self._own_links(shadow) - copies.keys() or not self._has_owners_title(shadow)
-            ):
-                return False
-            return self._holdings(shadow).own <= _SENTENCE + _REVISION_SIZE * revisions
+                revisions = max(revisions, len(_MOMENT.findall(self._crawl.database.text_of(row.url))))
+            is_empty_tab = self._has_owners_title(shadow) and not self._own_links(shadow) - copies.keys()
+            allowed = _SENTENCE + _REVISION_SIZE * revisions
+            return bool(revisions or is_empty_tab) and self._holdings(shadow).own <= allowed
 
-        return is_history
+        return is_history if _share(is_history, self.sample) >= _HALF else None
 
     @cached_property
     def _forms_a_site(self) -> bool:
