@@ -69,7 +69,7 @@ def test_a_bad_table_is_refused(table):
     [
         (["/products/hat", "/products/cap"], "/products/*"),
         ([*(f"/products/{n}" for n in "abcde"), "/offer"], "/products/*"),
-        (["/a/b/issues/1", "/c/d/issues/2"], "/*/*/issues/*"),
+        ([*(f"/a/b/issues/{n}" for n in range(9)), "/c/d/issues/2"], "/*/*/issues/*"),
         (["/wiki/Category:Trees", "/wiki/Category:Herbs"], "/wiki/Category:*"),
         (["/?p=1", "/?p=2"], "/?p=…"),
         (["/docs/a", "/docs/b/c"], "/docs/**"),

@@ -104,6 +104,14 @@ def test_a_tab_that_other_pages_link_to_is_a_page_though_its_owner_shows_it_all(
     assert mapped(site(project)) >= {f"/{name}/log" for name in NAMES}
 
 
+def test_a_first_page_with_its_number_is_a_view_whoever_links_to_it():
+    def topic(name):
+        first = f"/{name}?page=1"
+        return {first: titled(name, text(name)), f"/{name}/a": titled("A", text(f"a {name}"), first)}
+
+    assert not [url for url in mapped(site(topic, ignore_args=False)) if "?" in url]
+
+
 def test_an_untranslated_language_is_no_view():
     pages = {"/": page(*NAMES)}
     for name in NAMES:

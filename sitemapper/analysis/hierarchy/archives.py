@@ -56,6 +56,10 @@ class Archives:
         self.pages[[ROOT, *evidence.main_menu]] = False
         self._is_unfit = is_item | is_category | self.pages
         self._is_unfit[ROOT] = False
+        # The blog is the page of the main menu that lists most items, if there is one.
+        listed = count_distinct(page, item, size) * ~self._is_unfit
+        blogs = (each for each in evidence.main_menu.tolist() if listed[each] > _MOST * is_item.sum())
+        self._blog = max(blogs, key=listed.__getitem__, default=ROOT)
 
     def homes(self, chances: Column, free: Column) -> dict[int, int]:
         """Return, by archive that is *free* to move, the parent that suits those of its kind best."""
@@ -65,7 +69,9 @@ class Archives:
         votes = Table(pair(groups[child[rows]], parent[rows]), chances[rows])
         group, home = unpair(votes.keys[ranks(unpair(votes.keys)[0], votes.values) == 0])
         homes = dict(zip(group.tolist(), home.tolist(), strict=True))
-        return {page: homes[groups[page]] for page in np.flatnonzero(self.pages & free).tolist()}
+        return {
+            page: homes[groups[page]] or self._blog for page in np.flatnonzero(self.pages & free).tolist()
+        }
 
 
 def _lists_as_parents_do(evidence: Evidence, parents: Column) -> Column:

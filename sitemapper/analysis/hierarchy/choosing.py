@@ -78,7 +78,7 @@ def signs_of(has: Features) -> Column:
 
 
 def _without_dates(evidence: Evidence, guess: Guess) -> tuple[Guess, Column]:
-    """Take the chance from a month's or a day's archive where a post has a category. Return those posts too."""
+    """Rule out a month's or a day's archive for the posts that have a category. Return those posts too."""
     child, parent, addresses = evidence.child, evidence.parent, evidence.addresses
     both_ways = int(Sign.BACKLINK | Sign.LISTING)
     is_category = (guess.signs & both_ways == both_ways) & ~addresses.is_archive[parent]

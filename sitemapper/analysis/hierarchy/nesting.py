@@ -91,7 +91,7 @@ class Nestings:
         return are
 
     def main_menu(self) -> Column:
-        """Return the pages on the first level of the main menu, but for those that a menu nests."""
+        """Return the pages on the main menu's first level, in its order, but for those that a menu nests."""
         runs = self._runs
         is_common = (runs.page == ROOT) & (runs.times >= most_of(runs.size)) & (runs.owner < 0)
         is_aside = runs.marks & int(Mark.FOOTER | Mark.ASIDE | Mark.TRAIL | Mark.FRAGMENT) != 0
@@ -109,7 +109,7 @@ class Nestings:
             pages = min(others, key=lambda menu: menu.position[0], default=links.where(links.run < 0)).target
         in_menus = runs.times[self.links.run] > _MENU_REPEATS
         nested = self.links.target[in_menus & (runs.owner[self.links.run] != ROOT)]
-        return np.setdiff1d(pages, np.append(nested, ROOT))
+        return np.array([*dict.fromkeys(pages[~np.isin(pages, [ROOT, *nested])].tolist())], int)
 
     def candidates(self) -> Column:
         weights = self._weights

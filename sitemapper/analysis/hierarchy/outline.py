@@ -26,6 +26,8 @@ _MENTION = int(Mark.AFTER_WORDS | Mark.FRAGMENT)
 _REGIONS = int(Mark.NAVIGATION | Mark.ASIDE | Mark.HEADER | Mark.FOOTER)
 # In choosing the list that orders siblings: what a mere mention counts for, and two tie-breakers.
 _MENTION_WEIGHT, _OWN_PAGE_BONUS, _BELOW_HEADING_BONUS = 0.3, 0.2, 0.1
+# The share of a site's pages that the main menu's items must have as children, to come first.
+_MIN_SHARE_IN_MENU = 0.1
 
 
 class Gathered(NamedTuple):
@@ -85,10 +87,13 @@ def by_outline(graph: Graph, gathered: Gathered, types: Iterable[str | None]) ->
 
 
 def _siblings_order(evidence: Evidence, choice: Choice) -> list[int]:
-    """Return all pages in the authors' order, but with the archives last, type by type."""
-    order = _authors_order(evidence, choice.parents)
-    last = np.where(choice.is_archive, evidence.types + 1, 0)[order]
-    return [*order[np.argsort(last, kind="stable")].tolist()]
+    """Return all pages in the authors' order, but with the main menu first and archives last, by type."""
+    order, menu = _authors_order(evidence, choice.parents), evidence.main_menu
+    turns = np.where(choice.is_archive, evidence.types + 1, 0)
+    # A manual's menu may offer only its index and its help.
+    if np.isin(choice.parents, menu).mean() > _MIN_SHARE_IN_MENU:
+        turns[menu] = np.arange(-len(menu), 0)
+    return [*order[np.argsort(turns[order], kind="stable")].tolist()]
 
 
 def _authors_order(evidence: Evidence, parents: Column) -> Column:

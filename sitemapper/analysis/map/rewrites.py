@@ -97,8 +97,9 @@ class Rewrites:
         return Counter(self._entries.get(path[:end], ROOT) for path in paths for end in range(1, len(path)))
 
     def extends(self, shadow: Shadow) -> bool:
+        """Whether it adds to its owner's path, and not just a query."""
         path, owners_path = map(self._paths.__getitem__, shadow)
-        return path[: len(owners_path)] == owners_path
+        return path[: len(owners_path)] == owners_path and not path[-1].startswith("?")
 
     def adds_number(self, shadow: Shadow) -> bool:
         return self._numbers_in(shadow.entry) > self._numbers_in(shadow.owner)

@@ -12,6 +12,7 @@ from sitemapper.model.text import printable
 _NEARLY_ALL = 0.8
 _SAMPLE = 500
 _MAX_NAME_LENGTH = 200
+_WORD = re.compile(r"\w")
 # As in Category:Trees or class.Widget.html.
 _PREFIX = re.compile(r"[^\W\d_]+[:_.-]")
 
@@ -38,9 +39,12 @@ def pattern_of(paths: list[str]) -> str:
     if len(paths) == 1:
         return paths[0]
     paths = _commonest(paths, [frozenset(names_of(path)) for path in paths], 0)
-    paths = _commonest(paths, [path_of(path).count("/") for path in paths], _NEARLY_ALL)
-    for at in range(min(path_of(path).count("/") for path in paths) + 1):
-        paths = _commonest(paths, [path_of(path).split("/")[at] for path in paths], _NEARLY_ALL)
+    if not _WORD.search(_pattern_of_all(paths)):
+        paths = _commonest(paths, [path.split("/")[1] for path in paths], _NEARLY_ALL)
+    return _pattern_of_all(_commonest(paths, [path_of(path).count("/") for path in paths], _NEARLY_ALL))
+
+
+def _pattern_of_all(paths: list[str]) -> str:
     # A page on another host of the site has a whole URL for a path.
     hosts = {"" if path.startswith("/") else path.split("/")[2] for path in paths}
     pattern = describe([f"https://host{path}" if path.startswith("/") else path for path in paths])
