@@ -149,3 +149,34 @@ def test_a_fault_of_one_template_is_told_from_those_of_single_pages():
     pages["/team/"] += "<main><img src=data:,></main>"
     found = causes(site_of(pages, types={"/post-": "posts"}), "alt-missing")
     assert found == [("", "on all 24 pages of the type posts"), ("", "on 1 page")]
+
+
+def test_a_bad_link_on_a_page_of_another_type_stays_apart():
+    pages = blog(
+        lambda url: page(f"/files/{url[6:8]}-{url[-2]}.pdf", *["/files/terms.pdf"] * (url == POSTS[0]))
+    )
+    pages["/team/"] += page("/files/staff.pdf")
+    assert sorted(subject for subject, _ in causes(site_of(pages), "broken-link")) == [
+        "/files/*",
+        "http://site.test/files/staff.pdf",
+    ]
+
+
+def test_pages_that_list_posts_stay_under_the_indexes_that_list_them():
+    offices = {
+        f"/offices/{town}/": [f"/staff/{town}{at}/" for at in "abc"] for town in ("bonn", "kiel", "ulm")
+    }
+    staff = [each for people in offices.values() for each in people]
+    posts = {f"/news/{at}-{person[7:]}": person for person in staff for at in "xyz"}
+    bodies = {"/": "", "/news/": ul(*posts), "/offices/": ul(*offices)}
+    bodies |= {
+        url: f"<div class=office>{ul(*people).replace('<ul', '<ul class=staff')}</div>"
+        for url, people in offices.items()
+    }
+    bodies |= {
+        url: f"<p class=biography></p>{ul(*(each for each in posts if posts[each] == url))}" for url in staff
+    }
+    bodies |= {url: f"<p class=author>{page(person)}</p>" for url, person in posts.items()}
+    header = f"<header><nav>{ul('/', '/news/', '/offices/')}</nav></header>"
+    found = parents({url: f"{header}<main>{body}</main>" for url, body in bodies.items()})
+    assert all(found[person] == office for office, people in offices.items() for person in people)

@@ -36,13 +36,12 @@ def mapped(found):
 
 
 def wiki_tabs(name):
-    old = {f"/{name}/view/{at}": titled(name, text(name, at + 3)) for at in (1, 2)}
-    old[f"/{name}/view/0"] = titled(name, "A first draft, of which nothing at all is left by now.")
+    old = {f"/{name}/revision/{at}": titled(name, text(name, at + 3)) for at in (1, 2)}
+    old[f"/{name}/revision/0"] = titled(name, "A first draft, of which nothing at all is left by now.")
     changes = "".join(f"<li>{text(url, 1)}{icons(url)}" for url in old)
     return old | {
         f"/{name}/verlauf": titled(name, f"<ul>{changes}</ul>"),
         f"/{name}/source": titled(name, f"<pre>{text(name).replace(' ', ' **')}</pre>"),
-        f"/{name}/attachments": titled(name, "No file has been attached to this page yet."),
         f"/blame/{name}": titled(name, text(name).replace("<p>", "<p>ann 2024 ")),
     }
 
@@ -53,7 +52,7 @@ PAGES = {"/", *(f"/{name}" for name in NAMES)}
 def test_a_pages_source_versions_and_history_are_left_out():
     found = site(wiki_tabs)
     assert mapped(found) == PAGES
-    assert len(found.pages) == len(PAGES) + 7 * len(NAMES)
+    assert len(found.pages) == len(PAGES) + 6 * len(NAMES)
 
 
 def test_map_all_shows_each_view_under_its_page():
@@ -63,9 +62,9 @@ def test_map_all_shows_each_view_under_its_page():
 
 def test_a_history_is_known_by_its_name_if_it_links_to_no_version():
     def history(name):
-        rows = "".join(f"<li>2024-03-0{day} {text(f'{name}{day}', 1)}" for day in (1, 2))
+        rows = "".join(f"<li>2024-03-0{day} 10:15 {text(f'{name}{day}', 1)}" for day in (1, 2))
         own = (
-            "<li>1990 The first office opens in Leeds<li>2004 A move to larger rooms in York"
+            "<li>1990-04-01 The first office opens in Leeds<li>2004-10-12 A move to larger rooms in York"
             if name == "Travel"
             else f"<ul>{rows}</ul>"
         )
@@ -145,6 +144,8 @@ def test_views_are_checked_and_change_no_other_output(crawl):
         ("/t/4", "/t/uber-uns/4", "Über uns | Forum", True),
         ("/q/4/", "/q/4/top-10-tips", "Top 10 tips", True),
         ("/topic/4", "/topic/4-privet", "Привет", True),
+        ("/rooms/12", "/rooms/12-a", "Rooms – Acme", False),
+        ("/issues/2023", "/issues/2023-herbst", "Ausgaben für alle", False),
         ("/product/4", "/product/4/reviews", "Red hat", False),
         ("/report/2024", "/report/2024-de", "Annual report", False),
         ("/topic/4", "/topic/41-its-title", "Its title", False),
@@ -168,3 +169,47 @@ def test_llms_txt_leaves_views_out():
     listed = "".join(llms.render(site(wiki_tabs)))
     assert "/Design)" in listed
     assert "/Design/" not in listed
+
+
+@pytest.mark.parametrize(
+    ("ending", "title", "own"),
+    [
+        ("ashford", "{name} in Ashford", "<address>3 High Street, Ashford</address>"),
+        ("90x200", "{name}", "<p>£{number}"),
+        ("4410", "{name}", "<img src=/media/{number}/large>"),
+        ("print", "{name}", "<p>Framed, £{number}"),
+        ("de", "{name}", ""),
+    ],
+)
+def test_one_fact_of_its_own_or_another_language_makes_a_copy_a_page(ending, title, own):
+    def copy(name):
+        parts = {"name": name, "number": ord(name[0])}
+        return {f"/{name}/{ending}": titled(title.format(**parts), text(name) + own.format(**parts))}
+
+    assert mapped(site(copy)) >= {f"/{name}/{ending}" for name in NAMES}
+
+
+@pytest.mark.parametrize(("ending", "title"), [("druck", "{}"), ("print", "Print: {}")])
+def test_a_copy_with_only_a_label_added_is_a_view_and_its_neighbours_are_not(ending, title):
+    def tabs(name):
+        return {
+            f"/{name}/{ending}": titled(title.format(name), f"{text(name)}<p>Back"),
+            f"/{name}/prices": titled(name, f"£{ord(name[0])}"),
+        }
+
+    assert mapped(site(tabs)) == PAGES | {f"/{name}/prices" for name in NAMES}
+
+
+@pytest.mark.parametrize(("owners", "is_view"), [(NAMES, True), (NAMES[:1], False)])
+def test_a_form_under_its_pages_title_is_a_view_only_if_several_pages_have_it(owners, is_view):
+    form = "<form><textarea></textarea></form>"
+    found = site(lambda name: {f"/{name}/ask": titled(name, form)} if name in owners else {})
+    assert ("/Design/ask" not in mapped(found)) == is_view
+
+
+def test_a_film_from_another_site_makes_a_copy_a_page(crawl):
+    routes = {"/": page(*NAMES)}
+    for name in NAMES:
+        routes[f"/{name}"] = titled(name, text(name), f"/{name}/film")
+        routes[f"/{name}/film"] = titled(name, f"{text(name)}<iframe src=//film.example/{name}></iframe>")
+    assert crawl(routes).nodes.keys() == routes.keys()

@@ -49,13 +49,18 @@ class PageTypes:
                 groups[finding.message, likeness(finding.url)].append(finding)
             findings = []
             for group in groups.values():
-                pages = {use.page for finding in group for use in finding.uses}
-                has_paths = all(self._path_of(each.url).startswith(("/", *WEB)) for each in group)
-                if has_paths and len(group) >= most_of(len(pages)) and self._mostly_among(pages):
-                    merged.append(self._as_one(group))
-                else:
-                    findings += group
+                if made := self._made_by_template(group):
+                    merged.append(self._as_one(made))
+                urls = {each.url for each in made}
+                findings += [each for each in group if each.url not in urls]
         return merged + findings
+
+    def _made_by_template(self, group: list[Finding]) -> list[Finding]:
+        common = self._mostly_among(use.page for each in group for use in each.uses)
+        made = [each for each in group if any(self._type_of(use.page) in common for use in each.uses)]
+        pages = {use.page for each in made for use in each.uses}
+        has_paths = all(self._path_of(each.url).startswith(("/", *WEB)) for each in made)
+        return made if has_paths and len(made) >= most_of(len(pages)) else []
 
     def _as_one(self, findings: list[Finding]) -> Finding:
         first = findings[0]

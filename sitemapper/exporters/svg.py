@@ -127,7 +127,7 @@ def _warning(site: Site) -> str:
 def _notes(site: Site, drawn: Tally, elsewhere: int) -> Iterator[str]:
     """Yield sentences on what the boxes do not count."""
     if (hidden := site.page_count - drawn.pages) > 0:
-        yield f"Not on the map: {counted(hidden, 'page')}, such as pagination and noindex pages."
+        yield f"Not on the map: {counted(hidden, 'page')}, such as views, pagination and noindex pages."
     if (boxless := site.bad_links.count(Verdict.BROKEN) - drawn.broken) > 0:
         yield f"Broken links without a box, such as anchors and images: {boxless:,}."
     if elsewhere:

@@ -62,16 +62,29 @@ class Archives:
         self._blog = max(blogs, key=listed.__getitem__, default=ROOT)
 
     def homes(self, chances: Column, free: Column) -> dict[int, int]:
-        """Return, by archive that is *free* to move, the parent that suits those of its kind best."""
+        """Return, by archive that is *free* to move, its index, or else the best parent for its kind."""
         evidence = self._evidence
         child, parent, groups = evidence.child, evidence.parent, self._groups
-        rows = self.pages[child] & free[child] & ~self._is_unfit[parent]
+        is_free = self.pages[child] & free[child]
+        rows = is_free & ~self._is_unfit[parent]
         votes = Table(pair(groups[child[rows]], parent[rows]), chances[rows])
         group, home = unpair(votes.keys[ranks(unpair(votes.keys)[0], votes.values) == 0])
         homes = dict(zip(group.tolist(), home.tolist(), strict=True))
-        return {
-            page: homes[groups[page]] or self._blog for page in np.flatnonzero(self.pages & free).tolist()
-        }
+        pages = np.flatnonzero(self.pages & free).tolist()
+        # A page of the main menu may be of one type with a category, and still be an index.
+        rows |= is_free & np.isin(parent, evidence.main_menu)
+        rows &= self._are_indexes(parent, groups[child]) & (evidence.linking.listing[evidence.keys] >= 0)
+        indexed = np.flatnonzero(rows)[ranks(child[rows], chances[rows]) == 0]
+        indexes = dict(zip(child[indexed].tolist(), parent[indexed].tolist(), strict=True))
+        return {page: indexes.get(page) or homes[groups[page]] or self._blog for page in pages}
+
+    def _are_indexes(self, pages: Column, groups: Column) -> Column:
+        """Whether each page lists several of its group and little else, as a list of authors does."""
+        page, target = self._evidence.linking.page, self._evidence.linking.target
+        keys, counts = np.unique(pair(page, self._groups[target]), return_counts=True)
+        listed = Table(keys, counts)[pair(pages, groups)]
+        are_indexes: Column = listed > np.maximum(_MOST * totals(page, size=self._evidence.size)[pages], 1)
+        return are_indexes
 
 
 def _lists_as_parents_do(evidence: Evidence, parents: Column) -> Column:

@@ -51,7 +51,7 @@ class PageFeatures:
         self._set(page, _PLACES, outline.places)
 
     def add_inbound(self, runs: Runs) -> None:
-        for links in (runs.links, runs.menus):
+        for links in (runs.links, runs.menu_items()):
             bits = runs.place[links.run] % _BITS
             masks = (1 << bits % 8).astype(np.uint8)
             np.bitwise_or.at(self._bits[:, _INBOUND], (links.target, bits // 8), masks)
@@ -68,13 +68,12 @@ class PageFeatures:
         for batch in batches:
             rows = (self._rows(pages[batch]) * weights)[:, :_ROUTE]
             # Pages that both lack a set are alike in that.
-            rows[:, :, 0] += ~rows.any(axis=2)
+            rows = np.dstack([rows, ~rows.any(axis=2)])
             labels[batch] = groups.add((_unit(rows) * _WEIGHTS**0.5).reshape(len(rows), -1))
         labels = groups.final[labels]
         sums = np.zeros((labels.max(initial=0) + 1, _ROUTE + 1, _BITS), np.float32)
         for batch in batches:
-            members = (labels[batch] == np.arange(len(sums))[:, None]).astype(np.float32)
-            sums += np.tensordot(members, self._rows(pages[batch]), 1)
+            _add_by_label(sums, labels[batch], self._rows(pages[batch]))
         types: Column = _join_variations(_unit(sums), totals(labels))[labels]
         return types
 
@@ -100,7 +99,7 @@ class _Groups:
     """Groups by average linkage. A group's mean vector gives a page's mean likeness to its members."""
 
     def __init__(self) -> None:
-        self._means = np.zeros((0, _ROUTE * _BITS), np.float32)
+        self._means = np.zeros((0, _ROUTE * (_BITS + 1)), np.float32)
         self._sizes = np.zeros(0, np.float32)
         # By each label that was ever given out, the group that it is part of now.
         self.final = np.zeros(0, np.int32)
@@ -112,14 +111,14 @@ class _Groups:
         groups = likeness.argmax(axis=1)
         is_new = groups == known
         groups[is_new] = known + np.arange(np.count_nonzero(is_new))
-        members = (groups == np.arange(known)[:, None]).astype(np.float32)
-        sums = self._means * self._sizes[:, None] + members @ vectors
-        sizes = self._sizes + members.sum(axis=1)
+        sums = self._means * self._sizes[:, None]
+        _add_by_label(sums, groups[~is_new], vectors[~is_new])
+        sizes = self._sizes + np.bincount(groups[~is_new], minlength=known).astype(np.float32)
         self._means = np.vstack([sums / sizes[:, None], vectors[is_new]])
         self._sizes = np.append(sizes, np.ones(np.count_nonzero(is_new), np.float32))
         labels: Column = len(self.final) + groups
         unmerged: Column = np.concatenate([self.final, np.arange(len(self._sizes))])
-        self.final = self._merge()[unmerged]
+        self.final = self._merge()[unmerged] if is_new.any() else unmerged
         return labels
 
     def _merge(self) -> Column:
@@ -139,6 +138,11 @@ class _Groups:
         kept, numbers = np.unique(into, return_inverse=True)
         self._means, self._sizes = means[kept], sizes[kept]
         return numbers.astype(np.int32)
+
+
+def _add_by_label(sums: Column, labels: Column, rows: Column) -> None:
+    for label in np.unique(labels).tolist():
+        sums[label] += rows[labels == label].sum(axis=0)
 
 
 def _unit(rows: Column) -> Column:

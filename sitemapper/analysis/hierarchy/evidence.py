@@ -39,7 +39,7 @@ class Evidence:
         self._nestings = Nestings(runs)
         self.slots, self.nested_links = self._namings.slot, self._nestings.links
         self.main_menu = self._nestings.main_menu()
-        self.is_in_menu = totals(runs.menus.target, size=size) > 0
+        self.is_in_menu = totals(runs.menu_items().target, size=size) > 0
         # By page, a bit for each place that it has.
         self.templates = np.zeros(size, np.uint64)
         np.bitwise_or.at(self.templates, runs.page, np.uint64(1) << (runs.place % 64).astype(np.uint64))

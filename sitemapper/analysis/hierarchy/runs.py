@@ -93,6 +93,10 @@ class Runs:
         self.is_menu = is_menu
         self.links = _of_runs(batches, ~is_menu | (self.page == ROOT))
 
+    def menu_items(self) -> Links:
+        """Return the links of `menus`, and those that they lack for leading to the page that they are on."""
+        return Links.joined([self.menus, self.self_links.where(self.is_menu[self.self_links.run])])
+
     def order_of(self, runs: Column, positions: Column) -> Column:
         """Return a sort key for the order in which links stand, page after page."""
         return pair(self._turn[runs], positions.astype(np.int32) + _FARTHEST)

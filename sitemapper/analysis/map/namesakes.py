@@ -10,9 +10,12 @@ from urllib.parse import unquote
 from sitemapper.analysis.crawl import Outcomes, is_working_page
 from sitemapper.model.conclusions import Effect, Variant
 from sitemapper.model.parameters import path_of
+from sitemapper.model.regions import MIN_TEMPLATE_PAGES
 
 # A title that more pages have is the site's, and says nothing.
 _MAX_SAME_TITLE = 4
+# A shorter one is more likely part of the id, as in 12-a.
+_MIN_TRANSLITERATED_SLUG = 4
 _WORD = re.compile(r"[^\W_]+")
 _ENDS_IN_ID = re.compile(r"/\d+/?$")
 _PAGE_OF_ID = re.compile(r"/\d+/?\?\w+=\d+$")
@@ -27,7 +30,8 @@ def find_namesakes(outcomes: Outcomes, root: str, asks_text: Callable[[str], boo
                 by_title[row.title].append(url)
             elif _PAGE_OF_ID.search(url):
                 numbered.append(row)
-    variants = {}
+    variants: dict[str, Variant] = {}
+    forms: defaultdict[str, dict[str, Variant]] = defaultdict(dict)
     for row in numbered:
         urls = sorted(by_title.get(row.title, ()))
         for long in urls if len(urls) <= _MAX_SAME_TITLE else ():
@@ -40,7 +44,10 @@ def find_namesakes(outcomes: Outcomes, root: str, asks_text: Callable[[str], boo
                 if outcomes[long].canonical != short:
                     variants[short] = Variant(Effect.NOTHING, long)
             elif long.startswith(f"{short.rstrip('/')}/") and asks_text(long) and not asks_text(short):
-                variants.setdefault(long, Variant(Effect.VIEWS, short))
+                forms[long.removeprefix(short.rstrip("/"))].setdefault(long, Variant(Effect.VIEWS, short))
+    # A template gives many pages the same form. A single one may just lack a title of its own.
+    for found in forms.values():
+        variants = found | variants if len(found) >= MIN_TEMPLATE_PAGES else variants
     return variants
 
 
@@ -57,11 +64,13 @@ def _adds_slug(short: str, long: str, title: str) -> bool:
     if words or not any(map(str.isalpha, "".join(slug))):
         return False
     # A title in another script is transliterated in ways that cannot be known.
-    is_in_segment = long.startswith(f"{short.rstrip('/')}-") and not title.isascii()
-    return is_in_segment or all(word in "".join(_words(title)) for word in slug)
+    in_title = _words(title)
+    is_in_segment = long.startswith(f"{short.rstrip('/')}-") and not all(map(str.isascii, in_title))
+    return {*slug} <= {*in_title} or (is_in_segment and len("".join(slug)) >= _MIN_TRANSLITERATED_SLUG)
 
 
 def _words(text: str) -> list[str]:
-    """Return its words in lower case and without accents."""
-    letters = (each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-    return _WORD.findall("".join(letters).casefold())
+    """Return its words in lower case and without accents or apostrophes."""
+    letters = unicodedata.normalize("NFKD", text)
+    letters = "".join(each for each in letters if not unicodedata.combining(each) and each not in "'’")
+    return _WORD.findall(letters.casefold())

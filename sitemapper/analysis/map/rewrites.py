@@ -19,7 +19,7 @@ _MAX_ADDED_SEGMENTS = 3
 _SEGMENTS_KEPT = 2_000
 # On a large site, a rewrite needs one page in so many, as judging one takes time.
 _ONE_IN = 1_000
-_NUMBER_OR_HASH = re.compile(r"\d|^[a-f]{6,}$")
+_NUMBER_OR_HASH = re.compile(r"v?\d.*|[a-f\d]{6,}")
 _VALUE = re.compile(r"(?<==)[^&]*\d[^&]*")
 
 
@@ -121,7 +121,7 @@ def _masked(segments: Segments) -> Segments:
 def _masked_segment(segment: str) -> str:
     if segment.startswith("?"):
         return _VALUE.sub(ANY, segment)
-    return ANY if _NUMBER_OR_HASH.search(segment) else segment
+    return ANY if _NUMBER_OR_HASH.fullmatch(segment) else segment
 
 
 def _rewrite_between(owner: Segments, shadow: Segments) -> Rewrite:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,21 +15,27 @@ from sitemapper.analysis.map.graph import NO_ENTRY, ROOT, Graph
 from sitemapper.analysis.map.rewrites import ANY, Rewrite, Shadow
 from sitemapper.analysis.similarity import RUN_LENGTH, run_hashes
 from sitemapper.model.regions import most_of
+from sitemapper.model.verdicts import Kind
 from sitemapper.parsing.http.media import MARKDOWN
 from sitemapper.store.schema import UrlRow
 
 Runs = NDArray[np.uint32]
 ShadowTest = Callable[[Shadow], bool]
+_T = TypeVar("_T")
 
 _SAMPLE = 9
 _SOURCES = ("text/plain", MARKDOWN)
 _HASH = re.compile(r"[/=](?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}(?![^/&])")
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_WORD = re.compile(r"\b[^\W\d_]+\b")
-# A revision has a day or a time, where an event in a real history has only a year.
-_MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:.\d\d:\d\d)?|\d:\d\d")
-# Only a hint, as programs keep these names in any language. A page with text of its own is still a page.
+_WORD = re.compile(r"[^\W_]+")
+# A revision has a time, where an event in a real history has only a date.
+_TIME = re.compile(r"\d:\d\d(?::\d\d)?")
+# Only hints, as programs keep these names in any language. A page with text of its own is still a page.
 _HISTORY = re.compile(r"_?(?:history|revisions|blame)", re.IGNORECASE)
+_REVISION = re.compile(r"(?<![a-z])(?:rev|revision|version|blame|annotate|source)s?(?![a-z])", re.IGNORECASE)
+_PRINT = re.compile(r"print", re.IGNORECASE)
+_RELEASE = re.compile(r"/(?:v\d+|v?\d+(?:\.[\dx]+)+)/")
+_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z\d]{2,4})?", re.IGNORECASE)
 _IMAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|mp[34]|webm|ogg)(?:$|\?)", re.IGNORECASE)
 
 # Sizes of text are in bytes of letters and digits. A shorter stretch may be markup, a name or a date.
@@ -38,7 +44,7 @@ _SENTENCE = 40
 _REVISION_SIZE = 100
 # A copy has this share of its page's text, and of the words of its title.
 _COPIED_TEXT, _COPIED_TITLE = 0.3, 0.6
-# For each byte that it has from its page, a copy may have this much in sentences of its own, and in all.
+# For each byte that it has from its page, a revision may have this much in sentences of its own, and in all.
 _OWN_SENTENCES, _OWN_TEXT = 0.05, 0.5
 # The share of views that a rewrite needs: for old versions, which differ; as a rule; and for pages that form
 # a site of their own, as an old manual does.
@@ -72,8 +78,10 @@ class ShadowSet:
     @cached_property
     def gives_copies(self) -> bool:
         is_numbered, copies = ANY in self.rewrite.added, partial(_share, self.is_copy, self.sample)
+        if any(map(_LANGUAGE.fullmatch, self.rewrite.added)):
+            return False
         if self._forms_a_site:
-            # With no number in its paths, it is another language, region or branch.
+            # With no number in its paths, it is another region or branch.
             return is_numbered and copies() >= _NEARLY_ALL
         return copies() >= (_HALF if is_numbered else _MOST)
 
@@ -86,11 +94,15 @@ class ShadowSet:
         # A list of one item has all that item's text too, but another title.
         if not self._has_owners_title(shadow) or self._heads_a_folder(shadow):
             return False
-        holds, links = self._holdings(shadow), {*self._graph.links_of(shadow.entry)} - self._template_links
+        if (holds := self._holdings(shadow)).copied_share < _COPIED_TEXT:
+            return False
+        if not self._is_revision(shadow):
+            # A price, a date or a town is all that a page needs of its own.
+            return self._adds_nothing(shadow)
+        links = {*self._graph.links_of(shadow.entry)} - self._template_links
         commits = sum(bool(_HASH.search(self._graph.urls[each])) for each in links - {*shadow, NO_ENTRY})
         return (
-            holds.copied_share >= _COPIED_TEXT
-            and holds.own_sentences <= _OWN_SENTENCES * holds.copied + _REVISION_SIZE * commits
+            holds.own_sentences <= _OWN_SENTENCES * holds.copied + _REVISION_SIZE * commits
             and holds.own <= _OWN_TEXT * holds.copied + _REVISION_SIZE * commits + _SENTENCE
             and not self._has_own_picture(shadow)
         )
@@ -99,7 +111,7 @@ class ShadowSet:
         return ANY in self.rewrite.added and not self._forms_a_site and not self._has_own_picture(shadow)
 
     def history_test(self, copies: Mapping[int, int], versions: Mapping[int, int]) -> ShadowTest | None:
-        """Return a test for lists of revisions and for empty tabs, unless few of the shadows pass it.
+        """Return a test for lists of revisions, unless few of the shadows pass it.
 
         *copies* has each copy's page, and *versions* has those of them that add a number or a hash.
         """
@@ -111,10 +123,8 @@ class ShadowSet:
                 return False
             revisions = sum(versions.get(each) == page for each in {*self._graph.links_of(shadow.entry)})
             if self.is_named:
-                revisions = max(revisions, len(_MOMENT.findall(self._crawl.database.text_of(row.url))))
-            is_empty_tab = self._has_owners_title(shadow) and not self._own_links(shadow) - copies.keys()
-            allowed = _SENTENCE + _REVISION_SIZE * revisions
-            return bool(revisions or is_empty_tab) and self._holdings(shadow).own <= allowed
+                revisions = max(revisions, len(_TIME.findall(self._crawl.database.text_of(row.url))))
+            return revisions > 0 and self._holdings(shadow).own <= _SENTENCE + _REVISION_SIZE * revisions
 
         return is_history if _share(is_history, self.sample) >= _HALF else None
 
@@ -130,6 +140,23 @@ class ShadowSet:
 
         return not self.rewrite.is_at_end and _share(mirrors_owner, self.sample) >= _HALF
 
+    def _is_revision(self, shadow: Shadow) -> bool:
+        """Whether what its URL adds names a revision, a commit or a release."""
+        url, owners_url = (self._graph.urls[each] for each in shadow)
+        is_numbered = any(each.search(url) and not each.search(owners_url) for each in (_HASH, _RELEASE))
+        return is_numbered or any(map(_REVISION.search, self.rewrite.added))
+
+    def _adds_nothing(self, shadow: Shadow) -> bool:
+        """Whether each of its words, numbers and files is its owner's or its template's."""
+        row, owner = map(self._row, shadow)
+        words, owners_words = map(self._words_of, shadow)
+        files, owners_files = map(self._files_of, shadow)
+        return (
+            (_words(row.title) <= _words(owner.title) or any(map(_PRINT.search, self.rewrite.added)))
+            and words <= owners_words | self._template_words | _words(row.url)
+            and files <= owners_files | self._template_files
+        )
+
     def _heads_a_folder(self, shadow: Shadow) -> bool:
         """Whether it leads to pages below its own path that its owner lacks, and is no old version."""
         urls = self._graph.urls
@@ -139,7 +166,7 @@ class ShadowSet:
 
     def _has_owners_title(self, shadow: Shadow) -> bool:
         title, owners_title, site_name = (self._row(each).title for each in (*shadow, ROOT))
-        wanted = _words(owners_title) - _words(site_name, *self.rewrite.removed)
+        wanted = {*filter(str.isalpha, _words(owners_title) - _words(site_name, *self.rewrite.removed))}
         return len(wanted & _words(title)) >= _COPIED_TITLE * len(wanted)
 
     def _holdings(self, shadow: Shadow) -> _Holdings:
@@ -168,6 +195,10 @@ class ShadowSet:
         return np.concatenate([runs[counts >= most_of(len(self.sample))] for runs, counts in counted])
 
     @cached_property
+    def _template_words(self) -> set[str]:
+        return _in_most([self._words_of(each.entry) for each in self.sample])
+
+    @cached_property
     def _template_links(self) -> set[int]:
         return _in_most([{*self._graph.links_of(each.entry)} for each in self.sample])
 
@@ -182,8 +213,15 @@ class ShadowSet:
         # Without spaces and punctuation, a page's source reads much as the page does.
         return run_hashes(_NOT_LETTERS.sub("", self._crawl.database.text_of(self._graph.urls[entry])))
 
+    def _words_of(self, entry: int) -> set[str]:
+        return _words(self._crawl.database.text_of(self._graph.urls[entry]))
+
     def _files_of(self, entry: int) -> set[int]:
-        return {*self._crawl.link_index.assets.get(self._graph.urls[entry], ())}
+        """Return what it loads, and what it links to or frames outside the site."""
+        index, url = self._crawl.link_index, self._graph.urls[entry]
+        linked = index.pages.get(url, ())
+        outside = (each for each in linked if self._crawl.outcomes[index.urls[each]].kind is Kind.EXTERNAL)
+        return {*index.assets.get(url, ()), *outside}
 
 
 def _covered(runs: Runs, known: Runs) -> NDArray[np.bool_]:
@@ -191,7 +229,7 @@ def _covered(runs: Runs, known: Runs) -> NDArray[np.bool_]:
     return np.convolve(np.isin(runs, known), np.ones(RUN_LENGTH, bool)).astype(bool)
 
 
-def _in_most(sets: list[set[int]]) -> set[int]:
+def _in_most(sets: list[set[_T]]) -> set[_T]:
     return {each for each, count in Counter(chain(*sets)).items() if count >= most_of(len(sets))}
 
 

@@ -10,7 +10,7 @@ from sitemapper.model.text import printable
 
 # A pattern need not cover the pages that stray from what this share have in common.
 _NEARLY_ALL = 0.8
-_SAMPLE = 500
+_SAMPLE = 100
 _MAX_NAME_LENGTH = 200
 _WORD = re.compile(r"\w")
 # As in Category:Trees or class.Widget.html.

@@ -57,7 +57,7 @@ def _copies(rewrites: Rewrites, sets: list[ShadowSet]) -> tuple[Owners, Owners]:
 def _histories(
     rewrites: Rewrites, sets: list[ShadowSet], copies: Owners, versions: Owners
 ) -> Iterator[tuple[Shadow, bool]]:
-    """Yield each history or empty tab, and whether its path calls it a history."""
+    """Yield each history, and whether its path calls it a history."""
     below = rewrites.count_below(copies) if copies else Counter()
     for each in sets:
         is_history = each.history_test(copies, versions)

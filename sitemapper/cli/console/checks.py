@@ -159,6 +159,9 @@ def _uses(site: Site, uses: Sequence[Use]) -> Iterator[str]:
 
 def _pages_of(site: Site, uses: Sequence[Use]) -> Iterator[str]:
     places = by_file(by_page(uses))
+    if site.options.all:
+        # In an entry for several URLs, a use's text is all that names its URL.
+        places = [[*same] for found in places for _, same in groupby(found, attrgetter("text"))]
     shown = len(places) if site.options.all else SHOWN_PAGES
     yield from (f"    in {describe_file(site.facts, found)}" for found in places[:shown])
     if len(places) > shown:

@@ -33,7 +33,7 @@ class Trail(NamedTuple):
 def read_trail(document: Document, source: str, title: str) -> Trail:
     """Return the page's first trail, from the top down."""
     # Most pages have none, and this is far quicker than the searches below.
-    if "crumb" not in source and "Crumb" not in source:
+    if "rumb" not in source:
         return Trail([])
     scripts = document.select('script[type="application/ld+json" i]')
     trails = (_json_trail(each) for script in scripts for each in _lists_in(_load(script.text)))

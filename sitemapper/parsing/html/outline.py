@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, starmap
 from zlib import crc32
 
 from turbohtml import Document, Element, Text
@@ -125,7 +125,7 @@ def read_parts(document: Document, main: Element | None, url: str) -> list[int]:
     following = main.iter_elements() if main else dropwhile(first.__ne__, document.iter_elements())
     around = (each for each in (first, *first.ancestors) if isinstance(each, Element) and each.tag != "body")
     kinds = {(each.tag, each.attr("class")) for each in chain(around, islice(following, _ELEMENTS_READ))}
-    parts = {part for kind in kinds for part in _parts_of(*kind)}
+    parts = {*chain.from_iterable(starmap(_parts_of, kinds))}
     if body := document.find("body"):
         # A class such as section-about says where the page is, and not what it is.
         echoes = tuple(f"-{each}" for each in url.lower().split("/")[3:] if each)
