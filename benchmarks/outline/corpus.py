@@ -29,7 +29,7 @@ SET_ASIDE = {
     *("doxygen", "latex2html", "mdbook", "pydoctor", "rustdoc", "yard"),
     *("hexo", "jekyll", "nikola", "starlight"),
     *("machina", "spirit", "wiki"),
-    *("cgit", "quarto", "zinnia"),
+    *("kotti", "moin", "quarto", "redmine"),
 }
 # A map may hold such a page, but need not.
 _OPTIONAL = re.compile("orphan|duplicate|redirect|noindex|optional")

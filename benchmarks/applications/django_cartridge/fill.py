@@ -3,7 +3,7 @@
 from datetime import UTC
 
 import django
-from content import Maker, blog_rows, locate, row, rows
+from content import Maker, blog_rows, locate, rows
 
 
 def main() -> None:
@@ -58,8 +58,7 @@ def main() -> None:
             entry.keywords.create(keyword=saved[tag])
 
     rows(pages + shop.categories + shop.posts)
-    blog_rows(blog, "/blog/", author="/blog/author/{}/")
-    row("/blog/", "/", "list")
+    blog_rows(blog, front="/blog/", author="/blog/author/{}/")
 
 
 if __name__ == "__main__":
