@@ -50,10 +50,11 @@ def main() -> None:
         }
         git("add", ".")
         git("commit", "-qm", maker.phrase(2, 5), **variables)
-        row(f"/-/commit/{git('rev-parse', 'HEAD')[:6]}", "/-/changelog", "commit")
+        # Only the changelog lists it, and that is noindex.
+        row(f"/-/commit/{git('rev-parse', 'HEAD')[:6]}", "", "commit")
     rows(pages)
-    for name in ("index", "changelog"):
-        row(f"/-/{name}", "/", "list")
+    row("/-/changelog", "/", "noindex")
+    row("/-/index", "/", "list")
     for name in ("about", "help", "login"):
         row(f"/-/{name}", "/", "optional")
     for name in ("admin", "plugins", "syntax"):

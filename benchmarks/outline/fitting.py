@@ -43,7 +43,7 @@ COMMON = {
 FOR = """
     list_strength list_share list_share_of_kind list_run_alone list_run_links_back list_run_names_back
     list_place_names_back list_run_in_folder parent_exclusivity parent_kind_exclusivity
-    parent_covers_folder
+    parent_covers_folder list_divides list_divides_best
     parent_kind_covers kinds_flow rivals_above name_leads_up templates_flow
     folder_parent folder_name_extends parent_is_category name_as_category
     name_rivals_listed name_slot_listed_back name_slot_listing_strength name_slot_shallower trail_end

@@ -116,7 +116,9 @@ class MadeUp:
             self.add(f"{folder}{f'0{n}' if word == '2024' else self.name()}/", index) for n in range(count)
         ]
         self.either |= {} if index else dict.fromkeys(lists, ("/", hub))
-        lists_of = {item: self.some(lists, most) for item in items}
+        # Every post has a date and an author, but many have no tag.
+        share = self.chance.choice([0.5, 0.7, 1]) if word == "tag" else 1
+        lists_of = {item: self.some(lists, most) * self.maybe(share) for item in items}
         style = self.chance.choice([self.style, self.style, LISTS[0]])
         for url in lists:
             self.bodies[url] += self.listing([item for item in items if url in lists_of[item]], style)
@@ -220,7 +222,7 @@ class Manual(MadeUp):
         if self.maybe(0.25):
             self.add_trails()
         self.add_cross_links(pages)
-        if self.maybe(0.25):
+        if self.maybe(0.4):
             self.bodies["/"] += self.listing(
                 self.add_overlapping("/", pages, "tag", self.chance.randint(3, 6), 2)
             )

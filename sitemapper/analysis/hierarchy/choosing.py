@@ -109,9 +109,7 @@ def choose(graph: Graph, evidence: Evidence, declarations: Declarations, guess: 
         del settled[page]
     settled |= dict.fromkeys([ROOT, *graph.walk.orphans], (ROOT, Why.NONE))
 
-    # A trail says more than the menu does, with or without markup.
-    in_menu = evidence.main_menu[best_signs[evidence.main_menu] & int(Sign.BREADCRUMB) == 0]
-    settled = dict.fromkeys(in_menu.tolist(), (ROOT, Why.MENU)) | settled
+    settled |= dict.fromkeys(evidence.main_menu.tolist(), (ROOT, Why.MENU))
 
     archives = Archives(evidence, _with_settled(best, settled))
     is_free = best_signs & int(Sign.BREADCRUMB | Sign.NESTING | Sign.FOLDER) == 0

@@ -34,6 +34,9 @@ def confidence_features(evidence: Evidence, guess: Guess, choice: Choice) -> Fea
     is_guessed = ~(is_declared | is_conventional)
     is_rival = (candidate != parents[child]) & (candidate != ROOT)
     is_below = (parents[candidate] == parents[child]) | (parents[parents[candidate]] == parents[child])
+    is_other_type = evidence.types[candidate] != evidence.types[child]
+    signs = Table(evidence.keys, guess.signs)[pair(np.arange(size), parents)]
+    is_unlisted = signs & int(Sign.LISTING | Sign.NESTING | Sign.BREADCRUMB) == 0
 
     def has_rival(signs: Sign, is_wanted: Column) -> Column:
         return totals(child, is_wanted & (guess.signs & int(signs) != 0), size) > 0
@@ -46,6 +49,8 @@ def confidence_features(evidence: Evidence, guess: Guess, choice: Choice) -> Fea
         # A trail may stop short of the page that lists it, and menus or folders may say otherwise.
         "listed_below": is_declared & has_rival(Sign.LISTING, is_rival & is_below),
         "contradicted": is_declared & has_rival(Sign.NESTING | Sign.FOLDER, is_rival),
+        "guess_listed_below": is_guessed & has_rival(Sign.LISTING, is_rival & is_below & is_other_type),
+        "guess_listed_elsewhere": is_guessed & is_unlisted & has_rival(Sign.LISTING, is_rival),
         # Where much is unclear, the site is unlike those that the model knows.
         "site": np.full(size, _log_odds(np.where(is_guessed, chance, 1)[1:].mean())),
     }

@@ -7,7 +7,9 @@ from sitemapper.analysis.hierarchy.arrays import (
     Column,
     Features,
     Table,
+    count_distinct,
     means,
+    numbered,
     pair,
     ranks,
     share,
@@ -68,6 +70,23 @@ class Listings:
             self._by_run[name] = means(run, values, len(runs.page))
             self._by_place[name] = means(place, values, len(runs.pages_with_place))
         self._at_place = Table(pair(page, place))
+        self._division = self._divisions()
+        self._best_division = np.zeros(size, np.float32)
+        np.maximum.at(self._best_division, child, self._division.values)
+
+    def _divisions(self) -> Table:
+        """Return, by child and parent, how nearly such links list each page of the child's type just once.
+
+        Sections and tags may have one template. But tags leave some pages out, and list others twice.
+        """
+        linking, types = self._linking, self._types
+        way = numbered(pair(numbered(pair(linking.place, types[linking.page])), types[linking.target]))
+        listed = count_distinct(way, linking.target)[way]
+        of_link = listed / totals(way)[way] * listed / totals(types)[types[linking.target]]
+        keys = linking.listing.keys
+        best = np.zeros(len(keys), np.float32)
+        np.maximum.at(best, np.searchsorted(keys, pair(linking.target, linking.page)), of_link)
+        return Table(keys, best)
 
     def _share_of_kind(self, child: Column, parent: Column, strength: Column) -> Column:
         """Return the parent's share of the strength with which pages of its kind list the child.
@@ -94,6 +113,8 @@ class Listings:
             "list_strength": strength,
             "list_share": strength / np.maximum(self._total_for_child[child], 1e-6),
             "list_share_of_kind": self._share_of_kind(child, parent, strength),
+            "list_divides": (division := self._division[pair(child, parent)]),
+            "list_divides_best": division / np.maximum(self._best_division[child], 1e-6),
             "list_rivals": rivals,
             "list_rivals_share": rivals / np.maximum(take(runs.pages_with_place, place), 1),
             "list_has_folder_parent": (holder > ROOT)

@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 
 from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.map.identity import MapEntries
@@ -56,14 +56,13 @@ class Graph:
             self._bridge(entries)
 
     def links_of(self, entry: int) -> Iterator[int]:
-        """Yield the entries that it links to, in its own order. Some may repeat, or be itself or NO_ENTRY."""
+        """Return the entries that it links to, in order. Some may repeat, or be itself or NO_ENTRY."""
         if entry in self.leaves:
-            return
+            return iter(())
         own = self._index.numbers.get(self.urls[entry])
         pages = [own] if own is not None and self.entry_of[own] == entry else []
-        for number in (*pages, *self._aliases.get(entry, ())):
-            yield from map(self.entry_of.__getitem__, self._index.pages.rows[number])
-        yield from self._bridged.get(entry, ())
+        rows = (self._index.pages.rows[number] for number in (*pages, *self._aliases.get(entry, ())))
+        return chain(map(self.entry_of.__getitem__, chain.from_iterable(rows)), self._bridged.get(entry, ()))
 
     @cached_property
     def walk(self) -> Walk:

@@ -16,7 +16,7 @@ from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.html.document import line_of, shown_text, text_alternative
 from sitemapper.parsing.html.metadata import meta_contents
 from sitemapper.parsing.html.references import is_loaded, relations
-from sitemapper.parsing.html.regions import FRAME, region_of
+from sitemapper.parsing.html.regions import region_of
 from sitemapper.parsing.http.headers import header_alternates, header_links
 
 _HEAD_LENGTH, _TAIL_LENGTH = 12_000, 4_000
@@ -121,9 +121,11 @@ def _placed(kind: MarkupKind, url: str, element: Element) -> MarkupFact:
     return MarkupFact(kind, url, "", line_of(element), region_of(element))
 
 
-def remove_frame(document: Document) -> Element | None:
+def remove_frame(document: Document, landmarks: list[Element]) -> Element | None:
     """Remove the regions around the content and what no visitor sees. Return its one main element, if any."""
-    mains = document.remove(_UNSEEN).remove(FRAME).select("main, [role=main]")
+    for landmark in landmarks:
+        landmark.extract()
+    mains = document.remove(_UNSEEN).select("main, [role=main]")
     return mains[0] if len(mains) == 1 else None
 
 

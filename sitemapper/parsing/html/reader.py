@@ -54,7 +54,7 @@ from sitemapper.parsing.html.references import (
     relations,
     role,
 )
-from sitemapper.parsing.html.regions import hrefs_within, links_in_frame, region_of
+from sitemapper.parsing.html.regions import FRAME, hrefs_within, links_in_frame, region_of
 
 _MAX_TEXT_LENGTH = 200
 _JSON_LD = '[type="application/ld+json"]'
@@ -127,7 +127,7 @@ class PageReader:
         from sitemapper.parsing.html.content import measure_text, remove_frame, shortened
         from sitemapper.parsing.html.outline import read_parts
 
-        main = remove_frame(self._document)
+        main = remove_frame(self._document, self._landmarks)
         # A map needs the text alone, to tell views from pages.
         text, content = "\n".join((main or self._document).stripped_strings), self._content or Content()
         content.text = shortened(text)
@@ -160,6 +160,7 @@ class PageReader:
         self._document = document
         self._tags = tags
         self._metas = list(self._tags.iter_elements("meta"))
+        self._landmarks = document.select(FRAME)
 
     def _pack(self, indexes: dict[Element, int]) -> None:
         if not self._resource.redirect_to:
@@ -245,7 +246,7 @@ class PageReader:
 
     def _regions_of(self, elements: list[Element]) -> str:
         """Return the initial of each link's region."""
-        return "".join(map(links_in_frame(self._document).get, elements, repeat(Region.CONTENT[0])))
+        return "".join(map(links_in_frame(self._landmarks).get, elements, repeat(Region.CONTENT[0])))
 
     def _nofollow_among(self, elements: list[Element]) -> set[Element]:
         return set(self._document.select(_NOFOLLOW))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from turbohtml import Document, Element
+from turbohtml import Element
 
 from sitemapper.model.regions import LANDMARKS, Region
 from sitemapper.model.urls import C0_OR_SPACE
@@ -26,9 +26,9 @@ def region_of(element: Element) -> Region:
     return next((region for region, css in _SELECTORS.items() if element.closest(css)), Region.CONTENT)
 
 
-def links_in_frame(document: Document) -> dict[Element, str]:
+def links_in_frame(landmarks: list[Element]) -> dict[Element, str]:
     """Return the initial of the region of each link outside the content. It is quicker than asking each."""
-    landmarks, found = document.select(FRAME), {}
+    found = {}
     for region, css in reversed(_SELECTORS.items()):
         for landmark in landmarks:
             if landmark.matches(css):
