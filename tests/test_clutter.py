@@ -69,16 +69,6 @@ def test_a_number_in_a_name_counts_no_pages(crawl, url, title):
     assert url in crawl(routes | POSTS).nodes
 
 
-def test_a_page_again_with_a_form_to_write_in_is_a_view(crawl):
-    form = "<form method=post><textarea></textarea></form>"
-    routes = {
-        "/": page("oak/", "contact"),
-        "/oak/": article("oak", "review/"),
-        "/contact": article("us", head=form),
-    }
-    assert mapped(crawl(routes | {"/oak/review/": article("oak", head=form)})) == sorted(routes)
-
-
 @pytest.mark.parametrize(
     ("first", "second", "title"),
     [

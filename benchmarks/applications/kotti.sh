@@ -23,6 +23,8 @@ pipeline = fanstatic kotti
 [server:main]
 use = egg:waitress#main
 listen = 127.0.0.1:%(port)s
+# With more, requests fail at random.
+threads = 1
 CFG
     content_script kotti_fill.py >rows
 }

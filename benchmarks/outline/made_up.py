@@ -95,7 +95,7 @@ class MadeUp:
             self.above[url] += f"<div class=t>{self.listing(crumbs, style)}</div>"
 
     def add_cross_links(self, urls: list[str]) -> None:
-        prose, related = self.maybe(0.6), self.chance.choice([0, 0, 0.3, 1])
+        prose, related = self.maybe(0.6), self.chance.choice([0, 0, 0.3, 1, 1])
         style, box = (
             self.chance.choice([self.style, LISTS[0]]),
             self.chance.choice(["{}", "<aside>{}</aside>"]),
@@ -261,7 +261,7 @@ class Catalogue(MadeUp):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         hub = self.add(f"/{self.name()}/", "/") if self.maybe(0.7) else "/"
-        categories = self._add_categories(hub) if self.maybe(0.7) else []
+        categories = self._add_categories(hub) if self.maybe(0.6) else []
         place = self.chance.choice(["/", f"/{self.name()}/", hub, f"{hub[:-2]}/", "/2024/0{}/"])
         items = [
             self.add(
@@ -290,9 +290,9 @@ class Catalogue(MadeUp):
             items[: self.chance.choice([0, 3, 5, 8, 99, 99])] * (hub != "/")
         )
         self.add_cross_links(items)
-        if self.maybe(0.6):
+        if self.maybe(0.8):
             tops = [each for each in categories if self.parents[each] == hub]
-            boxes = [self.listing(items[: self.chance.choice([0, 3, 5])], LISTS[0])]
+            boxes = [self.listing(items[: self.chance.choice([0, 3, 3, 5])], LISTS[0])]
             boxes += self.chance.choice(
                 [
                     [],
@@ -398,6 +398,6 @@ class Projects(MadeUp):
             self.above[url] += f"{header}<div class=n>{self.listing(self.children[project], LISTS[3])}</div>"
 
 
-def examples(count: int = 1_000, worth: float = 22) -> list[Example]:
-    kinds = [Manual, Catalogue] * 3 + [Leaflet] * 3 + [Reference, Projects]
+def examples(count: int = 1_400, worth: float = 22) -> list[Example]:
+    kinds = [Manual, Catalogue, Leaflet] * 3 + [Catalogue, Reference, Projects]
     return [kinds[seed % len(kinds)](seed).example(f"made-up-{seed}", worth) for seed in range(count)]

@@ -19,7 +19,7 @@ _MAX_ADDED_SEGMENTS = 3
 _SEGMENTS_KEPT = 2_000
 # On a large site, a rewrite needs one page in so many, as judging one takes time.
 _ONE_IN = 1_000
-_NUMBER_OR_HASH = re.compile(r"v?\d.*|[a-f\d]{6,}")
+_NUMBER_OR_HASH = re.compile(r"[v+@]?(?:\d.*|[a-f\d]{6,})")
 _VALUE = re.compile(r"(?<==)[^&]*\d[^&]*")
 
 

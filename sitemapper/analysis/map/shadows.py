@@ -25,13 +25,13 @@ _T = TypeVar("_T")
 
 _SAMPLE = 9
 _SOURCES = ("text/plain", MARKDOWN)
-_HASH = re.compile(r"[/=](?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}(?![^/&])")
+_HASH = re.compile(r"[/=+@](?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}(?![^/&])")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"[^\W_]+")
 # A revision has a time, where an event in a real history has only a date.
 _TIME = re.compile(r"\d:\d\d(?::\d\d)?")
 # Only hints, as programs keep these names in any language. A page with text of its own is still a page.
-_HISTORY = re.compile(r"_?(?:history|revisions|blame)", re.IGNORECASE)
+_HISTORY = re.compile(r"[\W_]?(?:history|revisions|blame)", re.IGNORECASE)
 _REVISION = re.compile(r"(?<![a-z])(?:rev|revision|version|blame|annotate|source)s?(?![a-z])", re.IGNORECASE)
 _PRINT = re.compile(r"print", re.IGNORECASE)
 _RELEASE = re.compile(r"/(?:v\d+|v?\d+(?:\.[\dx]+)+)/")
