@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
+from zlib import crc32
 
 BENCHMARKS = Path(__file__).parents[1]
 SITES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sitemapper-sites")
@@ -31,6 +32,7 @@ SET_ASIDE = {
     *("machina", "spirit", "wiki"),
     *("kotti", "moin", "quarto", "redmine"),
 }
+_FIRST_PORT, _PORTS = 20_000, 10_000
 # A map may hold such a page, but need not.
 _OPTIONAL = re.compile("orphan|duplicate|redirect|noindex|optional")
 # Kinds that are no one type of page, and kinds that share a template with another.
@@ -67,8 +69,8 @@ def truth_of(name: str) -> Truth:
 
 
 @contextmanager
-def _serving(command) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def _serving(command, port: int) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     with subprocess.Popen(
         [*command, str(port)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -85,16 +87,17 @@ def _serving(command) -> Iterator[str]:
 
 
 @contextmanager
-def served(name: str) -> Iterator[dict[str, str]]:
+def served(name: str, port: int = 0) -> Iterator[dict[str, str]]:
     """Build a site if need be, serve it, and yield the options that crawl it."""
     script, folder = SCRIPTS[name], SITES / name
     if script.parent.name == "applications":
-        with _serving([script]) as origin:
+        with _serving([script], port) as origin:
             yield {"start": f"{origin}/"}
         return
     subprocess.run([script], check=True, stdout=sys.stderr)
     start = (folder / "start").read_text().strip()
-    with _serving([sys.executable, Path(__file__).with_name("static_host.py"), folder / "www"]) as origin:
+    host = [sys.executable, Path(__file__).with_name("static_host.py"), folder / "www"]
+    with _serving(host, port) as origin:
         # Absolute links name https://site.test/, and the server stands in for it.
         yield {"start": origin + start} | ({"base_url": "https://site.test/"} if start == "/" else {})
 
@@ -102,10 +105,13 @@ def served(name: str) -> Iterator[dict[str, str]]:
 def crawl(name: str, database: Path) -> None:
     database.parent.mkdir(parents=True, exist_ok=True)
     database.unlink(missing_ok=True)
-    with served(name) as options:
+    # Which of an application's many views are fetched depends on their URLs and on the order of the answers.
+    is_application = SCRIPTS[name].parent.name == "applications"
+    with served(name, _FIRST_PORT + crc32(name.encode()) % _PORTS if is_application else 0) as options:
         flags = [f"--{option.replace('_', '-')}={value}" for option, value in options.items()]
         # The crawl must not need the weights, which may be out of date.
         flags += ["--hierarchy=links", "--no-check-assets", f"--db={database}"]
+        flags += ["--connections=1"] if is_application else []
         command = [sys.executable, "-m", "sitemapper", "map", *flags]
         subprocess.run(command, check=True, capture_output=True)
 

@@ -39,6 +39,9 @@ class PageFeatures:
         self._bytes = bytearray(len(urls) * (_ROUTE + 1) * _BITS // 8)
         self._bits = np.frombuffer(self._bytes, np.uint8).reshape(len(urls), _ROUTE + 1, _BITS // 8)
         places = [place_of(url).partition("?")[0] for url in urls]
+        # Hashes collide by chance, so a site would get other types on another host or port.
+        host = places[0].partition("/")[0] if places else ""
+        places = [place.removeprefix(host) for place in places]
         hashes_of = lru_cache(_FOLDERS_KEPT)(partial(_url_hashes, {*places}))
         for page, (url, place) in enumerate(zip(urls, places, strict=True)):
             folder, _, name = place.rpartition("/")
