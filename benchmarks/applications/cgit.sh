@@ -15,6 +15,8 @@ root-readme=$SITE/about.html
 readme=:README.html
 enable-blame=1
 enable-http-clone=0
+# The stock footer has the time, which would make each crawl differ.
+footer=/dev/null
 CFG
     content_script cgit_fill.py >rows
     # Keep a crawl short. Files at commits, and the blame and history of the branch, stay open to it.
