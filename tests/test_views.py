@@ -5,7 +5,7 @@ import pytest
 from sitemapper.exporters import llms
 from tests.support.reading import paths, site_of
 from tests.support.texts import text_about
-from tests.support.web import page
+from tests.support.web import Answer, page
 
 NAMES = ["Design", "Budget", "Roadmap", "Hiring", "Travel"]
 
@@ -213,3 +213,12 @@ def test_a_film_from_another_site_makes_a_copy_a_page(crawl):
         routes[f"/{name}"] = titled(name, text(name), f"/{name}/film")
         routes[f"/{name}/film"] = titled(name, f"{text(name)}<iframe src=//film.example/{name}></iframe>")
     assert crawl(routes).nodes.keys() == routes.keys()
+
+
+def test_an_event_as_a_calendar_entry_is_a_view_and_a_data_sheet_is_not(crawl):
+    routes = {"/": page(*NAMES)}
+    for name in NAMES:
+        routes[f"/{name}"] = titled(name, text(name), f"/{name}/ics", f"/{name}/sheet")
+        routes[f"/{name}/ics"] = Answer("BEGIN:VCALENDAR", type="text/calendar")
+        routes[f"/{name}/sheet"] = Answer("%PDF", type="application/pdf")
+    assert crawl(routes).nodes.keys() == PAGES | {f"/{name}/sheet" for name in NAMES}

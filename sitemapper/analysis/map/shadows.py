@@ -24,7 +24,8 @@ ShadowTest = Callable[[Shadow], bool]
 _T = TypeVar("_T")
 
 _SAMPLE = 9
-_SOURCES = ("text/plain", MARKDOWN)
+# A page's source, or its event or person as a calendar or an address book takes it.
+_EXPORTS = ("text/plain", MARKDOWN, "text/calendar", "text/vcard")
 _HASH = re.compile(r"[/=+@](?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}(?![^/&])")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"[^\W_]+")
@@ -88,9 +89,9 @@ class ShadowSet:
     def is_copy(self, shadow: Shadow) -> bool:
         row, owner = map(self._row, shadow)
         if not (row.is_html and owner.is_html):
-            # A page's source is a copy, unless it has a file name of its own.
+            # An export is a copy, unless it has a file name of its own.
             last = self.rewrite.added[-1] if self.rewrite.is_at_end else ""
-            return owner.is_html and row.content_type in _SOURCES and "." not in last[1:] and last != ANY
+            return owner.is_html and row.content_type in _EXPORTS and "." not in last[1:] and last != ANY
         # A list of one item has all that item's text too, but another title.
         if not self._has_owners_title(shadow) or self._heads_a_folder(shadow):
             return False
