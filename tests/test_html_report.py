@@ -19,7 +19,7 @@ ROUTES = {
     **{f"/many/{number}": f"<title>Item {number} | Acme</title>{FOOTER}" for number in range(1, 230)},
     "/many/0": "<title>Item 0 | Acme</title>" + '<a href="/zz-terms">again</a>\n' * 60 + FOOTER,
     "/team": '<title>L’équipe | Acme</title><meta name="description" content="Who we are"><h1>Us</h1>',
-    "/caf%C3%A9": '<title>Coffee | Acme</title><a href="/team">Team</a>',
+    "/caf%C3%A9": '<title>Coffee | Acme</title><p>It is roasted by our own <a href="/team">team</a>.',
     "/ja": f"<title>{JAPANESE}</title>",
 }
 
