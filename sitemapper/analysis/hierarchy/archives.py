@@ -81,8 +81,7 @@ class Archives:
     def _are_indexes(self, pages: Column, groups: Column) -> Column:
         """Whether each page lists several of its group and little else, as a list of authors does."""
         page, target = self._evidence.linking.page, self._evidence.linking.target
-        keys, counts = np.unique(pair(page, self._groups[target]), return_counts=True)
-        listed = Table(keys, counts)[pair(pages, groups)]
+        listed = Table(pair(page, self._groups[target]))[pair(pages, groups)]
         are_indexes: Column = listed > np.maximum(_MOST * totals(page, size=self._evidence.size)[pages], 1)
         return are_indexes
 

@@ -116,7 +116,7 @@ class _Groups:
         groups[is_new] = known + np.arange(np.count_nonzero(is_new))
         sums = self._means * self._sizes[:, None]
         _add_by_label(sums, groups[~is_new], vectors[~is_new])
-        sizes = self._sizes + np.bincount(groups[~is_new], minlength=known).astype(np.float32)
+        sizes = self._sizes + totals(groups[~is_new], size=known)
         self._means = np.vstack([sums / sizes[:, None], vectors[is_new]])
         self._sizes = np.append(sizes, np.ones(np.count_nonzero(is_new), np.float32))
         labels: Column = len(self.final) + groups

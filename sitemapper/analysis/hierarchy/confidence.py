@@ -28,15 +28,15 @@ def confidences(weights: Mapping[str, float], evidence: Evidence, guess: Guess, 
 
 def confidence_features(evidence: Evidence, guess: Guess, choice: Choice) -> Features:
     parents, child, candidate, size = choice.parents, evidence.child, evidence.parent, evidence.size
-    chance = Table(evidence.keys, guess.chances)[pair(np.arange(size), parents)]
+    chosen = pair(np.arange(size), parents)
+    chance, chosen_signs = (Table(evidence.keys, each)[chosen] for each in (guess.chances, guess.signs))
     is_declared = choice.declared == parents
     is_conventional = np.array([why in (Why.MENU, Why.ARCHIVE) for why in choice.whys])
     is_guessed = ~(is_declared | is_conventional)
     is_rival = (candidate != parents[child]) & (candidate != ROOT)
     is_below = (parents[candidate] == parents[child]) | (parents[parents[candidate]] == parents[child])
     is_other_type = evidence.types[candidate] != evidence.types[child]
-    signs = Table(evidence.keys, guess.signs)[pair(np.arange(size), parents)]
-    is_unlisted = signs & int(Sign.LISTING | Sign.NESTING | Sign.BREADCRUMB) == 0
+    is_unlisted = chosen_signs & int(Sign.LISTING | Sign.NESTING | Sign.BREADCRUMB) == 0
 
     def has_rival(signs: Sign, is_wanted: Column) -> Column:
         return totals(child, is_wanted & (guess.signs & int(signs) != 0), size) > 0

@@ -47,7 +47,8 @@ def find_namesakes(outcomes: Outcomes, root: str, asks_text: Callable[[str], boo
                 forms[long.removeprefix(short.rstrip("/"))].setdefault(long, Variant(Effect.VIEWS, short))
     # A template gives many pages the same form. A single one may just lack a title of its own.
     for found in forms.values():
-        variants = found | variants if len(found) >= MIN_TEMPLATE_PAGES else variants
+        if len(found) >= MIN_TEMPLATE_PAGES:
+            variants = found | variants
     return variants
 
 
@@ -63,8 +64,8 @@ def _adds_slug(short: str, long: str, title: str) -> bool:
             slug.append(word)
     if words or not any(map(str.isalpha, "".join(slug))):
         return False
-    # A title in another script is transliterated in ways that cannot be known.
     in_title = _words(title)
+    # A title in another script is transliterated in ways that cannot be known.
     is_in_segment = long.startswith(f"{short.rstrip('/')}-") and not all(map(str.isascii, in_title))
     return {*slug} <= {*in_title} or (is_in_segment and len("".join(slug)) >= _MIN_TRANSLITERATED_SLUG)
 

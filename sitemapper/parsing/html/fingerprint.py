@@ -9,7 +9,6 @@ from turbohtml import Document, Element, Node, Text
 from sitemapper.model.fingerprint import TITLE, Block, Fingerprint, Role
 from sitemapper.model.text import one_line
 from sitemapper.parsing.html.link_context import place_in
-from sitemapper.parsing.html.regions import FRAME
 
 _UNSEEN = frozenset({"head", "script", "style", "title", "template"})
 _EMBEDS = frozenset({"img", "iframe", "video", "audio", "source", "embed", "object"})
@@ -18,9 +17,11 @@ _MAX_HEADING_LENGTH = 200
 _MAX_ADDRESS_LENGTH = 200
 
 
-def read_fingerprint(document: Document, title: str, targets: Mapping[Element, int]) -> Fingerprint:
+def read_fingerprint(
+    document: Document, landmarks: list[Element], title: str, targets: Mapping[Element, int]
+) -> Fingerprint:
     """Return the page's fingerprint. *targets* gives the index of each link's target."""
-    frame, entries = set(document.select(FRAME)), _list_entries(targets)
+    frame, entries = set(landmarks), _list_entries(targets)
     blocks, links, headings = [Block(TITLE, title, Role.TEXT)], [], []
     entries_by_place: defaultdict[int, set[Node | None]] = defaultdict(set)
     names = Counter[int]()

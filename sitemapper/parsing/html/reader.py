@@ -4,6 +4,7 @@ The parts that a check of local files does without are imported late, so that it
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import compress, repeat
 from operator import attrgetter
 
@@ -119,7 +120,9 @@ class PageReader:
         if needs_fingerprint or self._may_have_variants:
             from sitemapper.parsing.html.fingerprint import read_fingerprint
 
-            resource.notes.fingerprint = read_fingerprint(self._document, resource.title, self._indexes)
+            resource.notes.fingerprint = read_fingerprint(
+                self._document, self._landmarks, resource.title, self._indexes
+            )
         if self._content or self._outline:
             self._read_without_frame()
 
@@ -160,7 +163,12 @@ class PageReader:
         self._document = document
         self._tags = tags
         self._metas = list(self._tags.iter_elements("meta"))
-        self._landmarks = document.select(FRAME)
+        vars(self).pop("_landmarks", None)
+
+    @cached_property
+    def _landmarks(self) -> list[Element]:
+        # Found late, as a check of a folder never asks.
+        return self._document.select(FRAME)
 
     def _pack(self, indexes: dict[Element, int]) -> None:
         if not self._resource.redirect_to:
