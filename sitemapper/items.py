@@ -40,10 +40,12 @@ class RecordLink:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One entry of a page's list."""
+    """One entry of a page's list. `url` is its own page, and `fields` has its value in each column."""
 
     text: str
     links: list[RecordLink]
+    url: str | None = field(default=None, compare=False)
+    fields: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(slots=True)
@@ -163,6 +165,10 @@ class FetchNotes:
     fingerprint: Fingerprint | None = None
     # A Content as JSON, if the crawl reads that. It stays packed, as it is needed only after the crawl.
     content: bytes = b"null"
+    # The page's source in UTF-8, with `keep_html`.
+    html: bytes = b""
+    # By name, why a field of `extract` was given up.
+    failed_fields: dict[str, str] = field(default_factory=dict)
     # In bytes, if the answer says.
     size: int | None = None
     # From the request to the headers of its answer.
@@ -219,6 +225,8 @@ class Resource:
     anchors: list[str] = field(default_factory=list)
     links: list[Link] = field(init=False, repr=False)
     records: list[Record] = field(default_factory=list, repr=False)
+    # By name, the values that `extract` found.
+    fields: dict[str, list[str]] = field(default_factory=dict, repr=False, kw_only=True)
     kept: InitVar[FetchNotes | None] = None
 
     def __post_init__(self, kept: FetchNotes | None) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from sitemapper.analysis.baseline import Baseline
 from sitemapper.analysis.check import Check
+from sitemapper.analysis.fields import Fields
 from sitemapper.analysis.findings import by_cause
 from sitemapper.analysis.mapped import MappedCrawl
 from sitemapper.analysis.template_faults import NO_TYPES, PageTypes
@@ -32,6 +33,7 @@ class Site(MappedCrawl):
 
     def __init__(self, database: CrawlDatabase, options: Options, baseline: Baseline | None = None) -> None:
         super().__init__(database, options)
+        self.fields = Fields(self)
         self._baseline = baseline
         self._has_urls = self._has_findings = False
 

@@ -29,7 +29,7 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """A working page. From `size` on, its fields are the columns of the view `urls` with those names."""
+    """A working page. From `size` to `type`, it has the columns of the view `urls` with those names."""
 
     url: str
     title: str
@@ -54,6 +54,8 @@ class Page:
     parent: str | None = field(default=None, compare=False)
     section: str | None = field(default=None, compare=False)
     type: str | None = field(default=None, compare=False)
+    # By name, the values that `extract` found.
+    fields: dict[str, list[str]] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

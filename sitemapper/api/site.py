@@ -45,8 +45,10 @@ class Site:
     @cached_property
     def pages(self) -> tuple[Page, ...]:
         """The working pages, by URL."""
-        added = ", ".join(each.name for each in fields(Page) if not each.compare)
+        added = ", ".join(each.name for each in fields(Page) if not each.compare and each.name != "fields")
         columns = {row.pop("url"): row for row in self.query(f"SELECT url, {added} FROM urls")}
+        for url, name, value in (each.values() for each in self.query("SELECT url, name, value FROM fields")):
+            columns[url].setdefault("fields", {}).setdefault(name, []).append(value)
         return tuple(_page(row, columns[row.url]) for row in self._site.pages)
 
     @cached_property
@@ -107,7 +109,7 @@ class Site:
         return not self._site.coverage.omissions
 
     def query(self, sql: str, parameters: Parameters = ()) -> list[dict[str, Any]]:
-        """Run one SQL statement on the views `crawls`, `urls`, `links` and `findings`. It may only read."""
+        """Run one SQL statement on the public views, such as `urls` and `links`. It may only read."""
         database = self._site.database
         if self._has_options or not database.shows_kept_results:
             self._site.store_results()

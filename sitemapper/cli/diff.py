@@ -120,6 +120,12 @@ def _warnings(old: Site, new: Site) -> Iterator[str]:
     )
     if differing := [f"`{name}`" for name in ours if ours[name] != theirs[name]]:
         yield f"the two crawls had different options ({', '.join(differing)}), {doubt}"
+    had, has = old.fields.expressions, new.fields.expressions
+    for name in had:
+        if name not in has or name in new.database.field_failures():
+            yield f"the later crawl did not read the field {name} on every page, so its loss may not show."
+        elif had[name] != has[name]:
+            yield f"the field {name} has another expression now, {doubt}"
     if old.facts.is_whole != new.facts.is_whole:
         yield f"only one of the two crawls was of the whole site, {doubt}"
     if attempt := new.database.later_attempt:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _EXAMPLES = {
     "Write a sitemap and a report": "site.db -O sitemap.xml -O report.html",
     "Print the map by URL folders": "site.db --hierarchy paths",
+    "A table of prices, from a crawl with --keep-html": "site.db --extract price=.price -O out.csv:pages_csv",
 }
 
 
@@ -42,17 +43,19 @@ def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | Non
     from sitemapper.analysis.site import Site
     from sitemapper.cli.console.reporter import summary, written
     from sitemapper.feeds.setup import export
+    from sitemapper.store.database import CrawlDatabase
 
     began, settings = time.monotonic(), make_settings(given, SITEMAPPER_PRINT=None if reporter else "txt")
     configure_logging(settings)
     options = given_options(given)
     # Take these from the config file again, so that correcting a map or an audit needs no new crawl.
     from_file = read_config(Options.parse(options).config)
-    corrections = {
-        name: from_file[name] for name in ("parents", "types", "ignore_rules") if name in from_file
-    }
-    site = Site.open(path, **corrections | options)
-    with closing(site.database):
+    names = ["parents", "types", "ignore_rules"]
+    with closing(CrawlDatabase.open(path)) as database:
+        if database.facts.options.get("keep_html"):
+            names.append("extract")
+        corrections = {name: from_file[name] for name in names if name in from_file}
+        site = Site.of(database, **corrections | options)
         may_print = not any(output.startswith(("-", "stdout:")) for output in site.options.output)
         if reporter:
             reporter.show_results(site, may_print)

@@ -73,7 +73,7 @@ def _name_of(plan: Plan) -> str:
     options = plan.options
     logins = [bool(each) for each in (plan.credentials, options.headers, options.cookies)]
     facts = orjson.dumps(
-        [__version__, plan.start, options.crawl_options(), logins], option=orjson.OPT_SORT_KEYS
+        [__version__, plan.start, options.recording_options(), logins], option=orjson.OPT_SORT_KEYS
     )
     return blake2b(facts, digest_size=12).hexdigest()
 

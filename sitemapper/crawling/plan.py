@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sitemapper.crawling.actions import ActionRules
+from sitemapper.extraction.expressions import standard_forms
 from sitemapper.folders.folder import LocalFolder, Repository
 from sitemapper.folders.selection import Selection, select
 from sitemapper.folders.static_host import StaticHost, read_rule_targets
@@ -255,6 +256,8 @@ def _policy(options: Options, scope: Scope, limits: OperatorLimits, actions: Act
         check_assets=options.check_assets,
         check_external=options.check_external,
         lists=options.lists,
+        extract=standard_forms(options.expressions),
+        keep_html=options.keep_html and bool(options.db or options.redis),
         is_list=bool(options.urls),
         actions=actions,
     )

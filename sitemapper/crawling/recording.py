@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -80,9 +81,10 @@ class Recording:
             # A pipeline may have built the item anew, without its links.
             resource.notes = expected.notes
             # A copy, as later pipelines may change the item.
-            anchors, records = [*resource.anchors], [*resource.records]
-            self._unwritten.append(replace(resource, anchors=anchors, records=records, kept=expected.notes))
-            self._unwritten_size += len(expected.notes.page_links) + len(expected.notes.content)
+            copies = {name: copy(getattr(resource, name)) for name in ("anchors", "records", "fields")}
+            notes = expected.notes
+            self._unwritten.append(replace(resource, **copies, kept=notes))
+            self._unwritten_size += len(notes.page_links) + len(notes.content) + len(notes.html)
             if len(self._unwritten) >= _MAX_BATCH_LENGTH or self._unwritten_size > _MAX_BATCH_SIZE:
                 self._write()
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_type_hints
 from sitemapper.analysis.findings import by_url
 from sitemapper.analysis.links.anchors import serialise
 from sitemapper.analysis.site import Site
+from sitemapper.model.text import VALUE_SEPARATOR, distinct_names
 from sitemapper.model.verdicts import Verdict
 
 Cell = str | int | float | bool | None
@@ -65,7 +66,7 @@ def _link_rows(site: Site) -> Iterator[Sequence[Cell]]:
 def urls(site: Site) -> Table:
     site.require_content()
     rows = site.select_urls("SELECT * FROM urls ORDER BY url")
-    return Table([column[0] for column in rows.description], rows)
+    return _with_fields(site, Table([column[0] for column in rows.description], rows))
 
 
 class PageRow(NamedTuple):
@@ -85,7 +86,19 @@ class PageRow(NamedTuple):
 
 def pages(site: Site) -> Table:
     site.require_content()
-    return Table(PageRow._fields, page_rows(site))
+    return _with_fields(site, Table(PageRow._fields, page_rows(site)))
+
+
+def _with_fields(site: Site, table: Table) -> Table:
+    """Add a column for each field of `extract` to a table whose rows begin with a URL."""
+    if not (names := [*site.fields.expressions]):
+        return table
+
+    def extended(row: Sequence[Cell]) -> Sequence[Cell]:
+        values = site.fields.of(str(row[0]))
+        return *row, *(VALUE_SEPARATOR.join(values.get(name, ())) or None for name in names)
+
+    return Table(distinct_names([*table.columns, *names]), map(extended, table.rows))
 
 
 def page_rows(site: Site) -> Iterator[PageRow]:

@@ -1,5 +1,6 @@
 """Scrapy's item exporters: one for all formats that describe a whole site, and safer CSV and XML."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, is_dataclass
 from typing import IO, Any, Self, cast
@@ -16,6 +17,10 @@ from sitemapper.exporters import FORMATS
 from sitemapper.feeds.drafts import Draft
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.text import printable, spreadsheet_text
+
+# XML 1.0, section 2.3, less the rarer ranges.
+_LETTERS = "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0386-\u1fff\u3041-\ud7a3"
+_NOT_IN_XML_NAME = re.compile(f"^[^{_LETTERS}]|[^{_LETTERS}0-9.-]")
 
 
 class SiteExporter(BaseItemExporter):
@@ -58,7 +63,7 @@ class CsvExporter(CsvItemExporter):
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
         if "serializer" in field:
             return super().serialize_field(field, name, value)
-        if isinstance(value, list):
+        if isinstance(value, list) or (isinstance(value, dict) and name == "fields"):
             return orjson.dumps(value).decode()
         return spreadsheet_text(value) if isinstance(value, str) else value
 
@@ -72,9 +77,14 @@ def _plain(value: Any) -> Any:
     if is_dataclass(value) and not isinstance(value, type):
         value = asdict(value)
     if isinstance(value, dict):
-        return {name: _plain(each) for name, each in value.items()}
+        return {_element_name(name): _plain(each) for name, each in value.items()}
     if isinstance(value, list):
         return [_plain(each) for each in value]
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else printable(str(value))
+
+
+def _element_name(name: object) -> str:
+    """Return the name with _ for each character that XML does not allow there. A page may have chosen it."""
+    return _NOT_IN_XML_NAME.sub("_", str(name))

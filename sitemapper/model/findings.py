@@ -38,7 +38,7 @@ HARM_NAMES = (
     *("broken-link", "crawl-failed", "robots-failed", "crawler-shut-out", "sitemap-failed", "page-failing"),
     *("page-lost", "redirect-lost", "pages-redirected", "page-unindexable", "pages-unlinked", "file-blocked"),
     *("broken-link-spread", "text-lost", "title-lost", "description-lost", "canonical-lost"),
-    *("structured-data-lost", "hreflang-lost", "images-lost", "nofollow-added"),
+    *("structured-data-lost", "hreflang-lost", "images-lost", "nofollow-added", "field-lost"),
 )
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Flag, auto
 from typing import Protocol
 from urllib.parse import unquote
@@ -84,6 +84,9 @@ class Policy:
     check_assets: bool = True
     check_external: bool = False
     lists: bool = False
+    # By name, each expression in its standard form.
+    extract: Mapping[str, str] = field(default_factory=dict)
+    keep_html: bool = False
     reading: Reading = Reading.LINKS | Reading.OUTLINE
     # Only the URLs of a list are requested, so the links of their pages are recorded and not followed.
     is_list: bool = False

@@ -1,6 +1,7 @@
 """Making text from crawled pages fit to show, in a terminal, a spreadsheet or a CI job's log."""
 
 import re
+from collections import Counter
 
 # Controls drive terminals and are illegal in XML; bidirectional overrides disguise what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -10,6 +11,9 @@ UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
 # ##name[ anywhere.
 _COMMAND_AT_START = re.compile(r"^((?:[^\S\n]|[\xad\u200b-\u200f\u2060\ufeff])*)(?=::)", re.MULTILINE)
 _COMMAND_ANYWHERE = re.compile(r"(?<=#)#(?=[A-Za-z]{0,12}\[)")
+
+# Between the values of one cell of a table.
+VALUE_SEPARATOR = " | "
 
 # Ways to write a #. In JSON and in markup, a program reads the same text as before.
 IN_TEXT, IN_JSON, IN_MARKUP = "\\#", "\\u0023", "&#35;"
@@ -31,6 +35,19 @@ def spreadsheet_text(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    """Number the repeats of a name, so that no column hides another."""
+    distinct: dict[str, None] = {}
+    given, repeats = {*names}, Counter[str]()
+    for name in names:
+        numbered = name
+        while numbered in distinct or (numbered != name and numbered in given):
+            repeats[name] += 1
+            numbered = f"{name}_{repeats[name] + 1}"
+        distinct[numbered] = None
+    return [*distinct]
 
 
 def word_count(text: str) -> int:

@@ -14,6 +14,7 @@ from sitemapper.model.urls import ScopeName
 from sitemapper.options.values import (
     BaseUrl,
     Cookies,
+    Fields,
     FileNames,
     Folder,
     Headers,
@@ -56,6 +57,7 @@ EXPORT_OPTIONS = (
         "sitemap_images",
         "include_bad",
         "sources",
+        "extract",
     ),
 )
 
@@ -66,6 +68,8 @@ _CRAWL_OPTIONS = {
     *("base_url", "clean_urls", "index_files", "obey_robots", "verify_certificates", "allow_private"),
     *("render", "render_allow", "drop_params", "keep_params", "allow_actions", "user_agent"),
 }
+# So must they on these. As these only add to what is kept, crawls that differ in them can still be compared.
+_KEEPING_OPTIONS = {"extract", "keep_html"}
 _PLAINER = {
     "bool_parsing": "should be true or false",
     "int_parsing": "should be a whole number",
@@ -144,6 +148,12 @@ class Options(BaseModel):
         "Also crawl the URLs in this table of visits or clicks, and rank findings by its numbers.",
     )
     lists: bool = switch(False, "Add each page's main list to its item, as records.")
+    extract: Fields = option(
+        [],
+        "NAME=EXPRESSION",
+        "Take this field from each page: a CSS selector, or xpath:, re: or ld: and an expression.",
+    )
+    keep_html: bool = switch(False, "Keep each page's source in the database, to extract fields from later.")
     render: bool = switch(False, "Run each page's scripts in Chromium, and follow the links that they make.")
     render_allow: Regexes = option([], "REGEX", "Let scripts load these URLs from other sites.")
     base_url: BaseUrl | None = option(
@@ -216,6 +226,11 @@ class Options(BaseModel):
         return [str(start) for start in as_list(self.start or "")]
 
     @property
+    def expressions(self) -> dict[str, str]:
+        """By name, the expression of each field of `extract`."""
+        return dict(field.split("=", 1) for field in self.extract)
+
+    @property
     def is_audit(self) -> bool:
         """Whether the audit's findings count, and not only bad links."""
         return self.fail_on in ("error", "warning")
@@ -229,6 +244,10 @@ class Options(BaseModel):
 
     def crawl_options(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=_CRAWL_OPTIONS)
+
+    def recording_options(self) -> dict[str, Any]:
+        """Those on which it depends what is stored of a URL."""
+        return self.model_dump(mode="json", include=_CRAWL_OPTIONS | _KEEPING_OPTIONS)
 
     def for_keeping(self) -> dict[str, Any]:
         """The options that a crawl database records: no secrets, and no paths of this run."""

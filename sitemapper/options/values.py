@@ -13,6 +13,9 @@ from sitemapper.model.findings import HARM_NAMES, RULE_NAMES
 from sitemapper.model.text import one_line
 from sitemapper.model.urls import WEB, locate
 
+# It has none of the marks that would show an expression whose name was forgotten, such as a[rel=next].
+_FIELD_NAME = re.compile(r"[^\W\d][^\x00-\x1f\x7f\[\]:/<>`]{0,99}")
+
 
 def as_list(value: Any) -> list[Any]:
     """Return one value, or a JSON array of them, as a list. Scrapy keeps only the last of a repeated `-a`."""
@@ -114,6 +117,35 @@ def _as_types(value: Any) -> dict[str, str]:
     return {pattern: one_line(name) for pattern, name in table.items()}
 
 
+def _as_fields(value: Any) -> list[str]:
+    """Return NAME=EXPRESSION for each field of a list or a table."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        with suppress(ValueError):
+            value = json.loads(value)
+    if isinstance(value, dict):
+        for name in (name for name, each in value.items() if not isinstance(each, str) or "=" in name):
+            raise ValueError(f"{name!r} should be a plain name with one expression, in quotes")
+        value = [f"{name}={each}" for name, each in value.items()]
+    fields: dict[str, str] = {}
+    for field in map(str, as_list(value)):
+        name, equals, expression = field.partition("=")
+        if not (equals and _FIELD_NAME.fullmatch(name := name.strip())):
+            raise ValueError(f"{field!r} should be NAME=EXPRESSION, such as price=.price")
+        if fields.setdefault(name, expression.lstrip()) != expression.lstrip():
+            raise ValueError(f"{name} has two expressions; join selectors with a comma")
+        _check_expression(name, fields[name])
+    return [f"{name}={expression}" for name, expression in fields.items()]
+
+
+def _check_expression(name: str, expression: str) -> None:
+    from sitemapper.extraction.expressions import standard_form
+
+    try:
+        standard_form(expression)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
 def _check_login(login: str) -> str:
     if ":" not in login:
         raise ValueError("should be USER:PASSWORD")
@@ -158,6 +190,7 @@ FileNames = Annotated[list[str], BeforeValidator(_as_file_names)]
 Folder = Annotated[Path, AfterValidator(_check_folder)]
 Parents = Annotated[dict[str, str], BeforeValidator(_as_parents)]
 Types = Annotated[dict[str, str], BeforeValidator(_as_types)]
+Fields = Annotated[list[str], BeforeValidator(_as_fields)]
 Statuses = Annotated[list[int], BeforeValidator(_as_statuses)]
 BaseUrl = Annotated[str, AfterValidator(_as_base_url)]
 Login = Annotated[str, AfterValidator(_check_login)]

@@ -143,6 +143,8 @@ def _parse_page(resource: Resource, response: RawResponse, content_type: str, po
         reader.read_links(response.headers)
     if response.rendering and isinstance(reader, RenderedPageReader) and resource.verdict is Verdict.OK:
         reader.read_rendering(response.rendering, response.follows_links, response.headers)
+    if resource.verdict is Verdict.OK:
+        reader.read_fields()
     reader.read_the_rest(response.needs_fingerprint)
     if reads_links and not (response.follows_links or resource.redirect_to):
         _keep_links_to(None, resource, policy)

@@ -1,7 +1,7 @@
 """One crawl in its SQLite file, from its beginning to its end."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from math import inf
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Self
 
 import orjson
 
+from sitemapper.extraction.evaluation import Extracted
 from sitemapper.items import Resource
 from sitemapper.model.errors import SitemapperError, UsageError
 from sitemapper.model.fingerprint import Fingerprint
@@ -17,9 +18,9 @@ from sitemapper.store.files import holds_crawls, opening, temporary_copy, transl
 from sitemapper.store.migrations import is_outdated, migrate
 from sitemapper.store.packing import from_values
 from sitemapper.store.reading import CrawlReader
-from sitemapper.store.results import Results
+from sitemapper.store.results import Results, hide_table
 from sitemapper.store.schema import Attempt, Counts, CrawlFacts, schema_script
-from sitemapper.store.writing import PARTS, CrawlWriter
+from sitemapper.store.writing import PARTS, CrawlWriter, add_fields
 
 _NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
 # As schema.sql has them.
@@ -151,6 +152,16 @@ class CrawlDatabase(CrawlReader):
                 if is_replaced:
                     self._writer.forget([resource.url])
                 self._writer.add(resource)
+
+    def replace_fields(self, names: Collection[str], found: Iterable[tuple[int, Extracted]]) -> None:
+        """Give some fields other values, by page. They go to a temporary table, and not to the file."""
+        with translated(self.name), self.connection as connection:
+            hide_table(connection, "field_values")
+            connection.execute("INSERT INTO temp.field_values SELECT * FROM main.field_values")
+            connection.executemany("DELETE FROM field_values WHERE name = ?", ([name] for name in names))
+            (last,) = connection.execute("SELECT max(position) FROM field_values").fetchone()
+            for page, extracted in found:
+                add_fields(connection, page, *extracted, first_position=(last or 0) + 1)
 
     def add_probe(self, resource: Resource) -> None:
         with translated(self.name):

@@ -28,6 +28,7 @@ _ABSENT = {
     **dict.fromkeys(["size", "seconds", "links_digest", "unfollowed"]),
     **dict.fromkeys(["traits", "content", "fingerprint"], b"null"),
     "directives": "",
+    "html": b"",
     "ends_session": False,
 }
 # An earlier format has no dates but those of its answers.
@@ -87,6 +88,8 @@ def _resource(row: dict[str, Any], version: int, is_finished: bool) -> Resource:
             "controls": {name: controls[name] for name in CONTROL_FIELDS}
             if controls and is_finished
             else None,
+            "fields": {},
+            "failed_fields": {},
             "digest": row["digest"] and digest_of(row["digest"]),
             "page_links": _with_regions(row["page_links"], [places.get(url, []) for url in pages]),
             "asset_links": _with_regions(

@@ -25,8 +25,8 @@ NOTE_FIELDS = (
     *("size", "seconds", "fetched", "redirect_fragment", "digest", "links_digest", "is_html", "has_scripts"),
     *("sets_cookie", "ends_session", "needed_cookie", "etag", "last_modified", "directives"),
 )
-# The fields of FetchNotes that hold JSON as bytes.
-JSON_FIELDS = ("page_links", "asset_links", "outline", "fragments", "content")
+# The fields of FetchNotes that hold JSON or other text as bytes.
+_TEXT_FIELDS = ("page_links", "asset_links", "outline", "fragments", "content", "html")
 _EMPTY = (b"{}", b"[]", b"null")
 # Less than this saves too little for the time that it takes.
 _WORTH_COMPRESSING = 1_000
@@ -67,10 +67,12 @@ def _little_endian(ids: "array[int]") -> "array[int]":
 def as_json(resource: Resource) -> bytes:
     """Return an item with its notes, for `from_values` to make again."""
     notes = resource.notes
-    values = {name: getattr(resource, name) for name in (*ITEM_FIELDS, "anchors", "records")}
+    values = {name: getattr(resource, name) for name in (*ITEM_FIELDS, "anchors", "records", "fields")}
     values |= {name: getattr(notes, name) for name in (*NOTE_FIELDS, "targets", "unfollowed", "controls")}
-    values |= {name: getattr(notes, name).decode() for name in JSON_FIELDS}
-    return orjson.dumps(values | {"fingerprint": notes.fingerprint}, tuple)
+    values |= {name: getattr(notes, name).decode() for name in _TEXT_FIELDS}
+    return orjson.dumps(
+        values | {"fingerprint": notes.fingerprint, "failed_fields": notes.failed_fields}, tuple
+    )
 
 
 def from_values(values: dict[str, Any]) -> Resource:
@@ -78,7 +80,8 @@ def from_values(values: dict[str, Any]) -> Resource:
     controls, fingerprint, unfollowed = values["controls"], values["fingerprint"], values["unfollowed"]
     notes = FetchNotes(
         **{name: values[name] for name in NOTE_FIELDS},
-        **{name: _as_bytes(values[name]) for name in JSON_FIELDS},
+        **{name: _as_bytes(values[name]) for name in _TEXT_FIELDS},
+        failed_fields=values["failed_fields"],
         targets=Targets(**values["targets"]),
         unfollowed=unfollowed and Targets(**unfollowed),
         controls=controls and Controls(**controls),
@@ -90,8 +93,9 @@ def from_values(values: dict[str, Any]) -> Resource:
         "reason": values["reason"] and Reason(values["reason"]),
         "noindex": bool(values["noindex"]),
         "anchors": values["anchors"],
+        "fields": values["fields"],
         "records": [
-            Record(record["text"], [RecordLink(**link) for link in record["links"]])
+            Record(**record | {"links": [RecordLink(**link) for link in record["links"]]})
             for record in values["records"]
         ],
     }

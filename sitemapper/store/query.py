@@ -1,12 +1,12 @@
 """Running somebody's own SQL, which may only read."""
 
 import sqlite3
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from sitemapper.model.errors import UsageError
+from sitemapper.model.text import distinct_names
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 # `query_only` lets these through, though they write other files or could turn it off.
@@ -43,7 +43,7 @@ def run_query(connection: sqlite3.Connection, sql: str, parameters: Parameters =
         raise UsageError(f"the query failed: {error}".replace("`", "'")) from None
     if not cursor.description:
         raise UsageError("the query selects nothing; it should begin with SELECT or WITH")
-    return Answer(_distinct_names([column[0] for column in cursor.description]), rows)
+    return Answer(distinct_names([column[0] for column in cursor.description]), rows)
 
 
 @contextmanager
@@ -67,16 +67,3 @@ def _authorise(action: int, name: str | None, value: str | None, *_: str | None)
         if is_version or name.lower() in _DESCRIBING_PRAGMAS:
             return sqlite3.SQLITE_OK
     return sqlite3.SQLITE_DENY if action in _REFUSED else sqlite3.SQLITE_OK
-
-
-def _distinct_names(names: list[str]) -> list[str]:
-    """Number the repeats of a name, as in a join of two views, so that no column hides another."""
-    distinct: list[str] = []
-    repeats = Counter[str]()
-    for name in names:
-        numbered = name
-        while numbered in distinct or (numbered != name and numbered in names):
-            repeats[name] += 1
-            numbered = f"{name}_{repeats[name] + 1}"
-        distinct.append(numbered)
-    return distinct

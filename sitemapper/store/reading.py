@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
+from sitemapper.extraction.evaluation import Extracted
 from sitemapper.items import PlacedLink, Resource, Targets
 from sitemapper.model.content import Content, MarkupFact, MarkupKind
 from sitemapper.model.outline import Outline
@@ -23,6 +24,8 @@ _JOINS = {
     "structures": "JOIN structures ON structures.resource = id",
     "contents": "JOIN contents ON contents.page = id",
     "markup": "JOIN markup ON markup.page = id",
+    "field_values": "JOIN field_values ON field_values.page = id",
+    "sources": "JOIN sources ON sources.page = id",
 }
 _CONTENT_COLUMNS = ", ".join(["id", *(f"contents.{name}" for name in CONTENT_FIELDS)])
 _MARKUP_COLUMNS = "markup.kind, markup.url, markup.detail, line, region"
@@ -148,6 +151,34 @@ class CrawlReader:
         for page, *values in self._select(columns, "markup", condition, order="id, markup.position"):
             yield page, _as_markup(*values)
 
+    def fields_of(self, page: int) -> Extracted:
+        found = Extracted({}, {})
+        query = "SELECT name, value, failure FROM field_values WHERE page = ? ORDER BY position"
+        for name, value, failure in self.connection.execute(query, [page]):
+            if failure:
+                found.failures[name] = failure
+            else:
+                found.values.setdefault(name, []).append(value)
+        return found
+
+    def pages_by_field(self) -> dict[str, set[str]]:
+        """Return, by name, the pages that have a value of each field."""
+        pages: dict[str, set[str]] = {}
+        for name, url in self._select("DISTINCT name, url", "field_values", "value IS NOT NULL"):
+            pages.setdefault(name, set()).add(url)
+        return pages
+
+    def field_failures(self) -> dict[str, dict[str, str]]:
+        """Return, by name and then by page, why a field was given up."""
+        failures: dict[str, dict[str, str]] = {}
+        for name, url, cause in self._select("name, url, failure", "field_values", "failure IS NOT NULL"):
+            failures.setdefault(name, {})[url] = cause
+        return failures
+
+    def html_of(self, url: str) -> bytes:
+        (packed,) = self._select_one("html", url, "sources") or ("",)
+        return unpack(packed)
+
     def descriptions(self) -> dict[str, str]:
         """Return, by URL, the description of each page that has one."""
         return dict(self._select("url, description", "contents", "description != ''"))
@@ -182,7 +213,9 @@ class CrawlReader:
         values["page_links"], values["asset_links"] = (
             self.links.packed(values["id"], Targets(**linked)) if pages or assets else (b"{}", b"{}")
         )
+        values["fields"], values["failed_fields"] = self.fields_of(values["id"])
         values.update(
+            html=self.html_of(values["url"]),
             targets=linked if is_followed else {},
             unfollowed=None if is_followed else linked,
             controls=controls or None,

@@ -25,6 +25,14 @@ _ADD_TEMPLATE_LINKS = """
 """
 
 
+def hide_table(connection: sqlite3.Connection, name: str) -> None:
+    """Make an empty temporary table, or a view, like the file's. Statements then use it instead."""
+    query = "SELECT type, sql FROM main.sqlite_master WHERE name = ?"
+    kind, statement = connection.execute(query, [name]).fetchone()
+    connection.execute(f"DROP {kind} IF EXISTS temp.{name}")
+    connection.execute(statement.replace("CREATE", "CREATE TEMP", 1))
+
+
 class Results:
     """Temporary tables, which hide those of the file until `publish` copies them there.
 
@@ -35,13 +43,10 @@ class Results:
         self._connection = connection
         self._name = name
         self._finding_ids = count(1)
-        query = (
-            f"SELECT upper(type), name, sql FROM main.sqlite_master WHERE type = 'view' OR name IN {_TABLES}"
-        )
+        views = connection.execute("SELECT name FROM main.sqlite_master WHERE type = 'view'").fetchall()
         with translated(name), connection:
-            for kind, table, statement in connection.execute(query).fetchall():
-                connection.execute(f"DROP {kind} IF EXISTS temp.{table}")
-                connection.execute(statement.replace("CREATE", "CREATE TEMP", 1))
+            for table in (*_TABLES, *(view for (view,) in views)):
+                hide_table(connection, table)
 
     def add_urls(self, results: Iterable[NamedTuple], fields: Collection[str]) -> None:
         """Store records whose *fields* are named as the columns of `url_results` are."""

@@ -95,7 +95,7 @@ class CrawlFacts:
             return f"the start {other.start}"
         if other.folder != self.folder or other.is_whole != self.is_whole:
             return "other files"
-        ours, theirs = (Options.parse(facts.options).crawl_options() for facts in (self, other))
+        ours, theirs = (Options.parse(facts.options).recording_options() for facts in (self, other))
         if other.release == _FIRST_RELEASE and ours["ignore_args"] is None:
             # It chose a value by itself, and none of its pages is reused.
             theirs["ignore_args"] = None

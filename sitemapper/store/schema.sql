@@ -1,4 +1,4 @@
--- The crawl database. The four views at the end are its interface, and docs/database.md describes them.
+-- The crawl database. The views at the end are its interface, and docs/database.md describes them.
 -- The tables may change with any release; see FORMAT_VERSION in schema.py.
 --
 -- A column marked "packed" holds JSON or plain text: as TEXT if it is short, or else as a zstd BLOB.
@@ -103,6 +103,19 @@ CREATE TABLE markup (
     region   TEXT NOT NULL,
     PRIMARY KEY (page, position)
 ) WITHOUT ROWID;
+
+-- What `extract` found on a page, in order. A field that was given up has one row, with the cause.
+CREATE TABLE field_values (
+    page     INTEGER NOT NULL REFERENCES resources,
+    position INTEGER NOT NULL,
+    name     TEXT NOT NULL,
+    value    TEXT,
+    failure  TEXT,
+    PRIMARY KEY (page, position)
+) WITHOUT ROWID;
+
+-- With `keep_html`: each page's source in UTF-8, packed.
+CREATE TABLE sources (page INTEGER PRIMARY KEY REFERENCES resources, html BLOB NOT NULL);
 
 -- A page's links are cut into lists. A list that many pages have, such as a menu, is stored once.
 CREATE TABLE page_lists (
@@ -269,3 +282,9 @@ FROM finding_results AS finding
 LEFT JOIN finding_uses AS used ON used.finding = finding.id
 LEFT JOIN respellings AS about ON about.stored = finding.url
 LEFT JOIN respellings AS place ON place.stored = used.page;
+
+CREATE VIEW fields AS
+SELECT page.url, field.name, field.value
+FROM url_results AS page
+JOIN field_values AS field ON field.page = page.resource
+WHERE field.value IS NOT NULL;

@@ -1,7 +1,7 @@
 """Turning items into rows."""
 
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields
 from itertools import count, filterfalse
 from operator import attrgetter
@@ -31,7 +31,25 @@ _HINT_FIELDS = tuple(each.name for each in fields(Targets)[2:])
 _hint_values = attrgetter(*_HINT_FIELDS)
 _NO_HINTS = _hint_values(Targets())
 # By table, the column that names the resource that a row belongs to.
-PARTS = {"structures": "resource", "contents": "page", "markup": "page", "page_lists": "page"}
+PARTS = {
+    "structures": "resource",
+    **dict.fromkeys(["contents", "markup", "field_values", "sources", "page_lists"], "page"),
+}
+
+
+def add_fields(
+    connection: sqlite3.Connection,
+    page: int,
+    values: Mapping[str, list[str]],
+    failures: Mapping[str, str],
+    first_position: int = 0,
+) -> None:
+    rows: list[tuple[str, str | None, str | None]] = [(name, None, why) for name, why in failures.items()]
+    for name, found in values.items():
+        # A user's pipeline may have put anything there.
+        rows += ((name, str(each), None) for each in (found if isinstance(found, list) else [found]))
+    numbered = ((page, position, *row) for position, row in enumerate(rows, first_position))
+    connection.executemany("INSERT INTO field_values VALUES (?, ?, ?, ?, ?)", numbered)
 
 
 class CrawlWriter:
@@ -57,6 +75,10 @@ class CrawlWriter:
             self._add_structure(own, resource, pages, assets)
         if pages or assets:
             self.links.add(own, notes, pages, assets)
+        if resource.fields or notes.failed_fields:
+            add_fields(self._connection, own, resource.fields, notes.failed_fields)
+        if notes.html:
+            self._connection.execute("INSERT INTO sources VALUES (?, ?)", (own, pack(notes.html)))
         if content := orjson.loads(notes.content):
             content["text"] = pack(content["text"].encode())
             self._connection.execute(_ADD_CONTENT, (own, *map(content.get, CONTENT_FIELDS)))

@@ -101,6 +101,7 @@ class Harm:
             (rules.HREFLANG_LOST, losses.translations()),
             (rules.IMAGES_LOST, losses.images()),
             (rules.NOFOLLOW_ADDED, losses.followed_links()),
+            (rules.FIELD_LOST, losses.fields()),
         ):
             for url in sorted(found):
                 self._repeats[pairs.moved(url)].update(_REPEATED_BY.get(rule, ()))

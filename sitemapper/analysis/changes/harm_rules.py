@@ -115,3 +115,8 @@ NOFOLLOW_ADDED = _rule(
     "Pages whose links search engines no longer follow",
     "The pages behind them are found later and rank lower. Take nofollow out of their robots directives.",
 )
+FIELD_LOST = _rule(
+    "field-lost",
+    "Pages that have lost an extracted field",
+    "Open one. If the value is gone, check its template; if only the markup has changed, correct the field.",
+)

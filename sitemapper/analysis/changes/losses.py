@@ -9,6 +9,7 @@ from sitemapper.analysis.changes.pairs import Losses, PagePairs, much_of
 from sitemapper.analysis.similarity import own_text, run_hashes
 from sitemapper.analysis.site import Site
 from sitemapper.model.content import MarkupKind
+from sitemapper.model.regions import most_of
 from sitemapper.model.text import counted, word_count
 from sitemapper.model.verdicts import Verdict
 
@@ -37,11 +38,12 @@ class TypeLosses:
         rows = ((url, pairs.now_at(url)) for url in sorted(pairs.before) if url not in spared)
         read = {*pairs.new.database.urls_where("1")}
         # By page, its URL in each crawl.
-        self._pages = {
+        self._all_pages = {
             url: (pairs.before[url].url, row.url)
             for url, row in rows
-            if row and row.url in read and row.verdict is Verdict.OK and pairs.before[url].url in searched
+            if row and row.url in read and row.verdict is Verdict.OK
         }
+        self._pages = {url: both for url, both in self._all_pages.items() if both[0] in searched}
 
     def texts(self) -> Losses:
         losses: Losses = {}
@@ -101,6 +103,25 @@ class TypeLosses:
             for url in self._pairs.widespread({url: name for url in pages if pages[url]}, pages):
                 lost[url].append(name)
         return {url: f"it describes no {' or '.join(names)} now" for url, names in lost.items()}
+
+    def fields(self) -> Losses:
+        """Return the pages that lack a field of `extract`, if most of their type that had it do.
+
+        It takes most, as a field such as a sale price comes and goes.
+        """
+        before, after = (site.database.pages_by_field() for site in (self._old, self._new))
+        unknown, pages = self._new.database.field_failures(), self._all_pages
+        lost: defaultdict[str, list[str]] = defaultdict(list)
+        for name in sorted(before.keys() & self._new.fields.expressions):
+            had = [
+                url
+                for url, (then, now) in pages.items()
+                if then in before[name] and now not in unknown.get(name, ())
+            ]
+            lacking = {url: name for url in had if pages[url][1] not in after.get(name, ())}
+            for url in self._pairs.widespread(lacking, had, most_of):
+                lost[url].append(name)
+        return {url: f"it has no {' or '.join(names)} now" for url, names in lost.items()}
 
     def _lost_texts(self, pages: list[str]) -> Losses:
         old, new = self._old, self._new

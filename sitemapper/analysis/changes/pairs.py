@@ -1,7 +1,7 @@
 """Which page of the later crawl each page of the earlier one has become, and which have new parents."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 from sitemapper.analysis.changes.matching import Matcher
@@ -112,19 +112,21 @@ class PagePairs:
             groups[self.old.drawing.types.get(self.before[url].url, url)].append(url)
         return groups
 
-    def widespread(self, losses: Losses, among: Collection[str]) -> Losses:
+    def widespread(
+        self, losses: Losses, among: Collection[str], enough: Callable[[int], float] = much_of
+    ) -> Losses:
         """Return the losses that are on much of the site or of a type, or on most of a folder.
 
         The folder counts as the pages of two templates may look so alike that they are of one type.
         """
-        if not losses or len(losses) >= much_of(len(among)):
+        if not losses or len(losses) >= enough(len(among)):
             return losses
         folder_of = {url: folder_shape(self.before[url].url) for url in among}
         types, folders = self.by_type(among), Counter(folder_of.values())
         common = {
             url
             for name, urls in self.by_type(losses).items()
-            if len(urls) >= much_of(len(types[name]))
+            if len(urls) >= enough(len(types[name]))
             for url in urls
         }
         counts = Counter(folder_of[url] for url in losses)

@@ -50,6 +50,8 @@ class Reporter:
             lines = summary(run.site, time.monotonic() - self._began)
             for line in (*lines, *_denied_to_scripts(run.kept_from_browser), *_savings(recording.stored)):
                 self.tell(line)
+            if run.site.options.keep_html and not run.site.options.db:
+                self.tell("warning: `keep_html` kept nothing, as no `db` was given.")
             status = 0 if run.failures else self.judge(run.site)
         recording.conclude()
         self.report_outputs(run.outputs)
@@ -99,6 +101,7 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     yield from _not_in_map(site)
     yield from _map_warnings(site)
     yield from (Verbatim(f"warning: {warning}.") for warning in site.facts.warnings)
+    yield from map(Verbatim, site.fields.describe())
     if site.options.read_sitemaps:
         found = compare_sitemaps(site)
         yield (

@@ -12,6 +12,7 @@ import orjson
 from turbohtml import Document, Element
 from w3lib.encoding import html_to_unicode
 
+from sitemapper.extraction.evaluation import PageValues
 from sitemapper.items import Resource, fragment_of
 from sitemapper.model.content import Content, MarkupFact, MarkupKind
 from sitemapper.model.fingerprint import Controls, digest_of
@@ -111,6 +112,14 @@ class PageReader:
         self._read_markup(headers)
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
+
+    def read_fields(self) -> None:
+        resource = self._resource
+        if self._policy.keep_html:
+            resource.notes.html = self._source.encode(errors="replace")
+        if self._policy.extract:
+            page = PageValues(self._source, self._document)
+            resource.fields, resource.notes.failed_fields = page.extract(self._policy.extract)
 
     def read_the_rest(self, needs_fingerprint: bool) -> None:
         """Read its forms, fingerprint and text. This removes elements from the document, so call it last."""

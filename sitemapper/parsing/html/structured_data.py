@@ -1,17 +1,15 @@
 """A page's JSON-LD and microdata: their types, and what keeps them from giving a rich result."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from turbohtml import Document, MicrodataItem
 
+from sitemapper.extraction.json_ld import Item, as_items, as_values, json_ld_blocks, types_of
 from sitemapper.model.content import MarkupFact, MarkupKind
 from sitemapper.model.text import one_line
 from sitemapper.parsing.html.document import line_of
-
-Item = dict[str, Any]
 
 # By type, the properties that Google Search Central requires. Of those joined by |, one is enough.
 # Articles and organisations require none.
@@ -44,8 +42,6 @@ _REQUIRED |= {name: _REQUIRED[base] for base, names in _SUBTYPES.items() for nam
 _PARTS = ("review", "aggregateRating", "video", "mainEntity")
 _MAX_NESTING = 8
 _MAX_TYPE_LENGTH = 100
-_VOCABULARY = re.compile(r"https?://(?:www\.)?schema\.org/|schema:")
-_WRAPPING = re.compile(r"^\s*(?:(?://|/\*)\s*)?<!\[CDATA\[(?:\s*\*/)?|(?:(?://|/\*)\s*)?\]\]>(?:\s*\*/)?\s*$")
 
 
 class _Invalid(Exception):
@@ -54,12 +50,11 @@ class _Invalid(Exception):
 
 def read_structured_data(document: Document) -> Iterator[MarkupFact]:
     items = []
-    for script in document.iter_elements("script"):
-        if (script.attr("type") or "").strip().lower() == "application/ld+json" and script.text.strip():
-            try:
-                items += [(item, line_of(script)) for item in _json_ld(script.text)]
-            except _Invalid as fault:
-                yield MarkupFact(MarkupKind.INVALID_JSON_LD, "", str(fault), line_of(script))
+    for script, text in json_ld_blocks(document):
+        try:
+            items += [(item, line_of(script)) for item in _json_ld(text)]
+        except _Invalid as fault:
+            yield MarkupFact(MarkupKind.INVALID_JSON_LD, "", str(fault), line_of(script))
     items += _microdata(document)
     # Blocks with one @id describe one thing, as when a plug-in adds a rating to a theme's product.
     by_id: dict[str, Item] = {}
@@ -75,19 +70,19 @@ def read_structured_data(document: Document) -> Iterator[MarkupFact]:
 
 def _json_ld(text: str) -> list[Item]:
     try:
-        data = json.loads(_WRAPPING.sub("", text) if "CDATA" in text else text)
+        data = json.loads(text)
     except json.JSONDecodeError as error:
         raise _Invalid(f"it is not valid JSON: {error.msg.removesuffix(' at').lower()}") from None
     except (RecursionError, ValueError):
         raise _Invalid("it is not valid JSON") from None
-    for item in _values(data):
+    for item in as_values(data):
         if not isinstance(item, dict):
             raise _Invalid("it is no JSON object")
         if "@context" not in item:
             raise _Invalid("it has no @context")
         if not item.keys() & {"@type", "type", "@graph", "@id"}:
             raise _Invalid("it has no @type")
-    return [each for item in _values(data) for each in (item, *_items(item.get("@graph")))]
+    return [each for item in as_values(data) for each in (item, *as_items(item.get("@graph")))]
 
 
 def _microdata(document: Document) -> list[tuple[Item, int]]:
@@ -115,10 +110,10 @@ def _lacks(item: Item, by_id: dict[str, Item], nesting: int = 0) -> Iterator[str
             if not any(_has(item, choice) for choice in choices):
                 yield f"{name} lacks {' or '.join(choices)}"
     if "BreadcrumbList" in types:
-        yield from _lacks_of_crumbs(_items(item.get("itemListElement")))
+        yield from _lacks_of_crumbs(as_items(item.get("itemListElement")))
     # An event's offer needs no price.
     for part in (*_PARTS, *(["offers"] if "Product" in types else ())) if nesting < _MAX_NESTING else ():
-        for each in _items(item.get(part)):
+        for each in as_items(item.get(part)):
             yield from _lacks(each, by_id, nesting + 1)
 
 
@@ -126,25 +121,16 @@ def _lacks_of_crumbs(crumbs: list[Item]) -> Iterator[str]:
     for crumb in (each for each in crumbs if each.keys() != {"@id"}):
         if not _has(crumb, "position"):
             yield "a breadcrumb lacks position"
-        if not any(_has(each, "name") for each in (crumb, *_items(crumb.get("item")))):
+        if not any(_has(each, "name") for each in (crumb, *as_items(crumb.get("item")))):
             yield "a breadcrumb lacks name"
         if not _has(crumb, "item") and crumb is not crumbs[-1]:
             yield "a breadcrumb lacks item"
 
 
 def _has(item: Item, name: str) -> bool:
-    values = (each.strip() if isinstance(each, str) else each for each in _values(item.get(name)))
+    values = (each.strip() if isinstance(each, str) else each for each in as_values(item.get(name)))
     return any(each not in (None, "", {}) for each in values)
 
 
 def _types_of(item: Item) -> list[str]:
-    names = (each for each in _values(item.get("@type", item.get("type"))) if isinstance(each, str))
-    return [one_line(_VOCABULARY.sub("", name))[:_MAX_TYPE_LENGTH] for name in names]
-
-
-def _items(value: Any) -> list[Item]:
-    return [each for each in _values(value) if isinstance(each, dict)]
-
-
-def _values(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+    return [one_line(name)[:_MAX_TYPE_LENGTH] for name in types_of(item)]

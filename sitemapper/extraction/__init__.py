@@ -1,0 +1,1 @@
+"""Taking values from a page with the expressions of `extract`."""
