@@ -22,7 +22,7 @@ COMMANDS = {
     "analyse": "Split one page into its text and tags.",
     "links": "List one page's links and images.",
     "sequences": "Find the sequences of tags that repeat on one page.",
-    "lists": "Find one page's lists of records, the main one first.",
+    "lists": "Give one page's lists of records, or all pages of one type, as a table.",
 }
 
 

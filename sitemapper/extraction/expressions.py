@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 import turbohtml
 
@@ -18,6 +19,7 @@ def standard_forms(expressions: Mapping[str, str]) -> dict[str, str]:
     return {name: standard_form(expression) for name, expression in expressions.items()}
 
 
+@lru_cache(maxsize=4096)
 def standard_form(expression: str) -> str:
     """Return it with the prefix `xpath:`, `re:` or `ld:`. Raise ValueError, with the cause, for a bad one."""
     language, _, query = expression.partition(":")

@@ -2,26 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from turbohtml import Document, Element, Text
+from turbohtml import Document, Element, Node
 
+from sitemapper.extraction.text import text_of
 from sitemapper.items import Record, RecordLink
+from sitemapper.lists.cells import read_cells
+from sitemapper.lists.columns import align
 from sitemapper.lists.groups import Block, Group, Span, best_group, judge, read_blocks, tidy
+from sitemapper.lists.labels import attach_labels, place_in_tables
+from sitemapper.lists.naming import find_title, name_columns
+from sitemapper.lists.own_links import LinkElement, own_urls
+from sitemapper.lists.value_kinds import ValueKind
 from sitemapper.model.text import one_line
-
-_INLINE = frozenset(
-    {
-        *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i"),
-        *("ins", "kbd", "mark", "nobr", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "sup"),
-        *("time", "tt", "u", "var", "wbr"),
-    }
-)
 
 
 @dataclass(frozen=True, slots=True)
 class RecordList:
     records: list[Record]
+    # The names in its records' fields, in reading order.
+    columns: list[str] = field(default_factory=list, compare=False)
 
 
 def find_records(document: Document, address_of: Callable[[str], str]) -> Iterator[RecordList]:
@@ -38,7 +39,7 @@ def find_records(document: Document, address_of: Callable[[str], str]) -> Iterat
             inside := [each for part in parts for each in _within(part)]
         ):
             used.update(inside)
-            yield RecordList([_record(span, address_of) for span in group.spans])
+            yield _as_list(group.spans, address_of)
 
 
 def _groups(blocks: list[Block]) -> Iterator[Group]:
@@ -61,26 +62,34 @@ def _within(block: Block) -> Iterator[Block]:
         stack += reversed(block.children)
 
 
-def _record(span: Span, address_of: Callable[[str], str]) -> Record:
-    links = []
-    for node in (block.node for part in span.blocks for block in _within(part) if block.tag == "a"):
-        if isinstance(node, Element) and (href := node.attr("href")) is not None:
-            links.append(RecordLink(href, address_of(href), one_line(node.text)))
-    return Record(_text(span), links)
-
-
-def _text(span: Span) -> str:
-    """Return the text as it is seen: elements that break the line also separate words."""
-    first, last = span.blocks[0].node, span.blocks[-1].node
-    nodes = [first]
+def _nodes(span: Span) -> list[Node]:
+    """Return its siblings, with the spaces between them."""
+    nodes, last = [span.blocks[0].node], span.blocks[-1].node
     while nodes[-1] != last and (following := nodes[-1].next_sibling) is not None:
         nodes.append(following)
-    pieces, stack = [], list[object](reversed(nodes))
-    while stack:
-        node = stack.pop()
-        if isinstance(node, Element):
-            gap = "" if node.tag in _INLINE else " "
-            stack += [gap, *reversed(node.children), gap]
-        elif isinstance(node, Text | str):
-            pieces.append(node if isinstance(node, str) else node.data)
-    return one_line("".join(pieces))
+    return nodes
+
+
+def _links(span: Span, address_of: Callable[[str], str]) -> list[LinkElement]:
+    elements = (block.node for part in span.blocks for block in _within(part) if block.tag == "a")
+    hrefs = ((each, each.attr("href")) for each in elements if isinstance(each, Element))
+    return [LinkElement(each, href, address_of(href)) for each, href in hrefs if href is not None]
+
+
+def _as_list(spans: list[Span], address_of: Callable[[str], str]) -> RecordList:
+    nodes, links = [*map(_nodes, spans)], [_links(span, address_of) for span in spans]
+    cells = [*map(read_cells, nodes)]
+    headers = place_in_tables(nodes, cells)
+    columns = align(attach_labels(cells))
+    title = find_title(columns, len(spans))
+    name_columns(columns, title, headers)
+    records = []
+    for number, url in enumerate(own_urls(links, title)):
+        filled = ((each.name, each.cells[number]) for each in columns if number in each.cells)
+        fields = {
+            name: address_of(cell.text) if cell.kind is ValueKind.IMAGE else cell.text
+            for name, cell in filled
+        }
+        own = [RecordLink(link.href, link.url, one_line(link.element.text)) for link in links[number]]
+        records.append(Record(text_of(nodes[number]), own, url, fields))
+    return RecordList(records, [column.name for column in columns])

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from turbohtml import Document
-
 from sitemapper.items import Record, RecordLink
 from sitemapper.lists.records import RecordList, find_records
 from sitemapper.lists.sequences import Instance, SequenceFinder, TagSequence
 from sitemapper.lists.tags import Tag, check_size, needs_no_end_tag, read_stream
 from sitemapper.model.errors import SitemapperError, UsageError
-from sitemapper.model.urls import locate, resolve
+from sitemapper.model.urls import WEB, locate, resolve
 from sitemapper.page.source import Page, load
-from sitemapper.parsing.html.document import base_url, parse_document
+from sitemapper.parsing.html.document import base_url as stated_base
+from sitemapper.parsing.html.document import parse_document
 from sitemapper.parsing.html.link_list import Filter, Image, PageLink, PageLinks, list_links
 from sitemapper.parsing.html.tokens import Analysis, Markup, split_source
 
@@ -55,7 +54,10 @@ def find_links(
 
     A filter gets the absolute URL and the tag's attributes.
     """
-    return list_links(*_parse(_page(page)), link_filter, image_filter)
+    page = _page(page)
+    document = parse_document(page.source)
+    base = stated_base(document, page.url, page.encoding, locate)
+    return list_links(document, base, page.encoding, link_filter, image_filter)
 
 
 def tag_stream(
@@ -89,11 +91,25 @@ def match_sequence(
     return found if found.instances else None
 
 
-def find_lists(page: Page | str) -> list[RecordList]:
-    """Return the page's lists of records, the main one first."""
-    check_size(_page(page).source)
-    document, base, encoding = _parse(_page(page))
+def find_lists(page: Page | str, *, base_url: str | None = None) -> list[RecordList]:
+    """Return the page's lists of records, the main one first.
+
+    Links resolve against *base_url*. For a page that was not fetched, the default is its canonical URL.
+    """
+    page = _page(page)
+    check_size(page.source)
+    document, encoding = parse_document(page.source), page.encoding
+    if base_url is not None and not _web_url(base_url):
+        raise UsageError(f"`base_url` should be a whole http or https URL, not {base_url!r}")
+    canonicals = (link.attr("href") or "" for link in document.select("link[rel~=canonical i]"))
+    url = next(filter(None, map(_web_url, [base_url or page.url, *canonicals])), page.url)
+    base = stated_base(document, url, encoding, locate)
     return list(find_records(document, lambda href: resolve(href, base, encoding) or href))
+
+
+def _web_url(text: str) -> str | None:
+    url = locate(text.strip(), "about:blank")
+    return url if url and url.startswith(WEB) else None
 
 
 def _page(page: Page | str) -> Page:
@@ -104,8 +120,3 @@ def _page(page: Page | str) -> Page:
 
 def _stream(page: Page | str | Sequence[Tag]) -> Sequence[Tag]:
     return tag_stream(page) if isinstance(page, Page | str) else page
-
-
-def _parse(page: Page) -> tuple[Document, str, str]:
-    document = parse_document(page.source)
-    return document, base_url(document, page.url, page.encoding, locate), page.encoding

@@ -22,6 +22,7 @@ _SIGNATURES = {
     b"%PDF-": "a PDF document",
     b"PK\x03\x04": "a ZIP archive",
     b"\x1f\x8b\x08": "a gzip archive",
+    b"SQLite format 3\0": "a database",
 }
 
 

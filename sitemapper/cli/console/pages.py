@@ -1,7 +1,7 @@
 """What the commands that read one page share: their argument, and their results as lines for a person."""
 
 import argparse
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from sitemapper.model.text import counted, one_line
 from sitemapper.page import Analysis, Instance, PageLinks, RecordList, Tag, TagSequence
@@ -48,4 +48,11 @@ def describe_lists(lists: list[RecordList]) -> Iterator[str]:
         yield f"{'Main list' if rank == 1 else f'List {rank}'}, {counted(len(found.records), 'record')}:"
         for number, record in enumerate(found.records, 1):
             yield f"  {number}. {record.text}"
-            yield from (f"     {url}" for url in dict.fromkeys(link.url for link in record.links))
+            urls = dict.fromkeys(filter(None, [record.url, *(link.url for link in record.links)]))
+            yield from (f"     {url}" for url in urls)
+            if [*record.fields.values()] != [record.text]:
+                yield from describe_fields(record.fields)
+
+
+def describe_fields(fields: Mapping[str, str]) -> Iterator[str]:
+    return (f"     {name}: {value}" for name, value in fields.items())

@@ -1,0 +1,85 @@
+"""The pages of one type as a table, from their kept HTML."""
+
+from collections.abc import Iterator
+
+from sitemapper.analysis.fields import describe_failures, kept_page, require_html
+from sitemapper.analysis.map.identity import Clutter
+from sitemapper.analysis.mapped import MappedCrawl
+from sitemapper.extraction.expressions import standard_forms
+from sitemapper.lists.page_columns import find_page_columns
+from sitemapper.model.errors import UsageError
+from sitemapper.model.text import VALUE_SEPARATOR, counted
+from sitemapper.model.urls import locate
+
+# The columns are found on so many pages, which are held in memory together. Then every page fills them.
+MAX_SAMPLE = 200
+_MAX_SAMPLE_SIZE = 30_000_000
+_MIN_SAMPLE = 10
+
+
+class TypeTable:
+    def __init__(self, site: MappedCrawl, like: str) -> None:
+        require_html(site)
+        self._site = site
+        example, types, kept = (
+            _page_at(site, like),
+            site.drawing.types,
+            {*site.database.urls_where("1", "sources")},
+        )
+        if example not in kept or example not in types:
+            raise UsageError(f"{like} is no working HTML page of the crawl")
+        self.type = types[example]
+        self._urls = sorted(url for url in kept if types.get(url) == self.type and not self._is_repeat(url))
+        if len(self._urls) < 2:
+            raise UsageError(
+                f"no other page is of the type of {like}, so nothing varies; "
+                "`types` says which pages belong together"
+            )
+        self._sample = self._choose_sample(example)
+        self.columns, self._left_out = find_page_columns([kept_page(site, url) for url in self._sample])
+        self._failures: dict[str, dict[str, str]] = {}
+
+    def rows(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """Yield each page's address and its values, by column."""
+        expressions = standard_forms(dict(self.columns))
+        for url in self._urls:
+            values, failures = kept_page(self._site, url).extract(expressions)
+            for name, cause in failures.items():
+                self._failures.setdefault(name, {})[url] = cause
+            yield self._site.map.address(url), {name: VALUE_SEPARATOR.join(values[name]) for name in values}
+
+    def describe(self) -> Iterator[str]:
+        """Yield in words what the table holds and what it may lack. Call it once the rows are read."""
+        site = self._site
+        pages, columns = counted(len(self._urls), "page"), counted(len(self.columns), "column")
+        yield f"{pages} of the type {self.type}, {columns}."
+        if len(self._sample) < len(self._urls):
+            yield f"The columns were found on {len(self._sample):,} of them, so a rare one may be missing."
+        if self._left_out:
+            yield f"warning: no selector was found for {', '.join(self._left_out)}, so the table lacks them."
+        yield from (describe_failures(name, causes) for name, causes in self._failures.items())
+        if site.coverage.omissions:
+            yield "warning: the crawl is incomplete, so pages may be missing."
+        if attempt := site.database.later_attempt:
+            yield f"warning: {attempt}."
+
+    def _is_repeat(self, url: str) -> bool:
+        return self._site.drawing.left_out.get(url) in (Clutter.PAGINATION, Clutter.VIEW, Clutter.ERROR_PAGE)
+
+    def _choose_sample(self, example: str) -> list[str]:
+        """Return the example, and pages spread evenly over the rest."""
+        size = len(self._site.database.html_of(example))
+        count = max(_MIN_SAMPLE, min(MAX_SAMPLE, _MAX_SAMPLE_SIZE // (size + 1)))
+        if len(self._urls) <= count:
+            return self._urls
+        spread = {self._urls[at * len(self._urls) // count] for at in range(count)}
+        return sorted(spread | ({example} & {*self._urls}))
+
+
+def _page_at(site: MappedCrawl, address: str) -> str:
+    """Return the page that a URL, or a path from the site's root, stands for."""
+    urls = (locate(each, site.facts.root) for each in (address, address.removeprefix("/")))
+    if not (url := next((each for each in urls if each in site.outcomes), None)):
+        raise UsageError(f"{address} is not in {site.database.name}; give the URL of one of its pages")
+    url = site.outcomes.destination(url).url
+    return url if url in site.drawing.types else site.map.entries.get(url, url)

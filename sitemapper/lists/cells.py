@@ -1,0 +1,287 @@
+"""Cutting a record into cells: the pieces of it that a reader takes for one value each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from turbohtml import Element, Node, Text
+
+from sitemapper.extraction.text import INLINE, text_of
+from sitemapper.lists.value_kinds import (
+    MAX_LENGTH,
+    ValueKind,
+    has_currency,
+    is_bare_date,
+    is_bare_price,
+    kind_of,
+)
+from sitemapper.model.text import one_line, word_count
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+# A record has no more. The rest of a longer one stays in its text.
+_MAX_CELLS, _MAX_CELLS_OF_PAGE = 400, 10_000
+
+_UNSEEN_TAGS = frozenset({"script", "style", "noscript", "select", "textarea", "svg", "head", "template"})
+# The names that style frameworks give to text for screen readers. No style sheet is read.
+_FOR_SCREEN_READERS = re.compile(
+    r"(?:^|[\s_-])(?:sr-?only|visually-?_?hidden|hidden-?visually|screen-?_?reader|off-?screen|show-for-sr"
+    r"|assistive|a11y-?(?:hidden|text)|element-invisible|u-srOnly)(?<!not-sr-only)",
+    re.IGNORECASE,
+)
+_HIDING_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|clip\s*:\s*rect\(\s*[01]|left\s*:\s*-\d{4}"
+)
+_EMPHASIS = frozenset({"b", "strong", "i", "em", "mark", "u", "sup", "sub", "wbr", "abbr", "code", "q"})
+_HIGHLIGHT = re.compile("highlight|match|hilite", re.IGNORECASE)
+_MENU = ":is(nav, [role=navigation]):not([class*=crumb i], [aria-label*=crumb i], :has(h1, [class*=crumb i]))"
+_NAMING_ATTRIBUTES = ("class", "data-testid", "data-test")
+_IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
+_SEPARATORS = " |·•,;/›»–—"
+_INNER_SEPARATOR = re.compile(" [|·•–—-] ")
+_LETTER = re.compile(r"[^\W_]")
+_NUMBERS = re.compile(r"\d+")
+# With this many words of its own, an element is a sentence, and the links in it are no fields.
+_SENTENCE_WORDS = 8
+_MIN_PARAGRAPHS = 2
+
+
+class Step(NamedTuple):
+    """An element on the way down from a record to a cell."""
+
+    tag: str
+    # Without their numbers, which tell records apart and not fields.
+    classes: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Cell:
+    # The element that holds it.
+    element: Element | None = None
+    path: tuple[Step, ...] = ()
+    text: str = ""
+    kind: ValueKind = ValueKind.TEXT
+    # Where its text comes from, unless that is shown.
+    attribute: str = ""
+    link: Element | None = None
+    # The tag of the heading that it is in.
+    heading: str = ""
+    # Its property in microdata.
+    itemprop: str = ""
+    # The words before it that say what it is, such as "Weight".
+    label: str = ""
+    # Where the records are a table's rows: the numbers of its row within the record, and of its column.
+    place: tuple[int, int] | None = None
+    # It is a price that no longer holds.
+    is_old: bool = False
+
+
+def read_cells(nodes: Sequence[Node], is_page: bool = False) -> list[Cell]:
+    """Return the cells of a record that consists of some siblings.
+
+    In a whole page, menus are left out and a body of paragraphs is one cell. No text node is cut there, as no
+    selector could do that.
+    """
+    cells: list[Cell] = []
+    parent = nodes[0].parent if nodes else None
+    root = Cell(parent if isinstance(parent, Element) else None)
+    stack = [*_parts(nodes, root, is_page)][::-1]
+    while stack and len(cells) < (_MAX_CELLS_OF_PAGE if is_page else _MAX_CELLS):
+        cell = stack.pop()
+        if cell.text:
+            cells += [cell] if is_page else _cut_at_separators(cell)
+        elif cell.element is not None:
+            stack += [*_attribute_cells(cell), *_content_cells(cell, is_page)][::-1]
+    return cells
+
+
+def _content_cells(holder: Cell, is_page: bool) -> Iterator[Cell]:
+    element = holder.element
+    assert element is not None
+    if is_page and element.matches(_MENU):
+        return
+    if is_page and _is_body_text(element):
+        yield replace(holder, text=text_of(element.children, is_unseen))
+    elif text := _price_or_date_in_pieces(element):
+        yield _with_text(holder, text)
+    else:
+        yield from _parts(element.children, holder, is_page)
+
+
+def _parts(nodes: Sequence[Node], holder: Cell, is_page: bool) -> Iterator[Cell]:
+    """Yield a cell for each run of text among some siblings, and one with no text for each other element."""
+    nodes = [each for each in nodes if isinstance(each, Text) or not is_unseen(each)]
+    nodes = _without_spoken_prices(nodes)
+    with_words = [at for at, each in enumerate(nodes) if isinstance(each, Text) and _LETTER.search(each.data)]
+    words = sum(word_count(nodes[at].text) for at in with_words)
+    run: list[Node] = []
+    for at, node in enumerate(nodes):
+        has_words_before = bool(with_words) and with_words[0] < at
+        has_words_after = bool(with_words) and with_words[-1] > at
+        if isinstance(node, Element) and not _is_in_run(
+            node, holder, has_words_before, has_words_after, words
+        ):
+            yield from _run_cell(run, holder, is_alone=False)
+            run = []
+            yield _entered(node, holder)
+        else:
+            run.append(node)
+    yield from _run_cell(run, holder, is_alone=len(run) == len(nodes))
+
+
+def _without_spoken_prices(nodes: list[Node]) -> list[Node]:
+    """Drop what spells a price out for screen readers, beside the one that is hidden from them."""
+    elements = [each for each in nodes if isinstance(each, Element)]
+    shown = [each for each in elements if each.attr("aria-hidden") == "true"]
+    texts = (text_of([each], is_unseen) for each in shown)
+    if not (prices := [_digits(text) for text in texts if kind_of(text) is ValueKind.PRICE]):
+        return nodes
+    spoken = {
+        each
+        for each in elements
+        if each not in shown and len(each.children) == 1 and has_currency(each.text)
+        if any(price in _digits(each.text) for price in prices)
+    }
+    return [each for each in nodes if each not in spoken]
+
+
+def _digits(text: str) -> str:
+    return "".join(_NUMBERS.findall(text))
+
+
+def _is_in_run(
+    element: Element, holder: Cell, is_after_words: bool, is_before_words: bool, words: int
+) -> bool:
+    """Whether it belongs to the text around it, as emphasis does. *words* counts its siblings' words."""
+    is_in_title = bool(holder.heading or holder.link)
+    if element.tag == "br":
+        return is_in_title and is_after_words and is_before_words
+    if (
+        element.tag not in INLINE
+        or element.tag in ("time", "del", "s", "strike")
+        or "itemprop" in element.attrs
+    ):
+        return False
+    if element.select_one("img, div, p, time, br, [itemprop]"):
+        return False
+    text, classes = one_line(element.text), element.attr("class") or ""
+    is_link = element.tag == "a" or element.select_one("a") is not None
+    is_emphasis = not is_link and (_HIGHLIGHT.search(classes) or (element.tag in _EMPHASIS and not classes))
+    if not text or (is_in_title and (is_emphasis or (is_after_words and is_before_words))):
+        return True
+    if is_after_words and words >= _SENTENCE_WORDS and not (classes or element.attr("rel") == "tag"):
+        return is_before_words or not is_link
+    return (
+        bool(is_emphasis and words and not text.endswith(":"))
+        and kind_of(text) is ValueKind.TEXT
+        and (is_after_words or _goes_on(element))
+    )
+
+
+def _goes_on(element: Element) -> bool:
+    """Whether words follow it at once, with no dash or line break such as follows a name."""
+    return isinstance(after := element.next_sibling, Text) and after.data.lstrip()[:1].isalnum()
+
+
+def _run_cell(run: list[Node], holder: Cell, is_alone: bool) -> Iterator[Cell]:
+    text = text_of(run, is_unseen) if run else ""
+    text = text.strip(" |·•") if is_alone else text.strip(_SEPARATORS).removeprefix("- ").removeprefix(": ")
+    # A mark such as a tick is a value if it has an element to itself.
+    if _LETTER.search(text) or (is_alone and text.strip(_SEPARATORS)):
+        yield _with_text(holder, text)
+
+
+def _with_text(holder: Cell, text: str) -> Cell:
+    is_time = any(step.tag == "time" for step in holder.path)
+    kind = ValueKind.DATE if is_time else kind_of(text)
+    # A heading may well name a sum or a day.
+    if holder.heading and not (is_time or is_bare_price(text) or is_bare_date(text)):
+        kind = ValueKind.TEXT
+    return replace(holder, text=text, kind=kind, is_old=holder.is_old and kind is ValueKind.PRICE)
+
+
+def _entered(element: Element, holder: Cell) -> Cell:
+    tag, attributes = element.tag, element.attrs
+    step = _step(tag, " ".join(filter(None, map(element.attr, _NAMING_ATTRIBUTES))))
+    itemprop = "".join((element.attr("itemprop") or "").split()[:1])
+    # The name of a product's brand is its brand.
+    if not itemprop or itemprop == "url" or (itemprop == "name" and holder.itemprop):
+        itemprop = holder.itemprop
+    elif "itemscope" in attributes and not holder.path:
+        itemprop = ""
+    is_struck = tag in ("del", "s", "strike") or "line-through" in f"{element.attr('style')} {step.classes}"
+    return Cell(
+        element,
+        (*holder.path, step),
+        link=element if tag == "a" and "href" in attributes else holder.link,
+        heading=tag if tag in HEADINGS else holder.heading,
+        itemprop=itemprop,
+        is_old=holder.is_old or is_struck,
+    )
+
+
+@lru_cache(maxsize=10_000)
+def _step(tag: str, names: str) -> Step:
+    return Step(tag, tuple(dict.fromkeys(_NUMBERS.sub("", names).split())))
+
+
+def _attribute_cells(holder: Cell) -> Iterator[Cell]:
+    element = holder.element
+    assert element is not None
+    if element.tag == "img":
+        for name in _IMAGE_SOURCES:
+            if (url := (element.attr(name) or "").strip()) and not url.startswith("data:"):
+                url = url.split()[0].rstrip(",") if name.endswith("srcset") else url
+                yield replace(holder, text=url, kind=ValueKind.IMAGE, attribute=name, is_old=False)
+                return
+    elif element.tag == "time" or (element.tag == "meta" and "itemprop" in element.attrs):
+        name = "datetime" if element.tag == "time" else "content"
+        if text := one_line(element.attr(name) or ""):
+            yield replace(_with_text(holder, text), attribute=name)
+
+
+def _price_or_date_in_pieces(element: Element) -> str:
+    """Return its text if that is one price or date, of which several nodes have a piece each."""
+    if len(element.children) < 2 or len("".join(element.text.split())) > MAX_LENGTH:
+        return ""
+    shown = [each for each in element.children if isinstance(each, Text) or not is_unseen(each)]
+    pieces = [piece for each in shown if (piece := text_of([each], is_unseen))]
+    if len(pieces) < 2 or element.tag in ("tr", "dl") or element.select_one("img, del, s, strike"):
+        return ""
+    text = text_of(shown, is_unseen)
+    if is_bare_date(text) and not any(map(is_bare_date, pieces)):
+        return text
+    has_cents = len(pieces[-1]) == 2 and pieces[-1].isdecimal() and not re.search(r"[.,]\d\d$", pieces[-2])
+    is_range = sum(map(is_bare_price, pieces)) == 2
+    is_whole = has_cents or is_range or not any(map(is_bare_price, pieces))
+    return text if is_whole and is_bare_price(text) else ""
+
+
+def _cut_at_separators(cell: Cell) -> list[Cell]:
+    """Cut a line such as "Ann Lee | 3 May 2025", if a date or a price is among its pieces."""
+    if cell.heading or cell.link or cell.attribute or is_bare_price(cell.text):
+        return [cell]
+    pieces = _INNER_SEPARATOR.split(cell.text)
+    values = sum(is_bare_date(each) or is_bare_price(each) for each in pieces)
+    return [_with_text(cell, each) for each in pieces] if values == 1 < len(pieces) else [cell]
+
+
+def _is_body_text(element: Element) -> bool:
+    """Whether it holds an article's paragraphs, and none of the facts that head an article."""
+    paragraphs = [each for each in element.children if isinstance(each, Element) and each.tag == "p"]
+    sentences = sum(word_count(each.text) >= _SENTENCE_WORDS for each in paragraphs if not each.attr("class"))
+    return sentences >= _MIN_PARAGRAPHS and not element.select_one("h1, time, [itemprop], [class*=price]")
+
+
+def is_unseen(node: Node) -> bool:
+    """Whether a sighted visitor gets nothing of it, as far as its own markup says."""
+    if not isinstance(node, Element) or node.tag in _UNSEEN_TAGS or "hidden" in node.attrs:
+        return True
+    style, classes = node.attr("style"), node.attr("class")
+    return bool((style and _HIDING_STYLE.search(style)) or (classes and _is_for_screen_readers(classes)))
+
+
+@lru_cache(maxsize=10_000)
+def _is_for_screen_readers(classes: str) -> bool:
+    return bool(_FOR_SCREEN_READERS.search(classes))

@@ -1,0 +1,247 @@
+"""Aligning records: sorting their cells into columns, of which a record may lack any.
+
+Cells with the same markup are a column. Two columns are then merged if they are alike and no record has both,
+as happens when a sale or a picture changes the markup around a value.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Set
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import combinations
+from math import log
+from operator import itemgetter
+from statistics import fmean
+
+from sitemapper.lists.cells import Cell, Step
+from sitemapper.lists.value_kinds import ValueKind, amount_of
+from sitemapper.model.text import VALUE_SEPARATOR
+
+# The fullest are kept.
+MAX_COLUMNS = 200
+_MIN_LIKENESS = 0.5
+# More cells with one markup than this, in a number that varies, are the values of one field.
+_MAX_FIELDS_ALIKE = 4
+_OLD_PRICE = re.compile(
+    r"old|was\b|compare|strike|original|regular|normal|rrp|msrp|list|before|previous|non-sale|crossed", re.I
+)
+# Among this many, a class that only one record has is its name.
+_MANY_RECORDS = 200
+_NEAR = 2
+_SAME_LINK = 0.25
+
+
+@dataclass(eq=False)
+class Column:
+    # By the number of its record.
+    cells: dict[int, Cell] = field(default_factory=dict)
+    # Where its cells stand in their records, from 0 to 1.
+    position: float = 0
+    # Its cells each join several values.
+    is_joined: bool = False
+    name: str = ""
+
+    @cached_property
+    def first(self) -> Cell:
+        return next(iter(self.cells.values()))
+
+    @property
+    def texts(self) -> list[str]:
+        return [cell.text for cell in self.cells.values()]
+
+    @property
+    def kind(self) -> ValueKind:
+        return Counter(cell.kind for cell in self.cells.values()).most_common(1)[0][0]
+
+
+def align(records: list[list[Cell]]) -> list[Column]:
+    """Return the columns in which records differ, in reading order."""
+    for cells in records:
+        _mark_old_prices(cells)
+    positions = {id(cell): at / len(cells) for cells in records for at, cell in enumerate(cells)}
+    columns = [each for group in _by_markup(records) for each in _columns_of(group, positions)]
+    varying = _without_repeats(_merged(columns), len(records))
+    return sorted(varying, key=lambda column: column.position)
+
+
+def _mark_old_prices(cells: list[Cell]) -> None:
+    """Mark the prices that a class or a label calls old, if a lower one stands beside them."""
+    prices = [cell for cell in cells if cell.kind is ValueKind.PRICE and not cell.attribute]
+    shared = set.intersection(*({*cell.path} for cell in prices)) if prices else set()
+    for cell in prices:
+        names = [name for step in cell.path[-3:] if step not in shared for name in step.classes]
+        words = re.sub("bold|listing|holder", "", " ".join([*names, cell.label, cell.text]))
+        if _OLD_PRICE.search(words) and any(amount_of(each.text) < amount_of(cell.text) for each in prices):
+            cell.is_old = True
+
+
+def _by_markup(records: list[list[Cell]]) -> Iterator[dict[int, list[Cell]]]:
+    """Yield the cells of each markup, by record."""
+    having = Counter(
+        name
+        for cells in records
+        for name in {name for cell in cells for step in cell.path for name in step[1]}
+    )
+    plain: dict[tuple[Step, ...], tuple[Step, ...]] = {}
+    groups: defaultdict[Hashable, defaultdict[int, list[Cell]]] = defaultdict(lambda: defaultdict(list))
+    for number, cells in enumerate(records):
+        for cell in cells:
+            if cell.path not in plain:
+                plain[cell.path] = _without_states(cell.path, having, len(records))
+            path = () if cell.label else plain[cell.path]
+            groups[path, *_identity(cell), cell.itemprop][number].append(cell)
+    return iter(groups.values())
+
+
+def _without_states(path: tuple[Step, ...], having: Counter[str], count: int) -> tuple[Step, ...]:
+    """Drop the classes that say how a record is, such as a wrapper's `on-sale`, and not what a cell is."""
+    steps = []
+    for at, step in enumerate(path):
+        usual = tuple(name for name in step.classes if having[name] > count / 2)
+        is_wrapper = at < len(path) - _NEAR or at == 0 < len(path) - 1
+        shared = tuple(name for name in step.classes if having[name] > 1 or count < _MANY_RECORDS)
+        steps.append(Step(step.tag, usual if is_wrapper and usual else shared))
+    return tuple(steps)
+
+
+def _identity(cell: Cell) -> tuple[Hashable, ...]:
+    """Return what all cells of a column have in common, whatever their markup."""
+    source = ValueKind.IMAGE if cell.kind is ValueKind.IMAGE else cell.attribute
+    return cell.place, cell.label, cell.is_old, source
+
+
+def _columns_of(group: dict[int, list[Cell]], positions: dict[int, float]) -> list[Column]:
+    """Make columns of cells that have one markup: one for each in a record, or one for them all."""
+    counts = {len(cells) for cells in group.values()}
+    if max(counts) == 1 or (is_joined := _are_one_field(group, counts)):
+        columns = [Column({number: cells[0] for number, cells in group.items()})]
+    else:
+        columns = _side_by_side(group, max(counts))
+    for column in columns:
+        column.position = fmean(positions[id(cell)] for cell in column.cells.values())
+    if max(counts) > 1 and is_joined and columns[0].first.kind is not ValueKind.IMAGE:
+        joined = {number: replace(cells[0], text=_joined(cells)) for number, cells in group.items()}
+        return [Column(joined, columns[0].position, is_joined=True)]
+    return columns
+
+
+def _joined(cells: list[Cell]) -> str:
+    return VALUE_SEPARATOR.join(dict.fromkeys(cell.text for cell in cells))
+
+
+def _are_one_field(group: dict[int, list[Cell]], counts: set[int]) -> bool:
+    """Whether they are like tags, sizes or a gallery's pictures, and not like an author beside a date."""
+    cells = [cell for each in group.values() for cell in each]
+    first, kinds = cells[0], {cell.kind for cell in cells}
+    if first.label or first.kind is ValueKind.IMAGE:
+        return True
+    is_nested_list = any(step.tag in ("li", "article", "tr") for step in first.path[1:])
+    if len(counts) == 1 or (max(counts) <= _MAX_FIELDS_ALIKE and len(kinds) > 1):
+        return is_nested_list and len(kinds) == 1 and max(counts) > _NEAR
+    return max(counts) > _MAX_FIELDS_ALIKE or is_nested_list or bool(first.link and not _share_link(group))
+
+
+def _share_link(group: dict[int, list[Cell]]) -> bool:
+    """Whether one link wraps the cells of each record, as it may a whole card."""
+    return all(cell.link == cells[0].link for cells in group.values() for cell in cells)
+
+
+def _side_by_side(group: dict[int, list[Cell]], width: int) -> list[Column]:
+    """Give a record that lacks some of the cells those columns whose values its own are most like."""
+    columns, seen = [Column() for _ in range(width)], [Counter[Hashable]() for _ in range(width)]
+
+    def fit(cells: list[Cell], places: tuple[int, ...]) -> float:
+        return sum(
+            log((seen[at][trait] + 0.1) / (len(columns[at].cells) + 1))
+            for cell, at in zip(cells, places, strict=True)
+            for trait in _traits(cell)
+        )
+
+    for number, cells in sorted(group.items(), key=lambda each: -len(each[1])):
+        choices = [*combinations(range(width), len(cells))]
+        places = max(choices, key=lambda each: fit(cells, each)) if len(choices) > 1 else choices[0]
+        for cell, at in zip(cells, places, strict=True):
+            columns[at].cells[number] = cell
+            seen[at].update(_traits(cell))
+    return columns
+
+
+def _traits(cell: Cell) -> tuple[Hashable, ...]:
+    length = len(cell.text).bit_length()
+    has_digits = any(map(str.isdecimal, cell.text))
+    return cell.kind, (cell.kind, has_digits), length, ("about", length // 2), ("text", cell.text)
+
+
+def _merged(columns: list[Column]) -> list[Column]:
+    """Merge the columns that are alike and that no record has both of, the likeliest pair first."""
+    columns = sorted(columns, key=lambda each: -len(each.cells))[: 2 * MAX_COLUMNS]
+    by_identity: defaultdict[Hashable, list[Column]] = defaultdict(list)
+    for column in columns:
+        by_identity[_identity(column.first)].append(column)
+    pairs = [
+        (likeness, one, other)
+        for group in by_identity.values()
+        for one, other in combinations(group, 2)
+        if one.cells.keys().isdisjoint(other.cells) and (likeness := _likeness(one, other)) >= _MIN_LIKENESS
+    ]
+    merged_into: dict[Column, Column] = {}
+    for _, one, other in sorted(pairs, key=itemgetter(0), reverse=True):
+        while one in merged_into or other in merged_into:
+            one, other = merged_into.get(one, one), merged_into.get(other, other)
+        if one.cells.keys().isdisjoint(other.cells):
+            fuller, rest = (one, other) if len(one.cells) >= len(other.cells) else (other, one)
+            fuller.cells.update(rest.cells)
+            merged_into[rest] = fuller
+    return [column for column in columns if column not in merged_into]
+
+
+def _likeness(one: Column, other: Column) -> float:
+    """Return how surely two columns are one field. From 1 on, something besides their markup says so."""
+    first, second = one.first, other.first
+    if first.itemprop and second.itemprop:
+        return 2.0 if first.itemprop == second.itemprop else 0.0
+    markup = _overlap(_near_classes(first), _near_classes(second))
+    tags = _overlap(*({(step.tag,) for step in cell.path[1:]} for cell in (first, second)))
+    wrappers = _overlap(*({*cell.path[:-1]} for cell in (first, second)))
+    likeness = 0.6 * markup + 0.2 * tags + 0.2 * wrappers - 0.2 * abs(one.position - other.position)
+    if first.link and second.link and [] != _path_to_link(first) == _path_to_link(second):
+        likeness += _SAME_LINK
+    is_telling = first.kind in (ValueKind.PRICE, ValueKind.DATE, ValueKind.IMAGE) or first.heading
+    is_same_kind = first.kind is second.kind and bool(first.heading) == bool(second.heading)
+    if first.place or (is_telling and is_same_kind):
+        return 1 + likeness
+    return likeness if is_same_kind else likeness - 0.3
+
+
+def _path_to_link(cell: Cell) -> list[Step]:
+    tags = [step.tag for step in cell.path]
+    return [*cell.path[1 : tags.index("a") + 1]]
+
+
+def _near_classes(cell: Cell) -> set[Hashable]:
+    """Return the classes of the innermost element that has any, or else the cell's own tag."""
+    classes = next((step.classes for step in reversed(cell.path[1:][-_NEAR:]) if step.classes), ())
+    # The first is the one that names it, as a rule; the others say how it is.
+    return {*classes, *((name, "first") for name in classes[:1])} or {step.tag for step in cell.path[-1:]}
+
+
+def _overlap(one: Set[Hashable], other: Set[Hashable]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1.0
+
+
+def _without_repeats(columns: list[Column], count: int) -> list[Column]:
+    """Drop the columns that are the same in every record, and those that only repeat another."""
+    kept: list[Column] = []
+    for column in sorted(columns, key=lambda each: (-len(each.cells), not each.first.heading, each.position)):
+        is_constant = len(column.cells) == count and len({*column.texts}) == 1
+        if not is_constant and len(kept) < MAX_COLUMNS and not any(_repeats(column, each) for each in kept):
+            kept.append(column)
+    return kept
+
+
+def _repeats(column: Column, other: Column) -> bool:
+    """Whether it says what the other does, as a copy for small screens would. What has a name is no copy."""
+    if column.first.place != other.first.place or column.first.label not in ("", other.first.label):
+        return False
+    return all(at in other.cells and other.cells[at].text == cell.text for at, cell in column.cells.items())

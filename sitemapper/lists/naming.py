@@ -1,0 +1,161 @@
+"""Naming columns: from microdata, a table's header or a label, their content, or a class."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from math import log
+from statistics import fmean, median
+
+from sitemapper.lists.cells import Cell
+from sitemapper.lists.columns import Column
+from sitemapper.lists.value_kinds import ValueKind, is_bare_date, is_bare_price
+from sitemapper.model.text import distinct_names
+
+
+def _word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# The columns that CSV has before a record's own.
+_RESERVED = ["list", "record", "text", "url", "other_urls"]
+_MAX_LENGTH = 40
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# A class that has one of these words names a field, among any others that only style it.
+_FIELD_WORDS = _word_set(
+    "address author availability badge brand byline caption categories category color colour comments "
+    "company count deadline description discount duration excerpt location model price rating replies "
+    "reviews salary saving savings shipping size sku source status stock subtitle summary tag tags tax "
+    "topic updated username vendor views weight year"
+)
+_STYLE_WORDS = _word_set(
+    "active align auto base block body bold bottom box btn button card cell center clamp clearfix col "
+    "column container content css dark first flex font full grid hidden inline inner item large last left "
+    "light line link list main medium muted normal nowrap outer primary relative right row secondary "
+    "small span text top truncate txt underline uppercase value white wrap wrapper"
+)
+_SUFFIXES = _word_set("container item label link links list name text value wrap wrapper")
+_PLAIN_NAME = re.compile(r"[a-z]{3,}(?:[-_A-Z][a-z]{2,}){0,2}")
+_TITLE_WORDS = {"title", "name", "headline", "heading"}
+_SENTENCE_LENGTH = 60
+# For text of which nothing else is known.
+_LONG_TEXT, _SHORT_TEXT = "description", "detail"
+_NEAR = 3
+
+
+def name_columns(columns: list[Column], title: Column | None, headers: Mapping[int, str]) -> None:
+    """Give each a name of its own. Of several with one name, the fullest gets it without a number."""
+    roles = _roles(columns) | ({title: "title"} if title else {})
+    ranked = sorted(
+        columns, key=lambda each: (each not in roles, bool(each.first.attribute), -len(each.cells))
+    )
+    names = [_declared_name(each, headers) or roles.get(each) or _likely_name(each) for each in ranked]
+    for column, name in zip(ranked, distinct_names(_RESERVED + names)[len(_RESERVED) :], strict=True):
+        column.name = name
+
+
+def is_unnamed(column: Column) -> bool:
+    """Whether nothing says what it is, or it is only one more of a kind."""
+    cell, stem = column.first, column.name.rstrip("0123456789")
+    return not (cell.label or cell.itemprop) and (stem.endswith("_") or stem in (_LONG_TEXT, _SHORT_TEXT))
+
+
+def find_title(columns: list[Column], count: int) -> Column | None:
+    """Return the column that looks most like the records' names: a heading or a link, different in each."""
+
+    def score(column: Column) -> float:
+        cells, texts = [*column.cells.values()], column.texts
+        words = {word for name in _near_classes(column.first) for word in _words(name)}
+        marks = float(column.first.itemprop in _TITLE_WORDS or bool(words & _TITLE_WORDS))
+        marks += fmean(2 - int(cell.heading[1]) / 10 if cell.heading else 0 for cell in cells)
+        marks += len({cell.link.attr("href") for cell in cells if cell.link}) / len(cells)
+        length = median(map(len, texts))
+        is_sentence = length > 2 * _SENTENCE_LENGTH and not column.first.heading
+        return marks * len({*texts}) / count * log(2 + min(length, _SENTENCE_LENGTH)) / (1 + is_sentence)
+
+    texts = [each for each in columns if each.kind is ValueKind.TEXT and not each.first.attribute]
+    best = max((each for each in texts if not each.is_joined), key=score, default=None)
+    if best and score(best) > 0.5:
+        return best
+    # With no link or heading, it is what each record begins with.
+    return next((each for each in texts[:1] if len({*each.texts}) == count), None)
+
+
+def _roles(columns: list[Column]) -> dict[Column, str]:
+    """Return the one column of each kind that a reader would call the price, the date and so on."""
+    tests: dict[str, Callable[[Column], bool]] = {
+        "price": lambda each: each.kind is ValueKind.PRICE and not each.first.is_old,
+        "old_price": lambda each: each.first.is_old,
+        "date": lambda each: each.kind is ValueKind.DATE and not each.first.attribute,
+        "image": lambda each: each.kind is ValueKind.IMAGE,
+    }
+
+    def rank(column: Column) -> tuple[bool, float]:
+        if column.kind is ValueKind.IMAGE:
+            return True, len({*column.texts})
+        # "$5 off" and "Ends 3 May" count for less.
+        worth = (1 if is_bare_price(text) or is_bare_date(text) else 0.5 for text in column.texts)
+        return not column.is_joined, sum(worth)
+
+    roles = {}
+    for name, is_one in tests.items():
+        fitting = (each for each in columns if is_one(each) and not _is_another_field(each))
+        if best := max(fitting, key=rank, default=None):
+            roles[best] = name
+    return roles
+
+
+def _is_another_field(column: Column) -> bool:
+    """Whether its own class says that it is a salary, say, or a deadline."""
+    names = (name for step in column.first.path[-1:] for name in step.classes)
+    words = {word for name in names for word in _words(name)}
+    is_plain = words & {"price", "date", "published"} or column.kind is ValueKind.IMAGE
+    return bool(words & {"salary", "deadline", "updated", "shipping", "discount", "saving"} and not is_plain)
+
+
+def _declared_name(column: Column, headers: Mapping[int, str]) -> str:
+    cell = column.first
+    if cell.is_old:
+        return ""
+    header = headers.get(cell.place[1], "") if cell.place and cell.place[0] == 0 else ""
+    words = re.findall(r"[^\W_]+", cell.label or ("" if cell.kind is ValueKind.IMAGE else header))
+    itemprop = cell.itemprop.rpartition("/")[2]
+    if cell.kind is ValueKind.IMAGE and itemprop in ("name", "headline", "item"):
+        itemprop = ""
+    return (itemprop or "_".join(words).lower())[:_MAX_LENGTH]
+
+
+def _likely_name(column: Column) -> str:
+    cell, kind = column.first, column.kind
+    if cell.attribute == "datetime":
+        return "datetime"
+    if cell.is_old:
+        return "old_price"
+    if kind is not ValueKind.IMAGE and (name := next(_class_names(cell), "")):
+        return name
+    if kind is not ValueKind.TEXT:
+        return kind.value
+    return _LONG_TEXT if median(map(len, column.texts)) > _SENTENCE_LENGTH else _SHORT_TEXT
+
+
+def _class_names(cell: Cell) -> Iterator[str]:
+    """Yield what the classes around a cell call it, from the innermost."""
+    if cell.link and (relation := cell.link.attr("rel")) in ("author", "tag", "category tag"):
+        yield relation.split()[0]
+    for at, step in enumerate(reversed(cell.path[1:][-_NEAR:] or cell.path)):
+        for words in map(_words, step.classes):
+            while words and words[-1] in _SUFFIXES:
+                words.pop()
+            # text-color is no colour, and not all that stands in a price's box is a price.
+            if words and words[-1] in _FIELD_WORDS and words[0] not in ("text", "has", "font", "bg"):
+                yield from [words[-1]] if words[-1] != "price" or cell.kind is not ValueKind.TEXT else []
+        # With several classes, a framework styles it.
+        part = re.split("__|--", step.classes[0])[-1] if len(step.classes) == 1 and at < _NEAR - 1 else ""
+        if _PLAIN_NAME.fullmatch(part) and _STYLE_WORDS.isdisjoint(_words(part)):
+            yield "_".join(_words(part))
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORDS.findall(name)]
+
+
+def _near_classes(cell: Cell) -> Iterator[str]:
+    return (name for step in cell.path[-_NEAR:] for name in step.classes)

@@ -1,0 +1,114 @@
+"""The columns of some pages that one template made: what varies between them, and an expression for each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from turbohtml import Element
+
+from sitemapper.extraction.evaluation import GaveUp, PageValues
+from sitemapper.extraction.expressions import standard_form
+from sitemapper.extraction.json_ld import as_items, as_values, types_of
+from sitemapper.lists.cells import Cell, read_cells
+from sitemapper.lists.columns import MAX_COLUMNS, Column, align
+from sitemapper.lists.labels import attach_labels
+from sitemapper.lists.naming import find_title, is_unnamed, name_columns
+from sitemapper.lists.selectors import find_selector
+from sitemapper.model.text import distinct_names
+
+# A column that has no telling name must be on this share of the pages, or it is some article's own content.
+_MIN_SHARE = 0.5
+_METAS = (
+    "meta:is([name=description], [name=author], [name=keywords], "
+    "[property^='article:'], [property^='product:'])"
+)
+_PROPERTY = re.compile(r"[A-Za-z][\w:-]*", re.ASCII)
+_MAX_DEPTH = 4
+
+
+class PageColumn(NamedTuple):
+    name: str
+    selector: str
+
+
+class PageColumns(NamedTuple):
+    found: list[PageColumn]
+    # The names of those for which no expression was found.
+    left_out: list[str]
+
+
+def find_page_columns(pages: Sequence[PageValues]) -> PageColumns:
+    """Return those of the body in reading order, then those of the head, and then those of the JSON-LD."""
+    shown = _shown_columns(pages)
+    selectors = [(column.name, find_selector(column, pages)) for column in shown]
+    found = [PageColumn(name, selector) for name, selector in selectors if selector]
+    stated = (each for each in (*_meta_columns(pages), *_linked_columns(pages)) if _varies(each, pages))
+    found += [*stated][:MAX_COLUMNS]
+    # Two columns may come to one expression.
+    unique = {each.selector: each.name for each in reversed(found)}
+    found = [each for each in found if unique[each.selector] == each.name]
+    names = distinct_names(["url", *(each.name for each in found)])[1:]
+    return PageColumns(
+        [each._replace(name=name) for each, name in zip(found, names, strict=True)],
+        [name for name, selector in selectors if not selector],
+    )
+
+
+def _shown_columns(pages: Sequence[PageValues]) -> list[Column]:
+    bodies = (page.document.select("body")[:1] for page in pages)
+    records = _without_template(attach_labels([read_cells(body, is_page=True) for body in bodies]))
+    columns = align(records)
+    headings = (each for each in columns if each.first.heading == "h1" and len(each.cells) > len(pages) / 2)
+    name_columns(columns, next(headings, None) or find_title(columns, len(pages)), {})
+    return [each for each in columns if len(each.cells) >= _MIN_SHARE * len(pages) or not is_unnamed(each)]
+
+
+def _without_template(records: list[list[Cell]]) -> list[list[Cell]]:
+    """Drop the cells that every page has, whatever their classes: a menu marks the current page by those."""
+
+    def key(cell: Cell) -> tuple[object, ...]:
+        return cell.text, cell.label, *(step.tag for step in cell.path)
+
+    counts = Counter(each for cells in records for each in {*map(key, cells)})
+    return [[cell for cell in cells if counts[key(cell)] < len(records)] for cells in records]
+
+
+def _meta_columns(pages: Sequence[PageValues]) -> Iterator[PageColumn]:
+    yield PageColumn("page_title", "head > title")
+    metas: list[Element] = [meta for page in pages for meta in page.document.select(_METAS)]
+    named = ((name, meta.attr(name) or "") for meta in metas for name in ("name", "property"))
+    for attribute, name in dict.fromkeys(each for each in named if _PROPERTY.fullmatch(each[1])):
+        selector = f'meta[{attribute}="{name}"]::attr(content)'
+        yield PageColumn(f"meta_{name.removeprefix('article:').replace(':', '_')}", selector)
+
+
+def _linked_columns(pages: Sequence[PageValues]) -> Iterator[PageColumn]:
+    """Yield one for each property. Its name has its type only if several types have such a property."""
+    items = (item for page in pages for item in page.linked_data.items)
+    paths = dict.fromkeys(("".join(types_of(item)[:1]), path) for item in items for path in _paths(item, 1))
+    typed = [(kind, path) for kind, path in paths if _PROPERTY.fullmatch(kind)]
+    typed = [each for each in typed if _varies(PageColumn("", "ld:" + ".".join(each)), pages)]
+    uses = Counter(path for _, path in typed)
+    for kind, path in typed:
+        yield PageColumn(path if uses[path] == 1 else f"{kind}.{path}", f"ld:{kind}.{path}")
+
+
+def _paths(item: dict[str, object], depth: int) -> Iterator[str]:
+    for name, value in item.items():
+        if _PROPERTY.fullmatch(name):
+            if not all(isinstance(each, dict) and "@value" not in each for each in as_values(value)):
+                yield name
+            for inner in as_items(value) if depth < _MAX_DEPTH else ():
+                yield from (f"{name}.{path}" for path in _paths(inner, depth + 1))
+
+
+def _varies(column: PageColumn, pages: Sequence[PageValues]) -> bool:
+    expression, seen = standard_form(column.selector), set()
+    for page in pages:
+        with suppress(GaveUp):
+            seen.add(tuple(page.values_of(expression)))
+        if len(seen) > 1:
+            return True
+    return False

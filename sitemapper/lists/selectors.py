@@ -1,0 +1,162 @@
+"""Finding, for a column of pages, the expression that `extract` would take.
+
+Expressions are written from a few of its cells, the plainest first, and each is tried on all the pages.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from turbohtml import Element, Text
+
+from sitemapper.extraction.evaluation import GaveUp, PageValues
+from sitemapper.extraction.expressions import standard_form
+from sitemapper.extraction.text import text_of
+from sitemapper.lists.cells import Cell
+from sitemapper.lists.columns import Column
+from sitemapper.model.text import VALUE_SEPARATOR
+
+# A name with a long number in it belongs to one page.
+_PLAIN_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][\w-]*", re.ASCII)
+_UNIQUE_TAGS = ("h1", "time", "main", "article", "del", "ins", "body")
+_MAX_CLASSES, _MAX_ANCESTORS = 4, 6
+# How many cells an expression is written from, and so how many selectors one may join.
+_MAX_EXAMPLES = 4
+# What a page adds to an expression's score: for more than the cell's text, and for any other value.
+_UNTIDY, _WRONG = 0.5, -2.0
+_IGNORED = re.compile(r"[\s|·•,;:/›»–—-]+")
+
+
+def find_selector(column: Column, pages: Sequence[PageValues]) -> str | None:
+    """Return the expression that gives the column's values best, or None if none gives half of them."""
+    best, scores = "", [0.0] * len(pages)
+    tried: set[int] = set()
+    for _ in range(_MAX_EXAMPLES):
+        example = next((at for at in column.cells if scores[at] < 1 and at not in tried), None)
+        if example is None:
+            break
+        tried.add(example)
+        cell, so_far = column.cells[example], best
+        fitting = (each for each in _candidates(cell) if _score(each, pages[example], column, cell) > 0)
+        for expression in (each for alone in fitting for each in _alone_or_joined(alone, so_far)):
+            if better := _scores_if_better(expression, column, pages, sum(scores)):
+                best, scores = expression, better
+            if sum(scores) == len(column.cells):
+                return best
+    return best if sum(score > 0 for score in scores) >= len(column.cells) / 2 else None
+
+
+def _alone_or_joined(expression: str, other: str) -> Iterator[str]:
+    yield expression
+    if other and not any(each.startswith("xpath:") for each in (expression, other)):
+        yield f"{other}, {expression}"
+
+
+def _scores_if_better(
+    expression: str, column: Column, pages: Sequence[PageValues], to_beat: float
+) -> list[float] | None:
+    scores, reachable = [], float(len(column.cells))
+    for at, page in enumerate(pages):
+        scores.append(_score(expression, page, column, column.cells.get(at)))
+        reachable += scores[-1] - (at in column.cells)
+        if reachable <= to_beat:
+            return None
+    return scores
+
+
+def _score(expression: str, page: PageValues, column: Column, cell: Cell | None) -> float:
+    values = []
+    with suppress(ValueError, GaveUp):
+        values = page.values_of(standard_form(expression))
+    if not values or cell is None or cell.element is None:
+        return _WRONG if values else 0
+    found, wanted = [*map(_letters, values)], _letters(cell.text)
+    if found == [wanted] or (column.is_joined and "".join(dict.fromkeys(found)) == wanted):
+        return 1
+    if column.is_joined or cell.attribute:
+        parts = {*map(_letters, cell.text.split(VALUE_SEPARATOR))}
+        return _UNTIDY if parts <= {*found} else _WRONG
+    return _UNTIDY if {*found} in ({wanted}, {_letters(text_of(cell.element.children))}) else _WRONG
+
+
+def _letters(text: str) -> str:
+    return _IGNORED.sub("", text)
+
+
+def _candidates(cell: Cell) -> Iterator[str]:
+    element = cell.element
+    assert element is not None
+    if cell.label and not cell.attribute and '"' not in cell.label:
+        yield from _by_label(cell.label)
+    selectors = [*dict.fromkeys(_selectors(element))]
+    if cell.attribute:
+        yield from (f"{each}::attr({cell.attribute})" for each in selectors)
+        return
+    yield from selectors
+    if any(isinstance(each, Element) for each in element.children):
+        yield from (f"{each}::text" for each in selectors)
+        own = [each for each in element.children if isinstance(each, Text)]
+        for number in (at for at, each in enumerate(own, 1) if _letters(each.data) == _letters(cell.text)):
+            yield from (f"{standard_form(each)}/text()[{number}]" for each in selectors)
+
+
+def _by_label(label: str) -> Iterator[str]:
+    for written in (label, f"{label}:", f"{label} :", f"{label}："):
+        is_label = f'[normalize-space()="{written}"]'
+        yield f"xpath://*{is_label}/following-sibling::*[1]"
+        yield f"xpath://*{is_label}/following-sibling::node()[normalize-space()][1]"
+        yield f"xpath://text(){is_label}/following-sibling::*[1]"
+        if written != label:
+            line = f'//text()[starts-with(normalize-space(), "{written}")]'
+            yield f'xpath:substring-after({line}, "{written[-1]}")'
+
+
+def _selectors(element: Element) -> Iterator[str]:
+    """Yield selectors for an element: by its own names, then by its ancestors', and then by its place."""
+    own = [*_names(element)]
+    yield from own
+    ancestors = [each for each in element.ancestors if isinstance(each, Element)]
+    named = [*islice((each for each in ancestors if any(_names(each))), _MAX_ANCESTORS)]
+    ways = {each: [*reversed(ancestors[: ancestors.index(each)]), element] for each in named}
+    for ancestor, way in ways.items():
+        for name in _names(ancestor):
+            yield from (f"{name} {each}" for each in own or [element.tag])
+            yield " > ".join([name, *(next(_names(each), each.tag) for each in way)])
+    if (before := _previous_element(element)) is not None:
+        yield from (f"{name} + {element.tag}" for name in _names(before))
+    for ancestor, way in ways.items():
+        for name in _names(ancestor):
+            path = [name, *(each.tag for each in way[:-1])]
+            yield " > ".join([*path, element.tag])
+            yield " > ".join([*path, _by_place(element)])
+            yield " > ".join([*path, _by_place(element, from_end=True)])
+            yield " > ".join([name, *map(_by_place, way)])
+            yield " > ".join([name, *(_by_place(each, from_end=True) for each in way)])
+
+
+def _names(element: Element) -> Iterator[str]:
+    """Yield the simple selectors that say what it is."""
+    for attribute in ("itemprop", "data-testid", "rel"):
+        if _PLAIN_NAME.fullmatch(value := element.attr(attribute) or ""):
+            yield f"[{attribute}={value}]"
+    if element.tag == "h1":
+        yield "h1"
+    if _PLAIN_NAME.fullmatch(identifier := element.attr("id") or "") and not identifier[-1].isdecimal():
+        yield f"#{identifier}"
+    classes = [*filter(_PLAIN_NAME.fullmatch, (element.attr("class") or "").split())][:_MAX_CLASSES]
+    yield from (f".{name}" for name in classes)
+    if classes:
+        yield ".".join([element.tag, *classes])
+    elif element.tag in _UNIQUE_TAGS:
+        yield element.tag
+
+
+def _by_place(element: Element, from_end: bool = False) -> str:
+    siblings = element.next_siblings if from_end else element.previous_siblings
+    number = 1 + sum(isinstance(each, Element) and each.tag == element.tag for each in siblings)
+    return f"{element.tag}:nth-{'last-' if from_end else ''}of-type({number})"
+
+
+def _previous_element(element: Element) -> Element | None:
+    return next((each for each in element.previous_siblings if isinstance(each, Element)), None)
