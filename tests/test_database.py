@@ -123,7 +123,7 @@ def test_a_database_of_every_format_opens_whole(tmp_path, sitemapper, version):
         path.read_bytes().splitlines() for path in (tmp_path / "out.jsonl", sample.with_suffix(".jsonl"))
     ]
     for now, then in zip(*items, strict=True):
-        assert json.loads(now).items() >= json.loads(then).items()
+        assert holds(json.loads(now), json.loads(then))
 
 
 @pytest.mark.parametrize("is_finished", [True, False])

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from turbohtml import Document, Element
+
 from sitemapper.analysis.fields import describe_failures, kept_page, require_html
 from sitemapper.analysis.map.identity import Clutter
 from sitemapper.analysis.mapped import MappedCrawl
@@ -29,14 +31,16 @@ class TypeTable:
         if example not in kept or example not in types:
             raise UsageError(f"{like} is no working HTML page of the crawl")
         self.type = types[example]
-        self._urls = sorted(url for url in kept if types.get(url) == self.type and not self._is_repeat(url))
+        self._urls = sorted(filter(self._has_row, kept))
         if len(self._urls) < 2:
             raise UsageError(
                 f"no other page is of the type of {like}, so nothing varies; "
                 "`types` says which pages belong together"
             )
         self._sample = self._choose_sample(example)
-        self.columns, self._left_out = find_page_columns([kept_page(site, url) for url in self._sample])
+        pages = {url: kept_page(site, url) for url in self._sample}
+        siblings = [self._links_to_type(url, page.document) for url, page in pages.items()]
+        self.columns, self._misses = find_page_columns([*pages.values()], siblings)
         self._failures: dict[str, dict[str, str]] = {}
 
     def rows(self) -> Iterator[tuple[str, dict[str, str]]]:
@@ -55,16 +59,30 @@ class TypeTable:
         yield f"{pages} of the type {self.type}, {columns}."
         if len(self._sample) < len(self._urls):
             yield f"The columns were found on {len(self._sample):,} of them, so a rare one may be missing."
-        if self._left_out:
-            yield f"warning: no selector was found for {', '.join(self._left_out)}, so the table lacks them."
+        for name, count in self._misses.items():
+            where = f"{count:,} of the {len(self._sample):,} pages tried"
+            yield f"warning: the column {name} may be wrong or empty on {where}, as no selector fits all."
         yield from (describe_failures(name, causes) for name, causes in self._failures.items())
         if site.coverage.omissions:
             yield "warning: the crawl is incomplete, so pages may be missing."
         if attempt := site.database.later_attempt:
             yield f"warning: {attempt}."
 
-    def _is_repeat(self, url: str) -> bool:
-        return self._site.drawing.left_out.get(url) in (Clutter.PAGINATION, Clutter.VIEW, Clutter.ERROR_PAGE)
+    def _links_to_type(self, url: str, document: Document) -> dict[Element, str]:
+        """Return a page's links to the other pages of the type, each with that page."""
+        site, links = self._site, {}
+        targets = {each.link.href: each.link.url for each in site.database.links_on(url)}
+        for link in document.select("a[href]"):
+            if (target := targets.get((link.attr("href") or "").strip(), "")) in site.outcomes:
+                end = site.outcomes.destination(target).url
+                if (page := site.map.entries.get(end, end)) != url and self._has_row(page):
+                    links[link] = page
+        return links
+
+    def _has_row(self, url: str) -> bool:
+        """Whether it is of the type, and no pagination or view of a page that has its own row."""
+        drawing = self._site.drawing
+        return drawing.types.get(url) == self.type and drawing.left_out.get(url) in (None, Clutter.NOINDEX)
 
     def _choose_sample(self, example: str) -> list[str]:
         """Return the example, and pages spread evenly over the rest."""

@@ -41,6 +41,7 @@ _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-src
 _SEPARATORS = " |·•,;/›»–—"
 _INNER_SEPARATOR = re.compile(" [|·•–—-] ")
 _LETTER = re.compile(r"[^\W_]")
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _NUMBERS = re.compile(r"\d+")
 # With this many words of its own, an element is a sentence, and the links in it are no fields.
 _SENTENCE_WORDS = 8
@@ -75,6 +76,11 @@ class Cell:
     place: tuple[int, int] | None = None
     # It is a price that no longer holds.
     is_old: bool = False
+
+
+def words_in(name: str) -> list[str]:
+    """Return the words of a class such as `card__oldPrice`, in lower case."""
+    return [word.lower() for word in _WORDS.findall(name)]
 
 
 def read_cells(nodes: Sequence[Node], is_page: bool = False) -> list[Cell]:
@@ -268,10 +274,15 @@ def _cut_at_separators(cell: Cell) -> list[Cell]:
 
 
 def _is_body_text(element: Element) -> bool:
-    """Whether it holds an article's paragraphs, and none of the facts that head an article."""
-    paragraphs = [each for each in element.children if isinstance(each, Element) and each.tag == "p"]
-    sentences = sum(word_count(each.text) >= _SENTENCE_WORDS for each in paragraphs if not each.attr("class"))
-    return sentences >= _MIN_PARAGRAPHS and not element.select_one("h1, time, [itemprop], [class*=price]")
+    """Whether it holds an article's paragraphs, and none of the facts that stand before or after those."""
+    children = [each for each in element.children if isinstance(each, Element) and each.text.strip()]
+    plain = [each for each in children if each.tag == "p" and not each.attr("class")]
+    return (
+        sum(word_count(each.text) >= _SENTENCE_WORDS for each in plain) >= _MIN_PARAGRAPHS
+        and word_count(children[0].text) >= _SENTENCE_WORDS
+        and not (children[0].attr("class") or children[-1].attr("class"))
+        and not element.select_one("h1, time, [itemprop], [class*=price]")
+    )
 
 
 def is_unseen(node: Node) -> bool:

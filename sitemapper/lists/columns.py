@@ -14,7 +14,7 @@ from math import log
 from operator import itemgetter
 from statistics import fmean
 
-from sitemapper.lists.cells import Cell, Step
+from sitemapper.lists.cells import Cell, Step, words_in
 from sitemapper.lists.value_kinds import ValueKind, amount_of
 from sitemapper.model.text import VALUE_SEPARATOR
 
@@ -23,9 +23,13 @@ MAX_COLUMNS = 200
 _MIN_LIKENESS = 0.5
 # More cells with one markup than this, in a number that varies, are the values of one field.
 _MAX_FIELDS_ALIKE = 4
+# In words that spaces part. A weaker word counts only beside "price".
 _OLD_PRICE = re.compile(
-    r"old|was\b|compare|strike|original|regular|normal|rrp|msrp|list|before|previous|non-sale|crossed", re.I
+    r"\b(?:old|was|strike\w*|compare|rrp|msrp|crossed|non sale)\b"
+    r"|(?:old|was|original|regular|normal|list|retail|previous) ?price|price (?:original|regular|before)"
 )
+# A price and its old one are at most this many cells apart.
+_MAX_DISTANCE = 4
 # Among this many, a class that only one record has is its name.
 _MANY_RECORDS = 200
 _NEAR = 2
@@ -67,13 +71,15 @@ def align(records: list[list[Cell]]) -> list[Column]:
 
 def _mark_old_prices(cells: list[Cell]) -> None:
     """Mark the prices that a class or a label calls old, if a lower one stands beside them."""
-    prices = [cell for cell in cells if cell.kind is ValueKind.PRICE and not cell.attribute]
-    shared = set.intersection(*({*cell.path} for cell in prices)) if prices else set()
-    for cell in prices:
-        names = [name for step in cell.path[-3:] if step not in shared for name in step.classes]
-        words = re.sub("bold|listing|holder", "", " ".join([*names, cell.label, cell.text]))
-        if _OLD_PRICE.search(words) and any(amount_of(each.text) < amount_of(cell.text) for each in prices):
-            cell.is_old = True
+    prices = {
+        at: cell for at, cell in enumerate(cells) if cell.kind is ValueKind.PRICE and not cell.attribute
+    }
+    for at, cell in prices.items():
+        beside = filter(None, map(prices.get, range(at - _MAX_DISTANCE, at + _MAX_DISTANCE + 1)))
+        for lower in (each for each in beside if amount_of(each.text) < amount_of(cell.text)):
+            names = [name for step in cell.path[-3:] if step not in lower.path for name in step.classes]
+            said = (" ".join(words_in(each)) for each in (*names, cell.label, cell.text))
+            cell.is_old |= any(map(_OLD_PRICE.search, said))
 
 
 def _by_markup(records: list[list[Cell]]) -> Iterator[dict[int, list[Cell]]]:

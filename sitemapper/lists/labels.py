@@ -12,7 +12,7 @@ from sitemapper.lists.cells import Cell, Step, read_cells
 from sitemapper.lists.value_kinds import ValueKind, kind_of
 
 _MAX_LENGTH = 40
-_LABELLED = re.compile(r"([^\W\d][^:：]{0,30}?)\s*(?::\s|：)\s*(\S.*)")
+_LABELLED = re.compile(r"([^\W\d][^:：]{0,30}?)\s*(?::\s|：)\s*(\S.{0,200})")
 # The HTML standard's limit.
 _MAX_COLSPAN = 1000
 
@@ -57,15 +57,15 @@ def _is_label_alone(cell: Cell) -> bool:
 
 def _with_labels(cells: list[Cell], labelling: set[tuple[Step, ...]]) -> list[Cell]:
     values: list[Cell] = []
-    label, scope = "", None
+    label, scope, is_after_link = "", None, False
     for cell in cells:
         own = _possible_label(cell) if cell.path[-2:] in labelling else ""
-        if own and _is_label_alone(cell):
-            label, scope = own, None if cell.element is None else _scope_of(cell.element)
-        elif label and _is_within(cell, scope):
+        if own and _is_label_alone(cell) and cell.element is not None:
+            label, scope, is_after_link = own, _scope_of(cell.element), False
+        elif label and _is_within(cell, scope) and (cell.link or not is_after_link):
             values.append(replace(cell, label=label))
-            # A line of text ends its label's reach; a cell or a definition may hold several values.
-            label = label if cell.link or cell.attribute else ""
+            # A label may have several links for its value, but only one text.
+            label, is_after_link = (label if cell.link or cell.attribute else ""), bool(cell.link)
         elif own and (found := _LABELLED.fullmatch(cell.text)):
             values.append(replace(cell, label=own, text=found[2], kind=kind_of(found[2])))
         else:

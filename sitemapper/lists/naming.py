@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from math import log
 from statistics import fmean, median
 
-from sitemapper.lists.cells import Cell
+from sitemapper.lists.cells import Cell, words_in
 from sitemapper.lists.columns import Column
 from sitemapper.lists.value_kinds import ValueKind, is_bare_date, is_bare_price
 from sitemapper.model.text import distinct_names
@@ -18,13 +18,12 @@ def _word_set(words: str) -> frozenset[str]:
 # The columns that CSV has before a record's own.
 _RESERVED = ["list", "record", "text", "url", "other_urls"]
 _MAX_LENGTH = 40
-_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # A class that has one of these words names a field, among any others that only style it.
 _FIELD_WORDS = _word_set(
-    "address author availability badge brand byline caption categories category color colour comments "
-    "company count deadline description discount duration excerpt location model price rating replies "
-    "reviews salary saving savings shipping size sku source status stock subtitle summary tag tags tax "
-    "topic updated username vendor views weight year"
+    "address author availability badge brand breadcrumb breadcrumbs byline caption categories category "
+    "color colour comments company count deadline description discount duration excerpt location model "
+    "price rating replies reviews salary saving savings shipping size sku source status stock subtitle "
+    "summary tag tags tax topic updated username vendor views weight year"
 )
 _STYLE_WORDS = _word_set(
     "active align auto base block body bold bottom box btn button card cell center clamp clearfix col "
@@ -33,7 +32,9 @@ _STYLE_WORDS = _word_set(
     "small span text top truncate txt underline uppercase value white wrap wrapper"
 )
 _SUFFIXES = _word_set("container item label link links list name text value wrap wrapper")
+_STYLED = ("text", "has", "font", "bg", "price")
 _PLAIN_NAME = re.compile(r"[a-z]{3,}(?:[-_A-Z][a-z]{2,}){0,2}")
+_ROLES = ("title", "price", "old_price", "date", "datetime", "image")
 _TITLE_WORDS = {"title", "name", "headline", "heading"}
 _SENTENCE_LENGTH = 60
 # For text of which nothing else is known.
@@ -52,10 +53,10 @@ def name_columns(columns: list[Column], title: Column | None, headers: Mapping[i
         column.name = name
 
 
-def is_unnamed(column: Column) -> bool:
-    """Whether nothing says what it is, or it is only one more of a kind."""
-    cell, stem = column.first, column.name.rstrip("0123456789")
-    return not (cell.label or cell.itemprop) and (stem.endswith("_") or stem in (_LONG_TEXT, _SHORT_TEXT))
+def is_known_field(column: Column) -> bool:
+    """Whether the page says what it is, or its name is that of a common field."""
+    is_common = column.name in _FIELD_WORDS - {_LONG_TEXT} or column.name in _ROLES
+    return bool(column.first.label or column.first.itemprop) or is_common
 
 
 def find_title(columns: list[Column], count: int) -> Column | None:
@@ -63,7 +64,7 @@ def find_title(columns: list[Column], count: int) -> Column | None:
 
     def score(column: Column) -> float:
         cells, texts = [*column.cells.values()], column.texts
-        words = {word for name in _near_classes(column.first) for word in _words(name)}
+        words = {word for name in _near_classes(column.first) for word in words_in(name)}
         marks = float(column.first.itemprop in _TITLE_WORDS or bool(words & _TITLE_WORDS))
         marks += fmean(2 - int(cell.heading[1]) / 10 if cell.heading else 0 for cell in cells)
         marks += len({cell.link.attr("href") for cell in cells if cell.link}) / len(cells)
@@ -106,14 +107,14 @@ def _roles(columns: list[Column]) -> dict[Column, str]:
 def _is_another_field(column: Column) -> bool:
     """Whether its own class says that it is a salary, say, or a deadline."""
     names = (name for step in column.first.path[-1:] for name in step.classes)
-    words = {word for name in names for word in _words(name)}
+    words = {word for name in names for word in words_in(name)}
     is_plain = words & {"price", "date", "published"} or column.kind is ValueKind.IMAGE
     return bool(words & {"salary", "deadline", "updated", "shipping", "discount", "saving"} and not is_plain)
 
 
 def _declared_name(column: Column, headers: Mapping[int, str]) -> str:
     cell = column.first
-    if cell.is_old:
+    if cell.is_old or cell.attribute == "datetime":
         return ""
     header = headers.get(cell.place[1], "") if cell.place and cell.place[0] == 0 else ""
     words = re.findall(r"[^\W_]+", cell.label or ("" if cell.kind is ValueKind.IMAGE else header))
@@ -141,20 +142,16 @@ def _class_names(cell: Cell) -> Iterator[str]:
     if cell.link and (relation := cell.link.attr("rel")) in ("author", "tag", "category tag"):
         yield relation.split()[0]
     for at, step in enumerate(reversed(cell.path[1:][-_NEAR:] or cell.path)):
-        for words in map(_words, step.classes):
+        for words in map(words_in, step.classes):
             while words and words[-1] in _SUFFIXES:
                 words.pop()
             # text-color is no colour, and not all that stands in a price's box is a price.
-            if words and words[-1] in _FIELD_WORDS and words[0] not in ("text", "has", "font", "bg"):
+            if words and words[-1] in _FIELD_WORDS and (len(words) == 1 or words[0] not in _STYLED):
                 yield from [words[-1]] if words[-1] != "price" or cell.kind is not ValueKind.TEXT else []
         # With several classes, a framework styles it.
         part = re.split("__|--", step.classes[0])[-1] if len(step.classes) == 1 and at < _NEAR - 1 else ""
-        if _PLAIN_NAME.fullmatch(part) and _STYLE_WORDS.isdisjoint(_words(part)):
-            yield "_".join(_words(part))
-
-
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORDS.findall(name)]
+        if _PLAIN_NAME.fullmatch(part) and _STYLE_WORDS.isdisjoint(words_in(part)):
+            yield "_".join(words_in(part))
 
 
 def _near_classes(cell: Cell) -> Iterator[str]:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from turbohtml import Element, Text
 
 from sitemapper.extraction.evaluation import GaveUp, PageValues
 from sitemapper.extraction.expressions import standard_form
 from sitemapper.extraction.text import text_of
-from sitemapper.lists.cells import Cell
+from sitemapper.lists.cells import Cell, is_unseen
 from sitemapper.lists.columns import Column
 from sitemapper.model.text import VALUE_SEPARATOR
 
@@ -28,8 +29,14 @@ _UNTIDY, _WRONG = 0.5, -2.0
 _IGNORED = re.compile(r"[\s|·•,;:/›»–—-]+")
 
 
-def find_selector(column: Column, pages: Sequence[PageValues]) -> str | None:
-    """Return the expression that gives the column's values best, or None if none gives half of them."""
+class Selector(NamedTuple):
+    expression: str
+    # On how many of the pages it misses the value, or gives another.
+    misses: int
+
+
+def find_selector(column: Column, pages: Sequence[PageValues]) -> Selector:
+    """Return the expression that gives the column's values best. It is empty if none gives any."""
     best, scores = "", [0.0] * len(pages)
     tried: set[int] = set()
     for _ in range(_MAX_EXAMPLES):
@@ -40,11 +47,13 @@ def find_selector(column: Column, pages: Sequence[PageValues]) -> str | None:
         cell, so_far = column.cells[example], best
         fitting = (each for each in _candidates(cell) if _score(each, pages[example], column, cell) > 0)
         for expression in (each for alone in fitting for each in _alone_or_joined(alone, so_far)):
-            if better := _scores_if_better(expression, column, pages, sum(scores)):
+            if better := _scores_if_better(expression, column, pages, scores):
                 best, scores = expression, better
             if sum(scores) == len(column.cells):
-                return best
-    return best if sum(score > 0 for score in scores) >= len(column.cells) / 2 else None
+                return Selector(best, 0)
+    return Selector(
+        best, sum(score < 0 or (score == 0 and at in column.cells) for at, score in enumerate(scores))
+    )
 
 
 def _alone_or_joined(expression: str, other: str) -> Iterator[str]:
@@ -54,13 +63,14 @@ def _alone_or_joined(expression: str, other: str) -> Iterator[str]:
 
 
 def _scores_if_better(
-    expression: str, column: Column, pages: Sequence[PageValues], to_beat: float
+    expression: str, column: Column, pages: Sequence[PageValues], to_beat: list[float]
 ) -> list[float] | None:
-    scores, reachable = [], float(len(column.cells))
-    for at, page in enumerate(pages):
-        scores.append(_score(expression, page, column, column.cells.get(at)))
-        reachable += scores[-1] - (at in column.cells)
-        if reachable <= to_beat:
+    """Return its score on each page, or None as soon as it cannot win. The pages that may gain come first."""
+    scores, lead = [0.0] * len(pages), len(column.cells) - sum(to_beat)
+    for at in sorted(range(len(pages)), key=lambda at: to_beat[at] - (at in column.cells)):
+        scores[at] = _score(expression, pages[at], column, column.cells.get(at))
+        lead += scores[at] - (at in column.cells)
+        if lead <= 0:
             return None
     return scores
 
@@ -77,7 +87,10 @@ def _score(expression: str, page: PageValues, column: Column, cell: Cell | None)
     if column.is_joined or cell.attribute:
         parts = {*map(_letters, cell.text.split(VALUE_SEPARATOR))}
         return _UNTIDY if parts <= {*found} else _WRONG
-    return _UNTIDY if {*found} in ({wanted}, {_letters(text_of(cell.element.children))}) else _WRONG
+    # The value twice, or with its label or the words for a screen reader.
+    shown, whole = (_letters(text_of(cell.element.children, *how)) for how in ([is_unseen], []))
+    is_whole = shown in (wanted, _letters(cell.label) + wanted)
+    return _UNTIDY if {*found} == {wanted} or (is_whole and {*found} == {whole}) else _WRONG
 
 
 def _letters(text: str) -> str:
@@ -98,6 +111,8 @@ def _candidates(cell: Cell) -> Iterator[str]:
         yield from (f"{each}::text" for each in selectors)
         own = [each for each in element.children if isinstance(each, Text)]
         for number in (at for at, each in enumerate(own, 1) if _letters(each.data) == _letters(cell.text)):
+            for name in filter(_PLAIN_NAME.fullmatch, (element.attr("class") or "").split()):
+                yield f'xpath://{element.tag}[has-class("{name}")]/text()[{number}]'
             yield from (f"{standard_form(each)}/text()[{number}]" for each in selectors)
 
 
