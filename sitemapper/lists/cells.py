@@ -12,7 +12,7 @@ from sitemapper.extraction.text import INLINE, text_of
 from sitemapper.lists.value_kinds import (
     MAX_LENGTH,
     ValueKind,
-    has_currency,
+    has_price,
     is_bare_date,
     is_bare_price,
     kind_of,
@@ -146,7 +146,7 @@ def _without_spoken_prices(nodes: list[Node]) -> list[Node]:
     spoken = {
         each
         for each in elements
-        if each not in shown and len(each.children) == 1 and has_currency(each.text)
+        if each not in shown and len(each.children) == 1 and has_price(each.text)
         if any(price in _digits(each.text) for price in prices)
     }
     return [each for each in nodes if each not in spoken]

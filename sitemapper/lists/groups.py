@@ -13,7 +13,7 @@ from turbohtml import Document, Element, Node, Text
 from sitemapper.lists.cells import HEADINGS
 from sitemapper.lists.labels import is_header_row
 from sitemapper.lists.own_links import leads_to_page
-from sitemapper.lists.value_kinds import has_currency
+from sitemapper.lists.value_kinds import has_price
 
 _UNSEEN = "script, style, noscript, select, textarea, svg, head, [hidden]"
 # Search engines and authors sprinkle these over text, so they say nothing of a record's form.
@@ -35,7 +35,7 @@ _OTHER_MARKUP = 0.7
 # What an extra part takes from a record's likeness, where a usual part counts as 1.
 _EXTRA_PART_COST = 0.4
 # A card has this many kinds of part at least. Of two with one design, the plainer shares this much.
-_CARD_FEATURES, _SHARED_PARTS = 10, 0.7
+_CARD_FEATURES, _SHARED_PARTS = 8, 0.7
 
 # A span at either end is odd if its likeness, relative to the inner spans', is under the first of these,
 # or is under the second and its text is short.
@@ -45,12 +45,14 @@ _MIN_SPANS_TO_TRIM = 4
 
 # A span's weight is its letters, less a share of those in links and a few more for each link.
 _LINK_DISCOUNT, _UNCOUNTED_LETTERS, _MIN_WEIGHT = 0.6, 3, 0.1
+# One with a link of its own, and two of a price, a picture and a heading, needs few words.
+_MIN_TEASER_WEIGHT = 40
 # No span counts for more than this many times the median weight.
 _MAX_WEIGHT_RATIO = 2
 # Nor for more than a teaser would: an essay's sections are no better a list for being long.
 _MAX_WEIGHT = 200
 _WEIGHT_POWER, _LIKENESS_POWER = 0.85, 1.5
-# These lower the score of a group that mostly lacks links, and of one outside the content.
+# These lower the score of a group that mostly lacks links of its own, and of one outside the content.
 _NO_LINKS_FACTOR, _ASIDE_FACTOR = 0.3, 0.1
 
 # Bits for what a block holds. An own link leads to another page, and is no part of a sentence.
@@ -116,7 +118,7 @@ def read_blocks(document: Document) -> list[Block]:
                 block.children.append(child)
             elif isinstance(node, Text) and (letters := len("".join(node.data.split()))):
                 features = 0 if block.tag in _EMPHASIS else bit(block.tag, "#text")
-                marks = _PRICE if has_currency(node.data) else 0
+                marks = _PRICE if has_price(node.data) else 0
                 block.children.append(Block(node, "#text", features=features, letters=letters, marks=marks))
     for block in reversed(blocks):
         is_link = block.links
@@ -262,7 +264,7 @@ def judge(spans: list[Span]) -> Group | None:
         min(_weight(span), most) ** _WEIGHT_POWER * likeness[span.features] ** _LIKENESS_POWER
         for span in kept
     )
-    link_factor = 1 if have_links else _NO_LINKS_FACTOR
+    link_factor = 1 if sum(span.marks & _OWN_LINK for span in kept) > len(kept) / 2 else _NO_LINKS_FACTOR
     aside_factor = _ASIDE_FACTOR if kept[0].blocks[0].is_aside else 1
     score *= (1 - 1 / len(kept)) * link_factor * aside_factor
     teasers = [span for span in kept if span.marks & _OWN_LINK and span.letters <= _MAX_TEASER_LETTERS]
@@ -322,7 +324,8 @@ def _weight(span: Span) -> float:
     is_card = span.marks & ~_OWN_LINK and _is_card(span.marks, span.features)
     discount = _LINK_DISCOUNT / 2 if is_card else _LINK_DISCOUNT
     uncounted = discount * span.linked_letters + _UNCOUNTED_LETTERS * max(1, span.links)
-    return max(_MIN_WEIGHT, span.letters - uncounted)
+    is_teaser = span.marks & _OWN_LINK and (span.marks & ~_OWN_LINK).bit_count() > 1
+    return max(_MIN_TEASER_WEIGHT if is_teaser else _MIN_WEIGHT, span.letters - uncounted)
 
 
 def _usual(forms: Counter[int], total: int) -> int:

@@ -53,9 +53,11 @@ def kind_of(text: str) -> ValueKind:
     return ValueKind.NUMBER if _NUMBER.fullmatch(text) else ValueKind.TEXT
 
 
-def has_currency(text: str) -> bool:
-    """Whether it is short and names a currency, as a price or a piece of one does."""
-    return len(text := text.strip()) <= MAX_LENGTH and bool(_CURRENCY_SIGN.search(text))
+def has_price(text: str) -> bool:
+    """Whether it is short and names a price, or is the currency sign of one whose amount stands apart."""
+    if len(text := text.strip()) > MAX_LENGTH or not (currency := _CURRENCY_SIGN.search(text)):
+        return False
+    return currency[0] == text or bool(_PRICE.search(text))
 
 
 def is_bare_price(text: str) -> bool:
