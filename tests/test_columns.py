@@ -84,7 +84,7 @@ def test_a_table_is_named_by_its_headers_and_aligned_across_spans():
     header = "<tr><th>Product<th>Region<th>In stock (units)<th>URL"
     assert columns(f"<table>{header}{cards('<tr><td>{link}{cells}', cells=cells)}</table>") == {
         "product": NAMES,
-        "region": ["North", None, "Nowhere"] * 2,
+        "region": ["North", "North", "Nowhere"] * 2,
         "in_stock_units": ["1", None, None] * 2,
         "url_2": ["a", "b", "c"] * 2,
     }
@@ -199,3 +199,52 @@ def test_each_value_is_in_its_column_whichever_others_a_record_lacks(choices):
     ]
     found = main_list(cards("<li><a href=/p/{n}><img src=/a.png></a><h3>{link}</h3>{parts}", parts=parts))
     assert [each.fields.keys() - {"title"} for each in found.records] == choices
+
+
+CARD = "<li class=card><a href=/p/{n}><img src=/{n}.png></a><h3>{link}</h3><p class=price>$1{n}</p></li>"
+
+
+def test_an_odd_card_is_a_record_of_its_own():
+    plain = cards(CARD).split("</li>")
+    plain[3] = f"<li class='card gone'><h3>{NAMES[3]}</h3><p class=status>Sold out</p>"
+    found = columns("".join(plain))
+    assert (found["title"], found["status"]) == (NAMES, [None, None, None, "Sold out", None, None])
+
+
+def test_rows_of_headings_and_totals_join_no_record():
+    rows = cards("{above}<tr><td>{link}<td>Room {n}<td>£{n}", above=["<tr><th colspan=3>A term", "", ""])
+    found = columns(
+        f"<table><thead><tr><th>Course<th>Room<th>Fee<tbody>{rows}<tr><td>Total<td><td>£15</table>"
+    )
+    assert (found["course"], found["fee"]) == (NAMES, [f"£{n}" for n in range(6)])
+
+
+@pytest.mark.parametrize("between", ["<h2>A day</h2>", "</section><section><h2>A department</h2>"])
+def test_sections_are_no_records_and_one_may_hold_just_one(between):
+    form = "{before}<div class=opening>{link}<br><span class=place>Town {n}</span></div>"
+    html = cards(form, before=[between, "", "", between, between, ""])
+    assert columns(f"<main><section>{html}</section></main>")["title"] == NAMES
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "<div class=fact><b>{value}</b><span>{name}</span></div>",
+        "<div class=fact><div>{name}</div><div>{value}</div></div>",
+        "<li><svg class='icon icon-{name}'></svg><span>{value}</span></li>",
+    ],
+)
+def test_facts_with_one_markup_are_told_apart_by_their_words_or_icons(fact):
+    having = [{"beds": 2, "baths": 1}, {"baths": 3}, {"beds": 4, "baths": 2}]
+    facts = ["".join(fact.format(name=name, value=each[name]) for name in each) for each in having]
+    found = columns(cards("<article><h3>{link}</h3><div>{facts}</div></article>", facts=facts))
+    assert found == {"title": NAMES, "beds": ["2", None, "4"] * 2, "baths": ["1", "3", "2"] * 2}
+
+
+def test_a_price_stays_in_its_column_when_a_sale_labels_or_wraps_it():
+    def box(number):
+        return f"<span class=box><span class=inner><span class=price>${number}</span></span></span>"
+
+    prices = [box(5), f"<p>Now: {box(6)}</p><span class=old-price>{box(9)}</span>"]
+    found = columns(cards("<li><h3>{link}</h3><div>{price}</div>", price=prices))
+    assert found == {"title": NAMES, "price": ["$5", "$6"] * 3, "old_price": [None, "$9"] * 3}

@@ -19,7 +19,7 @@ from tests.support.web import Answer, page
 GRAPH = {
     "@context": "https://schema.org",
     "@graph": [
-        {"@type": "Organization", "@id": "#us", "name": "Kettle & Co"},
+        {"@type": "Organization", "@id": "#us", "name": "Kettle &amp; Co"},
         {
             "@type": ["Product"],
             "name": "Pan",
@@ -31,7 +31,6 @@ GRAPH = {
     ],
 }
 PAGE = f"""<title>Pan</title><meta name=author content=" Ann  Lee ">
-<script type=application/ld+json>{{broken</script>
 <script type=application/ld+json>{json.dumps(GRAPH).replace('"PRICE"', "26.50")}</script>
 <script id=tags>tags = ['GTM-AB12', 'GTM-CD34']</script><!-- built 7 -->
 <h1>Copper<br>pan</h1><p class="price big">£26<sup>50</sup> <b>each</b><style>b {{}}</style></p>
@@ -112,6 +111,12 @@ def test_a_field_that_passes_a_limit_is_given_up_alone(monkeypatch):
     item = read(f"<h1>Pan</h1>{'a' * 80}!", extract=fields)
     assert (item.verdict, item.fields) == ("ok", {"fine": ["Pan"]})
     assert item.notes.failed_fields == {"slow": "it took over 1 s", "many": "it has over 10 values"}
+
+
+def test_a_property_is_not_called_absent_if_a_block_cannot_be_read():
+    fields = standard_forms({"name": "ld:Product.name", "sku": "ld:sku"})
+    item = read(PAGE + '<script type=application/ld+json>{"sku": 1,}</script>', extract=fields)
+    assert (item.fields, [*item.notes.failed_fields]) == ({"name": ["Pan"]}, ["sku"])
 
 
 def table(path):

@@ -3,10 +3,13 @@
 import csv
 import io
 import json
+from contextlib import closing
 
 import pytest
 
-from tests.support.nursery import GUIDES, ORIGIN, PLANTS, PRODUCTS, as_files, framed, nursery
+from sitemapper.analysis import type_table
+from sitemapper.analysis.site import Site
+from tests.support.nursery import GUIDES, ORIGIN, PLANTS, PRODUCTS, as_files, framed, listing, nursery
 from tests.support.product import run
 from tests.support.texts import text_about
 
@@ -91,3 +94,16 @@ def test_the_config_file_says_which_pages_belong_together(tmp_path, kept, sitema
 )
 def test_a_mistake_is_named(kept, sitemapper, flags, cause):
     assert cause in sitemapper("lists", kept, *flags, status=2).stderr
+
+
+def test_a_page_with_rare_markup_joins_the_sample(files, sitemapper, tmp_path, monkeypatch):
+    prices = {f"/p/{n:02}/": f"£{n}" for n in range(40)} | {"/p/01/": "<del>£9</del><ins>£1</ins>"}
+    pages = {path: framed(path, f"Pot {path}", f"<p class=price>{prices[path]}</p>") for path in prices}
+    files(as_files(pages | {"/": listing("/", "Pots", prices)}))
+    sitemapper("map", "site", "--base-url", ORIGIN, "--db", "site.db", "--keep-html")
+    monkeypatch.setattr(type_table, "MAX_SAMPLE", 12)
+    site = Site.open(tmp_path / "site.db")
+    with closing(site.database):
+        table = type_table.TypeTable(site, "/p/00/")
+        assert [fields["price"] for _, fields in table.rows()] == [f"£{n}" for n in range(40)]
+        assert "a rare one may be missing" in [*table.describe()][-1]

@@ -10,6 +10,7 @@ from pathlib import Path
 from sitemapper.cli.console.messages import Verbatim, say, show, show_json, write_out
 from sitemapper.cli.console.pages import add_page_arguments, describe_fields, describe_lists
 from sitemapper.cli.parser import Parser
+from sitemapper.cli.process import collect_garbage_seldom
 from sitemapper.model.errors import UsageError
 from sitemapper.model.text import spreadsheet_text, without_commands
 from sitemapper.page import RecordList, find_lists, load
@@ -34,6 +35,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
+    collect_garbage_seldom()
     if given.like is not None:
         _show_type(given)
         return 0
@@ -72,11 +74,11 @@ def _show_type(given: argparse.Namespace) -> None:
     site = Site.open(Path(given.page), **{name: from_file[name] for name in ("types",) if name in from_file})
     with closing(site.database):
         table = TypeTable(site, given.like)
-        names = [column.name for column in table.columns]
-        selectors = [f"  {name}={selector}" for name, selector in table.columns]
+        names = [*table.selectors]
+        selectors = [f"  {name}={selector}" for name, selector in table.selectors.items()]
         if given.format == "json":
             records = [{"url": url, "fields": fields} for url, fields in table.rows()]
-            found = {"records": records, "columns": names, "selectors": dict(table.columns)}
+            found = {"records": records, "columns": names, "selectors": table.selectors}
             show_json({"lists": [{"type": table.type, **found}]})
         elif given.format == "csv":
             _show_csv([["url", *names], *([url, *map(fields.get, names)] for url, fields in table.rows())])

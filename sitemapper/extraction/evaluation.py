@@ -89,7 +89,11 @@ class PageValues:
             yield from [match["extract"] or ""] if is_named else match.groups("") or [match[0]]
 
     def _linked(self, path: str) -> Iterator[str]:
-        yield from self.linked_data.values_at(parse_path(path))
+        values = self.linked_data.values_at(parse_path(path))
+        if (first := next(values, None)) is None and self.linked_data.has_invalid_block:
+            raise GaveUp("some of its JSON-LD is not valid JSON")
+        yield first or ""
+        yield from values
 
 
 def _within_limits(texts: Iterable[str]) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from html import unescape
 from typing import Any
 
 from turbohtml import Document, Element
@@ -15,6 +15,7 @@ _NAME = r'(?:"[^"]+"|[\w@:-]+)'
 _INDEXES = r"(?:\[(?:-?\d{1,9}|\*|)\])*"
 _PATH = re.compile(rf"{_NAME}{_INDEXES}(?:\.{_NAME}{_INDEXES})*")
 _STEP = re.compile(rf"\[(-?\d+)\]|({_NAME})")
+_ENTITY = re.compile(r"&#?\w{1,10};")
 _VOCABULARY = re.compile(r"https?://(?:www\.)?schema\.org/|schema:")
 _WRAPPING = re.compile(r"^\s*(?:(?://|/\*)\s*)?<!\[CDATA\[(?:\s*\*/)?|(?:(?://|/\*)\s*)?\]\]>(?:\s*\*/)?\s*$")
 
@@ -46,14 +47,18 @@ def parse_path(text: str) -> Path:
 
 
 class LinkedData:
-    """The items of all of a page's blocks. One that is not JSON is passed over; the audit reports it."""
+    """The items of all of a page's blocks."""
 
     def __init__(self, document: Document) -> None:
         self.items: list[Item] = []
+        self.has_invalid_block = False
         for _, text in json_ld_blocks(document):
-            with suppress(ValueError, RecursionError):
+            try:
                 # Numbers stay as they were written, so that 26.50 keeps its zero.
                 data = json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=str)
+            except (ValueError, RecursionError):
+                self.has_invalid_block = True
+            else:
                 self.items += (
                     each for item in as_items(data) for each in (item, *as_items(item.get("@graph")))
                 )
@@ -109,5 +114,6 @@ def _as_text(value: Any) -> str:
     if isinstance(value, dict) and "@value" in value:
         value = value["@value"]
     if value is None or isinstance(value, str):
-        return value or ""
+        # Templates escape it as they do the HTML around it.
+        return _ENTITY.sub(lambda found: unescape(found[0]), value or "")
     return json.dumps(value, ensure_ascii=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from turbohtml import Element, Node, Text
+from turbohtml import Document, Element, Node, Text
 
 from sitemapper.extraction.text import INLINE, text_of
 from sitemapper.lists.value_kinds import (
@@ -20,6 +20,8 @@ from sitemapper.lists.value_kinds import (
 from sitemapper.model.text import one_line, word_count
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+ICON = re.compile(r"(?:icon|fa|bi|glyphicon|lucide)-{1,2}(?!(?:fw|lg|sm|xs|solid|regular)$)([a-z][a-z-]+)")
+_TITLES = ", ".join(HEADINGS)
 # A record has no more. The rest of a longer one stays in its text.
 _MAX_CELLS, _MAX_CELLS_OF_PAGE = 400, 10_000
 
@@ -36,8 +38,9 @@ _HIDING_STYLE = re.compile(
 _EMPHASIS = frozenset({"b", "strong", "i", "em", "mark", "u", "sup", "sub", "wbr", "abbr", "code", "q"})
 _HIGHLIGHT = re.compile("highlight|match|hilite", re.IGNORECASE)
 _MENU = ":is(nav, [role=navigation]):not([class*=crumb i], [aria-label*=crumb i], :has(h1, [class*=crumb i]))"
-_NAMING_ATTRIBUTES = ("class", "data-testid", "data-test")
-_IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
+# Besides classes, the names that are written for tests say what an element is.
+_NAMING_ATTRIBUTES = ("data-test", "data-qa", "data-cy")
+_IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-srcset", "src", "srcset")
 _SEPARATORS = " |·•,;/›»–—"
 _INNER_SEPARATOR = re.compile(" [|·•–—-] ")
 _LETTER = re.compile(r"[^\W_]")
@@ -105,6 +108,10 @@ def read_cells(nodes: Sequence[Node], is_page: bool = False) -> list[Cell]:
 def _content_cells(holder: Cell, is_page: bool) -> Iterator[Cell]:
     element = holder.element
     assert element is not None
+    if len(children := element.children) == 1 and isinstance(children[0], Text):
+        # Most elements with text are this simple.
+        yield from _run_cell([*children], holder, is_alone=True)
+        return
     if is_page and element.matches(_MENU):
         return
     if is_page and _is_body_text(element):
@@ -176,6 +183,8 @@ def _is_in_run(
     is_emphasis = not is_link and (_HIGHLIGHT.search(classes) or (element.tag in _EMPHASIS and not classes))
     if not text or (is_in_title and (is_emphasis or (is_after_words and is_before_words))):
         return True
+    if is_after_words and element.tag in ("sup", "sub") and not (is_link or classes):
+        return True
     if is_after_words and words >= _SENTENCE_WORDS and not (classes or element.attr("rel") == "tag"):
         return is_before_words or not is_link
     return (
@@ -204,19 +213,27 @@ def _with_text(holder: Cell, text: str) -> Cell:
     # A heading may well name a sum or a day.
     if holder.heading and not (is_time or is_bare_price(text) or is_bare_date(text)):
         kind = ValueKind.TEXT
-    return replace(holder, text=text, kind=kind, is_old=holder.is_old and kind is ValueKind.PRICE)
+    within = holder.link, holder.heading, holder.itemprop
+    return Cell(
+        holder.element, holder.path, text, kind, "", *within, is_old=holder.is_old and kind is ValueKind.PRICE
+    )
 
 
 def _entered(element: Element, holder: Cell) -> Cell:
     tag, attributes = element.tag, element.attrs
-    step = _step(tag, " ".join(filter(None, map(element.attr, _NAMING_ATTRIBUTES))))
+    names = [element.attr(name) for name in attributes if name.startswith(_NAMING_ATTRIBUTES)]
+    step = _step(tag, " ".join(filter(None, [element.attr("class"), *names, icon_class(element)])))
     itemprop = "".join((element.attr("itemprop") or "").split()[:1])
     # The name of a product's brand is its brand.
     if not itemprop or itemprop == "url" or (itemprop == "name" and holder.itemprop):
         itemprop = holder.itemprop
-    elif "itemscope" in attributes and not holder.path:
+    elif "itemscope" in attributes and (
+        itemprop == "offers" or not holder.path or element.select_one(_TITLES)
+    ):
+        # It is the record itself, or its buying details, and no one value.
         itemprop = ""
     is_struck = tag in ("del", "s", "strike") or "line-through" in f"{element.attr('style')} {step.classes}"
+    is_struck = is_struck or any("strike" in name for name in attributes)
     return Cell(
         element,
         (*holder.path, step),
@@ -225,6 +242,25 @@ def _entered(element: Element, holder: Cell) -> Cell:
         itemprop=itemprop,
         is_old=holder.is_old or is_struck,
     )
+
+
+def kinds_of_element(document: Document) -> set[Step]:
+    """Return each tag and each class that a page uses."""
+    written = {(each.tag, each.attr("class") or "") for each in document.iter_elements()}
+    return {Step(tag, (name,)) for tag, names in written for name in _step(tag, names).classes or ("",)}
+
+
+def icon_class(element: Element) -> str:
+    """Return the class of the icon that it begins with, such as `icon-bed`, which may be its only label."""
+    first = next((each for each in element.children if isinstance(each, Element) or each.text.strip()), None)
+    if (
+        not isinstance(first, Element)
+        or first.tag not in ("svg", "i", "span")
+        or not (names := first.attr("class"))
+    ):
+        return ""
+    icons = [name for name in names.split() if ICON.fullmatch(name)]
+    return icons[-1] if icons and (first.tag == "svg" or not first.text.strip()) else ""
 
 
 @lru_cache(maxsize=10_000)

@@ -77,7 +77,7 @@ def _mark_old_prices(cells: list[Cell]) -> None:
     for at, cell in prices.items():
         beside = filter(None, map(prices.get, range(at - _MAX_DISTANCE, at + _MAX_DISTANCE + 1)))
         for lower in (each for each in beside if amount_of(each.text) < amount_of(cell.text)):
-            names = [name for step in cell.path[-3:] if step not in lower.path for name in step.classes]
+            names = [name for step in cell.path if step not in lower.path for name in step.classes]
             said = (" ".join(words_in(each)) for each in (*names, cell.label, cell.text))
             cell.is_old |= any(map(_OLD_PRICE.search, said))
 
@@ -92,11 +92,14 @@ def _by_markup(records: list[list[Cell]]) -> Iterator[dict[int, list[Cell]]]:
     plain: dict[tuple[Step, ...], tuple[Step, ...]] = {}
     groups: defaultdict[Hashable, defaultdict[int, list[Cell]]] = defaultdict(lambda: defaultdict(list))
     for number, cells in enumerate(records):
+        is_after_heading = False
         for cell in cells:
             if cell.path not in plain:
                 plain[cell.path] = _without_states(cell.path, having, len(records))
-            path = () if cell.label else plain[cell.path]
-            groups[path, *_identity(cell), cell.itemprop][number].append(cell)
+            # A brand above the title and a colour below it may look the same.
+            markup = cell.label or (plain[cell.path], is_after_heading and not cell.heading)
+            groups[markup, *_identity(cell), cell.itemprop][number].append(cell)
+            is_after_heading |= bool(cell.heading)
     return iter(groups.values())
 
 
@@ -114,7 +117,7 @@ def _without_states(path: tuple[Step, ...], having: Counter[str], count: int) ->
 def _identity(cell: Cell) -> tuple[Hashable, ...]:
     """Return what all cells of a column have in common, whatever their markup."""
     source = ValueKind.IMAGE if cell.kind is ValueKind.IMAGE else cell.attribute
-    return cell.place, cell.label, cell.is_old, source
+    return cell.place, cell.is_old, source
 
 
 def _columns_of(group: dict[int, list[Cell]], positions: dict[int, float]) -> list[Column]:
@@ -198,6 +201,7 @@ def _merged(columns: list[Column]) -> list[Column]:
         if one.cells.keys().isdisjoint(other.cells):
             fuller, rest = (one, other) if len(one.cells) >= len(other.cells) else (other, one)
             fuller.cells.update(rest.cells)
+            fuller.is_joined |= rest.is_joined
             merged_into[rest] = fuller
     return [column for column in columns if column not in merged_into]
 
@@ -207,6 +211,8 @@ def _likeness(one: Column, other: Column) -> float:
     first, second = one.first, other.first
     if first.itemprop and second.itemprop:
         return 2.0 if first.itemprop == second.itemprop else 0.0
+    if first.label or second.label:
+        return 2.0 if _are_one_label(first, second) else 0.0
     markup = _overlap(_near_classes(first), _near_classes(second))
     tags = _overlap(*({(step.tag,) for step in cell.path[1:]} for cell in (first, second)))
     wrappers = _overlap(*({*cell.path[:-1]} for cell in (first, second)))
@@ -218,6 +224,14 @@ def _likeness(one: Column, other: Column) -> float:
     if first.place or (is_telling and is_same_kind):
         return 1 + likeness
     return likeness if is_same_kind else likeness - 0.3
+
+
+def _are_one_label(first: Cell, second: Cell) -> bool:
+    """Whether they are "Category" and "Categories", say, or a price and the same price after "Now"."""
+    if first.kind is second.kind is ValueKind.PRICE and not (first.label and second.label):
+        return first.path[-1:] == second.path[-1:] or first.is_old
+    shorter, longer = sorted((first.label.casefold(), second.label.casefold()), key=len)
+    return shorter == longer or (bool(shorter) and longer in (f"{shorter}s", f"{shorter[:-1]}ies"))
 
 
 def _path_to_link(cell: Cell) -> list[Step]:
@@ -240,10 +254,17 @@ def _without_repeats(columns: list[Column], count: int) -> list[Column]:
     """Drop the columns that are the same in every record, and those that only repeat another."""
     kept: list[Column] = []
     for column in sorted(columns, key=lambda each: (-len(each.cells), not each.first.heading, each.position)):
-        is_constant = len(column.cells) == count and len({*column.texts}) == 1
+        is_constant = len({*column.texts}) == 1 and (len(column.cells) == count or _is_filler(column))
         if not is_constant and len(kept) < MAX_COLUMNS and not any(_repeats(column, each) for each in kept):
             kept.append(column)
     return kept
+
+
+def _is_filler(column: Column) -> bool:
+    """Whether it is a word between two values, such as "by", and no badge with an element of its own."""
+    cell = column.first
+    is_between = cell.element is not None and cell.element.select_one("a, span, time") is not None
+    return is_between and cell.text.islower() and " " not in cell.text and not (cell.attribute or cell.label)
 
 
 def _repeats(column: Column, other: Column) -> bool:

@@ -1,29 +1,13 @@
-"""Reading a page as blocks, grouping an element's children into records, and scoring each grouping."""
+"""Grouping a page's blocks into records, and scoring each grouping."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator
 from itertools import pairwise, takewhile
 from statistics import median_low
 from typing import NamedTuple
 
-from turbohtml import Document, Element, Node, Text
-
-from sitemapper.lists.cells import HEADINGS
-from sitemapper.lists.labels import is_header_row
-from sitemapper.lists.own_links import leads_to_page
-from sitemapper.lists.value_kinds import has_price
-
-_UNSEEN = "script, style, noscript, select, textarea, svg, head, [hidden]"
-# Search engines and authors sprinkle these over text, so they say nothing of a record's form.
-_EMPHASIS = frozenset({"b", "strong", "i", "em", "mark", "u", "wbr", "sup", "sub"})
-_FORMATTING = ("font", "b", "i", "u", "big", "small", "strong", "em")
-_STRUCTURE = frozenset({"p", "div", "dl", "dt", "dd", "ul", "ol", "li", "table", "blockquote"})
-_ASIDE_TAGS = frozenset({"nav", "aside", "footer"})
-_ASIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "menu", "menubar"})
-_DIGITS = re.compile(r"\d+")
-_FEATURE_BITS = 1024
+from sitemapper.lists.blocks import HEADING, IMAGE, OWN_LINK, PRICE, QUESTION, Block
+from sitemapper.lists.table_grid import is_header_row
 
 _MAX_KINDS_OF_START = 24
 # A record must be this much like the usual one.
@@ -36,6 +20,12 @@ _OTHER_MARKUP = 0.7
 _EXTRA_PART_COST = 0.4
 # A card has this many kinds of part at least. Of two with one design, the plainer shares this much.
 _CARD_FEATURES, _SHARED_PARTS = 8, 0.7
+# With fewer kinds of part, a record is a bare link.
+_MIN_PARTS = 5
+# Each of these is a whole record, as a rule.
+_ITEM_TAGS = ("li", "article", "div", "section", "tr")
+# Sections have this share of their text in their records.
+_SECTION_SHARE = 0.7
 
 # A span at either end is odd if its likeness, relative to the inner spans', is under the first of these,
 # or is under the second and its text is short.
@@ -55,95 +45,12 @@ _WEIGHT_POWER, _LIKENESS_POWER = 0.85, 1.5
 # These lower the score of a group that mostly lacks links of its own, and of one outside the content.
 _NO_LINKS_FACTOR, _ASIDE_FACTOR = 0.3, 0.1
 
-# Bits for what a block holds. An own link leads to another page, and is no part of a sentence.
-_OWN_LINK, _PRICE, _IMAGE, _HEADING = 1, 2, 4, 8
 # What a group's score gains if each record has a link of its own, and these beside it. So products and posts
 # beat the questions and the prose around them.
-_GAINS = {_OWN_LINK: 1, _PRICE: 2, _IMAGE: 0.3, _HEADING: 0.3}
+_GAINS = {OWN_LINK: 1, PRICE: 2, IMAGE: 0.3, HEADING: 0.3}
+_TEASING = PRICE | IMAGE | HEADING
 # A longer span is a part of the page's layout, which has all of those somewhere.
 _MAX_TEASER_LETTERS = 1_000
-
-
-@dataclass(slots=True, eq=False)
-class Block:
-    """An element, or a run of text. Its features are a set of bits: one for each kind of part that it has."""
-
-    node: Node
-    tag: str
-    style: str = ""
-    # An id for the tags from the root down to it, shared by cousins of one kind.
-    path: int = 0
-    is_aside: bool = False
-    features: int = 0
-    letters: int = 0
-    linked_letters: int = 0
-    links: int = 0
-    marks: int = 0
-    children: list["Block"] = field(default_factory=list)
-
-
-def tidy(document: Document) -> Document:
-    """Remove what is not seen, and unwrap what only formats or indents a record and hides its siblings."""
-    document.remove(_UNSEEN)
-    for indented in document.select("blockquote:has(> p:only-child)"):
-        indented.unwrap()
-    # Left unclosed, each of these nests a record in the one before.
-    for element in reversed([*document.iter_elements(_FORMATTING)]):
-        if any(isinstance(child, Element) and child.tag in _STRUCTURE for child in element.children):
-            element.unwrap()
-    return document
-
-
-def read_blocks(document: Document) -> list[Block]:
-    """Return every element's block, parents before their children."""
-    bits: dict[tuple[str, ...], int] = {}
-    paths: dict[tuple[int, str], int] = {}
-
-    def bit(*feature: str) -> int:
-        return bits.get(feature) or bits.setdefault(feature, 1 << len(bits) % _FEATURE_BITS)
-
-    blocks = [Block(document, "")]
-    for block in blocks:
-        for node in block.node.children:
-            if isinstance(node, Element):
-                tag, names = node.tag, node.attr("class")
-                child = Block(node, tag, _DIGITS.sub("", names.split()[0]) if names and names.strip() else "")
-                child.path = paths.setdefault((block.path, tag), len(paths) + 1)
-                child.is_aside = block.is_aside or _is_aside(node)
-                child.marks = _mark_of(node, block)
-                child.links = tag == "a" and node.attr("href") is not None
-                if tag not in _EMPHASIS:
-                    child.features = bit(block.tag, tag) | (bit(tag, ".", child.style) if child.style else 0)
-                blocks.append(child)
-                block.children.append(child)
-            elif isinstance(node, Text) and (letters := len("".join(node.data.split()))):
-                features = 0 if block.tag in _EMPHASIS else bit(block.tag, "#text")
-                marks = _PRICE if has_price(node.data) else 0
-                block.children.append(Block(node, "#text", features=features, letters=letters, marks=marks))
-    for block in reversed(blocks):
-        is_link = block.links
-        for child in block.children:
-            block.features |= child.features
-            block.marks |= child.marks
-            block.letters += child.letters
-            block.linked_letters += child.linked_letters
-            block.links += child.links
-        if is_link:
-            block.linked_letters = block.letters
-    return blocks
-
-
-def _is_aside(element: Element) -> bool:
-    return element.tag in _ASIDE_TAGS or element.attr("role") in _ASIDE_ROLES
-
-
-def _mark_of(element: Element, parent: Block) -> int:
-    """Call it before the element joins its parent's children."""
-    if element.tag == "a" and leads_to_page(element.attr("href")):
-        before = parent.children[-1] if parent.children else None
-        is_in_sentence = before and before.tag == "#text" and before.letters >= _SENTENCE_LETTERS / 2
-        return 0 if is_in_sentence else _OWN_LINK
-    return _IMAGE if element.tag == "img" else _HEADING if element.tag in HEADINGS else 0
 
 
 class Span(NamedTuple):
@@ -174,13 +81,82 @@ class Group(NamedTuple):
     usual: int
 
 
-def best_group(parent: Block) -> Group | None:
+def find_groups(blocks: list[Block]) -> list[Group]:
+    """Return the best grouping of each block's children, and those that span cousins, the best first."""
+    groups: dict[Block, Group] = {}
+    for block in blocks:
+        if len(block.children) > 1 and block.letters + block.links and (group := _best_group(block)):
+            groups[block] = group
+    joined = [*_across_cousins(blocks, groups)]
+    sections = {block for inner in joined for block, outer in groups.items() if _only_divides(outer, inner)}
+    found = [group for block, group in groups.items() if block not in sections] + joined
+    return sorted(found, key=lambda group: -group.score)
+
+
+def _across_cousins(blocks: list[Block], groups: dict[Block, Group]) -> Iterator[Group]:
+    """Yield the lists that are laid out in several rows, columns or sections. Some may hold one record."""
+    cousins: defaultdict[Hashable, list[Block]] = defaultdict(list)
+    for block, group in groups.items():
+        first = group.spans[0].blocks[0]
+        if all(span.links for span in group.spans) and (
+            first.tag != "a" or _is_card(first.marks, first.features)
+        ):
+            is_named = first.style and _is_card(first.marks, group.usual)
+            cousins[block.path, (block.style, first.tag, first.style) if is_named else group.usual].append(
+                block
+            )
+    by_path: defaultdict[tuple[int, str], list[Block]] = defaultdict(list)
+    for block in blocks:
+        by_path[block.path, block.style].append(block)
+    order = {block: number for number, block in enumerate(blocks)}
+    for parents in cousins.values():
+        spans = {parent: groups[parent].spans for parent in parents}
+        model = groups[parents[0]]
+        for other in by_path.pop((parents[0].path, parents[0].style), ()):
+            if (
+                other not in spans
+                and len(alone := [each for each in other.children if _is_like(each, model)]) == 1
+            ):
+                spans[other] = [Span.of(alone)]
+        together = [span for parent in sorted(spans, key=order.__getitem__) for span in spans[parent]]
+        if len(spans) > 1 and (joined := _judge(together)):
+            yield joined._replace(spans=_with_variants(together, joined))
+
+
+def _is_like(block: Block, group: Group) -> bool:
+    """Whether it has the element and the parts of a group's records."""
+    blocks = group.spans[0].blocks
+    is_same = len(blocks) == 1 and (block.tag, block.style) == (blocks[0].tag, blocks[0].style)
+    has_parts = (
+        group.usual.bit_count() >= _MIN_PARTS and _likeness(block.features, group.usual) >= _OTHER_MARKUP
+    )
+    return is_same and has_parts and bool(block.marks & OWN_LINK)
+
+
+def _only_divides(outer: Group, inner: Group) -> bool:
+    """Whether a group's records are just the sections of a longer list, as departments are of jobs."""
+    if (
+        len(inner.spans) < 2 * len(outer.spans)
+        or outer.score < inner.score
+        or inner.usual.bit_count() < _MIN_PARTS
+    ):
+        return False
+    letters = sum(span.letters for span in outer.spans)
+    if not _SECTION_SHARE * letters <= sum(span.letters for span in inner.spans) <= letters / _SECTION_SHARE:
+        return False
+    firsts = {span.blocks[0] for span in inner.spans}
+    counts = [sum(each in firsts for part in span.blocks for each in part.walk()) for span in outer.spans]
+    # The two rows that each record has are no list.
+    return sum(counts) >= _SECTION_SHARE * len(firsts) and max(counts) > 2
+
+
+def _best_group(parent: Block) -> Group | None:
     children = [each for each in parent.children if each.tag != "tr" or not is_header_row(each.node)]
-    groups = filter(None, (judge(spans) for spans in _readings(children)))
+    groups = filter(None, (_judge(spans) for spans in _readings(children)))
     best = max(groups, key=lambda group: group.score, default=None)
     if not best or any(len(span.blocks) > 1 for span in best.spans):
         return best
-    return best._replace(spans=_with_variants([Span.of([each]) for each in children], best.spans, best.usual))
+    return best._replace(spans=_with_variants([Span.of([each]) for each in children], best))
 
 
 def _readings(children: list[Block]) -> Iterator[list[Span]]:
@@ -209,20 +185,30 @@ def _readings(children: list[Block]) -> Iterator[list[Span]]:
         # A definition belongs to the term before it.
         if starts[-1] - starts[0] >= len(starts) and children[starts[0]].tag != "dd":
             runs = _runs(children, starts)
-            if not any(map(_holds_two_records, runs)):
+            # If most runs are of one block, the others only hold an odd sibling.
+            is_usual = (
+                sum(sum(bool(each.letters) for each in run.blocks) > 1 for run in runs) >= len(runs) / 2
+            )
+            if (is_usual or children[starts[0]].tag not in _ITEM_TAGS) and not any(
+                map(_holds_two_records, runs)
+            ):
                 yield runs
 
 
 def _holds_two_records(span: Span) -> bool:
     """Whether it has two blocks that are each like a whole card, and like each other."""
-    cards = [each for each in span.blocks if _is_card(each.marks, each.features)]
+    cards = [each for each in span.blocks if _is_card(each.marks, each.features) or _is_named_item(each)]
     return any(
         one.tag == other.tag and _share_parts(one.features, other.features) for one, other in pairwise(cards)
     )
 
 
+def _is_named_item(block: Block) -> bool:
+    return bool(block.style and block.marks & OWN_LINK) and block.features.bit_count() >= _MIN_PARTS
+
+
 def _is_card(marks: int, features: int) -> bool:
-    return bool(marks & _OWN_LINK) and features.bit_count() >= _CARD_FEATURES
+    return bool(marks & OWN_LINK) and features.bit_count() >= _CARD_FEATURES
 
 
 def _share_parts(one: int, other: int) -> bool:
@@ -243,7 +229,7 @@ def _runs(children: list[Block], starts: tuple[int, ...]) -> list[Span]:
     return [Span.of(run) for run in (first, *runs, unbounded(children[starts[-1] :]))]
 
 
-def judge(spans: list[Span]) -> Group | None:
+def _judge(spans: list[Span]) -> Group | None:
     """Keep the spans that are like the usual one, and score them by their number, likeness and text."""
     spans = [each for each in spans if each.letters or each.links]
     if len(spans) < 2:
@@ -264,22 +250,28 @@ def judge(spans: list[Span]) -> Group | None:
         min(_weight(span), most) ** _WEIGHT_POWER * likeness[span.features] ** _LIKENESS_POWER
         for span in kept
     )
-    link_factor = 1 if sum(span.marks & _OWN_LINK for span in kept) > len(kept) / 2 else _NO_LINKS_FACTOR
+    teasers = [span for span in kept if span.marks & (OWN_LINK | QUESTION) == OWN_LINK]
+    link_factor = 1 if len(teasers) > len(kept) / 2 else _NO_LINKS_FACTOR
     aside_factor = _ASIDE_FACTOR if kept[0].blocks[0].is_aside else 1
     score *= (1 - 1 / len(kept)) * link_factor * aside_factor
-    teasers = [span for span in kept if span.marks & _OWN_LINK and span.letters <= _MAX_TEASER_LETTERS]
+    teasers = [span for span in teasers if span.letters <= _MAX_TEASER_LETTERS]
     for mark, gain in _GAINS.items():
         score *= 1 + gain * sum(bool(span.marks & mark) for span in teasers) / len(kept)
     return Group(score, kept, usual)
 
 
-def _with_variants(spans: list[Span], kept: list[Span], usual: int) -> list[Span]:
+def _with_variants(spans: list[Span], group: Group) -> list[Span]:
     """Take back the cards that only have far more or fewer parts, such as a product that is sold out."""
-    tags, firsts = {span.blocks[0].tag for span in kept}, {span.blocks[0] for span in kept}
+    firsts, usual = {span.blocks[0] for span in group.spans}, group.usual
+    elements = {(block.tag, block.style) for block in firsts}
+    tags, has_headings = {tag for tag, _ in elements}, all(span.marks & HEADING for span in group.spans)
 
     def is_variant(span: Span) -> bool:
+        first = span.blocks[0]
+        if has_headings and span.marks & HEADING and first.style and (first.tag, first.style) in elements:
+            return _is_card(OWN_LINK, usual) and _likeness(usual, span.features) >= _MIN_LIKENESS
         is_card = span.letters > 0 and _is_card(span.marks, span.features & usual)
-        return is_card and span.blocks[0].tag in tags and _share_parts(span.features, usual)
+        return is_card and first.tag in tags and _share_parts(span.features, usual)
 
     return [span for span in spans if span.blocks[0] in firsts or is_variant(span)]
 
@@ -321,10 +313,10 @@ def _without_odd_ends(spans: list[Span], likeness: dict[int, float]) -> list[Spa
 def _weight(span: Span) -> float:
     """Return the weight of a span's text. Linked text counts for less, as menus are all link."""
     # One link may wrap a whole card.
-    is_card = span.marks & ~_OWN_LINK and _is_card(span.marks, span.features)
+    is_card = span.marks & _TEASING and _is_card(span.marks, span.features)
     discount = _LINK_DISCOUNT / 2 if is_card else _LINK_DISCOUNT
     uncounted = discount * span.linked_letters + _UNCOUNTED_LETTERS * max(1, span.links)
-    is_teaser = span.marks & _OWN_LINK and (span.marks & ~_OWN_LINK).bit_count() > 1
+    is_teaser = span.marks & OWN_LINK and (span.marks & _TEASING).bit_count() > 1
     return max(_MIN_TEASER_WEIGHT if is_teaser else _MIN_WEIGHT, span.letters - uncounted)
 
 

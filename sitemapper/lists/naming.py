@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from math import log
 from statistics import fmean, median
 
-from sitemapper.lists.cells import Cell, words_in
+from sitemapper.lists.cells import ICON, Cell, words_in
 from sitemapper.lists.columns import Column
 from sitemapper.lists.value_kinds import ValueKind, is_bare_date, is_bare_price
 from sitemapper.model.text import distinct_names
@@ -31,7 +31,7 @@ _STYLE_WORDS = _word_set(
     "light line link list main medium muted normal nowrap outer primary relative right row secondary "
     "small span text top truncate txt underline uppercase value white wrap wrapper"
 )
-_SUFFIXES = _word_set("container item label link links list name text value wrap wrapper")
+_SUFFIXES = _word_set("amount container item label link links list name percentage text value wrap wrapper")
 _STYLED = ("text", "has", "font", "bg", "price")
 _PLAIN_NAME = re.compile(r"[a-z]{3,}(?:[-_A-Z][a-z]{2,}){0,2}")
 _ROLES = ("title", "price", "old_price", "date", "datetime", "image")
@@ -48,7 +48,10 @@ def name_columns(columns: list[Column], title: Column | None, headers: Mapping[i
     ranked = sorted(
         columns, key=lambda each: (each not in roles, bool(each.first.attribute), -len(each.cells))
     )
-    names = [_declared_name(each, headers) or roles.get(each) or _likely_name(each) for each in ranked]
+    names = [
+        _declared_name(each, headers, each in roles) or roles.get(each) or _likely_name(each)
+        for each in ranked
+    ]
     for column, name in zip(ranked, distinct_names(_RESERVED + names)[len(_RESERVED) :], strict=True):
         column.name = name
 
@@ -56,7 +59,8 @@ def name_columns(columns: list[Column], title: Column | None, headers: Mapping[i
 def is_known_field(column: Column) -> bool:
     """Whether the page says what it is, or its name is that of a common field."""
     is_common = column.name in _FIELD_WORDS - {_LONG_TEXT} or column.name in _ROLES
-    return bool(column.first.label or column.first.itemprop) or is_common
+    is_one_price = column.kind is ValueKind.PRICE and not column.is_joined
+    return bool(column.first.label or column.first.itemprop) or is_common or is_one_price
 
 
 def find_title(columns: list[Column], count: int) -> Column | None:
@@ -112,13 +116,14 @@ def _is_another_field(column: Column) -> bool:
     return bool(words & {"salary", "deadline", "updated", "shipping", "discount", "saving"} and not is_plain)
 
 
-def _declared_name(column: Column, headers: Mapping[int, str]) -> str:
+def _declared_name(column: Column, headers: Mapping[int, str], is_main: bool) -> str:
     cell = column.first
-    if cell.is_old or cell.attribute == "datetime":
+    if cell.attribute == "datetime" or (cell.is_old and is_main):
         return ""
+    label = cell.label if all(each.label for each in column.cells.values()) else ""
     header = headers.get(cell.place[1], "") if cell.place and cell.place[0] == 0 else ""
-    words = re.findall(r"[^\W_]+", cell.label or ("" if cell.kind is ValueKind.IMAGE else header))
-    itemprop = cell.itemprop.rpartition("/")[2]
+    words = re.findall(r"[^\W_]+", label or ("" if cell.kind is ValueKind.IMAGE else header))
+    itemprop = "" if cell.is_old else cell.itemprop.rpartition("/")[2]
     if cell.kind is ValueKind.IMAGE and itemprop in ("name", "headline", "item"):
         itemprop = ""
     return (itemprop or "_".join(words).lower())[:_MAX_LENGTH]
@@ -142,6 +147,9 @@ def _class_names(cell: Cell) -> Iterator[str]:
     if cell.link and (relation := cell.link.attr("rel")) in ("author", "tag", "category tag"):
         yield relation.split()[0]
     for at, step in enumerate(reversed(cell.path[1:][-_NEAR:] or cell.path)):
+        yield from (
+            found[1].replace("-", "_") for found in map(ICON.fullmatch, step.classes) if found and at < 2
+        )
         for words in map(words_in, step.classes):
             while words and words[-1] in _SUFFIXES:
                 words.pop()

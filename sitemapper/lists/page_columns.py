@@ -1,13 +1,12 @@
 """The columns of some pages that one template made: what varies between them, and an expression for each."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
-from turbohtml import Element, Node
+from turbohtml import Element
 
 from sitemapper.extraction.evaluation import GaveUp, PageValues
 from sitemapper.extraction.expressions import standard_form
@@ -17,8 +16,9 @@ from sitemapper.lists.columns import MAX_COLUMNS, Column, align
 from sitemapper.lists.labels import attach_labels
 from sitemapper.lists.naming import find_title, is_known_field, name_columns
 from sitemapper.lists.selectors import find_selector
+from sitemapper.lists.teasers import without_teasers
 from sitemapper.lists.value_kinds import ValueKind
-from sitemapper.model.text import distinct_names, word_count
+from sitemapper.model.text import distinct_names
 
 # A column that has no name or class must be on this share of the pages, or it is some article's own content.
 _MIN_SHARE = 0.5
@@ -29,12 +29,12 @@ _METAS = (
 _PROPERTY = re.compile(r"[A-Za-z][\w:-]*", re.ASCII)
 _MAX_DEPTH = 4
 _MAX_BADGE_LENGTH = 25
-_MAX_TEASER_WORDS = 80
 
 
 class PageColumn(NamedTuple):
     name: str
     selector: str
+    may_have_several: bool = True
 
 
 class PageColumns(NamedTuple):
@@ -43,17 +43,20 @@ class PageColumns(NamedTuple):
     misses: dict[str, int]
 
 
-def find_page_columns(pages: Sequence[PageValues], siblings: Sequence[Mapping[Element, str]]) -> PageColumns:
+def find_page_columns(pages: Sequence[PageValues], siblings: Sequence[Collection[Element]]) -> PageColumns:
     """Return those of the body in reading order, then those of the head, and then those of the JSON-LD.
 
-    *siblings* has, for each page, its links to other pages of the type, and where they lead.
+    *siblings* has, for each page, its links to other pages of the type.
     """
     found, misses = [], {}
     for column in _shown_columns(pages, siblings):
         expression, missed = find_selector(column, pages)
-        if expression and (not missed or is_known_field(column)):
-            found.append(PageColumn(column.name, expression))
-        if missed and is_known_field(column):
+        is_wanted = is_known_field(column) or (
+            len(column.cells) >= _MIN_SHARE * len(pages) and not column.is_joined
+        )
+        if expression and (not missed or is_wanted):
+            found.append(PageColumn(column.name, expression, column.is_joined))
+        if missed and is_wanted:
             misses[column.name] = missed
     stated = (each for each in (*_meta_columns(pages), *_linked_columns(pages)) if _varies(each, pages))
     found += [*stated][:MAX_COLUMNS]
@@ -64,9 +67,9 @@ def find_page_columns(pages: Sequence[PageValues], siblings: Sequence[Mapping[El
     return PageColumns([each._replace(name=name) for each, name in zip(found, names, strict=True)], misses)
 
 
-def _shown_columns(pages: Sequence[PageValues], siblings: Sequence[Mapping[Element, str]]) -> list[Column]:
+def _shown_columns(pages: Sequence[PageValues], siblings: Sequence[Collection[Element]]) -> list[Column]:
     records = [read_cells(page.document.select("body")[:1], is_page=True) for page in pages]
-    columns = align(_without_template(attach_labels(_without_teasers(records, siblings))))
+    columns = align(_without_template(attach_labels(without_teasers(records, siblings))))
     headings = (each for each in columns if each.first.heading == "h1" and len(each.cells) > len(pages) / 2)
     name_columns(columns, next(headings, None) or find_title(columns, len(pages)), {})
     return [each for each in columns if is_known_field(each) or _is_worth_showing(each, len(pages))]
@@ -80,56 +83,6 @@ def _is_worth_showing(column: Column, page_count: int) -> bool:
         return has_class and not cell.heading and len(cell.text) <= _MAX_BADGE_LENGTH
     is_numbers = column.is_joined and column.kind is ValueKind.NUMBER
     return not is_numbers and (has_class or len(column.cells) >= _MIN_SHARE * page_count)
-
-
-def _without_teasers(
-    records: list[list[Cell]], siblings: Sequence[Mapping[Element, str]]
-) -> list[list[Cell]]:
-    """Drop what is said of other pages, such as the next post, or a related product and its price."""
-    teasers = [[*_teasers(links)] for links in siblings]
-    # A list of one looks like no list, but has the markup of those on other pages.
-    designs = {_design(each) for found in teasers for each in found if each.attr("class")}
-    kept = []
-    for cells, links, found in zip(records, siblings, teasers, strict=True):
-        alike = (each for link in links for each in _holders(link) if _design(each) in designs)
-        dropped = {each for teaser in (*links, *found, *alike) for each in (teaser, *teaser.iter_elements())}
-        kept.append([cell for cell in cells if cell.element not in dropped])
-    return kept
-
-
-def _teasers(links: Mapping[Element, str]) -> Iterator[Element]:
-    """Yield the elements that each lead to one other page, beside another that leads to a different one."""
-    targets: defaultdict[Node | None, set[str]] = defaultdict(set)
-    for link, url in links.items():
-        for holder in (link, *link.ancestors):
-            targets[holder].add(url)
-    for holder in (each for link in links for each in _holders(link)):
-        is_one_of_many = len(targets[holder]) == 1 < len(targets[holder.parent])
-        if is_one_of_many and any(
-            each != holder
-            and len(targets.get(each, ())) == 1
-            and isinstance(each, Element)
-            and _design(each) == _design(holder)
-            for each in (*islice(holder.previous_siblings, 4), *islice(holder.next_siblings, 4))
-        ):
-            yield holder
-
-
-def _holders(link: Element) -> Iterator[Element]:
-    """Yield the elements around a link that could be a teaser: short, and without the page's heading."""
-    for each in link.ancestors:
-        if (
-            not isinstance(each, Element)
-            or each.select_one("h1")
-            or word_count(each.text) > _MAX_TEASER_WORDS
-        ):
-            return
-        if each.tag != "p":
-            yield each
-
-
-def _design(element: Element) -> tuple[str, ...]:
-    return element.tag, *(element.attr("class") or "").split()[:1]
 
 
 def _without_template(records: list[list[Cell]]) -> list[list[Cell]]:

@@ -6,7 +6,7 @@ Expressions are written from a few of its cells, the plainest first, and each is
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from turbohtml import Element, Text
@@ -14,12 +14,12 @@ from turbohtml import Element, Text
 from sitemapper.extraction.evaluation import GaveUp, PageValues
 from sitemapper.extraction.expressions import standard_form
 from sitemapper.extraction.text import text_of
-from sitemapper.lists.cells import Cell, is_unseen
+from sitemapper.lists.cells import Cell, icon_class, is_unseen
 from sitemapper.lists.columns import Column
 from sitemapper.model.text import VALUE_SEPARATOR
 
-# A name with a long number in it belongs to one page.
-_PLAIN_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][\w-]*", re.ASCII)
+# A name with a number in it, such as post-12, belongs to one page, unless it gives a width in a grid.
+_PLAIN_NAME = re.compile(r"(?!.*\d{3})(?:col-[\w-]+|[A-Za-z_][\w-]*(?<!\d))", re.ASCII)
 _UNIQUE_TAGS = ("h1", "time", "main", "article", "del", "ins", "body")
 _MAX_CLASSES, _MAX_ANCESTORS = 4, 6
 # How many cells an expression is written from, and so how many selectors one may join.
@@ -60,6 +60,8 @@ def _alone_or_joined(expression: str, other: str) -> Iterator[str]:
     yield expression
     if other and not any(each.startswith("xpath:") for each in (expression, other)):
         yield f"{other}, {expression}"
+    elif all(each.startswith("xpath://") for each in (expression, other)):
+        yield f"{other} | {expression.removeprefix('xpath:')}"
 
 
 def _scores_if_better(
@@ -87,10 +89,14 @@ def _score(expression: str, page: PageValues, column: Column, cell: Cell | None)
     if column.is_joined or cell.attribute:
         parts = {*map(_letters, cell.text.split(VALUE_SEPARATOR))}
         return _UNTIDY if parts <= {*found} else _WRONG
-    # The value twice, or with its label or the words for a screen reader.
+    # The value twice or in pieces, or with its label or the words for a screen reader.
     shown, whole = (_letters(text_of(cell.element.children, *how)) for how in ([is_unseen], []))
     is_whole = shown in (wanted, _letters(cell.label) + wanted)
-    return _UNTIDY if {*found} == {wanted} or (is_whole and {*found} == {whole}) else _WRONG
+    return (
+        _UNTIDY
+        if {*found} == {wanted} or "".join(found) == wanted or (is_whole and {*found} == {whole})
+        else _WRONG
+    )
 
 
 def _letters(text: str) -> str:
@@ -107,8 +113,8 @@ def _candidates(cell: Cell) -> Iterator[str]:
         yield from (f"{each}::attr({cell.attribute})" for each in selectors)
         return
     yield from selectors
+    yield from (f"{each}::text" for each in selectors)
     if any(isinstance(each, Element) for each in element.children):
-        yield from (f"{each}::text" for each in selectors)
         own = [each for each in element.children if isinstance(each, Text)]
         for number in (at for at, each in enumerate(own, 1) if _letters(each.data) == _letters(cell.text)):
             for name in filter(_PLAIN_NAME.fullmatch, (element.attr("class") or "").split()):
@@ -119,10 +125,17 @@ def _candidates(cell: Cell) -> Iterator[str]:
 def _by_label(label: str) -> Iterator[str]:
     for written in (label, f"{label}:", f"{label} :", f"{label}："):
         is_label = f'[normalize-space()="{written}"]'
-        yield f"xpath://*{is_label}/following-sibling::*[1]"
+        yield from (f"xpath://{tag}{is_label}/following-sibling::*[1]" for tag in ("th", "dt", "td", "*"))
         yield f"xpath://*{is_label}/following-sibling::node()[normalize-space()][1]"
         yield f"xpath://text(){is_label}/following-sibling::*[1]"
-        if written != label:
+        yield f"xpath://dd[preceding-sibling::dt[1]{is_label}]"
+        yield f"xpath://*{is_label}/following-sibling::*[1]//a"
+        yield f"xpath://*{is_label}/following-sibling::a"
+        yield f"xpath://text(){is_label}/following-sibling::a"
+        if written == label:
+            yield f"xpath://*{is_label}/preceding-sibling::node()[normalize-space()][1]"
+        else:
+            yield f'xpath:substring-after(//*[*{is_label}], "{written[-1]}")'
             line = f'//text()[starts-with(normalize-space(), "{written}")]'
             yield f'xpath:substring-after({line}, "{written[-1]}")'
 
@@ -138,6 +151,8 @@ def _selectors(element: Element) -> Iterator[str]:
         for name in _names(ancestor):
             yield from (f"{name} {each}" for each in own or [element.tag])
             yield " > ".join([name, *(next(_names(each), each.tag) for each in way)])
+    for inner, outer in combinations((next(_names(each)) for each in named), 2):
+        yield from (f"{outer} {inner} {each}" for each in own[:1] or [element.tag])
     if (before := _previous_element(element)) is not None:
         yield from (f"{name} + {element.tag}" for name in _names(before))
     for ancestor, way in ways.items():
@@ -157,8 +172,10 @@ def _names(element: Element) -> Iterator[str]:
             yield f"[{attribute}={value}]"
     if element.tag == "h1":
         yield "h1"
-    if _PLAIN_NAME.fullmatch(identifier := element.attr("id") or "") and not identifier[-1].isdecimal():
+    if _PLAIN_NAME.fullmatch(identifier := element.attr("id") or ""):
         yield f"#{identifier}"
+    if icon := icon_class(element):
+        yield f"{element.tag}:has(> .{icon})"
     classes = [*filter(_PLAIN_NAME.fullmatch, (element.attr("class") or "").split())][:_MAX_CLASSES]
     yield from (f".{name}" for name in classes)
     if classes:

@@ -19,7 +19,9 @@ _LETTERED = "|".join(f"{_CODES} {_ABBREVIATIONS}".split())
 _CURRENCY = rf"(?:[A-Z]{{0,3}}[$£¥€¢\u20a0-\u20bf円元원฿￥]|(?<![^\W\d])(?:{_LETTERED})(?![^\W\d])\.?)"
 _CURRENCY_SIGN = re.compile(_CURRENCY)
 _AMOUNT = r"\d+(?:[.,'’ ]\d+| ?[.,] ?\d\d\b)*(?:[.,:][-–])?"
-_PRICE = re.compile(rf"{_CURRENCY} ?{_AMOUNT}(?: ?{_CURRENCY}(?! ?\d))?|{_AMOUNT} ?{_CURRENCY}")
+# As in 249:- and 249,-
+_ROUND_SUM = r"\d+(?:[. ]\d{3})*[,:][-–](?!\d)"
+_PRICE = re.compile(rf"{_CURRENCY} ?{_AMOUNT}(?: ?{_CURRENCY}(?! ?\d))?|{_AMOUNT} ?{_CURRENCY}|{_ROUND_SUM}")
 _PRICE_OR_RANGE = re.compile(rf"(?:{_PRICE.pattern})(?: ?[-–—] ?(?:{_PRICE.pattern}))?[+*]?")
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ber)|ch|il|e|y|ust|t)?\b\.?"
