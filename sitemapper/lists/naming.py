@@ -147,15 +147,14 @@ def _class_names(cell: Cell) -> Iterator[str]:
     if cell.link and (relation := cell.link.attr("rel")) in ("author", "tag", "category tag"):
         yield relation.split()[0]
     for at, step in enumerate(reversed(cell.path[1:][-_NEAR:] or cell.path)):
-        yield from (
-            found[1].replace("-", "_") for found in map(ICON.fullmatch, step.classes) if found and at < 2
-        )
         for words in map(words_in, step.classes):
             while words and words[-1] in _SUFFIXES:
                 words.pop()
             # text-color is no colour, and not all that stands in a price's box is a price.
             if words and words[-1] in _FIELD_WORDS and (len(words) == 1 or words[0] not in _STYLED):
                 yield from [words[-1]] if words[-1] != "price" or cell.kind is not ValueKind.TEXT else []
+        icons = filter(None, map(ICON.fullmatch, step.classes if at < _NEAR - 1 else ()))
+        yield from (found[1].replace("-", "_") for found in icons)
         # With several classes, a framework styles it.
         part = re.split("__|--", step.classes[0])[-1] if len(step.classes) == 1 and at < _NEAR - 1 else ""
         if _PLAIN_NAME.fullmatch(part) and _STYLE_WORDS.isdisjoint(words_in(part)):

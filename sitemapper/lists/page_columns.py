@@ -78,9 +78,11 @@ def _shown_columns(pages: Sequence[PageValues], siblings: Sequence[Collection[El
 def _is_worth_showing(column: Column, page_count: int) -> bool:
     """Whether a column with no telling name is more than one article's content, a caption or a calendar."""
     cell, has_class = column.first, bool(column.first.path[-1].classes)
+    if cell.heading and len({*column.texts}) < len(column.cells) / 2:
+        return False
     if len({*column.texts}) == 1:
         # A badge, such as "Sold out".
-        return has_class and not cell.heading and len(cell.text) <= _MAX_BADGE_LENGTH
+        return has_class and len(cell.text) <= _MAX_BADGE_LENGTH
     is_numbers = column.is_joined and column.kind is ValueKind.NUMBER
     return not is_numbers and (has_class or len(column.cells) >= _MIN_SHARE * page_count)
 

@@ -45,10 +45,13 @@ def find_selector(column: Column, pages: Sequence[PageValues]) -> Selector:
             break
         tried.add(example)
         cell, so_far = column.cells[example], best
-        fitting = (each for each in _candidates(cell) if _score(each, pages[example], column, cell) > 0)
-        for expression in (each for alone in fitting for each in _alone_or_joined(alone, so_far)):
-            if better := _scores_if_better(expression, column, pages, scores):
-                best, scores = expression, better
+        for candidate in _candidates(cell):
+            # Many would tie with one that is untidy, and only after being tried on every page.
+            if _score(candidate, pages[example], column, cell) <= (_UNTIDY if scores[example] > 0 else 0):
+                continue
+            for expression in _alone_or_joined(candidate, so_far):
+                if better := _scores_if_better(expression, column, pages, scores):
+                    best, scores = expression, better
             if sum(scores) == len(column.cells):
                 return Selector(best, 0)
     return Selector(
