@@ -51,6 +51,12 @@ RACES = {
     "python-stock": over_http("python", MAP, tools.STOCK),
     "postgres-linkchecker": over_http("postgres", FULL, tools.LINKCHECKER),
     "postgres-wget": over_http("postgres", FULL, tools.WGET),
+    "postgres-fields": Race(
+        "`postgres` over HTTP, extracting three fields",
+        partial(served, "postgres"),
+        tools.with_fields(FULL),
+        FULL._replace(name="No fields"),
+    ),
     "small-wget": Race("Generated", pages(100), FULL, tools.WGET),
     "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), FULL, None),
     "one-page": Race("One page", pages(1), FULL, tools.STOCK),

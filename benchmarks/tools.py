@@ -32,6 +32,13 @@ def with_database(tool: Tool) -> Tool:
     return tool._replace(command=lambda start: [*tool.command(start), "--db", "out.db"])
 
 
+def with_fields(tool: Tool) -> Tool:
+    fields = ("heading=h1, h2", "next=xpath://link[@rel='next']/@href", r"version=re:PostgreSQL \d+\.\d+")
+    return tool._replace(
+        command=lambda start: [*tool.command(start), *(f"--extract={each}" for each in fields)]
+    )
+
+
 def with_helper(tool: Tool) -> Tool:
     return tool._replace(
         command=lambda start: [sys.executable, HERE / "two_workers.py", *tool.command(start)]

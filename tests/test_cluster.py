@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from redis import Redis
 
+from sitemapper import open_site
 from tests.support.long_crawls import FORMATS, results, tangled_site
 from tests.support.product import Crawl, crawl_arguments, need, spawn
 from tests.support.programs import article, program
@@ -115,6 +116,16 @@ def test_a_worker_with_no_output_only_helps_and_nothing_stays_in_redis(serve, cr
     assert "the owner has the results" in helper.log
     assert results(owner) == results(crawl(site, also=FORMATS))
     assert [(key.split(b":")[-1], redis.ttl(key) > 0) for key in redis.scan_iter()] == [(b"done", True)]
+
+
+def test_a_helper_sends_its_pages_fields_and_html(tmp_path, serve, worker):
+    site = serve(tangled_site(60, delay=0.05))
+    options = {"extract": "first=xpath:(//a/@href)[1]", "keep_html": True}
+    helper = worker(site, formats=[], **options).says("Waiting for a worker")
+    worker(site, db=tmp_path / "site.db", **options).ends()
+    assert len(helper.ends().hits) > 10
+    pages = open_site(tmp_path / "site.db", extract="again=xpath:(//a/@href)[1]").pages
+    assert sum(each.fields["first"] == each.fields["again"] for each in pages if each.fields) >= 60
 
 
 def test_a_helper_has_its_own_session_and_gets_no_secret_from_redis(serve, worker, redis):

@@ -151,3 +151,11 @@ def test_the_sandbox_is_on_unless_the_user_is_root(monkeypatch, user):
     need("chromium")
     monkeypatch.setattr(os, "geteuid", lambda: user)
     assert browser_settings(Settings())["PLAYWRIGHT_LAUNCH_OPTIONS"]["chromium_sandbox"] is bool(user)
+
+
+def test_fields_and_the_kept_html_are_those_that_scripts_made(render, sitemapper):
+    site = {"/": "<p></p><script>document.querySelector('p').innerHTML = '<b>$5</b><i>Red</i>'</script>"}
+    done = render(site, extract="price=b", keep_html=True, db="site.db")
+    assert done.items["/"]["fields"] == {"price": ["$5"]}
+    item = json.loads(sitemapper("export", "site.db", "--extract", "colour=i", "-O", "-:jsonl").stdout)
+    assert item["fields"]["colour"] == ["Red"]

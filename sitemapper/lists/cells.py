@@ -37,6 +37,8 @@ _HIDING_STYLE = re.compile(
 )
 _EMPHASIS = frozenset({"b", "strong", "i", "em", "mark", "u", "sup", "sub", "wbr", "abbr", "code", "q"})
 _HIGHLIGHT = re.compile("highlight|match|hilite", re.IGNORECASE)
+# Microdata says that all of it is one value.
+_PROSE = ":has(p):not([itemscope], :has([itemprop]))"
 _MENU = ":is(nav, [role=navigation]):not([class*=crumb i], [aria-label*=crumb i], :has(h1, [class*=crumb i]))"
 # Besides classes, the names that are written for tests say what an element is.
 _NAMING_ATTRIBUTES = ("data-test", "data-qa", "data-cy")
@@ -114,7 +116,7 @@ def _content_cells(holder: Cell, is_page: bool) -> Iterator[Cell]:
         return
     if is_page and element.matches(_MENU):
         return
-    if is_page and _is_body_text(element):
+    if (is_page and _is_body_text(element)) or ("itemprop" in element.attrs and element.matches(_PROSE)):
         yield replace(holder, text=text_of(element.children, is_unseen))
     elif text := _price_or_date_in_pieces(element):
         yield _with_text(holder, text)
@@ -184,6 +186,8 @@ def _is_in_run(
     if not text or (is_in_title and (is_emphasis or (is_after_words and is_before_words))):
         return True
     if is_after_words and element.tag in ("sup", "sub") and not (is_link or classes):
+        return True
+    if is_after_words and words >= 2 * _SENTENCE_WORDS:
         return True
     if is_after_words and words >= _SENTENCE_WORDS and not (classes or element.attr("rel") == "tag"):
         return is_before_words or not is_link
