@@ -123,7 +123,8 @@ def test_a_helper_sends_its_pages_fields_and_html(tmp_path, serve, worker):
     options = {"extract": "first=xpath:(//a/@href)[1]", "keep_html": True}
     helper = worker(site, formats=[], **options).says("Waiting for a worker")
     worker(site, db=tmp_path / "site.db", **options).ends()
-    assert len(helper.ends().hits) > 10
+    helper.ends()
+    assert len(helper.hits) > 10
     pages = open_site(tmp_path / "site.db", extract="again=xpath:(//a/@href)[1]").pages
     assert sum(each.fields["first"] == each.fields["again"] for each in pages if each.fields) >= 60
 

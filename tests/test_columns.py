@@ -248,3 +248,53 @@ def test_a_price_stays_in_its_column_when_a_sale_labels_or_wraps_it():
     prices = [box(5), f"<p>Now: {box(6)}</p><span class=old-price>{box(9)}</span>"]
     found = columns(cards("<li><h3>{link}</h3><div>{price}</div>", price=prices))
     assert found == {"title": NAMES, "price": ["$5", "$6"] * 3, "old_price": [None, "$9"] * 3}
+
+
+@pytest.mark.parametrize(
+    "sale", ["<span class=x1>$9</span><span class=y2>$7</span>", "<span class=z3>Was $9 Now $7</span>"]
+)
+def test_the_higher_price_that_only_some_records_have_is_the_old_one(sale):
+    found = columns(cards("<li><h3>{link}</h3><div>{price}</div>", price=["<span class=z3>$5</span>", sale]))
+    assert found == {"title": NAMES, "old_price": [None, "$9"] * 3, "price": ["$5", "$7"] * 3}
+
+
+def test_a_price_for_a_unit_makes_no_other_old():
+    prices = ["<b>$5</b>", "<b>$9</b><p><span>$3</span> <span>a kilo</span></p>"]
+    assert columns(cards("<li><h3>{link}</h3><div>{price}</div>", price=prices))["price"] == ["$5", "$9"] * 3
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<li><h3 class=company><a href=/c/{n}>The Long Company No. {n}</a></h3><h3>{link}</h3>",
+        "<li><h2>{name}</h2><a href=/people/{n}>Ann {n}</a><a href=/p/{n}>Read more</a>",
+        "<li><a href=/p/{n}></a><div>{name}</div><a href=/author/{n}>Ann Lee {n}</a>",
+    ],
+)
+def test_an_author_or_a_company_gives_neither_title_nor_url(form):
+    found = [(each.fields["title"], each.url) for each in main_list(cards(form)).records]
+    assert found == [(name, f"https://shop.test/p/{n}") for n, name in enumerate(NAMES)]
+
+
+def test_tables_with_one_header_are_one_list():
+    header = "</table><h2>A team</h2><table><tr><th>Name<th>Room"
+    found = columns(cards("{before}<tr><td>{name}<td>B{n}", before=[header, "", ""]))
+    assert found == {"name": NAMES, "room": [f"B{n}" for n in range(6)]}
+
+
+@pytest.mark.parametrize("role", ["", "row"])
+def test_an_empty_element_keeps_its_place(role):
+    rows = cards(
+        f"<div role={role!r}><div>{{name}}</div><div>{{a}}</div><div>{{b}}</div></div>",
+        a=["Ann", ""],
+        b=["Bob", "Ann"],
+    )
+    _, first, second = columns(f"<div role=table>{rows}</div>").values()
+    assert (first, second) == (["Ann", None] * 3, ["Bob", "Ann"] * 3)
+
+
+def test_stars_are_one_value_and_a_hidden_record_has_its_fields():
+    form = (
+        "<li class=hidden><img srcset=', '><h3>{link}</h3><p class=rating><i>★</i><i class=s>{star}</i></p>"
+    )
+    assert columns(cards(form, star="★☆")) == {"title": NAMES, "rating": ["★★", "★☆"] * 3}

@@ -54,6 +54,8 @@ def values(expression, html=PAGE):
         ("#tags", ["tags = ['GTM-AB12', 'GTM-CD34']"]),
         ("xpath://th[.='SKU']/../td", ["P-1"]),
         ("xpath://p[has-class('big', 'price')]/b", ["each"]),
+        ("xpath://p[count(//table)]/b", ["each"]),
+        ("xpath://td[preceding::p[.//b]][. != ']']", ["P-1"]),
         ("xpath:count(//p)", ["2"]),
         ("xpath:boolean(//h2)", ["false"]),
         ("xpath:number(//h2)", []),
@@ -88,6 +90,7 @@ def test_an_expression_gives_its_values(expression, expected):
         ("price=xpath://p[", "is not XPath"),
         ("price=xpath://p[has_class('a')]", "unknown function 'has_class'"),
         ("price=xpath://p[@id=$id]", "variable"),
+        ("price=xpath://p[re:test(., '(')]", "is not XPath"),
         ("price=re:(", "is not a regular expression"),
         ("price=ld:offers[?price]", "is not a JSON-LD path"),
         (["price=.a", "price=.b"], "two expressions"),
@@ -111,6 +114,13 @@ def test_a_field_that_passes_a_limit_is_given_up_alone(monkeypatch):
     item = read(f"<h1>Pan</h1>{'a' * 80}!", extract=fields)
     assert (item.verdict, item.fields) == ("ok", {"fine": ["Pan"]})
     assert item.notes.failed_fields == {"slow": "it took over 1 s", "many": "it has over 10 values"}
+
+
+def test_xpath_that_searches_the_page_for_every_node_is_stopped(monkeypatch):
+    monkeypatch.setattr(evaluation, "MAX_SECONDS", 0.1)
+    rows = "".join(f"<tr><td>{number}" for number in range(50_000))
+    item = read(f"<table>{rows}", extract=standard_forms({"x": "xpath://td[. = preceding::td]"}))
+    assert "took over" in item.notes.failed_fields["x"]
 
 
 def test_a_property_is_not_called_absent_if_a_block_cannot_be_read():

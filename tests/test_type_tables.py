@@ -107,3 +107,23 @@ def test_a_page_with_rare_markup_joins_the_sample(files, sitemapper, tmp_path, m
         table = type_table.TypeTable(site, "/p/00/")
         assert [fields["price"] for _, fields in table.rows()] == [f"£{n}" for n in range(40)]
         assert "a rare one may be missing" in [*table.describe()][-1]
+
+
+def test_alike_pages_join_by_their_fields_and_an_article_is_one_value(files, sitemapper):
+    def post(n):
+        text = "".join(f"<p>{text_about(f'{n} {part}')}<o:p></o:p></p>" for part in "ab")
+        body = [text, f"<figure class=wide>A photo</figure>{text}<h2>More</h2>"][n % 4 == 3]
+        head = "<meta name=robots content=noindex>" if n == 5 else ""
+        return framed(
+            f"/blog/p{n}/", f"Post {n}", f"<time>{n + 1} May 2025</time><div class=post>{body}</div>", head
+        )
+
+    pages = {f"/blog/p{n}/": post(n) for n in range(8)}
+    pages["/blog/all/"] = listing("/blog/all/", "Archive", pages)
+    files(as_files(pages | {"/": listing("/", "Posts", pages)}))
+    sitemapper("map", "site", "--base-url", ORIGIN, "--db", "site.db", "--keep-html")
+    done = sitemapper("lists", "site.db", "--like", "/blog/p0/", "--format", "json")
+    (table,) = json.loads(done.stdout)["lists"]
+    assert [each["fields"]["date"] for each in table["records"]] == [f"{n} May 2025" for n in range(1, 9)]
+    assert table["selectors"]["post"] == ".post"
+    assert f"Left out 1 page, such as {ORIGIN}/blog/all/" in done.stderr

@@ -1,6 +1,6 @@
 """The pages of one type as a table, from their kept HTML."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from turbohtml import Document, Element
@@ -12,6 +12,7 @@ from sitemapper.extraction.expressions import standard_forms
 from sitemapper.lists.cells import Step, kinds_of_element
 from sitemapper.lists.page_columns import find_page_columns
 from sitemapper.model.errors import UsageError
+from sitemapper.model.families import folder_shape
 from sitemapper.model.text import VALUE_SEPARATOR, counted
 from sitemapper.model.urls import locate
 
@@ -25,28 +26,33 @@ class TypeTable:
     def __init__(self, site: MappedCrawl, like: str) -> None:
         require_html(site)
         self._site = site
-        example, types, kept = (
-            _page_at(site, like),
-            site.drawing.types,
-            {*site.database.urls_where("1", "sources")},
-        )
-        if example not in kept or example not in types:
+        example, types, left_out = _page_at(site, like), site.drawing.types, site.drawing.left_out
+        kept = {*site.database.urls_where("1", "sources")} & types.keys()
+        if example not in kept:
             raise UsageError(f"{like} is no working HTML page of the crawl")
         self.type = types[example]
-        self._urls = sorted(filter(self._has_row, kept))
+        # Pagination and views repeat a page that has its own row.
+        pages = sorted(url for url in kept if left_out.get(url) in (None, Clutter.NOINDEX))
+        self._urls = [url for url in pages if types[url] == self.type]
         if len(self._urls) < 2:
             raise UsageError(
                 f"no other page is of the type of {like}, so nothing varies; "
                 "`types` says which pages belong together"
             )
-        self._sample = self._choose_sample(example)
-        pages = {url: kept_page(site, url) for url in self._sample}
-        siblings = [self._links_to_type(url, page.document) for url, page in pages.items()]
-        columns, self._misses = find_page_columns([*pages.values()], siblings)
-        self.selectors = {each.name: each.selector for each in columns}
+        self._find_columns()
+        alike = self._with_alike_urls(pages)
+        self._added = [url for url in alike if self._has_usual_fields(url)]
+        self._passed_over = sorted({*alike} - {*self._added})
+        if self._added:
+            self._urls = sorted(self._urls + self._added)
+            self._find_columns()
+        self._failures: defaultdict[str, dict[str, str]] = defaultdict(dict)
         # By column that should have one value, the pages outside the sample on which it has several.
-        self._crowded: dict[str, list[str]] = {each.name: [] for each in columns if not each.may_have_several}
-        self._failures: dict[str, dict[str, str]] = {}
+        self._crowded: defaultdict[str, list[str]] = defaultdict(list)
+
+    @property
+    def selectors(self) -> dict[str, str]:
+        return {each.name: each.selector for each in self._columns}
 
     def rows(self) -> Iterator[tuple[str, dict[str, str]]]:
         """Yield each page's address and its values, by column."""
@@ -54,10 +60,10 @@ class TypeTable:
         for url in self._urls:
             values, failures = kept_page(self._site, url).extract(expressions)
             for name, cause in failures.items():
-                self._failures.setdefault(name, {})[url] = cause
-            for name in self._crowded.keys() & values if url not in self._sample else ():
-                if len({*values[name]}) > 1:
-                    self._crowded[name].append(url)
+                self._failures[name][url] = cause
+            for column in self._columns if url not in self._sample else ():
+                if not column.may_have_several and len({*values.get(column.name, ())}) > 1:
+                    self._crowded[column.name].append(url)
             yield self._site.map.address(url), {name: VALUE_SEPARATOR.join(values[name]) for name in values}
 
     def describe(self) -> Iterator[str]:
@@ -65,40 +71,58 @@ class TypeTable:
         site = self._site
         pages, columns = counted(len(self._urls), "page"), counted(len(self.selectors), "column")
         yield f"{pages} of the type {self.type}, {columns}."
+        if self._added:
+            yield f"They include {_some(self._added)}, of another type but with the same fields."
+        if self._passed_over:
+            yield f"Left out {_some(self._passed_over)}, with alike URLs but other fields."
         if len(self._sample) < len(self._urls):
-            yield f"The columns were found on {len(self._sample):,} of them, so a rare one may be missing."
+            yield f"The columns were found on {len(self._sample):,} pages, so a rare one may be missing."
         for name, count in self._misses.items():
-            where = f"{count:,} of the {len(self._sample):,} pages tried"
-            yield f"warning: the column {name} may be wrong or empty on {where}, as no selector fits all."
+            where = f"may be wrong or empty on {count:,} of the {len(self._sample):,} pages tried"
+            result = where if name in self.selectors else "is left out"
+            yield f"warning: no selector fits the column {name}, so it {result}."
         for name, urls in self._crowded.items():
-            if urls:
-                where = f"{counted(len(urls), 'page')}, such as {urls[0]}"
-                yield f"warning: the column {name} has several values on {where}."
+            yield f"warning: the column {name} has several values on {_some(urls)}."
         yield from (describe_failures(name, causes) for name, causes in self._failures.items())
         if site.coverage.omissions:
             yield "warning: the crawl is incomplete, so pages may be missing."
         if attempt := site.database.later_attempt:
             yield f"warning: {attempt}."
 
-    def _links_to_type(self, url: str, document: Document) -> list[Element]:
-        """Return a page's links to the other pages of the type."""
-        site, links = self._site, []
-        targets = {each.link.href: each.link.url for each in site.database.links_on(url)}
-        for link in document.select("a[href]"):
-            if (target := targets.get((link.attr("href") or "").strip(), "")) in site.outcomes:
-                end = site.outcomes.destination(target).url
-                if (page := site.map.entries.get(end, end)) != url and self._has_row(page):
-                    links.append(link)
-        return links
+    def _find_columns(self) -> None:
+        self._sample, urls = self._choose_sample(), {*self._urls}
+        pages = {url: kept_page(self._site, url) for url in self._sample}
+        siblings = [self._links_to(urls - {url}, url, page.document) for url, page in pages.items()]
+        self._columns, self._misses = find_page_columns([*pages.values()], siblings)
 
-    def _has_row(self, url: str) -> bool:
-        """Whether it is of the type, and no pagination or view of a page that has its own row."""
-        drawing = self._site.drawing
-        return drawing.types.get(url) == self.type and drawing.left_out.get(url) in (None, Clutter.NOINDEX)
+    def _links_to(self, pages: set[str], url: str, document: Document) -> list[Element]:
+        """Return the links of the page at *url* that lead to one of *pages*."""
+        site, hrefs = self._site, set()
+        for link in (each.link for each in site.database.links_on(url) if each.link.url in site.outcomes):
+            end = site.outcomes.destination(link.url).url
+            if site.map.entries.get(end, end) in pages:
+                hrefs.add(link.href)
+        return [each for each in document.select("a[href]") if (each.attr("href") or "").strip() in hrefs]
 
-    def _choose_sample(self, example: str) -> list[str]:
+    def _with_alike_urls(self, pages: list[str]) -> list[str]:
+        """Return the pages of other types in the same folders, unless the user has given either its type."""
+        types, chosen = self._site.drawing.types, {*self._site.options.types.values()}
+        folders = {*map(folder_shape, self._urls)} if self.type not in chosen else set()
+        return [
+            url for url in pages if folder_shape(url) in folders and types[url] not in {self.type, *chosen}
+        ]
+
+    def _has_usual_fields(self, url: str) -> bool:
+        """Whether it has the price that nearly all pages of the type have, or most of their other facts."""
+        usual = {each.name: each.selector for each in self._columns if each.is_usual}
+        values = kept_page(self._site, url).extract(standard_forms(usual)).values if usual else {}
+        # A listing has many values for each.
+        single = [name for name in values if len({*values[name]}) == 1]
+        return "price" in single or len(single) > len(usual) / 2
+
+    def _choose_sample(self) -> list[str]:
         """Return pages that are spread evenly over the type, and some with markup that those lack."""
-        size = len(self._site.database.html_of(example))
+        size = len(self._site.database.html_of(self._urls[0]))
         count = max(_MIN_SAMPLE, min(MAX_SAMPLE, _MAX_SAMPLE_SIZE // (size + 1)))
         if len(self._urls) <= count:
             return self._urls
@@ -115,6 +139,10 @@ class TypeTable:
             if len(sample) < count:
                 sample.add(first_pages[kind])
         return sorted(sample)
+
+
+def _some(urls: list[str]) -> str:
+    return f"{counted(len(urls), 'page')}, such as {urls[0]}"
 
 
 def _page_at(site: MappedCrawl, address: str) -> str:

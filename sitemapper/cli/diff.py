@@ -122,8 +122,8 @@ def _warnings(old: Site, new: Site) -> Iterator[str]:
         yield f"the two crawls had different options ({', '.join(differing)}), {doubt}"
     had, has = old.fields.expressions, new.fields.expressions
     for name in had:
-        if name not in has or name in new.database.field_failures():
-            yield f"the later crawl did not read the field {name} on every page, so its loss may not show."
+        if name not in has:
+            yield f"the later crawl did not read the field {name}, so its loss would not show."
         elif had[name] != has[name]:
             yield f"the field {name} has another expression now, {doubt}"
     if old.facts.is_whole != new.facts.is_whole:

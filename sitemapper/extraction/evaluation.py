@@ -3,15 +3,17 @@
 XPath runs on the tree that a browser would build, so a selector that is copied from a browser works.
 """
 
+import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
-from turbohtml import Comment, Document, Element, Node, XPath
+from turbohtml import Comment, Document, Node
 
 from sitemapper.extraction.json_ld import LinkedData, parse_path
 from sitemapper.extraction.text import text_of
+from sitemapper.extraction.xpath import select
 from sitemapper.model.text import one_line
 
 # For one field on one page.
@@ -30,17 +32,6 @@ class Extracted(NamedTuple):
     values: dict[str, list[str]]
     # By name, why a field was given up.
     failures: dict[str, str]
-
-
-@lru_cache(maxsize=4096)
-def compiled_xpath(query: str) -> XPath:
-    return XPath(query, extensions={(None, "has-class"): _has_class})
-
-
-def _has_class(context: Any, *names: str) -> bool:
-    """Parsel's addition to XPath."""
-    node = context.context_node
-    return isinstance(node, Element) and {*names} <= {*(node.attr("class") or "").split()}
 
 
 class PageValues:
@@ -72,11 +63,11 @@ class PageValues:
             return _within_limits(evaluate(query))
         except TimeoutError:
             raise GaveUp(_TOO_SLOW) from None
-        except (ValueError, TypeError, RecursionError) as error:
+        except (ValueError, TypeError, RecursionError, re.error) as error:
             raise GaveUp(one_line(str(error)).removeprefix("xpath: ")) from None
 
     def _selected(self, query: str) -> Iterator[str]:
-        found = compiled_xpath(query)(self.document)
+        found = select(query, self.document, MAX_SECONDS)
         yield from map(_as_text, found if isinstance(found, list) else [found])
 
     def _matched(self, pattern: str) -> Iterator[str]:

@@ -4,14 +4,9 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-import turbohtml
-
-from sitemapper.extraction.evaluation import compiled_xpath
 from sitemapper.extraction.json_ld import parse_path
+from sitemapper.extraction.xpath import check_xpath
 
-_LITERALS = re.compile(r"\"[^\"]*\"|'[^']*'")
-_CALLS = re.compile(r"(?<![\w.-])([A-Za-z][\w.-]*(?::[\w.-]+)?)\s*\(")
-_OPERATORS = ("and", "or", "div", "mod")
 _NOUNS = {"css": "a CSS selector", "xpath": "XPath", "re": "a regular expression", "ld": "a JSON-LD path"}
 
 
@@ -28,7 +23,7 @@ def standard_form(expression: str) -> str:
     query = query if language == "re" else query.strip()
     try:
         return _checked(language, query)
-    except (ValueError, TypeError, RecursionError, OverflowError) as error:
+    except (ValueError, TypeError, RecursionError, OverflowError, re.error) as error:
         cause = str(error).removeprefix("xpath: ")
         if language == "css" and query.startswith(("/", "./", "(")):
             cause = "XPath must begin with xpath:"
@@ -41,7 +36,7 @@ def _checked(language: str, query: str) -> str:
     if language == "css":
         language, query = "xpath", _css_as_xpath(query)
     if language == "xpath":
-        _check_xpath(query)
+        check_xpath(query)
     elif language == "re":
         _check_pattern(query)
     else:
@@ -67,18 +62,3 @@ def _check_pattern(pattern: str) -> None:
         regex.compile(pattern)
     except regex.error as error:
         raise ValueError(error) from None
-
-
-def _check_xpath(query: str) -> None:
-    """Try it, and each of its functions alone: what stands in a predicate runs only if something matches."""
-    page = turbohtml.parse("")
-    compiled_xpath(query)(page)
-    code = _LITERALS.sub("''", query)
-    if "$" in code:
-        raise ValueError("it names a variable, and none has a value")
-    for name in (name for name in _CALLS.findall(code) if name not in _OPERATORS):
-        try:
-            compiled_xpath(f"{name}()")(page)
-        except (ValueError, TypeError) as error:
-            if "unknown function" in str(error):
-                raise

@@ -15,8 +15,10 @@ _UNSEEN = "script, style, noscript, select, textarea, svg, head, [hidden]"
 _EMPHASIS = frozenset({"b", "strong", "i", "em", "mark", "u", "wbr", "sup", "sub"})
 _FORMATTING = ("font", "b", "i", "u", "big", "small", "strong", "em")
 _STRUCTURE = frozenset({"p", "div", "dl", "dt", "dd", "ul", "ol", "li", "table", "blockquote"})
-_ASIDE_TAGS = frozenset({"nav", "aside", "footer"})
-_ASIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "menu", "menubar"})
+_ASIDE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
+_ASIDE_ROLES = frozenset(
+    {"navigation", "complementary", "contentinfo", "banner", "menu", "menubar", "dialog", "alertdialog"}
+)
 _DIGITS = re.compile(r"\d+")
 _FEATURE_BITS = 1024
 # A link that follows so many letters of plain text is part of a sentence.

@@ -1,9 +1,10 @@
 """Cutting a record into cells: the pieces of it that a reader takes for one value each."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from turbohtml import Document, Element, Node, Text
@@ -16,6 +17,7 @@ from sitemapper.lists.value_kinds import (
     is_bare_date,
     is_bare_price,
     kind_of,
+    old_and_new_price,
 )
 from sitemapper.model.text import one_line, word_count
 
@@ -32,6 +34,10 @@ _FOR_SCREEN_READERS = re.compile(
     r"|assistive|a11y-?(?:hidden|text)|element-invisible|u-srOnly)(?<!not-sr-only)",
     re.IGNORECASE,
 )
+_HIDING_CLASSES = frozenset({"d-none", "hidden", "is-hidden"})
+_SHOWN_AT_SOME_WIDTH = re.compile(r"\bd-\w\w+-(?!none)|:(?!hidden)")
+# It draws a word such as "favorite" as a picture.
+_ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")
 _HIDING_STYLE = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|clip\s*:\s*rect\(\s*[01]|left\s*:\s*-\d{4}"
 )
@@ -50,7 +56,6 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _NUMBERS = re.compile(r"\d+")
 # With this many words of its own, an element is a sentence, and the links in it are no fields.
 _SENTENCE_WORDS = 8
-_MIN_PARAGRAPHS = 2
 
 
 class Step(NamedTuple):
@@ -88,55 +93,72 @@ def words_in(name: str) -> list[str]:
     return [word.lower() for word in _WORDS.findall(name)]
 
 
-def read_cells(nodes: Sequence[Node], is_page: bool = False) -> list[Cell]:
-    """Return the cells of a record that consists of some siblings.
-
-    In a whole page, menus are left out and a body of paragraphs is one cell. No text node is cut there, as no
-    selector could do that.
-    """
-    cells: list[Cell] = []
+def read_cells(nodes: Sequence[Node]) -> list[Cell]:
+    """Return the cells of a record that consists of some siblings."""
     parent = nodes[0].parent if nodes else None
     root = Cell(parent if isinstance(parent, Element) else None)
-    stack = [*_parts(nodes, root, is_page)][::-1]
-    while stack and len(cells) < (_MAX_CELLS_OF_PAGE if is_page else _MAX_CELLS):
-        cell = stack.pop()
-        if cell.text:
-            cells += [cell] if is_page else _cut_at_separators(cell)
+    # A whole record may be hidden until a visitor asks for more.
+    parts = (
+        [_entered(nodes[0], root)]
+        if len(nodes) == 1 and isinstance(nodes[0], Element)
+        else _parts(nodes, root)
+    )
+    cells = (piece for cell in _cells_within(parts, _content_cells) for piece in _cut_line(cell))
+    return [*islice(cells, _MAX_CELLS)]
+
+
+def read_page_cells(body: Element, articles: Container[Element]) -> list[Cell]:
+    """Return the cells of a whole page, without its menus. Each of *articles* is one cell.
+
+    No text node is cut, as no selector could do that.
+    """
+
+    def content_cells(element: Element, holder: Cell) -> Iterable[Cell]:
+        if element.matches(_MENU):
+            return ()
+        return _as_one_cell(element, holder) if element in articles else _content_cells(element, holder)
+
+    return [*islice(_cells_within([_entered(body, Cell())], content_cells), _MAX_CELLS_OF_PAGE)]
+
+
+def _cells_within(
+    parts: Iterable[Cell], content_cells: Callable[[Element, Cell], Iterable[Cell]]
+) -> Iterator[Cell]:
+    """Yield the parts that have text, and open each of the others in turn."""
+    stack = [*parts][::-1]
+    while stack:
+        if (cell := stack.pop()).text:
+            yield cell
         elif cell.element is not None:
-            stack += [*_attribute_cells(cell), *_content_cells(cell, is_page)][::-1]
-    return cells
+            stack += [*_attribute_cells(cell.element, cell), *content_cells(cell.element, cell)][::-1]
 
 
-def _content_cells(holder: Cell, is_page: bool) -> Iterator[Cell]:
-    element = holder.element
-    assert element is not None
+def _content_cells(element: Element, holder: Cell) -> Iterable[Cell]:
     if len(children := element.children) == 1 and isinstance(children[0], Text):
         # Most elements with text are this simple.
-        yield from _run_cell([*children], holder, is_alone=True)
-        return
-    if is_page and element.matches(_MENU):
-        return
-    if (is_page and _is_body_text(element)) or ("itemprop" in element.attrs and element.matches(_PROSE)):
-        yield replace(holder, text=text_of(element.children, is_unseen))
-    elif text := _price_or_date_in_pieces(element):
-        yield _with_text(holder, text)
-    else:
-        yield from _parts(element.children, holder, is_page)
+        return _run_cell([*children], holder, is_alone=True)
+    if ("itemprop" in element.attrs and element.matches(_PROSE)) or _is_one_value_in_pieces(element):
+        return _as_one_cell(element, holder)
+    return _parts(children, holder)
 
 
-def _parts(nodes: Sequence[Node], holder: Cell, is_page: bool) -> Iterator[Cell]:
+def _as_one_cell(element: Element, holder: Cell) -> Iterator[Cell]:
+    return _run_cell(_shown(element.children), holder, is_alone=True)
+
+
+def _shown(nodes: Iterable[Node]) -> list[Node]:
+    return _without_spoken_prices([each for each in nodes if isinstance(each, Text) or not is_unseen(each)])
+
+
+def _parts(nodes: Sequence[Node], holder: Cell) -> Iterator[Cell]:
     """Yield a cell for each run of text among some siblings, and one with no text for each other element."""
-    nodes = [each for each in nodes if isinstance(each, Text) or not is_unseen(each)]
-    nodes = _without_spoken_prices(nodes)
+    nodes = _shown(nodes)
     with_words = [at for at, each in enumerate(nodes) if isinstance(each, Text) and _LETTER.search(each.data)]
     words = sum(word_count(nodes[at].text) for at in with_words)
+    first, last = (with_words[0], with_words[-1]) if with_words else (len(nodes), -1)
     run: list[Node] = []
     for at, node in enumerate(nodes):
-        has_words_before = bool(with_words) and with_words[0] < at
-        has_words_after = bool(with_words) and with_words[-1] > at
-        if isinstance(node, Element) and not _is_in_run(
-            node, holder, has_words_before, has_words_after, words
-        ):
+        if isinstance(node, Element) and not _is_in_run(node, holder, first < at, at < last, words):
             yield from _run_cell(run, holder, is_alone=False)
             run = []
             yield _entered(node, holder)
@@ -272,13 +294,12 @@ def _step(tag: str, names: str) -> Step:
     return Step(tag, tuple(dict.fromkeys(_NUMBERS.sub("", names).split())))
 
 
-def _attribute_cells(holder: Cell) -> Iterator[Cell]:
-    element = holder.element
-    assert element is not None
+def _attribute_cells(element: Element, holder: Cell) -> Iterator[Cell]:
     if element.tag == "img":
         for name in _IMAGE_SOURCES:
-            if (url := (element.attr(name) or "").strip()) and not url.startswith("data:"):
-                url = url.split()[0].rstrip(",") if name.endswith("srcset") else url
+            written = (element.attr(name) or "").strip()
+            url = "".join(written.split()[:1]).strip(",") if name.endswith("srcset") else written
+            if url and not url.startswith("data:"):
                 yield replace(holder, text=url, kind=ValueKind.IMAGE, attribute=name, is_old=False)
                 return
     elif element.tag == "time" or (element.tag == "meta" and "itemprop" in element.attrs):
@@ -287,42 +308,34 @@ def _attribute_cells(holder: Cell) -> Iterator[Cell]:
             yield replace(_with_text(holder, text), attribute=name)
 
 
-def _price_or_date_in_pieces(element: Element) -> str:
-    """Return its text if that is one price or date, of which several nodes have a piece each."""
+def _is_one_value_in_pieces(element: Element) -> bool:
+    """Whether its text is one price, date or row of stars, of which several nodes have a piece each."""
     if len(element.children) < 2 or len("".join(element.text.split())) > MAX_LENGTH:
-        return ""
-    shown = [each for each in element.children if isinstance(each, Text) or not is_unseen(each)]
+        return False
+    shown = _shown(element.children)
     pieces = [piece for each in shown if (piece := text_of([each], is_unseen))]
-    if len(pieces) < 2 or element.tag in ("tr", "dl") or element.select_one("img, del, s, strike"):
-        return ""
+    if len(pieces) < 2 or element.matches("tr, dl, [role=row], :has(img, del, s, strike)"):
+        return False
     text = text_of(shown, is_unseen)
-    if is_bare_date(text) and not any(map(is_bare_date, pieces)):
-        return text
+    if not _LETTER.search(text) or (is_bare_date(text) and not any(map(is_bare_date, pieces))):
+        return True
     has_cents = len(pieces[-1]) == 2 and pieces[-1].isdecimal() and not re.search(r"[.,]\d\d$", pieces[-2])
-    is_range = sum(map(is_bare_price, pieces)) == 2
-    is_whole = has_cents or is_range or not any(map(is_bare_price, pieces))
-    return text if is_whole and is_bare_price(text) else ""
+    prices = sum(kind_of(each) is ValueKind.PRICE for each in pieces)
+    if not prices and len(pieces) == 2 and kind_of(pieces[0]) is ValueKind.NUMBER:
+        # The words after the amount begin with its currency.
+        return kind_of(text) is ValueKind.PRICE
+    return (has_cents or prices != 1) and is_bare_price(text)
 
 
-def _cut_at_separators(cell: Cell) -> list[Cell]:
-    """Cut a line such as "Ann Lee | 3 May 2025", if a date or a price is among its pieces."""
-    if cell.heading or cell.link or cell.attribute or is_bare_price(cell.text):
+def _cut_line(cell: Cell) -> list[Cell]:
+    """Cut a line such as "Ann Lee | 3 May 2025" or "Was $9 Now $7" into its values."""
+    if cell.heading or cell.attribute or is_bare_price(cell.text):
         return [cell]
-    pieces = _INNER_SEPARATOR.split(cell.text)
-    values = sum(is_bare_date(each) or is_bare_price(each) for each in pieces)
-    return [_with_text(cell, each) for each in pieces] if values == 1 < len(pieces) else [cell]
-
-
-def _is_body_text(element: Element) -> bool:
-    """Whether it holds an article's paragraphs, and none of the facts that stand before or after those."""
-    children = [each for each in element.children if isinstance(each, Element) and each.text.strip()]
-    plain = [each for each in children if each.tag == "p" and not each.attr("class")]
-    return (
-        sum(word_count(each.text) >= _SENTENCE_WORDS for each in plain) >= _MIN_PARAGRAPHS
-        and word_count(children[0].text) >= _SENTENCE_WORDS
-        and not (children[0].attr("class") or children[-1].attr("class"))
-        and not element.select_one("h1, time, [itemprop], [class*=price]")
-    )
+    if prices := old_and_new_price(cell.text):
+        return [_with_text(replace(cell, is_old=True), prices[0]), _with_text(cell, prices[1])]
+    pieces = [] if cell.link else _INNER_SEPARATOR.split(cell.text)
+    values = sum(is_bare_date(each) or is_bare_price(each) for each in pieces) if pieces[1:] else 0
+    return [_with_text(cell, each) for each in pieces] if values == 1 else [cell]
 
 
 def is_unseen(node: Node) -> bool:
@@ -330,9 +343,10 @@ def is_unseen(node: Node) -> bool:
     if not isinstance(node, Element) or node.tag in _UNSEEN_TAGS or "hidden" in node.attrs:
         return True
     style, classes = node.attr("style"), node.attr("class")
-    return bool((style and _HIDING_STYLE.search(style)) or (classes and _is_for_screen_readers(classes)))
+    return bool((style and _HIDING_STYLE.search(style)) or (classes and _hides(classes)))
 
 
 @lru_cache(maxsize=10_000)
-def _is_for_screen_readers(classes: str) -> bool:
-    return bool(_FOR_SCREEN_READERS.search(classes))
+def _hides(classes: str) -> bool:
+    is_hidden = not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_AT_SOME_WIDTH.search(classes)
+    return is_hidden or bool(_FOR_SCREEN_READERS.search(classes) or _ICON_FONT.search(classes))

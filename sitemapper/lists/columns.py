@@ -4,7 +4,6 @@ Cells with the same markup are a column. Two columns are then merged if they are
 as happens when a sale or a picture changes the markup around a value.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Set
 from dataclasses import dataclass, field, replace
@@ -14,8 +13,11 @@ from math import log
 from operator import itemgetter
 from statistics import fmean
 
-from sitemapper.lists.cells import Cell, Step, words_in
-from sitemapper.lists.value_kinds import ValueKind, amount_of
+from turbohtml import Element
+
+from sitemapper.lists.cells import Cell, Step
+from sitemapper.lists.old_prices import mark_old_prices
+from sitemapper.lists.value_kinds import ValueKind
 from sitemapper.model.text import VALUE_SEPARATOR
 
 # The fullest are kept.
@@ -23,13 +25,6 @@ MAX_COLUMNS = 200
 _MIN_LIKENESS = 0.5
 # More cells with one markup than this, in a number that varies, are the values of one field.
 _MAX_FIELDS_ALIKE = 4
-# In words that spaces part. A weaker word counts only beside "price".
-_OLD_PRICE = re.compile(
-    r"\b(?:old|was|strike\w*|compare|rrp|msrp|crossed|non sale)\b"
-    r"|(?:old|was|original|regular|normal|list|retail|previous) ?price|price (?:original|regular|before)"
-)
-# A price and its old one are at most this many cells apart.
-_MAX_DISTANCE = 4
 # Among this many, a class that only one record has is its name.
 _MANY_RECORDS = 200
 _NEAR = 2
@@ -61,25 +56,11 @@ class Column:
 
 def align(records: list[list[Cell]]) -> list[Column]:
     """Return the columns in which records differ, in reading order."""
-    for cells in records:
-        _mark_old_prices(cells)
+    mark_old_prices(records)
     positions = {id(cell): at / len(cells) for cells in records for at, cell in enumerate(cells)}
     columns = [each for group in _by_markup(records) for each in _columns_of(group, positions)]
     varying = _without_repeats(_merged(columns), len(records))
     return sorted(varying, key=lambda column: column.position)
-
-
-def _mark_old_prices(cells: list[Cell]) -> None:
-    """Mark the prices that a class or a label calls old, if a lower one stands beside them."""
-    prices = {
-        at: cell for at, cell in enumerate(cells) if cell.kind is ValueKind.PRICE and not cell.attribute
-    }
-    for at, cell in prices.items():
-        beside = filter(None, map(prices.get, range(at - _MAX_DISTANCE, at + _MAX_DISTANCE + 1)))
-        for lower in (each for each in beside if amount_of(each.text) < amount_of(cell.text)):
-            names = [name for step in cell.path if step not in lower.path for name in step.classes]
-            said = (" ".join(words_in(each)) for each in (*names, cell.label, cell.text))
-            cell.is_old |= any(map(_OLD_PRICE.search, said))
 
 
 def _by_markup(records: list[list[Cell]]) -> Iterator[dict[int, list[Cell]]]:
@@ -168,7 +149,7 @@ def _side_by_side(group: dict[int, list[Cell]], width: int) -> list[Column]:
         )
 
     for number, cells in sorted(group.items(), key=lambda each: -len(each[1])):
-        choices = [*combinations(range(width), len(cells))]
+        choices = _kept_places(cells, width) or [*combinations(range(width), len(cells))]
         places = max(choices, key=lambda each: fit(cells, each)) if len(choices) > 1 else choices[0]
         for cell, at in zip(cells, places, strict=True):
             columns[at].cells[number] = cell
@@ -176,10 +157,26 @@ def _side_by_side(group: dict[int, list[Cell]], width: int) -> list[Column]:
     return columns
 
 
+def _kept_places(cells: list[Cell], width: int) -> list[tuple[int, ...]]:
+    """Return the cells' places as the one choice, if the record has an empty element for each it lacks."""
+    elements = [cell.element for cell in cells]
+    first = elements[0]
+    if len(cells) == width or first is None or first.parent is None:
+        return []
+    alike = [
+        each
+        for each in first.parent.children
+        if isinstance(each, Element) and each.tag == first.tag and each.attr("class") == first.attr("class")
+    ]
+    filled = [at for at, each in enumerate(alike) if each in elements]
+    return [tuple(filled)] if len(alike) == width and len(filled) == len(cells) else []
+
+
 def _traits(cell: Cell) -> tuple[Hashable, ...]:
     length = len(cell.text).bit_length()
     has_digits = any(map(str.isdecimal, cell.text))
-    return cell.kind, (cell.kind, has_digits), length, ("about", length // 2), ("text", cell.text)
+    words = ("first", cell.text.partition(" ")[0]), ("text", cell.text)
+    return cell.kind, (cell.kind, has_digits), length, ("about", length // 2), *words
 
 
 def _merged(columns: list[Column]) -> list[Column]:

@@ -1,7 +1,7 @@
 """Grouping a page's blocks into records, and scoring each grouping."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from statistics import median_low
 from typing import NamedTuple
@@ -21,11 +21,9 @@ _EXTRA_PART_COST = 0.4
 # A card has this many kinds of part at least. Of two with one design, the plainer shares this much.
 _CARD_FEATURES, _SHARED_PARTS = 8, 0.7
 # With fewer kinds of part, a record is a bare link.
-_MIN_PARTS = 5
+MIN_PARTS = 5
 # Each of these is a whole record, as a rule.
 _ITEM_TAGS = ("li", "article", "div", "section", "tr")
-# Sections have this share of their text in their records.
-_SECTION_SHARE = 0.7
 
 # A span at either end is odd if its likeness, relative to the inner spans', is under the first of these,
 # or is under the second and its text is short.
@@ -81,82 +79,13 @@ class Group(NamedTuple):
     usual: int
 
 
-def find_groups(blocks: list[Block]) -> list[Group]:
-    """Return the best grouping of each block's children, and those that span cousins, the best first."""
-    groups: dict[Block, Group] = {}
-    for block in blocks:
-        if len(block.children) > 1 and block.letters + block.links and (group := _best_group(block)):
-            groups[block] = group
-    joined = [*_across_cousins(blocks, groups)]
-    sections = {block for inner in joined for block, outer in groups.items() if _only_divides(outer, inner)}
-    found = [group for block, group in groups.items() if block not in sections] + joined
-    return sorted(found, key=lambda group: -group.score)
-
-
-def _across_cousins(blocks: list[Block], groups: dict[Block, Group]) -> Iterator[Group]:
-    """Yield the lists that are laid out in several rows, columns or sections. Some may hold one record."""
-    cousins: defaultdict[Hashable, list[Block]] = defaultdict(list)
-    for block, group in groups.items():
-        first = group.spans[0].blocks[0]
-        if all(span.links for span in group.spans) and (
-            first.tag != "a" or _is_card(first.marks, first.features)
-        ):
-            is_named = first.style and _is_card(first.marks, group.usual)
-            cousins[block.path, (block.style, first.tag, first.style) if is_named else group.usual].append(
-                block
-            )
-    by_path: defaultdict[tuple[int, str], list[Block]] = defaultdict(list)
-    for block in blocks:
-        by_path[block.path, block.style].append(block)
-    order = {block: number for number, block in enumerate(blocks)}
-    for parents in cousins.values():
-        spans = {parent: groups[parent].spans for parent in parents}
-        model = groups[parents[0]]
-        for other in by_path.pop((parents[0].path, parents[0].style), ()):
-            if (
-                other not in spans
-                and len(alone := [each for each in other.children if _is_like(each, model)]) == 1
-            ):
-                spans[other] = [Span.of(alone)]
-        together = [span for parent in sorted(spans, key=order.__getitem__) for span in spans[parent]]
-        if len(spans) > 1 and (joined := _judge(together)):
-            yield joined._replace(spans=_with_variants(together, joined))
-
-
-def _is_like(block: Block, group: Group) -> bool:
-    """Whether it has the element and the parts of a group's records."""
-    blocks = group.spans[0].blocks
-    is_same = len(blocks) == 1 and (block.tag, block.style) == (blocks[0].tag, blocks[0].style)
-    has_parts = (
-        group.usual.bit_count() >= _MIN_PARTS and _likeness(block.features, group.usual) >= _OTHER_MARKUP
-    )
-    return is_same and has_parts and bool(block.marks & OWN_LINK)
-
-
-def _only_divides(outer: Group, inner: Group) -> bool:
-    """Whether a group's records are just the sections of a longer list, as departments are of jobs."""
-    if (
-        len(inner.spans) < 2 * len(outer.spans)
-        or outer.score < inner.score
-        or inner.usual.bit_count() < _MIN_PARTS
-    ):
-        return False
-    letters = sum(span.letters for span in outer.spans)
-    if not _SECTION_SHARE * letters <= sum(span.letters for span in inner.spans) <= letters / _SECTION_SHARE:
-        return False
-    firsts = {span.blocks[0] for span in inner.spans}
-    counts = [sum(each in firsts for part in span.blocks for each in part.walk()) for span in outer.spans]
-    # The two rows that each record has are no list.
-    return sum(counts) >= _SECTION_SHARE * len(firsts) and max(counts) > 2
-
-
-def _best_group(parent: Block) -> Group | None:
-    children = [each for each in parent.children if each.tag != "tr" or not is_header_row(each.node)]
-    groups = filter(None, (_judge(spans) for spans in _readings(children)))
+def best_group(parent: Block) -> Group | None:
+    children = [each for each in parent.children if not is_header_row(each.node)]
+    groups = filter(None, (judge(spans) for spans in _readings(children)))
     best = max(groups, key=lambda group: group.score, default=None)
     if not best or any(len(span.blocks) > 1 for span in best.spans):
         return best
-    return best._replace(spans=_with_variants([Span.of([each]) for each in children], best))
+    return best._replace(spans=with_variants([Span.of([each]) for each in children], best))
 
 
 def _readings(children: list[Block]) -> Iterator[list[Span]]:
@@ -197,17 +126,17 @@ def _readings(children: list[Block]) -> Iterator[list[Span]]:
 
 def _holds_two_records(span: Span) -> bool:
     """Whether it has two blocks that are each like a whole card, and like each other."""
-    cards = [each for each in span.blocks if _is_card(each.marks, each.features) or _is_named_item(each)]
+    cards = [each for each in span.blocks if is_card(each.marks, each.features) or _is_named_item(each)]
     return any(
         one.tag == other.tag and _share_parts(one.features, other.features) for one, other in pairwise(cards)
     )
 
 
 def _is_named_item(block: Block) -> bool:
-    return bool(block.style and block.marks & OWN_LINK) and block.features.bit_count() >= _MIN_PARTS
+    return bool(block.style and block.marks & OWN_LINK) and block.features.bit_count() >= MIN_PARTS
 
 
-def _is_card(marks: int, features: int) -> bool:
+def is_card(marks: int, features: int) -> bool:
     return bool(marks & OWN_LINK) and features.bit_count() >= _CARD_FEATURES
 
 
@@ -229,7 +158,7 @@ def _runs(children: list[Block], starts: tuple[int, ...]) -> list[Span]:
     return [Span.of(run) for run in (first, *runs, unbounded(children[starts[-1] :]))]
 
 
-def _judge(spans: list[Span]) -> Group | None:
+def judge(spans: list[Span]) -> Group | None:
     """Keep the spans that are like the usual one, and score them by their number, likeness and text."""
     spans = [each for each in spans if each.letters or each.links]
     if len(spans) < 2:
@@ -260,7 +189,7 @@ def _judge(spans: list[Span]) -> Group | None:
     return Group(score, kept, usual)
 
 
-def _with_variants(spans: list[Span], group: Group) -> list[Span]:
+def with_variants(spans: list[Span], group: Group) -> list[Span]:
     """Take back the cards that only have far more or fewer parts, such as a product that is sold out."""
     firsts, usual = {span.blocks[0] for span in group.spans}, group.usual
     elements = {(block.tag, block.style) for block in firsts}
@@ -269,11 +198,19 @@ def _with_variants(spans: list[Span], group: Group) -> list[Span]:
     def is_variant(span: Span) -> bool:
         first = span.blocks[0]
         if has_headings and span.marks & HEADING and first.style and (first.tag, first.style) in elements:
-            return _is_card(OWN_LINK, usual) and _likeness(usual, span.features) >= _MIN_LIKENESS
-        is_card = span.letters > 0 and _is_card(span.marks, span.features & usual)
-        return is_card and first.tag in tags and _share_parts(span.features, usual)
+            return is_card(OWN_LINK, usual) and _likeness(usual, span.features) >= _MIN_LIKENESS
+        is_rich = span.letters > 0 and is_card(span.marks, span.features & usual)
+        return is_rich and first.tag in tags and _share_parts(span.features, usual)
 
     return [span for span in spans if span.blocks[0] in firsts or is_variant(span)]
+
+
+def is_like(block: Block, group: Group) -> bool:
+    """Whether it has the element and the parts of a group's records."""
+    first, *others = group.spans[0].blocks
+    if others or (block.tag, block.style) != (first.tag, first.style) or not block.marks & OWN_LINK:
+        return False
+    return group.usual.bit_count() >= MIN_PARTS and _likeness(block.features, group.usual) >= _OTHER_MARKUP
 
 
 def _without_headings(spans: list[Span], likeness: dict[int, float]) -> list[Span]:
@@ -313,8 +250,8 @@ def _without_odd_ends(spans: list[Span], likeness: dict[int, float]) -> list[Spa
 def _weight(span: Span) -> float:
     """Return the weight of a span's text. Linked text counts for less, as menus are all link."""
     # One link may wrap a whole card.
-    is_card = span.marks & _TEASING and _is_card(span.marks, span.features)
-    discount = _LINK_DISCOUNT / 2 if is_card else _LINK_DISCOUNT
+    is_rich = span.marks & _TEASING and is_card(span.marks, span.features)
+    discount = _LINK_DISCOUNT / 2 if is_rich else _LINK_DISCOUNT
     uncounted = discount * span.linked_letters + _UNCOUNTED_LETTERS * max(1, span.links)
     is_teaser = span.marks & OWN_LINK and (span.marks & _TEASING).bit_count() > 1
     return max(_MIN_TEASER_WEIGHT if is_teaser else _MIN_WEIGHT, span.letters - uncounted)

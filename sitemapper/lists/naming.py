@@ -7,6 +7,7 @@ from statistics import fmean, median
 
 from sitemapper.lists.cells import ICON, Cell, words_in
 from sitemapper.lists.columns import Column
+from sitemapper.lists.own_links import OTHER_SUBJECT, leads_to_other_subject, leads_to_page
 from sitemapper.lists.value_kinds import ValueKind, is_bare_date, is_bare_price
 from sitemapper.model.text import distinct_names
 
@@ -63,25 +64,42 @@ def is_known_field(column: Column) -> bool:
     return bool(column.first.label or column.first.itemprop) or is_common or is_one_price
 
 
-def find_title(columns: list[Column], count: int) -> Column | None:
+def find_title(columns: list[Column], count: int, headers: Mapping[int, str]) -> Column | None:
     """Return the column that looks most like the records' names: a heading or a link, different in each."""
+    texts = [
+        each
+        for each in columns
+        if each.kind is ValueKind.TEXT and not (each.first.attribute or each.is_joined)
+    ]
+    others = {each for each in texts if _names_other_subject(each, headers)}
+    # With no link or heading, it is what each record begins with.
+    leading = next((each for each in texts if each not in others and len({*each.texts}) == count), None)
 
     def score(column: Column) -> float:
         cells, texts = [*column.cells.values()], column.texts
         words = {word for name in _near_classes(column.first) for word in words_in(name)}
-        marks = float(column.first.itemprop in _TITLE_WORDS or bool(words & _TITLE_WORDS))
+        marks = 1.5 if column.first.itemprop in _TITLE_WORDS or words & _TITLE_WORDS else 0.0
         marks += fmean(2 - int(cell.heading[1]) / 10 if cell.heading else 0 for cell in cells)
-        marks += len({cell.link.attr("href") for cell in cells if cell.link}) / len(cells)
+        marks += len({*filter(leads_to_page, (cell.link.attr("href") for cell in cells if cell.link))}) / len(
+            cells
+        )
+        marks = (marks + 0.5 * (column is leading)) * (0.3 if column in others else 1)
         length = median(map(len, texts))
         is_sentence = length > 2 * _SENTENCE_LENGTH and not column.first.heading
         return marks * len({*texts}) / count * log(2 + min(length, _SENTENCE_LENGTH)) / (1 + is_sentence)
 
-    texts = [each for each in columns if each.kind is ValueKind.TEXT and not each.first.attribute]
-    best = max((each for each in texts if not each.is_joined), key=score, default=None)
-    if best and score(best) > 0.5:
-        return best
-    # With no link or heading, it is what each record begins with.
-    return next((each for each in texts[:1] if len({*each.texts}) == count), None)
+    best = max(texts, key=score, default=None)
+    return best if best and score(best) > 0.3 else None
+
+
+def _names_other_subject(column: Column, headers: Mapping[int, str]) -> bool:
+    """Whether it is each record's author, brand or company, which may be a link or a heading too."""
+    cell = column.first
+    # The record's own classes may list its author and tags.
+    classes = (name for step in cell.path[1:][-2:] for name in step.classes)
+    said = [*classes, cell.label, cell.itemprop, headers.get(cell.place[1], "") if cell.place else ""]
+    words = " ".join(word for each in said for word in words_in(each))
+    return bool(OTHER_SUBJECT.search(words) or (cell.link and leads_to_other_subject(cell.link)))
 
 
 def _roles(columns: list[Column]) -> dict[Column, str]:

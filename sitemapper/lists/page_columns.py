@@ -11,14 +11,14 @@ from turbohtml import Element
 from sitemapper.extraction.evaluation import GaveUp, PageValues
 from sitemapper.extraction.expressions import standard_form
 from sitemapper.extraction.json_ld import as_items, as_values, types_of
-from sitemapper.lists.cells import Cell, read_cells
+from sitemapper.lists.cells import Cell, read_page_cells
 from sitemapper.lists.columns import MAX_COLUMNS, Column, align
 from sitemapper.lists.labels import attach_labels
 from sitemapper.lists.naming import find_title, is_known_field, name_columns
 from sitemapper.lists.selectors import find_selector
 from sitemapper.lists.teasers import without_teasers
 from sitemapper.lists.value_kinds import ValueKind
-from sitemapper.model.text import distinct_names
+from sitemapper.model.text import distinct_names, word_count
 
 # A column that has no name or class must be on this share of the pages, or it is some article's own content.
 _MIN_SHARE = 0.5
@@ -27,7 +27,11 @@ _METAS = (
     "[property^='article:'], [property^='product:'])"
 )
 _PROPERTY = re.compile(r"[A-Za-z][\w:-]*", re.ASCII)
+_USUAL_SHARE = 0.8
 _MAX_DEPTH = 4
+_PARAGRAPH_WORDS = 8
+# An element that holds running text on this share of the pages is made for that.
+_ARTICLE_SHARE = 0.2
 _MAX_BADGE_LENGTH = 25
 
 
@@ -35,6 +39,8 @@ class PageColumn(NamedTuple):
     name: str
     selector: str
     may_have_several: bool = True
+    # Nearly every page has it, and it is a price, a date or a labelled fact, which other pages would lack.
+    is_usual: bool = False
 
 
 class PageColumns(NamedTuple):
@@ -55,7 +61,7 @@ def find_page_columns(pages: Sequence[PageValues], siblings: Sequence[Collection
             len(column.cells) >= _MIN_SHARE * len(pages) and not column.is_joined
         )
         if expression and (not missed or is_wanted):
-            found.append(PageColumn(column.name, expression, column.is_joined))
+            found.append(PageColumn(column.name, expression, column.is_joined, _is_usual(column, len(pages))))
         if missed and is_wanted:
             misses[column.name] = missed
     stated = (each for each in (*_meta_columns(pages), *_linked_columns(pages)) if _varies(each, pages))
@@ -68,11 +74,45 @@ def find_page_columns(pages: Sequence[PageValues], siblings: Sequence[Collection
 
 
 def _shown_columns(pages: Sequence[PageValues], siblings: Sequence[Collection[Element]]) -> list[Column]:
-    records = [read_cells(page.document.select("body")[:1], is_page=True) for page in pages]
+    bodies = [page.document.select_one("body") or Element("body") for page in pages]
+    records = [*map(read_page_cells, bodies, _articles(bodies))]
     columns = align(_without_template(attach_labels(without_teasers(records, siblings))))
     headings = (each for each in columns if each.first.heading == "h1" and len(each.cells) > len(pages) / 2)
-    name_columns(columns, next(headings, None) or find_title(columns, len(pages)), {})
+    name_columns(columns, next(headings, None) or find_title(columns, len(pages), {}), {})
     return [each for each in columns if is_known_field(each) or _is_worth_showing(each, len(pages))]
+
+
+def _articles(bodies: list[Element]) -> list[set[Element]]:
+    """Return, for each page, the elements that hold running text, in which markup marks no fields.
+
+    One that does so on some of the pages does on all, even where it has only a picture or a list.
+    """
+    parents = ({each.parent for each in body.select("p ~ p")} for body in bodies)
+    found = [{each for each in own if isinstance(each, Element) and _is_article(each)} for own in parents]
+    counts = Counter(names for own in found for names in {each.attr("class") for each in own} if names)
+    usual = {names for names, count in counts.items() if count >= max(2, _ARTICLE_SHARE * len(bodies))}
+    alike = ((each for each in body.select("[class]") if each.attr("class") in usual) for body in bodies)
+    return [
+        own | {each for each in more if not each.select_one("h1")}
+        for own, more in zip(found, alike, strict=True)
+    ]
+
+
+def _is_article(element: Element) -> bool:
+    """Whether it holds paragraphs, and none of the facts that stand before or after an article's."""
+    children = [each for each in element.children if isinstance(each, Element) and each.text.strip()]
+    plain = [each for each in children if each.tag == "p" and not each.attr("class")]
+    return (
+        sum(word_count(each.text) >= _PARAGRAPH_WORDS for each in plain) > 1
+        and word_count(children[0].text) >= _PARAGRAPH_WORDS
+        and not (children[0].attr("class") or children[-1].attr("class"))
+        and not element.select_one("h1, time, [itemprop], [class*=price]")
+    )
+
+
+def _is_usual(column: Column, page_count: int) -> bool:
+    is_telling = column.kind in (ValueKind.PRICE, ValueKind.DATE) or bool(column.first.label)
+    return is_telling and not column.is_joined and len(column.cells) >= _USUAL_SHARE * page_count
 
 
 def _is_worth_showing(column: Column, page_count: int) -> bool:
@@ -84,7 +124,8 @@ def _is_worth_showing(column: Column, page_count: int) -> bool:
         # A badge, such as "Sold out".
         return has_class and len(cell.text) <= _MAX_BADGE_LENGTH
     is_numbers = column.is_joined and column.kind is ValueKind.NUMBER
-    return not is_numbers and (has_class or len(column.cells) >= _MIN_SHARE * page_count)
+    begin_alike = len(column.cells) > 2 and len({text.partition(" ")[0] for text in column.texts}) == 1
+    return not is_numbers and (has_class or begin_alike or len(column.cells) >= _MIN_SHARE * page_count)
 
 
 def _without_template(records: list[list[Cell]]) -> list[list[Cell]]:

@@ -10,10 +10,11 @@ from sitemapper.items import Record, RecordLink
 from sitemapper.lists.blocks import Block, read_blocks, tidy
 from sitemapper.lists.cells import read_cells
 from sitemapper.lists.columns import align
-from sitemapper.lists.groups import Span, find_groups
+from sitemapper.lists.groups import Span
 from sitemapper.lists.labels import attach_labels
 from sitemapper.lists.naming import find_title, name_columns
 from sitemapper.lists.own_links import LinkElement, own_urls
+from sitemapper.lists.sections import find_groups
 from sitemapper.lists.table_grid import place_in_tables
 from sitemapper.lists.value_kinds import ValueKind
 from sitemapper.model.text import one_line
@@ -61,7 +62,7 @@ def _as_list(spans: list[Span], address_of: Callable[[str], str]) -> RecordList:
     cells = [*map(read_cells, nodes)]
     headers = place_in_tables(nodes, cells)
     columns = align(attach_labels(cells))
-    title = find_title(columns, len(spans))
+    title = find_title(columns, len(spans), headers)
     name_columns(columns, title, headers)
     records = []
     for number, url in enumerate(own_urls(links, title)):

@@ -6,7 +6,7 @@ Expressions are written from a few of its cells, the plainest first, and each is
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import combinations, islice, takewhile
 from typing import NamedTuple
 
 from turbohtml import Element, Text
@@ -45,7 +45,7 @@ def find_selector(column: Column, pages: Sequence[PageValues]) -> Selector:
             break
         tried.add(example)
         cell, so_far = column.cells[example], best
-        for candidate in _candidates(cell):
+        for candidate in _candidates(cell, column):
             # Many would tie with one that is untidy, and only after being tried on every page.
             if _score(candidate, pages[example], column, cell) <= (_UNTIDY if scores[example] > 0 else 0):
                 continue
@@ -106,7 +106,7 @@ def _letters(text: str) -> str:
     return _IGNORED.sub("", text)
 
 
-def _candidates(cell: Cell) -> Iterator[str]:
+def _candidates(cell: Cell, column: Column) -> Iterator[str]:
     element = cell.element
     assert element is not None
     if cell.label and not cell.attribute and '"' not in cell.label:
@@ -116,13 +116,22 @@ def _candidates(cell: Cell) -> Iterator[str]:
         yield from (f"{each}::attr({cell.attribute})" for each in selectors)
         return
     yield from selectors
+    # The words that every value begins with, as in "Only 3 left".
+    words = takewhile(
+        lambda each: len({*each}) == 1, zip(*(text.split()[:-1] for text in column.texts), strict=False)
+    )
+    if (start := " ".join(each[0] for each in words)) and '"' not in start:
+        yield f'xpath://{element.tag}[starts-with(normalize-space(), "{start} ")]'
     yield from (f"{each}::text" for each in selectors)
     if any(isinstance(each, Element) for each in element.children):
         own = [each for each in element.children if isinstance(each, Text)]
         for number in (at for at, each in enumerate(own, 1) if _letters(each.data) == _letters(cell.text)):
             for name in filter(_PLAIN_NAME.fullmatch, (element.attr("class") or "").split()):
                 yield f'xpath://{element.tag}[has-class("{name}")]/text()[{number}]'
-            yield from (f"{standard_form(each)}/text()[{number}]" for each in selectors)
+            for selector in selectors:
+                # A tag such as Word's o:p makes no selector.
+                with suppress(ValueError):
+                    yield f"{standard_form(selector)}/text()[{number}]"
 
 
 def _by_label(label: str) -> Iterator[str]:

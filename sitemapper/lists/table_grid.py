@@ -1,6 +1,7 @@
 """Records that are rows of a table: the column that each value stands in, and the header above it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from turbohtml import Element, Node
 
@@ -9,6 +10,7 @@ from sitemapper.lists.cells import Cell, Step, read_cells
 
 # The HTML standard's limit.
 _MAX_COLSPAN = 1000
+_TABLE = "table, [role=table], [role=grid]"
 
 
 def place_in_tables(records: list[list[Node]], cells: list[list[Cell]]) -> dict[int, str]:
@@ -16,7 +18,7 @@ def place_in_tables(records: list[list[Node]], cells: list[list[Cell]]) -> dict[
     grids: dict[Element, _TableGrid] = {}
     for rows, own in zip(records, cells, strict=True):
         first = rows[0]
-        if isinstance(first, Element) and first.tag == "tr" and (table := first.closest("table")) is not None:
+        if isinstance(first, Element) and is_row(first) and (table := first.closest(_TABLE)) is not None:
             if table not in grids:
                 grids[table] = _TableGrid(table)
                 grids[table].read_headers(first)
@@ -30,7 +32,7 @@ class _TableGrid:
     def __init__(self, table: Element) -> None:
         self.columns: dict[Element, int] = {}
         self.headers: dict[int, str] = {}
-        self._rows = table.select(":scope > * > tr")
+        self._rows = [row for row in table.select("tr, [role=row]") if row.closest(_TABLE) == table]
         # By row, the cells of earlier rows that reach down into it.
         self._inherited: dict[Node, list[Element]] = {}
         # By column, such a cell and the number of the first row below it.
@@ -68,7 +70,7 @@ class _TableGrid:
     def place(self, rows: Sequence[Node], cells: list[Cell]) -> None:
         """Give each cell of a record of *rows* its place, and add those that reach down into it."""
         for above in self._inherited.get(rows[0], ()):
-            cells += read_cells([above])
+            cells += (replace(each, path=(Step("tr"), *each.path)) for each in read_cells([above]))
         numbers = {
             row: number for number, row in enumerate(each for each in rows if isinstance(each, Element))
         }
@@ -77,19 +79,29 @@ class _TableGrid:
             holder = next((each for each in holders if each in self.columns), None)
             if isinstance(holder, Element) and isinstance(holder.parent, Element):
                 cell.place = numbers.get(holder.parent, 0), self.columns[holder]
-                cell.path = cell.path if cell.path[0].tag not in ("td", "th") else (Step("tr"), *cell.path)
         cells.sort(key=lambda cell: cell.place or (0, 0))
 
 
+def is_row(node: Node) -> bool:
+    return isinstance(node, Element) and (node.tag == "tr" or node.attr("role") == "row")
+
+
 def is_header_row(row: Node) -> bool:
-    if not isinstance(row, Element) or row.tag != "tr":
+    if not (isinstance(row, Element) and is_row(row)):
         return False
-    filled = [cell for cell in _cells_of(row) if cell.text.strip()]
-    return row.matches("thead > tr") or (len(filled) > 1 and all(cell.tag == "th" for cell in filled))
+    headers = [cell.matches("th, [role=columnheader]") for cell in _cells_of(row) if cell.text.strip()]
+    return row.matches("thead > tr") or (len(headers) > 1 and all(headers))
+
+
+def header_text(row: Node) -> str:
+    """Return the words of the row of headers that a row's table begins with, if it has one."""
+    table = row.closest(_TABLE) if isinstance(row, Element) and is_row(row) else None
+    first = None if table is None else table.select_one("tr, [role=row]")
+    return text_of([first]) if first is not None and is_header_row(first) else ""
 
 
 def _cells_of(row: Element) -> list[Element]:
-    return [each for each in row.children if isinstance(each, Element) and each.tag in ("td", "th")]
+    return [each for each in row.children if isinstance(each, Element)]
 
 
 def _span(cell: Element, name: str) -> int:

@@ -14,8 +14,8 @@ class ValueKind(StrEnum):
 
 
 _CODES = "USD EUR GBP CHF CAD AUD NZD JPY CNY INR SEK NOK DKK PLN CZK HUF RON BRL MXN ZAR AED SGD HKD UAH RUB"
-_ABBREVIATIONS = "kr zł Kč Ft lei лв грн руб Rs Rp RM TL Fr"
-_LETTERED = "|".join(f"{_CODES} {_ABBREVIATIONS}".split())
+_ABBREVIATIONS = "kr zł Kč Ft lei лв грн руб Rs Rp RM TL Fr ر.س د.إ ج.م ريال تومان"
+_LETTERED = "|".join(map(re.escape, f"{_CODES} {_ABBREVIATIONS}".split()))
 _CURRENCY = rf"(?:[A-Z]{{0,3}}[$£¥€¢\u20a0-\u20bf円元원฿￥]|(?<![^\W\d])(?:{_LETTERED})(?![^\W\d])\.?)"
 _CURRENCY_SIGN = re.compile(_CURRENCY)
 _AMOUNT = r"\d+(?:[.,'’ ]\d+| ?[.,] ?\d\d\b)*(?:[.,:][-–])?"
@@ -23,6 +23,8 @@ _AMOUNT = r"\d+(?:[.,'’ ]\d+| ?[.,] ?\d\d\b)*(?:[.,:][-–])?"
 _ROUND_SUM = r"\d+(?:[. ]\d{3})*[,:][-–](?!\d)"
 _PRICE = re.compile(rf"{_CURRENCY} ?{_AMOUNT}(?: ?{_CURRENCY}(?! ?\d))?|{_AMOUNT} ?{_CURRENCY}|{_ROUND_SUM}")
 _PRICE_OR_RANGE = re.compile(rf"(?:{_PRICE.pattern})(?: ?[-–—] ?(?:{_PRICE.pattern}))?[+*]?")
+
+_WAS = re.compile(r"\b(?:was|rrp|msrp|statt|uvp|avant|antes)\b", re.IGNORECASE)
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ber)|ch|il|e|y|ust|t)?\b\.?"
 _DAY, _YEAR, _WORD = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?", r"(?:19|20)\d\d", r"[^\W\d]{3,12}\.?"
@@ -69,6 +71,14 @@ def is_bare_price(text: str) -> bool:
 
 def is_bare_date(text: str) -> bool:
     return len(text) <= MAX_LENGTH and bool(_DATE.fullmatch(text))
+
+
+def old_and_new_price(text: str) -> tuple[str, str] | None:
+    """Return both, if the text is such as "Was $9, now $7" or "Now $7, was $9"."""
+    if len(text) > MAX_LENGTH or not _WAS.search(text) or len(prices := _PRICE.findall(text)) != 2:
+        return None
+    new, old = sorted(prices, key=amount_of)
+    return old, new
 
 
 def amount_of(price: str) -> float:

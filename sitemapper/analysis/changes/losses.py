@@ -110,14 +110,10 @@ class TypeLosses:
         It takes most, as a field such as a sale price comes and goes.
         """
         before, after = (site.database.pages_by_field() for site in (self._old, self._new))
-        unknown, pages = self._new.database.field_failures(), self._all_pages
+        pages = self._all_pages
         lost: defaultdict[str, list[str]] = defaultdict(list)
         for name in sorted(before.keys() & self._new.fields.expressions):
-            had = [
-                url
-                for url, (then, now) in pages.items()
-                if then in before[name] and now not in unknown.get(name, ())
-            ]
+            had = [url for url, (then, _) in pages.items() if then in before[name]]
             lacking = {url: name for url in had if pages[url][1] not in after.get(name, ())}
             for url in self._pairs.widespread(lacking, had, most_of):
                 lost[url].append(name)
