@@ -119,7 +119,10 @@ def test_alike_pages_join_by_their_fields_and_an_article_is_one_value(files, sit
         )
 
     pages = {f"/blog/p{n}/": post(n) for n in range(8)}
-    pages["/blog/all/"] = listing("/blog/all/", "Archive", pages)
+    pages["/blog/all/"] = listing("/blog/all/", "Archive", pages).replace(
+        "<h1>Archive</h1>", "<h1>Post 0</h1><time>1 May 2025</time>"
+    )
+    pages["/blog/7/1/"] = listing("/blog/7/1/", "A day", ["/blog/p0/"]) + "<time>1 May 2025</time>"
     files(as_files(pages | {"/": listing("/", "Posts", pages)}))
     sitemapper("map", "site", "--base-url", ORIGIN, "--db", "site.db", "--keep-html")
     done = sitemapper("lists", "site.db", "--like", "/blog/p0/", "--format", "json")

@@ -1,7 +1,7 @@
 """The pages of one type as a table, from their kept HTML."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from turbohtml import Document, Element
 
@@ -12,7 +12,8 @@ from sitemapper.extraction.expressions import standard_forms
 from sitemapper.lists.cells import Step, kinds_of_element
 from sitemapper.lists.page_columns import find_page_columns
 from sitemapper.model.errors import UsageError
-from sitemapper.model.families import folder_shape
+from sitemapper.model.families import shape_of
+from sitemapper.model.parameters import names_of
 from sitemapper.model.text import VALUE_SEPARATOR, counted
 from sitemapper.model.urls import locate
 
@@ -105,20 +106,23 @@ class TypeTable:
         return [each for each in document.select("a[href]") if (each.attr("href") or "").strip() in hrefs]
 
     def _with_alike_urls(self, pages: list[str]) -> list[str]:
-        """Return the pages of other types in the same folders, unless the user has given either its type."""
+        """Return the pages of other types with URLs of this form, unless the user has named either type."""
         types, chosen = self._site.drawing.types, {*self._site.options.types.values()}
-        folders = {*map(folder_shape, self._urls)} if self.type not in chosen else set()
-        return [
-            url for url in pages if folder_shape(url) in folders and types[url] not in {self.type, *chosen}
-        ]
+        forms = {*map(_form_of, self._urls)} if self.type not in chosen else set()
+        return [url for url in pages if _form_of(url) in forms and types[url] not in {self.type, *chosen}]
 
     def _has_usual_fields(self, url: str) -> bool:
-        """Whether it has the price that nearly all pages of the type have, or most of their other facts."""
-        usual = {each.name: each.selector for each in self._columns if each.is_usual}
-        values = kept_page(self._site, url).extract(standard_forms(usual)).values if usual else {}
-        # A listing has many values for each.
-        single = [name for name in values if len({*values[name]}) == 1]
-        return "price" in single or len(single) > len(usual) / 2
+        """Whether it has the price that nearly all pages of the type have, or most of their other facts.
+
+        A listing may show all that of one entry, but its own title does not name the entry.
+        """
+        asked = {each.name: each.selector for each in self._columns if each.is_usual or each.is_title}
+        values = kept_page(self._site, url).extract(standard_forms(asked)).values
+        single = {name: values[name][0] for name in values if len({*values[name]}) == 1}
+        titles = [single.pop(each.name) for each in self._columns if each.is_title and each.name in single]
+        if not any(title in self._site.outcomes[url].title for title in titles):
+            return False
+        return "price" in single or len(single) > (len(asked) - 1) / 2
 
     def _choose_sample(self) -> list[str]:
         """Return pages that are spread evenly over the type, and some with markup that those lack."""
@@ -139,6 +143,11 @@ class TypeTable:
             if len(sample) < count:
                 sample.add(first_pages[kind])
         return sorted(sample)
+
+
+def _form_of(url: str) -> Hashable:
+    """Return what /2025/05/a-post/ shares with /2024/01/another/, and not with /2025/05/ or /?tag=a."""
+    return shape_of(url.partition("?")[0]).rstrip("/").rpartition("/")[0], names_of(url)
 
 
 def _some(urls: list[str]) -> str:

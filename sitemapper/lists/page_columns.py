@@ -41,6 +41,7 @@ class PageColumn(NamedTuple):
     may_have_several: bool = True
     # Nearly every page has it, and it is a price, a date or a labelled fact, which other pages would lack.
     is_usual: bool = False
+    is_title: bool = False
 
 
 class PageColumns(NamedTuple):
@@ -55,13 +56,15 @@ def find_page_columns(pages: Sequence[PageValues], siblings: Sequence[Collection
     *siblings* has, for each page, its links to other pages of the type.
     """
     found, misses = [], {}
-    for column in _shown_columns(pages, siblings):
+    columns, title = _shown_columns(pages, siblings)
+    for column in columns:
         expression, missed = find_selector(column, pages)
         is_wanted = is_known_field(column) or (
             len(column.cells) >= _MIN_SHARE * len(pages) and not column.is_joined
         )
         if expression and (not missed or is_wanted):
-            found.append(PageColumn(column.name, expression, column.is_joined, _is_usual(column, len(pages))))
+            is_usual = _is_usual(column, len(pages))
+            found.append(PageColumn(column.name, expression, column.is_joined, is_usual, column is title))
         if missed and is_wanted:
             misses[column.name] = missed
     stated = (each for each in (*_meta_columns(pages), *_linked_columns(pages)) if _varies(each, pages))
@@ -73,13 +76,17 @@ def find_page_columns(pages: Sequence[PageValues], siblings: Sequence[Collection
     return PageColumns([each._replace(name=name) for each, name in zip(found, names, strict=True)], misses)
 
 
-def _shown_columns(pages: Sequence[PageValues], siblings: Sequence[Collection[Element]]) -> list[Column]:
+def _shown_columns(
+    pages: Sequence[PageValues], siblings: Sequence[Collection[Element]]
+) -> tuple[list[Column], Column | None]:
+    """Return the columns of the bodies, and the one among them that has the titles."""
     bodies = [page.document.select_one("body") or Element("body") for page in pages]
     records = [*map(read_page_cells, bodies, _articles(bodies))]
     columns = align(_without_template(attach_labels(without_teasers(records, siblings))))
     headings = (each for each in columns if each.first.heading == "h1" and len(each.cells) > len(pages) / 2)
-    name_columns(columns, next(headings, None) or find_title(columns, len(pages), {}), {})
-    return [each for each in columns if is_known_field(each) or _is_worth_showing(each, len(pages))]
+    title = next(headings, None) or find_title(columns, len(pages), {})
+    name_columns(columns, title, {})
+    return [each for each in columns if is_known_field(each) or _is_worth_showing(each, len(pages))], title
 
 
 def _articles(bodies: list[Element]) -> list[set[Element]]:

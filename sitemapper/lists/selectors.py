@@ -24,6 +24,8 @@ _UNIQUE_TAGS = ("h1", "time", "main", "article", "del", "ins", "body")
 _MAX_CLASSES, _MAX_ANCESTORS = 4, 6
 # How many cells an expression is written from, and so how many selectors one may join.
 _MAX_EXAMPLES = 4
+# How often expressions are tried on a page for one column. One that none fits would otherwise take minutes.
+_TRIES, _TRIES_PER_PAGE = 3_000, 20
 # What a page adds to an expression's score: for more than the cell's text, and for any other value.
 _UNTIDY, _WRONG = 0.5, -2.0
 _IGNORED = re.compile(r"[\s|·•,;:/›»–—-]+")
@@ -37,26 +39,53 @@ class Selector(NamedTuple):
 
 def find_selector(column: Column, pages: Sequence[PageValues]) -> Selector:
     """Return the expression that gives the column's values best. It is empty if none gives any."""
-    best, scores = "", [0.0] * len(pages)
-    tried: set[int] = set()
-    for _ in range(_MAX_EXAMPLES):
-        example = next((at for at in column.cells if scores[at] < 1 and at not in tried), None)
+    search, examples = _Search(column, pages), set[int]()
+    while len(examples) < _MAX_EXAMPLES and not search.is_over:
+        example = next((at for at in column.cells if search.scores[at] < 1 and at not in examples), None)
         if example is None:
             break
-        tried.add(example)
-        cell, so_far = column.cells[example], best
-        for candidate in _candidates(cell, column):
+        examples.add(example)
+        search.try_example(example)
+    misses = (score < 0 or (score == 0 and at in column.cells) for at, score in enumerate(search.scores))
+    return Selector(search.best, sum(misses))
+
+
+class _Search:
+    """Holds the best expression so far, and its score on each page."""
+
+    def __init__(self, column: Column, pages: Sequence[PageValues]) -> None:
+        self.best, self.scores = "", [0.0] * len(pages)
+        self._column, self._pages = column, pages
+        self._tries_left = _TRIES + _TRIES_PER_PAGE * len(pages)
+
+    @property
+    def is_over(self) -> bool:
+        return self._tries_left <= 0 or sum(self.scores) == len(self._column.cells)
+
+    def try_example(self, example: int) -> None:
+        so_far = self.best
+        for candidate in _candidates(self._column.cells[example], self._column):
             # Many would tie with one that is untidy, and only after being tried on every page.
-            if _score(candidate, pages[example], column, cell) <= (_UNTIDY if scores[example] > 0 else 0):
-                continue
-            for expression in _alone_or_joined(candidate, so_far):
-                if better := _scores_if_better(expression, column, pages, scores):
-                    best, scores = expression, better
-            if sum(scores) == len(column.cells):
-                return Selector(best, 0)
-    return Selector(
-        best, sum(score < 0 or (score == 0 and at in column.cells) for at, score in enumerate(scores))
-    )
+            if self._score_on(example, candidate) > (_UNTIDY if self.scores[example] > 0 else 0):
+                for expression in _alone_or_joined(candidate, so_far):
+                    self._keep_if_better(expression)
+            if self.is_over:
+                return
+
+    def _keep_if_better(self, expression: str) -> None:
+        """Try it on the pages that may gain first, and stop as soon as it cannot win."""
+        cells, scores = self._column.cells, [0.0] * len(self._pages)
+        lead = len(cells) - sum(self.scores)
+        for at in sorted(range(len(scores)), key=lambda at: self.scores[at] - (at in cells)):
+            scores[at] = self._score_on(at, expression)
+            lead += scores[at] - (at in cells)
+            if lead <= 0:
+                return
+        self.best, self.scores = expression, scores
+
+    def _score_on(self, at: int, expression: str) -> float:
+        self._tries_left -= 1
+        return _score(expression, self._pages[at], self._column, self._column.cells.get(at))
 
 
 def _alone_or_joined(expression: str, other: str) -> Iterator[str]:
@@ -65,19 +94,6 @@ def _alone_or_joined(expression: str, other: str) -> Iterator[str]:
         yield f"{other}, {expression}"
     elif all(each.startswith("xpath://") for each in (expression, other)):
         yield f"{other} | {expression.removeprefix('xpath:')}"
-
-
-def _scores_if_better(
-    expression: str, column: Column, pages: Sequence[PageValues], to_beat: list[float]
-) -> list[float] | None:
-    """Return its score on each page, or None as soon as it cannot win. The pages that may gain come first."""
-    scores, lead = [0.0] * len(pages), len(column.cells) - sum(to_beat)
-    for at in sorted(range(len(pages)), key=lambda at: to_beat[at] - (at in column.cells)):
-        scores[at] = _score(expression, pages[at], column, column.cells.get(at))
-        lead += scores[at] - (at in column.cells)
-        if lead <= 0:
-            return None
-    return scores
 
 
 def _score(expression: str, page: PageValues, column: Column, cell: Cell | None) -> float:
