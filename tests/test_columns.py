@@ -298,3 +298,11 @@ def test_stars_are_one_value_and_a_hidden_record_has_its_fields():
         "<li class=hidden><img srcset=', '><h3>{link}</h3><p class=rating><i>★</i><i class=s>{star}</i></p>"
     )
     assert columns(cards(form, star="★☆")) == {"title": NAMES, "rating": ["★★", "★☆"] * 3}
+
+
+def test_a_card_for_phones_and_one_for_desktops_are_one_record():
+    card = (
+        "<div class=card><a href=/p/{n}><img src=/{n}.png></a><h3>{link}</h3><p class=price>$1{n}</p></div>"
+    )
+    found = columns(cards(f"<li><div class='tag-screen-readers'>{card}{card}</div></li>"))
+    assert (found["title"], found["price"]) == (NAMES, [f"$1{n}" for n in range(6)])

@@ -31,9 +31,11 @@ _UNSEEN_TAGS = frozenset({"script", "style", "noscript", "select", "textarea", "
 # The names that style frameworks give to text for screen readers. No style sheet is read.
 _FOR_SCREEN_READERS = re.compile(
     r"(?:^|[\s_-])(?:sr-?only|visually-?_?hidden|hidden-?visually|screen-?_?reader|off-?screen|show-for-sr"
-    r"|assistive|a11y-?(?:hidden|text)|element-invisible|u-srOnly)(?<!not-sr-only)",
+    r"|assistive-text|a11y-?(?:hidden|text)|element-invisible)(?<!not-sr-only)",
     re.IGNORECASE,
 )
+# A post's classes may list its tags, which may be about screen readers.
+_TOPIC_CLASS = re.compile(r"(?<!\S)(?:tag|category|product_cat|product_tag)-\S+")
 _HIDING_CLASSES = frozenset({"d-none", "hidden", "is-hidden"})
 _SHOWN_AT_SOME_WIDTH = re.compile(r"\bd-\w\w+-(?!none)|:(?!hidden)")
 # It draws a word such as "favorite" as a picture.
@@ -349,4 +351,6 @@ def is_unseen(node: Node) -> bool:
 @lru_cache(maxsize=10_000)
 def _hides(classes: str) -> bool:
     is_hidden = not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_AT_SOME_WIDTH.search(classes)
-    return is_hidden or bool(_FOR_SCREEN_READERS.search(classes) or _ICON_FONT.search(classes))
+    return is_hidden or bool(
+        _FOR_SCREEN_READERS.search(_TOPIC_CLASS.sub("", classes)) or _ICON_FONT.search(classes)
+    )

@@ -34,7 +34,8 @@ _STYLE_WORDS = _word_set(
 )
 _SUFFIXES = _word_set("amount container item label link links list name percentage text value wrap wrapper")
 _STYLED = ("text", "has", "font", "bg", "price")
-_PLAIN_NAME = re.compile(r"[a-z]{3,}(?:[-_A-Z][a-z]{2,}){0,2}")
+# What a build tool made up seldom has a vowel.
+_PLAIN_NAME = re.compile(r"(?=.*[aeiouy])[a-z]{3,}(?:[-_A-Z][a-z]{2,}){0,2}")
 _ROLES = ("title", "price", "old_price", "date", "datetime", "image")
 _TITLE_WORDS = {"title", "name", "headline", "heading"}
 _SENTENCE_LENGTH = 60

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
+from turbohtml import Element
+
 from sitemapper.lists.blocks import Block
 from sitemapper.lists.groups import MIN_PARTS, Group, Span, best_group, is_card, is_like, judge, with_variants
 from sitemapper.lists.table_grid import header_text
@@ -50,7 +52,15 @@ def _design(parent: Block, group: Group) -> Hashable:
     has_cards = is_card(first.marks, group.usual)
     if not all(span.links for span in group.spans) or (first.tag == "a" and not has_cards):
         return None
+    # A card for phones beside one for desktops is one record.
+    if len(group.spans) == 2 and _hrefs(group.spans[0]) == _hrefs(group.spans[1]):
+        return None
     return (parent.style, first.tag, first.style) if has_cards and first.style else group.usual
+
+
+def _hrefs(span: Span) -> set[str | None]:
+    links = (each.node for block in span.blocks for each in block.walk() if each.tag == "a")
+    return {link.attr("href") for link in links if isinstance(link, Element)}
 
 
 def _only_divides(outer: Group, inner: Group) -> bool:
