@@ -2,6 +2,7 @@
 
 import re
 
+from sitemapper.spiders.sitemap import SitemapSpider
 from tests.support.product import PROJECT, run
 from tests.support.web import Answer, page, redirect
 
@@ -127,6 +128,17 @@ def test_misspelt_options_and_callbacks_are_refused(script):
     )
     code = "crawl(type('M', (SitemapSpider,), {'rules': [Rule(callback='prase')]}))"
     assert "callback is 'prase'" in script({}, code).stderr
+
+
+def test_a_subclass_keeps_arguments_that_are_like_later_options():
+    class Mine(SitemapSpider):
+        keep_html = "no"
+
+        def extract(self, response):
+            pass
+
+    spider = Mine(start="https://site.test/", extra="1", keep_html="mine", extract="a=b")
+    assert (spider.extra, spider.keep_html, spider.args.extract) == ("1", "mine", ["a=b"])
 
 
 def examples_in(manual, site):

@@ -13,12 +13,12 @@ from sitemapper.extraction.text import INLINE, text_of
 from sitemapper.lists.value_kinds import (
     MAX_LENGTH,
     ValueKind,
-    has_price,
     is_bare_date,
     is_bare_price,
     kind_of,
     old_and_new_price,
 )
+from sitemapper.lists.visibility import is_unseen, seen_among
 from sitemapper.model.text import one_line, word_count
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -27,22 +27,6 @@ _TITLES = ", ".join(HEADINGS)
 # A record has no more. The rest of a longer one stays in its text.
 _MAX_CELLS, _MAX_CELLS_OF_PAGE = 400, 10_000
 
-_UNSEEN_TAGS = frozenset({"script", "style", "noscript", "select", "textarea", "svg", "head", "template"})
-# The names that style frameworks give to text for screen readers. No style sheet is read.
-_FOR_SCREEN_READERS = re.compile(
-    r"(?:^|[\s_-])(?:sr-?only|visually-?_?hidden|hidden-?visually|screen-?_?reader|off-?screen|show-for-sr"
-    r"|assistive-text|a11y-?(?:hidden|text)|element-invisible)(?<!not-sr-only)",
-    re.IGNORECASE,
-)
-# A post's classes may list its tags, which may be about screen readers.
-_TOPIC_CLASS = re.compile(r"(?<!\S)(?:tag|category|product_cat|product_tag)-\S+")
-_HIDING_CLASSES = frozenset({"d-none", "hidden", "is-hidden"})
-_SHOWN_AT_SOME_WIDTH = re.compile(r"\bd-\w\w+-(?!none)|:(?!hidden)")
-# It draws a word such as "favorite" as a picture.
-_ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")
-_HIDING_STYLE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|clip\s*:\s*rect\(\s*[01]|left\s*:\s*-\d{4}"
-)
 _EMPHASIS = frozenset({"b", "strong", "i", "em", "mark", "u", "sup", "sub", "wbr", "abbr", "code", "q"})
 _HIGHLIGHT = re.compile("highlight|match|hilite", re.IGNORECASE)
 # Microdata says that all of it is one value.
@@ -145,16 +129,12 @@ def _content_cells(element: Element, holder: Cell) -> Iterable[Cell]:
 
 
 def _as_one_cell(element: Element, holder: Cell) -> Iterator[Cell]:
-    return _run_cell(_shown(element.children), holder, is_alone=True)
-
-
-def _shown(nodes: Iterable[Node]) -> list[Node]:
-    return _without_spoken_prices([each for each in nodes if isinstance(each, Text) or not is_unseen(each)])
+    return _run_cell(seen_among(element.children), holder, is_alone=True)
 
 
 def _parts(nodes: Sequence[Node], holder: Cell) -> Iterator[Cell]:
     """Yield a cell for each run of text among some siblings, and one with no text for each other element."""
-    nodes = _shown(nodes)
+    nodes = seen_among(nodes)
     with_words = [at for at, each in enumerate(nodes) if isinstance(each, Text) and _LETTER.search(each.data)]
     words = sum(word_count(nodes[at].text) for at in with_words)
     first, last = (with_words[0], with_words[-1]) if with_words else (len(nodes), -1)
@@ -167,26 +147,6 @@ def _parts(nodes: Sequence[Node], holder: Cell) -> Iterator[Cell]:
         else:
             run.append(node)
     yield from _run_cell(run, holder, is_alone=len(run) == len(nodes))
-
-
-def _without_spoken_prices(nodes: list[Node]) -> list[Node]:
-    """Drop what spells a price out for screen readers, beside the one that is hidden from them."""
-    elements = [each for each in nodes if isinstance(each, Element)]
-    shown = [each for each in elements if each.attr("aria-hidden") == "true"]
-    texts = (text_of([each], is_unseen) for each in shown)
-    if not (prices := [_digits(text) for text in texts if kind_of(text) is ValueKind.PRICE]):
-        return nodes
-    spoken = {
-        each
-        for each in elements
-        if each not in shown and len(each.children) == 1 and has_price(each.text)
-        if any(price in _digits(each.text) for price in prices)
-    }
-    return [each for each in nodes if each not in spoken]
-
-
-def _digits(text: str) -> str:
-    return "".join(_NUMBERS.findall(text))
 
 
 def _is_in_run(
@@ -314,7 +274,7 @@ def _is_one_value_in_pieces(element: Element) -> bool:
     """Whether its text is one price, date or row of stars, of which several nodes have a piece each."""
     if len(element.children) < 2 or len("".join(element.text.split())) > MAX_LENGTH:
         return False
-    shown = _shown(element.children)
+    shown = seen_among(element.children)
     pieces = [piece for each in shown if (piece := text_of([each], is_unseen))]
     if len(pieces) < 2 or element.matches("tr, dl, [role=row], :has(img, del, s, strike)"):
         return False
@@ -338,19 +298,3 @@ def _cut_line(cell: Cell) -> list[Cell]:
     pieces = [] if cell.link else _INNER_SEPARATOR.split(cell.text)
     values = sum(is_bare_date(each) or is_bare_price(each) for each in pieces) if pieces[1:] else 0
     return [_with_text(cell, each) for each in pieces] if values == 1 else [cell]
-
-
-def is_unseen(node: Node) -> bool:
-    """Whether a sighted visitor gets nothing of it, as far as its own markup says."""
-    if not isinstance(node, Element) or node.tag in _UNSEEN_TAGS or "hidden" in node.attrs:
-        return True
-    style, classes = node.attr("style"), node.attr("class")
-    return bool((style and _HIDING_STYLE.search(style)) or (classes and _hides(classes)))
-
-
-@lru_cache(maxsize=10_000)
-def _hides(classes: str) -> bool:
-    is_hidden = not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_AT_SOME_WIDTH.search(classes)
-    return is_hidden or bool(
-        _FOR_SCREEN_READERS.search(_TOPIC_CLASS.sub("", classes)) or _ICON_FONT.search(classes)
-    )

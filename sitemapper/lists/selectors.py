@@ -14,8 +14,9 @@ from turbohtml import Element, Text
 from sitemapper.extraction.evaluation import GaveUp, PageValues
 from sitemapper.extraction.expressions import standard_form
 from sitemapper.extraction.text import text_of
-from sitemapper.lists.cells import Cell, icon_class, is_unseen
+from sitemapper.lists.cells import Cell, icon_class
 from sitemapper.lists.columns import Column
+from sitemapper.lists.visibility import is_unseen
 from sitemapper.model.text import VALUE_SEPARATOR
 
 # A name with a number in it, such as post-12, belongs to one page, unless it gives a width in a grid.

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 _SCRAPYD_ARGUMENTS = ("_job", "_version")
 # A spider argument this similar to an option's name is taken for a misspelling of it.
 _MISSPELLING_CUTOFF = 0.75
+# A subclass may be older than these options, and have an argument of its own such as `extra` or `type`.
+_LATER_OPTIONS = {"extract", "keep_crawls", "keep_html", "types", "user_agent", "visits"}
 
 
 def is_attribute(name: str, spider_class: type, is_subclass: bool) -> bool:
@@ -43,11 +45,12 @@ def is_attribute(name: str, spider_class: type, is_subclass: bool) -> bool:
 
     A subclass takes any argument, as other spiders do, unless it looks like a misspelt option.
     """
+    if is_subclass and name in _LATER_OPTIONS:
+        return hasattr(spider_class, name) and not callable(getattr(spider_class, name))
     if name in Options.model_fields or not is_subclass:
         return name in _SCRAPYD_ARGUMENTS
-    return hasattr(spider_class, name) or not get_close_matches(
-        name, Options.model_fields, cutoff=_MISSPELLING_CUTOFF
-    )
+    options = Options.model_fields.keys() - _LATER_OPTIONS
+    return hasattr(spider_class, name) or not get_close_matches(name, options, cutoff=_MISSPELLING_CUTOFF)
 
 
 def with_start(arguments: Mapping[str, Any], start_urls: list[str]) -> dict[str, Any]:
