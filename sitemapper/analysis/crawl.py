@@ -13,7 +13,7 @@ from sitemapper.model.content import MarkupFact, MarkupKind
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.findings import Source, Use
 from sitemapper.model.policy import matches
-from sitemapper.model.urls import MAX_HOPS, first_spellings, origin_of, without_index_name
+from sitemapper.model.urls import MAX_HOPS, first_spellings, locate, origin_of, without_index_name
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
 from sitemapper.parsing.http.media import is_document
@@ -136,6 +136,11 @@ class Crawl:
         """Return a URL of the site as a path from its root; any other as it is."""
         root = self.facts.root
         return url[len(root) - 1 :] if url.startswith(root) else url
+
+    def known_url(self, address: str) -> str | None:
+        """Return the crawl's URL for one that a user gave, whole or as a path from the root."""
+        urls = (locate(each, self.facts.root) for each in (address, address.removeprefix("/")))
+        return next((url for url in urls if url in self.outcomes), None)
 
     def is_ignored(self, url: str) -> bool:
         return matches(url, self._ignored)

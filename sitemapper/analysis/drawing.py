@@ -19,7 +19,6 @@ from sitemapper.analysis.map.types import name_types, overrule_types
 from sitemapper.analysis.site_map import SiteMap
 from sitemapper.model.outline import Outline
 from sitemapper.model.text import natural_order
-from sitemapper.model.urls import locate
 from sitemapper.model.verdicts import Verdict
 
 if TYPE_CHECKING:
@@ -143,9 +142,8 @@ class Drawing:
 
     def _find(self, address: str) -> int | None:
         """Return the entry for a URL, or for a path from the root."""
-        root, numbers = self._crawl.facts.root, self._crawl.link_index.numbers
-        urls = [locate(each, root) for each in (address, address.removeprefix("/"))]
-        entry = next((self.graph.entry_of[numbers[url]] for url in urls if url and url in numbers), -1)
+        url = self._crawl.known_url(address)
+        entry = self.graph.entry_of[self._crawl.link_index.numbers[url]] if url else -1
         return None if entry < 0 else entry
 
     def _node(self, url: str) -> Node:

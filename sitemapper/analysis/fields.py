@@ -8,14 +8,14 @@ from sitemapper.extraction.evaluation import PageValues
 from sitemapper.extraction.expressions import standard_forms
 from sitemapper.model.errors import UsageError
 from sitemapper.model.text import counted
-from sitemapper.options import Options
+from sitemapper.options.values import by_name
 from sitemapper.parsing.html.document import parse_document
 
 _MAX_URL_LENGTH = 200
 
 
 def require_html(crawl: Crawl) -> None:
-    if not crawl.facts.options.get("keep_html"):
+    if not crawl.facts.has_html:
         raise UsageError(f"{crawl.database.name} holds no HTML to read; crawl again with `keep_html=true`")
 
 
@@ -31,7 +31,7 @@ class Fields:
 
     def __init__(self, site: MappedCrawl) -> None:
         self._site = site
-        crawled, asked = Options.parse(site.facts.options).expressions, site.options.expressions
+        crawled, asked = by_name(site.facts.options.get("extract", ())), site.options.expressions
         self.expressions = crawled | asked
         if new := {name: asked[name] for name in asked if asked[name] != crawled.get(name)}:
             self._extract(standard_forms(new))

@@ -15,7 +15,6 @@ from sitemapper.model.errors import UsageError
 from sitemapper.model.families import shape_of
 from sitemapper.model.parameters import names_of
 from sitemapper.model.text import VALUE_SEPARATOR, counted
-from sitemapper.model.urls import locate
 
 # The columns are found on so many pages, which are held in memory together. Then every page fills them.
 MAX_SAMPLE = 200
@@ -93,15 +92,15 @@ class TypeTable:
     def _find_columns(self) -> None:
         self._sample, urls = self._choose_sample(), {*self._urls}
         pages = {url: kept_page(self._site, url) for url in self._sample}
-        siblings = [self._links_to(urls - {url}, url, page.document) for url, page in pages.items()]
+        siblings = [self._links_to(urls, url, page.document) for url, page in pages.items()]
         self._columns, self._misses = find_page_columns([*pages.values()], siblings)
 
     def _links_to(self, pages: set[str], url: str, document: Document) -> list[Element]:
-        """Return the links of the page at *url* that lead to one of *pages*."""
+        """Return the links of the page at *url* that lead to another of *pages*."""
         site, hrefs = self._site, set()
         for link in (each.link for each in site.database.links_on(url) if each.link.url in site.outcomes):
             end = site.outcomes.destination(link.url).url
-            if site.map.entries.get(end, end) in pages:
+            if (page := site.map.entries.get(end, end)) != url and page in pages:
                 hrefs.add(link.href)
         return [each for each in document.select("a[href]") if (each.attr("href") or "").strip() in hrefs]
 
@@ -156,8 +155,7 @@ def _some(urls: list[str]) -> str:
 
 def _page_at(site: MappedCrawl, address: str) -> str:
     """Return the page that a URL, or a path from the site's root, stands for."""
-    urls = (locate(each, site.facts.root) for each in (address, address.removeprefix("/")))
-    if not (url := next((each for each in urls if each in site.outcomes), None)):
+    if not (url := site.known_url(address)):
         raise UsageError(f"{address} is not in {site.database.name}; give the URL of one of its pages")
     url = site.outcomes.destination(url).url
     return url if url in site.drawing.types else site.map.entries.get(url, url)

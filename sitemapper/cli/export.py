@@ -52,7 +52,7 @@ def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | Non
     from_file = read_config(Options.parse(options).config)
     names = ["parents", "types", "ignore_rules"]
     with closing(CrawlDatabase.open(path)) as database:
-        if database.facts.options.get("keep_html"):
+        if database.facts.has_html:
             names.append("extract")
         corrections = {name: from_file[name] for name in names if name in from_file}
         site = Site.of(database, **corrections | options)

@@ -11,6 +11,7 @@ from sitemapper.cli.console.messages import Verbatim, say, show, show_json, writ
 from sitemapper.cli.console.pages import add_page_arguments, describe_fields, describe_lists
 from sitemapper.cli.parser import Parser
 from sitemapper.cli.process import collect_garbage_seldom
+from sitemapper.lists.naming import CSV_COLUMNS
 from sitemapper.model.errors import UsageError
 from sitemapper.model.text import spreadsheet_text, without_commands
 from sitemapper.page import RecordList, find_lists, load
@@ -55,7 +56,7 @@ def run(given: argparse.Namespace) -> int:
 
 def _rows(lists: list[RecordList]) -> Iterator[Sequence[object]]:
     names = [*dict.fromkeys(name for found in lists for name in found.columns)]
-    yield "list", "record", "text", "url", "other_urls", *names
+    yield *CSV_COLUMNS, *names
     for rank, found in enumerate(lists, 1):
         for number, record in enumerate(found.records, 1):
             others = " ".join(dict.fromkeys(link.url for link in record.links if link.url != record.url))

@@ -40,6 +40,11 @@ def as_items(value: Any) -> list[Item]:
     return [each for each in as_values(value) if isinstance(each, dict)]
 
 
+def top_items(block: Any) -> list[Item]:
+    """Return a block's items, each followed by those of its @graph."""
+    return [each for item in as_items(block) for each in (item, *as_items(item.get("@graph")))]
+
+
 def parse_path(text: str) -> Path:
     if not _PATH.fullmatch(text):
         raise ValueError("it should be names joined by dots, such as offers.price or Product.image[0]")
@@ -59,9 +64,7 @@ class LinkedData:
             except (ValueError, RecursionError):
                 self.has_invalid_block = True
             else:
-                self.items += (
-                    each for item in as_items(data) for each in (item, *as_items(item.get("@graph")))
-                )
+                self.items += top_items(data)
         self._by_id: dict[str, Item] = {}
         for item in (each for level in self._levels() for each in level if isinstance(each.get("@id"), str)):
             merged = self._by_id.setdefault(item["@id"], {})

@@ -104,13 +104,15 @@ def _identity(cell: Cell) -> tuple[Hashable, ...]:
 def _columns_of(group: dict[int, list[Cell]], positions: dict[int, float]) -> list[Column]:
     """Make columns of cells that have one markup: one for each in a record, or one for them all."""
     counts = {len(cells) for cells in group.values()}
-    if max(counts) == 1 or (is_joined := _are_one_field(group, counts)):
-        columns = [Column({number: cells[0] for number, cells in group.items()})]
+    width = max(counts)
+    if width > 1 and not _are_one_field(group, counts):
+        columns = _side_by_side(group, width)
     else:
-        columns = _side_by_side(group, max(counts))
+        columns = [Column({number: cells[0] for number, cells in group.items()})]
     for column in columns:
         column.position = fmean(positions[id(cell)] for cell in column.cells.values())
-    if max(counts) > 1 and is_joined and columns[0].first.kind is not ValueKind.IMAGE:
+    # Of several pictures, the first stands for all.
+    if len(columns) < width and columns[0].first.kind is not ValueKind.IMAGE:
         joined = {number: replace(cells[0], text=_joined(cells)) for number, cells in group.items()}
         return [Column(joined, columns[0].position, is_joined=True)]
     return columns

@@ -6,6 +6,8 @@ from itertools import pairwise, takewhile
 from statistics import median_low
 from typing import NamedTuple
 
+from turbohtml import Element
+
 from sitemapper.lists.blocks import HEADING, IMAGE, OWN_LINK, PRICE, QUESTION, Block
 from sitemapper.lists.table_grid import is_header_row
 
@@ -71,6 +73,11 @@ class Span(NamedTuple):
             links += block.links
             marks |= block.marks
         return cls(blocks, features, letters, linked_letters, links, marks)
+
+    def anchors(self) -> Iterator[Element]:
+        """Yield its `a` elements, in the page's order."""
+        nodes = (each.node for block in self.blocks for each in block.walk() if each.tag == "a")
+        return (node for node in nodes if isinstance(node, Element))
 
 
 class Group(NamedTuple):
@@ -174,10 +181,11 @@ def judge(spans: list[Span]) -> Group | None:
     if len(kept) < 2:
         return None
     # One long part of a page's layout must not pass for many records.
-    most = min(_MAX_WEIGHT, _MAX_WEIGHT_RATIO * median_low(_weight(span) for span in kept))
+    weights = [*map(_weight, kept)]
+    most = min(_MAX_WEIGHT, _MAX_WEIGHT_RATIO * median_low(weights))
     score = sum(
-        min(_weight(span), most) ** _WEIGHT_POWER * likeness[span.features] ** _LIKENESS_POWER
-        for span in kept
+        min(weight, most) ** _WEIGHT_POWER * likeness[span.features] ** _LIKENESS_POWER
+        for span, weight in zip(kept, weights, strict=True)
     )
     teasers = [span for span in kept if span.marks & (OWN_LINK | QUESTION) == OWN_LINK]
     link_factor = 1 if len(teasers) > len(kept) / 2 else _NO_LINKS_FACTOR

@@ -17,7 +17,7 @@ def _word_set(words: str) -> frozenset[str]:
 
 
 # The columns that CSV has before a record's own.
-_RESERVED = ["list", "record", "text", "url", "other_urls"]
+CSV_COLUMNS = ["list", "record", "text", "url", "other_urls"]
 _MAX_LENGTH = 40
 # A class that has one of these words names a field, among any others that only style it.
 _FIELD_WORDS = _word_set(
@@ -54,7 +54,7 @@ def name_columns(columns: list[Column], title: Column | None, headers: Mapping[i
         _declared_name(each, headers, each in roles) or roles.get(each) or _likely_name(each)
         for each in ranked
     ]
-    for column, name in zip(ranked, distinct_names(_RESERVED + names)[len(_RESERVED) :], strict=True):
+    for column, name in zip(ranked, distinct_names(CSV_COLUMNS + names)[len(CSV_COLUMNS) :], strict=True):
         column.name = name
 
 

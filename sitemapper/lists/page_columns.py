@@ -67,8 +67,8 @@ def find_page_columns(pages: Sequence[PageValues], siblings: Sequence[Collection
             found.append(PageColumn(column.name, expression, column.is_joined, is_usual, column is title))
         if missed and is_wanted:
             misses[column.name] = missed
-    stated = (each for each in (*_meta_columns(pages), *_linked_columns(pages)) if _varies(each, pages))
-    found += [*stated][:MAX_COLUMNS]
+    metas = (each for each in _meta_columns(pages) if _varies(each.selector, pages))
+    found += [*metas, *_linked_columns(pages)][:MAX_COLUMNS]
     # Two columns may come to one expression.
     unique = {each.selector: each.name for each in reversed(found)}
     found = [each for each in found if unique[each.selector] == each.name]
@@ -155,11 +155,14 @@ def _meta_columns(pages: Sequence[PageValues]) -> Iterator[PageColumn]:
 
 
 def _linked_columns(pages: Sequence[PageValues]) -> Iterator[PageColumn]:
-    """Yield one for each property. Its name has its type only if several types have such a property."""
+    """Yield one for each property that varies. Its name has its type only if several types have it."""
     items = (item for page in pages for item in page.linked_data.items)
     paths = dict.fromkeys(("".join(types_of(item)[:1]), path) for item in items for path in _paths(item, 1))
-    typed = [(kind, path) for kind, path in paths if _PROPERTY.fullmatch(kind)]
-    typed = [each for each in typed if _varies(PageColumn("", "ld:" + ".".join(each)), pages)]
+    typed = [
+        (kind, path)
+        for kind, path in paths
+        if _PROPERTY.fullmatch(kind) and _varies(f"ld:{kind}.{path}", pages)
+    ]
     uses = Counter(path for _, path in typed)
     for kind, path in typed:
         yield PageColumn(path if uses[path] == 1 else f"{kind}.{path}", f"ld:{kind}.{path}")
@@ -174,8 +177,8 @@ def _paths(item: dict[str, object], depth: int) -> Iterator[str]:
                 yield from (f"{name}.{path}" for path in _paths(inner, depth + 1))
 
 
-def _varies(column: PageColumn, pages: Sequence[PageValues]) -> bool:
-    expression, seen = standard_form(column.selector), set()
+def _varies(selector: str, pages: Sequence[PageValues]) -> bool:
+    expression, seen = standard_form(selector), set()
     for page in pages:
         with suppress(GaveUp):
             seen.add(tuple(page.values_of(expression)))

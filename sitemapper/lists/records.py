@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from turbohtml import Document, Element, Node
+from turbohtml import Document, Node
 
 from sitemapper.extraction.text import text_of
 from sitemapper.items import Record, RecordLink
@@ -52,8 +52,7 @@ def _nodes(span: Span) -> list[Node]:
 
 
 def _links(span: Span, address_of: Callable[[str], str]) -> list[LinkElement]:
-    elements = (block.node for part in span.blocks for block in part.walk() if block.tag == "a")
-    hrefs = ((each, each.attr("href")) for each in elements if isinstance(each, Element))
+    hrefs = ((each, each.attr("href")) for each in span.anchors())
     return [LinkElement(each, href, address_of(href)) for each, href in hrefs if href is not None]
 
 

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-from turbohtml import Element
-
 from sitemapper.lists.blocks import Block
 from sitemapper.lists.groups import MIN_PARTS, Group, Span, best_group, is_card, is_like, judge, with_variants
 from sitemapper.lists.table_grid import header_text
@@ -59,8 +57,7 @@ def _design(parent: Block, group: Group) -> Hashable:
 
 
 def _hrefs(span: Span) -> set[str | None]:
-    links = (each.node for block in span.blocks for each in block.walk() if each.tag == "a")
-    return {link.attr("href") for link in links if isinstance(link, Element)}
+    return {link.attr("href") for link in span.anchors()}
 
 
 def _only_divides(outer: Group, inner: Group) -> bool:

@@ -99,6 +99,12 @@ def locate(href: str, base: str, encoding: str = "utf-8") -> str | None:
     return url and request_url(url)
 
 
+def as_web_url(text: str) -> str | None:
+    """Return the URL that a text names by itself, if that is an http or https one."""
+    url = locate(text, "about:blank")
+    return url if url and url.startswith(WEB) else None
+
+
 def is_web_url(url: str) -> bool:
     return url.startswith(WEB) and check_url(url)
 

@@ -29,6 +29,7 @@ from sitemapper.options.values import (
     Types,
     XPaths,
     as_list,
+    by_name,
 )
 
 Hierarchy = Literal["outline", "links", "paths"]
@@ -228,7 +229,7 @@ class Options(BaseModel):
     @property
     def expressions(self) -> dict[str, str]:
         """By name, the expression of each field of `extract`."""
-        return dict(field.split("=", 1) for field in self.extract)
+        return by_name(self.extract)
 
     @property
     def is_audit(self) -> bool:

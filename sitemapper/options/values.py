@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from sitemapper.model.findings import HARM_NAMES, RULE_NAMES
 from sitemapper.model.text import one_line
-from sitemapper.model.urls import WEB, locate
+from sitemapper.model.urls import as_web_url
 
 # It has none of the marks that would show an expression whose name was forgotten, such as a[rel=next].
 _FIELD_NAME = re.compile(r"[^\W\d][^\x00-\x1f\x7f\[\]:/<>`]{0,99}")
@@ -28,6 +29,18 @@ def as_list(value: Any) -> list[Any]:
     if value == "":
         return []
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def by_name(fields: Iterable[str]) -> dict[str, str]:
+    """Return the expressions of fields that have been validated."""
+    return dict(field.split("=", 1) for field in fields)
+
+
+def _table_if_json(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        with suppress(ValueError):
+            return json.loads(value)
+    return value
 
 
 def _check_regex(pattern: str) -> str:
@@ -71,8 +84,7 @@ def _as_statuses(value: Any) -> list[int]:
 
 
 def _as_base_url(text: str) -> str:
-    url = locate(text, "about:blank") or ""
-    if not url.startswith(WEB):
+    if not (url := as_web_url(text)):
         raise ValueError("should be a whole http or https URL")
     url = url.partition("?")[0]
     return url if url.endswith("/") else f"{url}/"
@@ -82,10 +94,7 @@ def _pairs(separator: str, form: str) -> BeforeValidator:
     """Return a validator for a list or table of named values. No error shows them, as they are secret."""
 
     def convert(value: Any) -> list[str]:
-        if isinstance(value, str) and value.lstrip().startswith("{"):
-            with suppress(ValueError):
-                value = json.loads(value)
-        if isinstance(value, dict):
+        if isinstance(value := _table_if_json(value), dict):
             value = [f"{name}{separator}{each}" for name, each in value.items()]
         pairs = [str(pair).strip() for pair in as_list(value)]
         if not all(
@@ -119,10 +128,7 @@ def _as_types(value: Any) -> dict[str, str]:
 
 def _as_fields(value: Any) -> list[str]:
     """Return NAME=EXPRESSION for each field of a list or a table."""
-    if isinstance(value, str) and value.lstrip().startswith("{"):
-        with suppress(ValueError):
-            value = json.loads(value)
-    if isinstance(value, dict):
+    if isinstance(value := _table_if_json(value), dict):
         for name in (name for name, each in value.items() if not isinstance(each, str) or "=" in name):
             raise ValueError(f"{name!r} should be a plain name with one expression, in quotes")
         value = [f"{name}={each}" for name, each in value.items()]

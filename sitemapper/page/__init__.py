@@ -8,7 +8,7 @@ from sitemapper.lists.records import RecordList, find_records
 from sitemapper.lists.sequences import Instance, SequenceFinder, TagSequence
 from sitemapper.lists.tags import Tag, check_size, needs_no_end_tag, read_stream
 from sitemapper.model.errors import SitemapperError, UsageError
-from sitemapper.model.urls import WEB, locate, resolve
+from sitemapper.model.urls import as_web_url, locate, resolve
 from sitemapper.page.source import Page, load
 from sitemapper.parsing.html.document import base_url as stated_base
 from sitemapper.parsing.html.document import parse_document
@@ -99,17 +99,14 @@ def find_lists(page: Page | str, *, base_url: str | None = None) -> list[RecordL
     page = _page(page)
     check_size(page.source)
     document, encoding = parse_document(page.source), page.encoding
-    if base_url is not None and not _web_url(base_url):
+    if base_url is not None and not as_web_url(base_url.strip()):
         raise UsageError(f"`base_url` should be a whole http or https URL, not {base_url!r}")
     canonicals = (link.attr("href") or "" for link in document.select("link[rel~=canonical i]"))
-    url = next(filter(None, map(_web_url, [base_url or page.url, *canonicals])), page.url)
+    url = next(
+        filter(None, (as_web_url(each.strip()) for each in (base_url or page.url, *canonicals))), page.url
+    )
     base = stated_base(document, url, encoding, locate)
     return list(find_records(document, lambda href: resolve(href, base, encoding) or href))
-
-
-def _web_url(text: str) -> str | None:
-    url = locate(text.strip(), "about:blank")
-    return url if url and url.startswith(WEB) else None
 
 
 def _page(page: Page | str) -> Page:

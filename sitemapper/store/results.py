@@ -43,8 +43,8 @@ class Results:
         self._connection = connection
         self._name = name
         self._finding_ids = count(1)
-        views = connection.execute("SELECT name FROM main.sqlite_master WHERE type = 'view'").fetchall()
         with translated(name), connection:
+            views = connection.execute("SELECT name FROM main.sqlite_master WHERE type = 'view'").fetchall()
             for table in (*_TABLES, *(view for (view,) in views)):
                 hide_table(connection, table)
 

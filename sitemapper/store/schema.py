@@ -80,6 +80,10 @@ class CrawlFacts:
         """Whether only listed URLs were requested, and none of their links."""
         return not (self.is_whole or self.chosen)
 
+    @property
+    def has_html(self) -> bool:
+        return bool(self.options.get("keep_html"))
+
     def file_of(self, url: str) -> str | None:
         """The path of a page's file, if the site is a local folder."""
         if self.folder is None or not url.startswith(self.root):

@@ -1,7 +1,7 @@
 """What much of a page type has lost, as happens when a template or a plug-in breaks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 
@@ -98,11 +98,9 @@ class TypeLosses:
                 # A plug-in may come to call an Article a BlogPosting.
                 has_other = bool(after.get(now, set()) - before[then] - _ABOUT_ANY_PAGE)
                 by_name[name][url] = name not in after.get(now, ()) and not has_other
-        lost: defaultdict[str, list[str]] = defaultdict(list)
-        for name, pages in sorted(by_name.items()):
-            for url in self._pairs.widespread({url: name for url in pages if pages[url]}, pages):
-                lost[url].append(name)
-        return {url: f"it describes no {' or '.join(names)} now" for url, names in lost.items()}
+        return {
+            url: f"it describes no {names} now" for url, names in self._lost_names(by_name, much_of).items()
+        }
 
     def fields(self) -> Losses:
         """Return the pages that lack a field of `extract`, if most of their type that had it do.
@@ -110,14 +108,26 @@ class TypeLosses:
         It takes most, as a field such as a sale price comes and goes.
         """
         before, after = (site.database.pages_by_field() for site in (self._old, self._new))
-        pages = self._all_pages
+        by_name = {
+            name: {
+                url: now not in after.get(name, ())
+                for url, (then, now) in self._all_pages.items()
+                if then in before[name]
+            }
+            for name in before.keys() & self._new.fields.expressions
+        }
+        return {url: f"it has no {names} now" for url, names in self._lost_names(by_name, most_of).items()}
+
+    def _lost_names(self, by_name: Mapping[str, dict[str, bool]], enough: Callable[[int], float]) -> Losses:
+        """Return in words the names that each page has lost, of those that *enough* pages have.
+
+        *by_name* says, for each page that had the name, whether it has lost it.
+        """
         lost: defaultdict[str, list[str]] = defaultdict(list)
-        for name in sorted(before.keys() & self._new.fields.expressions):
-            had = [url for url, (then, _) in pages.items() if then in before[name]]
-            lacking = {url: name for url in had if pages[url][1] not in after.get(name, ())}
-            for url in self._pairs.widespread(lacking, had, most_of):
+        for name, pages in sorted(by_name.items()):
+            for url in self._pairs.widespread({url: name for url in pages if pages[url]}, pages, enough):
                 lost[url].append(name)
-        return {url: f"it has no {' or '.join(names)} now" for url, names in lost.items()}
+        return {url: " or ".join(names) for url, names in lost.items()}
 
     def _lost_texts(self, pages: list[str]) -> Losses:
         old, new = self._old, self._new

@@ -118,6 +118,7 @@ class PagePairs:
         """Return the losses that are on much of the site or of a type, or on most of a folder.
 
         The folder counts as the pages of two templates may look so alike that they are of one type.
+        *enough* says how many are much of a number of pages.
         """
         if not losses or len(losses) >= enough(len(among)):
             return losses

@@ -6,7 +6,7 @@ from typing import Any
 
 from turbohtml import Document, MicrodataItem
 
-from sitemapper.extraction.json_ld import Item, as_items, as_values, json_ld_blocks, types_of
+from sitemapper.extraction.json_ld import Item, as_items, as_values, json_ld_blocks, top_items, types_of
 from sitemapper.model.content import MarkupFact, MarkupKind
 from sitemapper.model.text import one_line
 from sitemapper.parsing.html.document import line_of
@@ -82,7 +82,7 @@ def _json_ld(text: str) -> list[Item]:
             raise _Invalid("it has no @context")
         if not item.keys() & {"@type", "type", "@graph", "@id"}:
             raise _Invalid("it has no @type")
-    return [each for item in as_values(data) for each in (item, *as_items(item.get("@graph")))]
+    return top_items(data)
 
 
 def _microdata(document: Document) -> list[tuple[Item, int]]:
