@@ -85,3 +85,16 @@ wait_until() {
         sleep 0.2
     done
 }
+
+# An application in a browser. Its sources are in the folder NAME, with _ for -, and its fill.mjs writes the content.
+npm_application() {
+    cp -r "$HERE/${NAME//-/_}/." "$HERE/npm_common.mjs" .
+    echo '{"private": true, "type": "module"}' >package.json
+    npm install --save-exact --no-audit --no-fund --ignore-scripts --loglevel=error "$@"
+    node fill.mjs >rows
+}
+
+# serve_static FOLDER [--fallback]
+serve_static() {
+    exec node "$HERE/static_server.mjs" "$PORT" "$@" 2>server.log
+}
