@@ -50,9 +50,29 @@ def generated(path: str, size: int) -> bytes | None:
     ).encode()
 
 
+_SHELL = b"<!doctype html><title>Loading</title><link rel=stylesheet href=/app.css><body><script src=/app.js></script>"
+# It is as large as a small framework, and takes time to compile.
+_APPLICATION = (
+    "".join(
+        f"function part{n}(list) {{ return list.map(each => each * {n}).join() }}\n" for n in range(3_000)
+    )
+    + "fetch(`/data${location.pathname}`).then(answer => answer.ok ? answer.text() : 'No such topic')"
+    ".then(html => { document.documentElement.innerHTML = html })"
+).encode()
+
+
+def scripted(path: str, size: int) -> bytes | None:
+    """The generated site as an application: each page is one shell, whose script fetches the content."""
+    if path.startswith("/data/"):
+        return generated(path.removeprefix("/data"), size)
+    files = {"/app.js": _APPLICATION, "/app.css": b"nav li { display: inline }"}
+    return _SHELL if path.endswith(".html") else files.get(path)
+
+
 def content(site: str, root: Path | None, path: str) -> bytes | None:
     if root is None:
-        return generated(path, int(site.partition(":")[2]))
+        kind, _, size = site.partition(":")
+        return (scripted if kind == "scripted" else generated)(path, int(size))
     file = root / path.lstrip("/")
     return file.read_bytes() if ".." not in file.parts and file.is_file() else None
 

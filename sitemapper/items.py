@@ -11,7 +11,7 @@ import orjson
 from sitemapper.model.fingerprint import Controls, Fingerprint
 from sitemapper.model.regions import REGIONS_BY_INITIAL, Region
 from sitemapper.model.text import one_line
-from sitemapper.model.urls import C0_OR_SPACE
+from sitemapper.model.urls import C0_OR_SPACE, split_route
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 __all__ = ["Kind", "Link", "Reason", "Record", "RecordLink", "Resource", "Verdict"]
@@ -69,6 +69,16 @@ class Targets:
     encoding: str = "utf-8"
     # What its scripts asked for and did not get, so that links may be missing.
     failed_load: str = ""
+    # Why part of a listing on it was not reached, and the details.
+    unreached: tuple[Reason, str] | None = None
+    # It links to routes after `#/`, which a crawl that does not render cannot follow.
+    has_routes: bool = False
+    # The other address that its scripts showed it at, and the one that they tried to leave it for.
+    shown_at: str = ""
+    sent_to: str = ""
+    # Its scripts listen for a change of the address, and read cookies.
+    has_router: bool = False
+    reads_cookies: bool = False
     # For a sitemap: each page whose entry names a translation, with its language code and URL.
     alternates: list[tuple[str, str, str]] = field(default_factory=list)
     # For robots.txt: its text.
@@ -133,8 +143,9 @@ def unpack_links(packed: bytes, urls: list[str], only: Container[str] | None = N
     nofollow, cut = set(table.nofollow), set(table.cut)
     for at in compress(count(), map(wanted.__contains__, table.targets)):
         href = table.hrefs[at].strip(C0_OR_SPACE)
-        use = href, fragment_of(href), one_line(table.texts[at]), table.elements[at], table.lines[at] or 0
-        link = Link(urls[table.targets[at]], *use, at in nofollow, at in cut)
+        url, text = urls[table.targets[at]], one_line(table.texts[at])
+        use = href, anchor_of(href, url), text, table.elements[at], table.lines[at] or 0
+        link = Link(url, *use, at in nofollow, at in cut)
         column = table.columns[at] if at < len(table.columns) else 0
         yield PlacedLink(link, column, REGIONS_BY_INITIAL[table.regions[at]])
 
@@ -143,6 +154,12 @@ def fragment_of(href: str) -> str:
     fragment = href.partition("#")[2]
     # The URL parser drops tabs and line breaks wherever they stand.
     return fragment if fragment.isprintable() else fragment.translate({9: None, 10: None, 13: None})
+
+
+def anchor_of(href: str, url: str) -> str:
+    """Return a link's fragment, without the route that is part of its target's URL."""
+    fragment = fragment_of(href)
+    return split_route(fragment)[1] if "#" in url or fragment.startswith(("/#", "!#", "!/#")) else fragment
 
 
 @dataclass(slots=True)

@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sitemapper.analysis.mapped import MappedCrawl
-from sitemapper.analysis.rules import content, delivery, indexing, languages, structure
+from sitemapper.analysis.rules import content, delivery, indexing, languages, scripts, structure
 from sitemapper.analysis.rules.rule_set import AuditFacts
 from sitemapper.model.findings import Finding, Rule, Severity
 from sitemapper.model.text import counted
 from sitemapper.model.verdicts import Reason
 
-SUBJECTS = [indexing.rules, languages.rules, structure.rules, content.rules, delivery.rules]
+SUBJECTS = [indexing.rules, languages.rules, structure.rules, content.rules, delivery.rules, scripts.rules]
 _CHECKS = {rule: check for subject in SUBJECTS for rule, check in subject.checks.items()}
 
 
@@ -97,6 +97,7 @@ _NOT_REACHED = {
     Reason.SKIP_CGI: "not visited, as programs were left out",
     Reason.IGNORE_ARGS: "not visited, as query strings were left out",
     Reason.MAX_PAGES: "not visited, as the scan had reached its limit of pages",
+    Reason.RENDER_STEPS: "a listing goes on for longer than this scan follows one",
     Reason.MAX_DEPTH: "too many clicks from the start for this scan",
 }
 

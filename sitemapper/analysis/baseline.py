@@ -14,7 +14,7 @@ from sitemapper.analysis.crawl import Crawl
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.findings import HARM_NAMES, RULE_NAMES, Finding
 from sitemapper.model.text import one_line
-from sitemapper.model.urls import LIST_SCHEME
+from sitemapper.model.urls import LIST_SCHEME, split_anchor
 from sitemapper.model.verdicts import NOT_READ, Verdict
 
 # A kept crawl excuses a target wherever it is used.
@@ -93,7 +93,7 @@ class Baseline:
             if line.rule:
                 # Many rules compare a page with all the others.
                 return line.rule in rules and saw_all and line.page not in untested
-            address, has_anchor, _ = line.target.partition("#")
+            address, has_anchor = split_anchor(line.target)
             is_read = line.page in read or (saw_all and line.page not in untested)
             return is_read and address not in untested and (crawl.options.check_anchors or not has_anchor)
 

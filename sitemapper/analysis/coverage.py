@@ -48,6 +48,9 @@ _HINTS = {
     Reason.ASSET: "`check_assets=true` checks them",
     Reason.PRIVATE_ADDRESS: "`allow_private=true` brings them in",
     Reason.OUTSIDE_ROOT: "a wider `root` brings them in",
+    Reason.SCRIPT_PAGER: "`render=true` presses it",
+    Reason.NOT_PRESSED: "`render_press=SELECTOR` presses it anyway",
+    Reason.RENDER_STEPS: "a higher `render_steps` brings the rest in",
     Reason.TIMEOUT: "a longer `timeout` may help",
     Reason.RATE_LIMITED: "a `delay` may help",
     Reason.BOT_CHECK: "let Sitemapper through in the site's firewall",
@@ -59,6 +62,7 @@ _INCOMPLETE = {
     *(Reason.TRAP, Reason.URL_TOO_LONG, Reason.ROBOTS_UNAVAILABLE, Reason.LOGIN_LOST, Reason.SCRIPT_FAILED),
     *(Reason.REFUSED, Reason.BAD_CERTIFICATE, Reason.UNKNOWN_ISSUER, Reason.NO_TLS),
     *(Reason.UNTRIED, Reason.SITE_DOWN),
+    *(Reason.SCRIPT_PAGER, Reason.NOT_PRESSED, Reason.LISTING_FAILED, Reason.RENDER_STEPS),
 }
 
 
@@ -236,13 +240,7 @@ class Coverage:
         yield from crawl.outcomes.values()
         for url in crawl.link_index.uncut - crawl.outcomes.keys():
             yield UrlRow(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS)
-        for url, failed in crawl.link_index.failed_loads.items():
-            yield UrlRow(
-                url,
-                Kind.PAGE,
-                Verdict.UNVERIFIED,
-                Reason.SCRIPT_FAILED,
-                detail=printable(failed[:_SHOWN_LENGTH]),
-            )
+        for url, (reason, detail) in crawl.link_index.unreached.items():
+            yield UrlRow(url, Kind.PAGE, Verdict.UNVERIFIED, reason, detail=printable(detail[:_SHOWN_LENGTH]))
         if lost_at := crawl.facts.conclusions.login_lost_at:
             yield UrlRow(lost_at, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)

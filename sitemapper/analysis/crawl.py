@@ -13,7 +13,15 @@ from sitemapper.model.content import MarkupFact, MarkupKind
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.findings import Source, Use
 from sitemapper.model.policy import matches
-from sitemapper.model.urls import MAX_HOPS, first_spellings, locate, origin_of, without_index_name
+from sitemapper.model.urls import (
+    MAX_HOPS,
+    first_spellings,
+    origin_of,
+    request_url,
+    resolve,
+    split_anchor,
+    without_index_name,
+)
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.options import Options
 from sitemapper.parsing.http.media import is_document
@@ -29,6 +37,12 @@ _NO_SOURCE = Source()
 
 def is_working_page(row: UrlRow) -> bool:
     return row.kind is Kind.PAGE and row.verdict is Verdict.OK and is_document(row.content_type)
+
+
+def _end_of(url: str, duplicates: Mapping[str, str]) -> str:
+    while url in duplicates:
+        url = duplicates[url]
+    return url
 
 
 class Outcomes(dict[str, UrlRow]):
@@ -48,6 +62,11 @@ class Outcomes(dict[str, UrlRow]):
     def destination(self, url: str) -> UrlRow:
         row = self[url]
         return self.chain(url)[-1] if row.redirect_to else row
+
+    def page_of(self, url: str) -> str:
+        """Return a URL without its anchor. A route stays, if it is a page."""
+        page = split_anchor(url)[0]
+        return page if page in self else url.partition("#")[0]
 
     def canonical_of(self, url: str) -> UrlRow | None:
         """Return where the URL that it names as canonical leads."""
@@ -85,16 +104,27 @@ class Crawl:
 
     @cached_property
     def duplicates(self) -> dict[str, str]:
-        """Index pages that are the same as their folder, and other spellings of a page, each with that."""
+        """By URL that is only another address of a page, that page.
+
+        It is an index page that is the same as its folder, a route that is the same as its document, another
+        spelling, or an address that scripts replace.
+        """
         outcomes = self.outcomes
         escaped = (url for url in outcomes if "%" in url)
         found = first_spellings(escaped, lambda url: url in outcomes and is_working_page(outcomes[url]))
         for url, row in outcomes.items():
-            if row.digest and not url.endswith("/"):
-                folder = outcomes.get(without_index_name(url))
+            if row.digest and ("#" in url or not url.endswith("/")):
+                folder = outcomes.get(request_url(url) if "#" in url else without_index_name(url))
                 if folder and folder.digest == row.digest and is_working_page(folder):
                     found[url] = found.get(folder.url, folder.url)
-        return {url: found.get(page, page) for url, page in found.items()}
+        for url, address in sorted(self.link_index.shown_at.items()) if self.options.render else ():
+            shown = outcomes.destination(address) if address in outcomes else None
+            if shown and is_working_page(shown) and is_working_page(outcomes[url]):
+                # A document that opens on one of its routes keeps its own address, which a server knows.
+                other, page = (shown.url, url) if request_url(shown.url) == url else (url, shown.url)
+                if other not in found and _end_of(page, found) != other:
+                    found[other] = page
+        return {url: _end_of(page, found) for url, page in found.items()}
 
     @cached_property
     def robots(self) -> "SiteRobots":
@@ -139,7 +169,8 @@ class Crawl:
 
     def known_url(self, address: str) -> str | None:
         """Return the crawl's URL for one that a user gave, whole or as a path from the root."""
-        urls = (locate(each, self.facts.root) for each in (address, address.removeprefix("/")))
+        whole = (resolve(each, self.facts.root) or "" for each in (address, address.removeprefix("/")))
+        urls = (url for each in whole for url in (split_anchor(each)[0], request_url(each)))
         return next((url for url in urls if url in self.outcomes), None)
 
     def is_ignored(self, url: str) -> bool:

@@ -12,7 +12,7 @@ from sitemapper.analysis.template_faults import NO_TYPES, PageTypes
 from sitemapper.model.findings import BROKEN_LINK, UNVERIFIED_LINK, Finding, Rule, Use, in_order
 from sitemapper.model.regions import LANDMARKS, MIN_TEMPLATE_PAGES
 from sitemapper.model.text import counted, printable
-from sitemapper.model.urls import LIST_SCHEME
+from sitemapper.model.urls import LIST_SCHEME, split_anchor
 from sitemapper.store.schema import CrawlFacts
 
 if TYPE_CHECKING:
@@ -205,8 +205,8 @@ def _with_text(location: Location, text: str) -> str:
 
 def shown_url(facts: CrawlFacts, url: str) -> str:
     """Return a URL as its author knows it: with the anchor unescaped, and a repository's file by its path."""
-    address, hash_sign, fragment = url.partition("#")
+    address, anchor = split_anchor(url)
     if facts.is_repository and address.startswith("file:"):
         file = facts.file_of(address) or posixpath.relpath(address, facts.root)
         address = f"{file}/" if address.endswith("/") else file
-    return address + hash_sign + printable(unquote(fragment))
+    return address + printable(unquote(anchor))

@@ -126,7 +126,8 @@ def _is_indexable(site: MappedCrawl, page: UrlRow) -> bool:
         and site.robots.forbids(page.url)
         and not site.robots.forbids(site.facts.landing)
     )
-    is_hidden = page.noindex or page.url in site.map.clutter or names_unknown or is_blocked
+    # A search engine drops a URL's fragment, and so takes every route for its document.
+    is_hidden = "#" in page.url or page.noindex or page.url in site.map.clutter or names_unknown or is_blocked
     return page.kind is not Kind.EXTERNAL and (page.status or 200) // 100 == 2 and not is_hidden
 
 

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 
+from sitemapper.items import Targets
+from sitemapper.model.verdicts import Reason
 from sitemapper.store.reading import StoredTargets
 
 
@@ -73,8 +75,12 @@ class LinkIndex:
         self.uncut: set[str] = set()
         # Those that robots.txt or an index names.
         self.sitemaps: set[str] = set()
-        # By page, a URL that its scripts asked for in vain.
-        self.failed_loads: dict[str, str] = {}
+        # By page, why some of the links that its scripts make were not seen, and the details.
+        self.unreached: dict[str, tuple[Reason, str]] = {}
+        # The pages that link to routes which were not followed.
+        self.with_routes: list[str] = []
+        # By page, the other address that its scripts showed it at.
+        self.shown_at: dict[str, str] = {}
         # By URL, how many pages leave it for a script to fetch.
         self.for_scripts: Counter[str] = Counter()
         # By page, the language codes and URLs of the translations that sitemaps name for it.
@@ -88,15 +94,24 @@ class LinkIndex:
             if assets:
                 self.assets.add(number, map(by_id.__getitem__, assets))
             if hints:
-                if hints.scripted:
-                    self.scripted[self.urls[number]] = hints.scripted
-                if hints.failed_load:
-                    self.failed_loads[self.urls[number]] = hints.failed_load
-                self.for_scripts.update(hints.for_scripts)
-                self.uncut.update(hints.uncut)
-                self.sitemaps.update(hints.sitemaps)
-                for page, code, url in hints.alternates:
-                    self.alternates.setdefault(page, []).append((code, url))
+                self._note_hints(self.urls[number], hints)
+
+    def _note_hints(self, page: str, hints: Targets) -> None:
+        if hints.scripted:
+            self.scripted[page] = hints.scripted
+        if hints.failed_load:
+            self.unreached[page] = Reason.SCRIPT_FAILED, hints.failed_load
+        elif hints.unreached:
+            self.unreached[page] = Reason(hints.unreached[0]), hints.unreached[1]
+        if hints.has_routes:
+            self.with_routes.append(page)
+        if hints.shown_at:
+            self.shown_at[page] = hints.shown_at
+        self.for_scripts.update(hints.for_scripts)
+        self.uncut.update(hints.uncut)
+        self.sitemaps.update(hints.sitemaps)
+        for listed, code, url in hints.alternates:
+            self.alternates.setdefault(listed, []).append((code, url))
 
     def linked_from(self, pages: Iterable[str]) -> list[str]:
         """Return, sorted, every URL that a page link of one of *pages* leads to."""

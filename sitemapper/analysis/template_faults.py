@@ -8,7 +8,7 @@ from sitemapper.model.families import NUMBER
 from sitemapper.model.findings import Finding, Rule, Use, in_order
 from sitemapper.model.regions import most_of
 from sitemapper.model.text import counted
-from sitemapper.model.urls import WEB
+from sitemapper.model.urls import WEB, split_anchor
 
 # A fault that more types have lies in what they share.
 _MAX_TYPES = 3
@@ -68,10 +68,10 @@ class PageTypes:
 
     def _as_one(self, findings: list[Finding]) -> Finding:
         first = findings[0]
-        _, hash_sign, fragment = first.url.partition("#")
-        pattern = pattern_of([self._path_of(each.url.partition("#")[0]) for each in findings])
+        anchor = split_anchor(first.url)[1]
+        pattern = pattern_of([self._path_of(split_anchor(each.url)[0]) for each in findings])
         uses = (use._replace(text=self._path_of(each.url)) for each in findings for use in each.uses)
-        return Finding("", first.message, pattern + hash_sign + fragment, in_order(uses), first.rule)
+        return Finding("", first.message, pattern + anchor, in_order(uses), first.rule)
 
     def _type_of(self, url: str) -> str | None:
         return self._types.get(self._entries.get(url, url))
@@ -90,8 +90,8 @@ NO_TYPES = PageTypes({}, {}, str)
 
 def _name_of(url: str) -> str:
     """Return a URL's fragment, or else the shape of its last segment."""
-    return url[url.find("#") :] if "#" in url else NUMBER.sub("0", url.rstrip("/").rpartition("/")[2])
+    return split_anchor(url)[1] or NUMBER.sub("0", url.rstrip("/").rpartition("/")[2])
 
 
 def _folder_of(url: str) -> str:
-    return url if "#" in url else NUMBER.sub("0", url.rstrip("/").rpartition("/")[0])
+    return url if split_anchor(url)[1] else NUMBER.sub("0", url.rstrip("/").rpartition("/")[0])

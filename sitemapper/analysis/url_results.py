@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from sitemapper.analysis.crawl import is_working_page
-from sitemapper.analysis.indexing import why_not_indexable
+from sitemapper.analysis.indexing import NotIndexable, why_not_indexable
 from sitemapper.analysis.link_index import LinkIndex
 from sitemapper.analysis.mapped import MappedCrawl
 from sitemapper.model.regions import most_of
@@ -118,6 +118,9 @@ def _url_results(
         # The crawl and the links know it by `url`. The view and the tree know it by `address`.
         row, problem, address = site.outcomes[url], site.problems.get(url), aliases.get(url) or shown(url)
         why = why_not_indexable(site, row) if _is_for_search(row) else None
+        if "#" in url and row.verdict is Verdict.OK:
+            # A search engine takes a route for its document.
+            why = why or NotIndexable.CANONICAL
         is_read = url not in site.partly_read
         is_indexable = row.verdict is Verdict.OK and _is_for_search(row) and is_read
         parent, section = places.get(address, (None, None))

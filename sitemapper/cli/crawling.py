@@ -27,7 +27,7 @@ _GROUPS = {
     "where links were written": "sources",
     "crawling again": "keep_crawls recheck_after",
     "local folders and previews": "base_url root clean_urls index_files",
-    "pages made by scripts": "render render_allow",
+    "pages made by scripts": "render render_allow render_press render_steps script_cookies",
     "load on the site": "connections delay timeout obey_robots user_agent redis",
     "private sites": "auth headers cookies ca_file verify_certificates allow_private",
     "options from a file": "config",

@@ -24,7 +24,7 @@ _EXAMPLES = {
     "The slowest pages, for a spreadsheet": (
         'site.db "SELECT url, seconds FROM urls ORDER BY seconds DESC LIMIT 20" --format csv'
     ),
-    "The columns of a view: crawls, urls, links, findings or fields": 'site.db "PRAGMA table_info(urls)"',
+    "The columns of a view, such as crawls, urls, links or findings": 'site.db "PRAGMA table_info(urls)"',
 }
 # A longer value pushes the rest of its own row along, and not every row's.
 _MAX_COLUMN_WIDTH = 100

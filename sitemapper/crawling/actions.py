@@ -94,6 +94,8 @@ _SAYS_CHANGE = re.compile(
     rf"\W*(?:(?:{_CHANGE}|trash)(?: \W?\w+){{0,2}}|(?:\w+ ){{1,2}}(?:{_CHANGE}|trash)|{_ANY_CHANGE})\W*",
     re.IGNORECASE,
 )
+_MENTIONS_ACTION = re.compile(rf"\b(?:{_LOGOUT}|{_ANY_CHANGE}|{_BASKET})\b", re.IGNORECASE)
+_ROUTE_MARK = re.compile("/?#!?/?")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -113,7 +115,7 @@ class ActionRules:
 
     def acts(self, url: str, is_internal: bool = True) -> bool:
         """Whether the URL itself says that it does something."""
-        path = unquote_plus(path_of(url).removeprefix(origin_of(url)))
+        path = unquote_plus(_ROUTE_MARK.sub("/", path_of(url).removeprefix(origin_of(url))))
         is_strict, parameters = self.has_credentials and is_internal, parameters_of(url)
         if any(each.value == MASK for each in parameters):
             return True
@@ -134,6 +136,10 @@ class ActionRules:
 
     def logs_out(self, text: str) -> bool:
         return bool(_SAYS_LOGOUT.fullmatch(text))
+
+    def names_action(self, text: str) -> bool:
+        """Whether any word of a button's label is a verb for an action, or names a basket."""
+        return bool(_MENTIONS_ACTION.search(text))
 
     def text_acts(self, text: str, url: str) -> bool:
         """Whether a link's text marks it as an action. Always false without credentials.

@@ -330,9 +330,10 @@ class Frontier:
 
 
 def _screening_for(plan: Plan, taken: set[str]) -> Screening:
-    if plan.folder:
+    if plan.folder and not plan.options.render:
         return Screening()
-    # Imported late, as importing this takes longer than checking a small folder.
+    # Imported late, as importing these takes longer than checking a small folder.
+    from sitemapper.crawling.screening.routes import RouteScreening
     from sitemapper.crawling.screening.web import WebScreening
 
-    return WebScreening(plan, taken)
+    return RouteScreening(plan) if plan.folder else WebScreening(plan, taken)

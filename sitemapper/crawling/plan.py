@@ -63,6 +63,8 @@ class Plan:
             raise UsageError(
                 "`keep_params` has no effect with `ignore_args=true`, which cuts every parameter"
             )
+        if options.render_press and not options.render:
+            raise UsageError("`render_press` has no effect without `render=true`")
         self.options = options
         self._limits = limits
         self.folder: LocalFolder | None = None
@@ -181,6 +183,12 @@ class Plan:
             headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), *cookies]))
         return headers
 
+    @property
+    def script_cookies(self) -> dict[str, str]:
+        """The cookies that scripts may read, by name. One text may hold several, as a browser shows them."""
+        pairs = (each.partition("=") for given in self.options.script_cookies for each in given.split(";"))
+        return {name.strip(): value.strip() for name, equals, value in pairs if equals}
+
     def is_start_origin(self, served_url: str) -> bool:
         """Whether the URL may get the user's secrets: it has the start's origin, or its host with https."""
         origin = origin_of(self.served_url(self.start))
@@ -258,6 +266,7 @@ def _policy(options: Options, scope: Scope, limits: OperatorLimits, actions: Act
         lists=options.lists,
         extract=standard_forms(options.expressions),
         keep_html=options.keep_html and bool(options.db or options.redis),
+        has_routes=options.render,
         is_list=bool(options.urls),
         actions=actions,
     )

@@ -8,6 +8,7 @@ from sitemapper.analysis.findings import by_url
 from sitemapper.analysis.links.anchors import serialise
 from sitemapper.analysis.site import Site
 from sitemapper.model.text import VALUE_SEPARATOR, distinct_names
+from sitemapper.model.urls import split_anchor
 from sitemapper.model.verdicts import Verdict
 
 Cell = str | int | float | bool | None
@@ -56,7 +57,7 @@ def _link_rows(site: Site) -> Iterator[Sequence[Cell]]:
             # A crawl of a list does not follow its pages' links.
             url, (verdict, status, final) = link.url, results.get(link.url, (Verdict.SKIPPED, None, link.url))
             # An invalid URL is kept as it was written, with its fragment.
-            if link.fragment and "#" not in url:
+            if link.fragment and not split_anchor(url)[1]:
                 url = f"{url}#{serialise(link.fragment) or link.fragment}"
                 verdict = bad[url].verdict if url in bad else verdict
             use = link.line or None, link.text, link.element, link.nofollow

@@ -55,6 +55,7 @@ def make_session(connector: aiohttp.TCPConnector, **options: Any) -> aiohttp.Cli
 
 def exact_url(url: str) -> URL:
     """Parse the URL as it is, and keep an empty query: browsers send it, but yarl would drop it."""
+    url = url.partition("#")[0]
     parsed = URL(url, encoded=True)
     if url.endswith("?") and not parsed.raw_query_string:
         return parsed.with_path(f"{parsed.raw_path}?", encoded=True)

@@ -1,4 +1,4 @@
-"""Sending the user's credentials to this site's origin, and to no other."""
+"""Sending the user's credentials to this site's origin and to no other, and `script_cookies` to the site."""
 
 from typing import Self
 
@@ -16,14 +16,19 @@ class CredentialsMiddleware(SecretHeadersMiddleware):
         super().__init__()
         self._plan = plan
         self._headers = plan.secret_headers
+        self._script_cookies = [*map("=".join, plan.script_cookies.items())]
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         plan = part_of(crawler, Plan)
-        if not plan.has_credentials:
+        if not (plan.has_credentials or plan.script_cookies):
             raise NotConfigured
         return cls(plan)
 
     def headers_for(self, request: Request) -> dict[str, str]:
         is_ours = self._plan.is_start_origin(self._plan.served_url(request.url))
-        return self._headers if is_ours and ANONYMOUS_KEY not in request.meta else {}
+        headers = self._headers if is_ours and ANONYMOUS_KEY not in request.meta else {}
+        if not self._script_cookies or not (is_ours or request.url in self._plan.policy.scope):
+            return headers
+        others = headers.get("Cookie") or (request.headers.get("Cookie") or b"").decode(errors="replace")
+        return headers | {"Cookie": "; ".join(filter(None, [others, *self._script_cookies]))}

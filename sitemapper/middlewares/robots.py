@@ -80,7 +80,7 @@ class RobotsMiddleware:
             # Its retries are spent already.
             request.meta["dont_retry"] = True
             raise Refused(*robots.failure)
-        if robots.parser and not robots.parser.allowed(request.url, self._agent):
+        if robots.parser and not robots.parser.allowed(request.url.partition("#")[0], self._agent):
             raise Refused(Reason.ROBOTS)
 
     async def _fetch_rules(self, origin: str) -> Robots:

@@ -32,6 +32,13 @@ class MarkupKind(StrEnum):
     FURTHER_TITLE = "further-title"
     NO_VIEWPORT = "no-viewport"
     NOFOLLOW = "nofollow"
+    # Only for a rendered page. The detail is what its source said, before any script ran.
+    RAW_TITLE = "raw-title"
+    RAW_DESCRIPTION = "raw-description"
+    RAW_CANONICAL = "raw-canonical"
+    RAW_ROBOTS = "raw-robots"
+    RAW_DATA_TYPES = "raw-data-types"
+    RAW_WORDS = "raw-words"
 
 
 class MarkupFact(NamedTuple):

@@ -32,7 +32,7 @@ RULE_NAMES = (
     *("link-to-temporary-redirect", "link-text-missing", "private-link", "title-missing", "title-duplicate"),
     *("title-multiple", "title-length", "description-missing", "description-duplicate", "description-length"),
     *("h1-missing", "content-duplicate", "thin-content", "alt-missing", "structured-data-invalid"),
-    *("structured-data-incomplete", "mixed-content", "viewport-missing", "large-image"),
+    *("structured-data-incomplete", "mixed-content", "viewport-missing", "large-image", "script-changed"),
 )
 HARM_NAMES = (
     *("broken-link", "crawl-failed", "robots-failed", "crawler-shut-out", "sitemap-failed", "page-failing"),

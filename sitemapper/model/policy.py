@@ -10,7 +10,18 @@ from urllib.parse import unquote
 
 from ada_url import check_url
 
-from sitemapper.model.urls import WEB, Mount, Preview, Scope, cut_parameters, locate, meant_url, normalise
+from sitemapper.model.urls import (
+    WEB,
+    Mount,
+    Preview,
+    Scope,
+    cut_parameters,
+    locate,
+    meant_url,
+    normalise,
+    resolve,
+    split_route,
+)
 from sitemapper.model.verdicts import Reason
 
 CGI_PATTERNS = (
@@ -65,6 +76,7 @@ class Actions(Protocol):
     def acts(self, url: str, is_internal: bool = True) -> bool: ...
     def masked(self, url: str) -> str: ...
     def logs_out(self, text: str) -> bool: ...
+    def names_action(self, text: str) -> bool: ...
     def text_acts(self, text: str, url: str) -> bool: ...
 
 
@@ -87,6 +99,8 @@ class Policy:
     # By name, each expression in its standard form.
     extract: Mapping[str, str] = field(default_factory=dict)
     keep_html: bool = False
+    # Pages are rendered, so each route after `#/` or `#!` is a page with a URL of its own.
+    has_routes: bool = False
     reading: Reading = Reading.LINKS | Reading.OUTLINE
     # Only the URLs of a list are requested, so the links of their pages are recorded and not followed.
     is_list: bool = False
@@ -107,6 +121,13 @@ class Policy:
     def locate(self, href: str, base: str, encoding: str) -> str | None:
         url = self.mount.locate(href, base, encoding) if self.mount else locate(href, base, encoding)
         return url and self.masked(self.preview.to_public(url) if self.preview else url)
+
+    def with_route(self, url: str, href: str) -> str:
+        """Return the URL that *href* leads to, with the route that it names if routes are pages."""
+        if not self.has_routes or "#" not in href or url not in self.scope:
+            return url
+        route = split_route((resolve(href[href.index("#") :], "about:blank") or "").partition("#")[2])[0]
+        return self.masked(f"{url}#{route}") if route else url
 
     def allows_action(self, url: str) -> bool:
         return bool(self.actions and self.actions.is_allowed(url))

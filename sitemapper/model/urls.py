@@ -32,6 +32,8 @@ _UNRESERVED = frozenset(f"{ascii_letters}{digits}-._~")
 _INDEX_NAME = re.compile(r"(?<=/)(?:index|default)\.\w+$", re.IGNORECASE)
 _PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _HOST = re.compile(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)")
+# A fragment that a script takes for the address of a page, and then perhaps an anchor in that page.
+_ROUTE = re.compile(r"(?P<route>(?P<prefix>!/?|/)[^#]*)#?(?P<anchor>.*)", re.DOTALL)
 _COMMON_SCHEMES = ("https", "http", "mailto")
 # A whole URL that was pasted after http://. Its scheme has become the host.
 _DOUBLED_SCHEME = re.compile("https?://(https?)//")
@@ -97,6 +99,33 @@ def locate(href: str, base: str, encoding: str = "utf-8") -> str | None:
     """Return the URL that *href* leads to, without fragment or credentials, or None if it is invalid."""
     url = resolve(href, base, encoding)
     return url and request_url(url)
+
+
+def split_route(fragment: str) -> tuple[str, str]:
+    """Return the route that a fragment names, and its anchor: `/guide#install` has both.
+
+    The route is empty if there is none, or if it is the application's root, which is the document itself.
+    """
+    if not (found := _ROUTE.fullmatch(fragment)):
+        return "", fragment
+    return "" if found["route"] == found["prefix"] else found["route"], found["anchor"]
+
+
+def names_route(fragment: str) -> bool:
+    return bool(split_route(fragment)[0])
+
+
+def split_anchor(url: str) -> tuple[str, str]:
+    """Return the page that a URL leads to, which may be a route, and its anchor with the # if it has one."""
+    address, hash_sign, fragment = url.partition("#")
+    route, anchor = split_route(fragment)
+    return (f"{address}#{route}", anchor and f"#{anchor}") if route else (address, hash_sign + fragment)
+
+
+def root_of_routes(url: str) -> str:
+    """Return what a route's URL has in common with the others of its document, such as `/app/#/`."""
+    address, _, fragment = url.partition("#")
+    return f"{address}#{found['prefix']}" if (found := _ROUTE.fullmatch(fragment)) else address
 
 
 def as_web_url(text: str) -> str | None:

@@ -68,6 +68,7 @@ _CRAWL_OPTIONS = {
     *("max_pages", "max_depth", "check_assets", "check_external", "accept", "read_sitemaps", "lists"),
     *("base_url", "clean_urls", "index_files", "obey_robots", "verify_certificates", "allow_private"),
     *("render", "render_allow", "drop_params", "keep_params", "allow_actions", "user_agent"),
+    *("render_press", "render_steps", "script_cookies"),
 }
 # So must they on these. As these only add to what is kept, crawls that differ in them can still be compared.
 _KEEPING_OPTIONS = {"extract", "keep_html"}
@@ -157,6 +158,15 @@ class Options(BaseModel):
     keep_html: bool = switch(False, "Keep each page's source in the database, to extract fields from later.")
     render: bool = switch(False, "Run each page's scripts in Chromium, and follow the links that they make.")
     render_allow: Regexes = option([], "REGEX", "Let scripts load these URLs from other sites.")
+    render_press: Selectors = option(
+        [],
+        "SELECTOR",
+        "Also press these controls for as long as new links appear, even in a form or logged in.",
+    )
+    render_steps: int = option(100, "N", "Scroll or press at most this many times on one page.", ge=0)
+    script_cookies: Cookies = option(
+        [], "NAME=VALUE", "Send this cookie to this site and let its scripts read it. It is no secret."
+    )
     base_url: BaseUrl | None = option(
         None, "URL", "The public URL of a local folder or a preview server, which then answers for it."
     )

@@ -8,17 +8,26 @@ from itertools import compress, filterfalse
 
 import orjson
 
-from sitemapper.items import FetchNotes, LinkTable, Targets, fragment_of
+from sitemapper.items import FetchNotes, LinkTable, Targets, anchor_of, fragment_of
 from sitemapper.model.fingerprint import digest_of
 from sitemapper.model.parameters import MASK
 from sitemapper.model.policy import Actions, Policy
 from sitemapper.model.regions import Region
-from sitemapper.model.urls import C0_OR_SPACE, WEB, Mount, Preview, folder_of, without_credentials
+from sitemapper.model.urls import (
+    C0_OR_SPACE,
+    WEB,
+    Mount,
+    Preview,
+    folder_of,
+    names_route,
+    without_credentials,
+)
 
 # These hold their content or name no resource, so there is nothing to check or list.
 _NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")
 # Steps up, and then names that the URL standard leaves as they are. Most relative links are such.
 _PLAIN_PATH = re.compile(r"((?:\.\./)*)((?:\w[\w.-]*/)*\w[\w.-]*/?)#?", re.ASCII)
+_QUOTED_ROUTE = re.compile(rb'"[/!]')
 _MAX_KNOWN = 5_000
 NOWHERE = -1
 _IN_CONTENT = Region.CONTENT[0]
@@ -41,7 +50,8 @@ class LinkCollector:
     def __init__(self, base: str, encoding: str, policy: Policy) -> None:
         self._encoding = encoding
         self._policy = policy
-        self.move_to(base)
+        self.has_routes = policy.has_routes
+        self.move_to(base, base)
         self._pages: dict[str, int] = {}
         self._assets: dict[str, int] = {}
         self._fragments: defaultdict[str, list[str]] = defaultdict(list)
@@ -49,9 +59,10 @@ class LinkCollector:
         self._page_links = LinkTable()
         self._asset_links = LinkTable()
 
-    def move_to(self, base: str) -> None:
-        """Resolve the links from here on against *base*."""
-        self._base = base
+    def move_to(self, base: str, page: str) -> None:
+        """Resolve the links from here on against *base*. *page* is the URL that they stand on."""
+        self._base = base = base.partition("#")[0]
+        self._own_route = page if page.startswith(f"{base}#") else ""
         self._folder = folder_of(base)
         policy = self._policy
         self._known = _known_in(self._folder, self._encoding, policy.mount or policy.preview, policy.actions)
@@ -63,6 +74,15 @@ class LinkCollector:
 
     def target(self, href: str) -> str:
         """Return the identity of *href*'s target. An invalid URL stands for itself, as written."""
+        href = href.strip(C0_OR_SPACE)
+        if not (self.has_routes and "#" in href):
+            return self.document_of(href)
+        if self._own_route and href[0] == "#" and not href.startswith(("#/", "#!")):
+            return self._own_route
+        return self._policy.with_route(self.document_of(href), href)
+
+    def document_of(self, href: str) -> str:
+        """Return the identity of *href*'s target, without any route."""
         href = href.strip(C0_OR_SPACE)
         address = href[: href.find("#") + 1] or href
         if url := self._known.get(address):
@@ -134,7 +154,7 @@ class LinkCollector:
         href = href.strip(C0_OR_SPACE)
         # A lone fragment names part of the same document, as in <use href="#icon">.
         if href and not href.startswith(("#", "data:")):
-            url = self.target(href)
+            url = self.document_of(href)
             if not url.startswith(_NOT_ADDRESSES):
                 index = self._assets.setdefault(url, len(self._assets))
                 self._asset_links.extend(
@@ -167,6 +187,9 @@ class LinkCollector:
     def pack(self, notes: FetchNotes) -> None:
         notes.targets = Targets([*self._pages], [*self._assets], [*self._uncut], encoding=self._encoding)
         notes.fragments = orjson.dumps(self._fragments)
+        if not self.has_routes and _QUOTED_ROUTE.search(notes.fragments):
+            own = (names for url, names in self._fragments.items() if url in self._policy.scope)
+            notes.targets.has_routes = any(names_route(name) for names in own for name in names)
         _mask(self._page_links, notes.targets.pages)
         _mask(self._asset_links, notes.targets.assets)
         notes.page_links = self._page_links.pack()
@@ -177,10 +200,12 @@ class LinkCollector:
         """Note the targets. Return the index of each href's target, and the hrefs that were cut."""
         pages, fragments, known = self._pages, self._fragments, self._known
         indexes, cut = dict.fromkeys(hrefs, NOWHERE), set[str]()
-        own_url = ""
+        own_url, has_routes = "", self.has_routes
         for href in indexes:
             end = href.find("#") + 1
-            if end == 1:
+            if end and has_routes:
+                url = self.target(href)
+            elif end == 1:
                 url = own_url = own_url or self.target(href)
             else:
                 url = known.get(href[:end] if end else href) or self.target(href)
@@ -190,6 +215,8 @@ class LinkCollector:
                 self._uncut[url] = None
                 cut.add(href)
                 url = shorter
+            elif end and has_routes:
+                fragments[url].append(anchor_of(href.strip(C0_OR_SPACE), url))
             elif end:
                 name = href[end:]
                 fragments[url].append(name if name.isprintable() else fragment_of(href.strip(C0_OR_SPACE)))

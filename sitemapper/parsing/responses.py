@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
-from sitemapper.items import FetchNotes, Resource, Targets, fragment_of
+from sitemapper.items import FetchNotes, Resource, Targets, anchor_of
 from sitemapper.model.fingerprint import Controls
 from sitemapper.model.policy import Policy
 from sitemapper.model.text import one_line
-from sitemapper.model.urls import locate, without_credentials
+from sitemapper.model.urls import locate, request_url, without_credentials
 from sitemapper.model.verdicts import Kind, Reason, Verdict, carries_content, judge_status
 from sitemapper.parsing.collector import NOWHERE, LinkCollector
 from sitemapper.parsing.css import sheet_urls
@@ -74,6 +74,10 @@ def parse_response(response: RawResponse, policy: Policy) -> Resource:
     elif reason := Reason.BOT_CHECK if is_bot_check(headers) else judge_status(status):
         if status not in policy.accept:
             resource.verdict, resource.reason = reason.verdict, reason
+    elif "#" in response.url and not response.rendering:
+        # Without a script, every route shows the document itself.
+        resource.verdict, resource.reason = Verdict.REDIRECT, Reason.ALIAS
+        resource.redirect_to = request_url(response.url)
     else:
         try:
             _parse_content(resource, response, policy)
@@ -94,7 +98,11 @@ def _parse_redirect(resource: Resource, location: str, response: RawResponse, po
     if resource.reason is Reason.ALIAS:
         resource.status = None
     resource.redirect_to = policy.masked(locate(location, response.url) or without_credentials(location))
-    resource.notes.redirect_fragment = fragment_of(location) if "#" in location else None
+    # A browser keeps the route that it asked for, unless it is given a fragment.
+    resource.redirect_to = policy.with_route(
+        resource.redirect_to, location if "#" in location else response.url
+    )
+    resource.notes.redirect_fragment = anchor_of(location, resource.redirect_to) if "#" in location else None
 
 
 def _parse_content(resource: Resource, response: RawResponse, policy: Policy) -> None:

@@ -125,7 +125,7 @@ class Dispatcher:
     async def read(self, response: Response, pending: PendingUrl) -> Resource:
         if pending.outcome:
             return self._recording.stored.fill_in(pending.outcome, pending)
-        if (url := request_url(response.url)) == pending.url:
+        if (url := request_url(response.url)) == pending.url.partition("#")[0]:
             return self._recording.stored.fill_in(await self._extractor.read(response, pending), pending)
         if pending.is_start:
             self._plan.move_to(url)

@@ -37,7 +37,10 @@ _SCRAPYD_ARGUMENTS = ("_job", "_version")
 # A spider argument this similar to an option's name is taken for a misspelling of it.
 _MISSPELLING_CUTOFF = 0.75
 # A subclass may be older than these options, and have an argument of its own such as `extra` or `type`.
-_LATER_OPTIONS = {"extract", "keep_crawls", "keep_html", "types", "user_agent", "visits"}
+_LATER_OPTIONS = {
+    *("extract", "keep_crawls", "keep_html", "render_press", "render_steps", "script_cookies"),
+    *("types", "user_agent", "visits"),
+}
 
 
 def is_attribute(name: str, spider_class: type, is_subclass: bool) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from sitemapper.items import FetchNotes, Link, LinkTable, PlacedLink, Targets, fragment_of
+from sitemapper.items import FetchNotes, Link, LinkTable, PlacedLink, Targets, anchor_of, fragment_of
 from sitemapper.model.regions import REGIONS_BY_INITIAL
 from sitemapper.model.text import one_line
 from sitemapper.model.urls import C0_OR_SPACE
@@ -67,7 +67,7 @@ class LinkRows:
             rows = self._connection.execute(query, [page, str([*only.values()])])
         return [
             PlacedLink(
-                Link(url, href, fragment_of(href), text, element, line, bool(nofollow), bool(is_cut)),
+                Link(url, href, anchor_of(href, url), text, element, line, bool(nofollow), bool(is_cut)),
                 column,
                 REGIONS_BY_INITIAL[region[0]],
             )

@@ -253,7 +253,14 @@ CREATE VIEW links AS
 SELECT
     page.url AS page,
     target.url,
-    nullif(substr(link.href, nullif(instr(link.href, '#'), 0) + 1), '') AS fragment,
+    -- A route is part of its page's URL, and its anchor follows a second #.
+    nullif(CASE
+        WHEN link.href GLOB '*#[/!]*#*' OR (instr(target.url, '#') AND link.href GLOB '*#[/!]*') THEN substr(
+            substr(link.href, instr(link.href, '#') + 1),
+            nullif(instr(substr(link.href, instr(link.href, '#') + 1), '#'), 0) + 1
+        )
+        ELSE substr(link.href, nullif(instr(link.href, '#'), 0) + 1)
+    END, '') AS fragment,
     nullif(link.text, '') AS text,
     link.element,
     -- The cast lets it be compared with text, as a column can be; Datasette's filters are text.
@@ -288,3 +295,9 @@ SELECT page.url, field.name, field.value
 FROM url_results AS page
 JOIN field_values AS field ON field.page = page.resource
 WHERE field.value IS NOT NULL;
+
+CREATE VIEW raw_values AS
+SELECT page.url, replace(substr(fact.kind, length('raw-') + 1), '-', '_') AS name, nullif(fact.detail, '') AS value
+FROM url_results AS page
+JOIN markup AS fact ON fact.page = page.resource
+WHERE fact.kind GLOB 'raw-*';

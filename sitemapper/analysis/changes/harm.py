@@ -15,6 +15,7 @@ from sitemapper.model.errors import spell
 from sitemapper.model.findings import Finding, Rule, Severity, Use
 from sitemapper.model.regions import MIN_TEMPLATE_PAGES
 from sitemapper.model.text import counted, one_line
+from sitemapper.model.urls import split_anchor
 from sitemapper.model.verdicts import Verdict
 from sitemapper.store.schema import Attempt
 
@@ -146,7 +147,7 @@ class Harm:
         broken = {*self._changes.broken}
         for url, problem in self._new.problems.items():
             if (path := self._new.relative(url)) in broken and not all(map(self._may_be_old, problem.uses)):
-                fate = self.fates.get(path.partition("#")[0])
+                fate = self.fates.get(split_anchor(path)[0])
                 # Whoever lets pages go still wants to know of the links that are left.
                 if not fate or (fate is rules.PAGE_LOST and not self._is_wanted(fate)):
                     yield problem

@@ -31,9 +31,17 @@ def plan_moves(old: Site, new: Site) -> list[Move]:
     """Return a move for each URL that worked on the old site, unless the new crawl saw it work too."""
     live = _working_paths(new)
     moves = [*_Planner(old, new, live).moves()]
-    moves += [*_without_tracking(moves, live.values())]
+    moves += [*_without_tracking(moves, live.values()), *_lost_routes(old, new)]
     pages = (path for url, path in live.items() if new.map.entries.get(url) == url)
     return without_chains(sorted([*moves, *_exceptions(moves, pages)], key=lambda move: move.source))
+
+
+def _lost_routes(old: Site, new: Site) -> Iterator[Move]:
+    """Yield a row without a target for each route that is gone, as no rule on a server can catch one."""
+    kept = {new.path_of(page.url) for page in new.map.pages}
+    for path in (old.path_of(page.url) for page in old.map.pages if "#" in page.url):
+        if path not in kept:
+            yield Move(path, None, why="a server never sees what follows #, so a script must redirect it")
 
 
 def _without_tracking(moves: list[Move], live: Iterable[str]) -> Iterator[Move]:
@@ -65,7 +73,9 @@ class _Planner:
         self._old, self._new = old, new
         self._answered, self._working = _working_paths(old), working
         # By address, the URL that the new crawl knows. Of several spellings, one that works.
-        paths = ((url, new.path_of(url)) for url in new.outcomes if url not in self._working)
+        paths = (
+            (url, new.path_of(url)) for url in new.outcomes if url not in self._working and "#" not in url
+        )
         self._known = {Address.of(path): url for url, path in (*paths, *self._working.items())}
         # By old URL, the new one that it has become, and its move unless it is still there.
         self._became: dict[str, str] = {}
@@ -299,7 +309,8 @@ def _working_paths(site: Site) -> dict[str, str]:
         path, end = site.path_of(url), site.outcomes.destination(url)
         leaves_site = end.url != url and end.reason is Reason.EXTERNAL
         is_error_page = url in fallbacks or site.map.clutter.get(end.url) is Clutter.ERROR_PAGE
-        if path.startswith("/") and (end.verdict is Verdict.OK or leaves_site) and not is_error_page:
+        is_seen_by_server = path.startswith("/") and "#" not in path
+        if is_seen_by_server and (end.verdict is Verdict.OK or leaves_site) and not is_error_page:
             # After two slashes, a table would read a host. Servers take them for one.
             found[url] = f"/{path.lstrip('/')}"
     return found

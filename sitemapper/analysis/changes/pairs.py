@@ -12,6 +12,7 @@ from sitemapper.analysis.site import Site
 from sitemapper.model.families import folder_shape
 from sitemapper.model.redirects import Confidence
 from sitemapper.model.regions import MIN_TEMPLATE_PAGES, most_of
+from sitemapper.model.urls import split_anchor
 from sitemapper.model.verdicts import BAD, RESPELLINGS, UNANSWERED, Kind, Reason, Verdict
 from sitemapper.store.schema import UrlRow
 
@@ -48,8 +49,8 @@ class PagePairs:
 
     def moved(self, url: str) -> str:
         """Return where a URL of the earlier crawl is now, with its fragment."""
-        page, hash_sign, fragment = url.partition("#")
-        return self.moves.get(page, page) + hash_sign + fragment
+        page, anchor = split_anchor(url)
+        return self.moves.get(page, page) + anchor
 
     def absolute(self, url: str) -> str:
         return self.new.facts.root + url[1:] if url.startswith("/") else url
@@ -57,7 +58,7 @@ class PagePairs:
     def was_looked_for(self, url: str) -> bool:
         """Whether the later crawl can tell what became of a URL. A partial crawl knows only what it met."""
         is_partial = not self.new.facts.is_whole or self.new.coverage.omissions
-        return not is_partial or url.partition("#")[0] in self.outcomes_after
+        return not is_partial or split_anchor(url)[0] in self.outcomes_after
 
     @cached_property
     def wanted(self) -> set[str]:

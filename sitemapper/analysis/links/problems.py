@@ -69,7 +69,7 @@ def _find_problems(
     ]
     problems += [_cut_target(url, cut[url], outcomes) for url in cut.keys() - direct.keys()]
     for url, uses in anchors.items():
-        page_row = outcomes.destination(url.partition("#")[0])
+        page_row = outcomes.destination(outcomes.page_of(url))
         reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
         problems.append(Finding.of_link(url, reason, page_row.status, uses, if_broken=BROKEN_ANCHOR))
     problems.sort(

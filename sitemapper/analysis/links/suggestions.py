@@ -74,12 +74,13 @@ def _anchors(crawl: Crawl, problems: list[Finding]) -> Iterator[tuple[str, str]]
     by_page: defaultdict[str, list[str]] = defaultdict(list)
     for problem in problems:
         if problem.reason in (Reason.MISSING_ANCHOR, Reason.EXTERNAL_ANCHOR):
-            by_page[crawl.outcomes.destination(problem.url.partition("#")[0]).url].append(problem.url)
+            by_page[crawl.outcomes.destination(crawl.outcomes.page_of(problem.url)).url].append(problem.url)
     comparisons = 0
     for page, urls in by_page.items():
         guesser = AnchorGuesser(crawl.database.anchors_of(page))
         for url in urls:
-            address, _, fragment = url.partition("#")
+            address = crawl.outcomes.page_of(url)
+            fragment = url.removeprefix(f"{address}#")
             comparisons += len(guesser)
             if name := guesser.guess(fragment, may_search=comparisons <= _MAX_ANCHOR_COMPARISONS):
                 yield url, f"{address}#{serialise(name)}"

@@ -98,7 +98,7 @@ def canonical_conflict(facts: AuditFacts) -> Iterator[Finding]:
     visited = {page.url for page in facts.visited}
     for page, found in groupby(facts.site.database.markup(MarkupKind.CANONICAL), itemgetter(0)):
         named = [fact.url for _, fact in found]
-        if page in visited and len({*map(normalise, named)}) > 1:
+        if page in visited and "#" not in page and len({*map(normalise, named)}) > 1:
             yield Finding(page, " and ".join(named))
 
 
@@ -135,6 +135,8 @@ def views_indexable(facts: AuditFacts) -> Iterator[Finding]:
     views = {url: each.page for url, each in site.map.variants.items() if not _may_turn_pages(url, each)}
     views |= site.drawing.views
     views |= {url: page for url, page in site.duplicates.items() if normalise(url) != normalise(page)}
+    # Search engines know no routes, and take a script's change of address for a redirect.
+    views = {url: page for url, page in views.items() if "#" not in url and url not in index.shown_at}
     # The crawl makes up some addresses itself, to learn what a parameter does.
     linking = (url for url in index.pages if site.outcomes[url].is_html)
     for url in views.keys() & index.linked_from(linking if views else ()):

@@ -22,6 +22,8 @@ from sitemapper.store.schema import UrlRow
 _SHOWN, _SHOWN_ACTIONS = 5, 20
 _MAX_URL_LENGTH = 200
 _MAX_PATTERN_LENGTH = 200
+# A consent wall links to a few pages at most, such as its terms.
+_PAGES_BEFORE_CONSENT = 5
 _CLUTTER_NOUNS = {
     Clutter.NOINDEX: "noindex page",
     Clutter.PAGINATION: "pagination page",
@@ -108,14 +110,35 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
             f"Read {counted(len(found['read']), 'sitemap')}: {counted(len(site.map.orphans), 'orphan')}, "
             f"{len(found['broken']):,} listed and bad, {counted(len(found['lacking']), 'page')} not listed."
         )
+    yield from _about_scripts(site)
+
+
+def _about_scripts(site: Site) -> Iterator[str]:
     start = site.database.resource(site.facts.landing)
-    if start and start.notes.has_scripts:
+    has_no_links = start is not None and start.notes.has_scripts
+    if not site.options.render:
+        if has_no_links:
+            yield (
+                "The start page has scripts and no links. If scripts make its links, "
+                "search engines may not see them either; `render=true` finds them."
+            )
+        if pages := site.link_index.with_routes:
+            where = f"{counted(len(pages), 'page')}, such as {min(pages)[:_MAX_URL_LENGTH]}"
+            yield f"Links to routes after #/ or #! were not followed on {where}; `render=true` follows them."
+        return
+    yield f"{counted(len(site.map.scripted), 'page')} only reachable through scripts."
+    if routes := sum("#" in page.url for page in site.map.pages):
         yield (
-            "The start page has scripts and no links. If scripts make its links, "
-            "search engines may not see them either; `render=true` finds them."
+            f"Not in sitemap.xml: {counted(routes, 'page')} at a route after #/ or #!, "
+            "as search engines drop what follows a #."
         )
-    if site.options.render:
-        yield f"{counted(len(site.map.scripted), 'page')} only reachable through scripts."
+    if start and start.notes.targets.reads_cookies and len(site.map.pages) <= _PAGES_BEFORE_CONSENT:
+        yield (
+            "The start page leads to little, and its scripts read cookies. If it waits for a consent, "
+            "`script_cookies=NAME=VALUE` gives that."
+        )
+    elif has_no_links:
+        yield "The start page shows no links, even after its scripts have run."
 
 
 def _not_fetched(site: Site) -> Iterator[str]:

@@ -13,7 +13,7 @@ from sitemapper.model.conclusions import Conclusions
 from sitemapper.model.families import NUMBER, from_root
 from sitemapper.model.fingerprint import TIME, Fingerprint, Noise, Role
 from sitemapper.model.parameters import has_parameters, names_of, parameters_of, path_of, with_value
-from sitemapper.model.urls import folder_of, without_index_name
+from sitemapper.model.urls import folder_of, request_url, root_of_routes, without_index_name
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.http.media import HTML_TYPES, names_embedded_file
 
@@ -91,7 +91,7 @@ class ErrorPage:
     def matches(self, resource: Resource) -> bool:
         if resource.redirect_to:
             return (resource.status, resource.redirect_to) == self.redirect
-        if not self.text:
+        if not self.text or not _leads_alike(self.text.page, resource):
             return False
         if resource.kind is Kind.ASSET and names_embedded_file(path_of(resource.url)):
             return resource.content_type in HTML_TYPES
@@ -129,7 +129,8 @@ class ErrorPages:
         for url, folder in urls.items():
             held[folder].add(url)
         fullest = sorted(held, key=lambda folder: (-len(held[folder]), folder))
-        folders = [each for each in dict.fromkeys([self._root, *fullest]) if each not in self._by_folder]
+        roots = [self._root_of(each) for each in fullest]
+        folders = [each for each in dict.fromkeys([*roots, *fullest]) if each not in self._by_folder]
         folders = folders[: MAX_FOLDERS + 1 - len(self._by_folder)]
         probe_urls = {
             folder: folder + MADE_UP_NAME + _usual_ending(held[folder], folder) for folder in folders
@@ -206,7 +207,7 @@ class ErrorPages:
     def observe(self, resource: Resource, pending: PendingUrl) -> None:
         if pending.is_start:
             self._start = resource
-        elif self.has_any and (found := self._error_page_for(resource.url)) and found.matches(resource):
+        elif self.has_any and (found := self._matching(resource)):
             if found.is_fallback and resource.kind is Kind.PAGE:
                 self._conclusions.fallbacks.append(resource.url)
                 return
@@ -219,17 +220,32 @@ class ErrorPages:
             )
 
     def reason_for(self, resource: Resource) -> Reason | None:
-        found = self._error_page_for(resource.url)
-        return found.reason if found and found.matches(resource) else None
+        return found.reason if (found := self._matching(resource)) else None
+
+    def _matching(self, resource: Resource) -> ErrorPage | None:
+        if (found := self._error_page_for(resource.url)) and found.matches(resource):
+            return found
+        # A router has one error page for what it does not know, whatever a folder says of a missing record.
+        at_root = (
+            self._by_folder.get(self._root_of(resource.url)) if resource.notes.targets.has_router else None
+        )
+        return (
+            at_root if at_root and at_root.reason is Reason.SOFT_404 and at_root.matches(resource) else None
+        )
 
     @property
     def _root(self) -> str:
         is_narrow = self._plan.options.scope == "folder"
         return folder_of(self._plan.landing) if is_narrow else self._plan.root
 
+    def _root_of(self, url: str) -> str:
+        """Return the site's root; or for a route, that of its document's routes."""
+        return root_of_routes(url) if "#" in url else self._root
+
     def _main_folder(self, url: str) -> str:
         """Return the URL's top-level folder: the root for /a/, which is a page in it, and /a/ for /a/b."""
-        root, path = self._root, url.partition("?")[0]
+        root = self._root_of(url)
+        path = root + url[len(root) :].partition("?")[0] if url.startswith(root) else ""
         end = path.find("/", len(root), -1) if path.startswith(root) else -1
         return path[: end + 1] if end > 0 else root
 
@@ -237,7 +253,7 @@ class ErrorPages:
         if has_parameters(url) and (found := self._by_parameters.get(_key(url))):
             return found
         folder = self._main_folder(url)
-        found = self._by_folder.get(folder, self._by_folder.get(self._root))
+        found = self._by_folder.get(folder, self._by_folder.get(self._root_of(url)))
         if found and found.redirect and url == found.redirect[1]:
             return None
         # The page that a catch-all serves for every URL is real at its own URL.
@@ -255,16 +271,19 @@ class ErrorPages:
                 return (yield from self._error_page_from_redirect(hop, end, folder))
         if MADE_UP_NAME not in path_of(end.url):
             return None
-        if (at_root := self._by_folder.get(self._root)) and at_root.matches(end):
+        if (at_root := self._by_folder.get(self._root_of(folder))) and at_root.matches(end):
             return at_root
         if not (text := (yield from _error_text(end))):
             return None
+        hints = end.notes.targets
+        # Routes are fragments like any other to a document that has no router.
+        if_alike = ErrorPage(Reason.CATCH_ALL, text) if hints.has_router or "#" not in folder else None
         if text.resembles(self._start) or _asks_password(end):
-            return ErrorPage(Reason.CATCH_ALL, text)
+            return if_alike
         if not text.says_enough:
-            return None
-        if folder != self._root and text.resembles((yield from ask(folder))):
-            return ErrorPage(Reason.CATCH_ALL, text)
+            return if_alike if hints.has_router or hints.sent_to else None
+        if folder != self._root and text.resembles((yield from ask(_index_of(folder)))):
+            return if_alike
         text.has_own_title = end.title not in ("", self._start.title)
         return ErrorPage(Reason.SOFT_404, text)
 
@@ -346,6 +365,18 @@ def _words(text: str) -> set[str]:
 
 def _key(url: str) -> tuple[str, frozenset[str]]:
     return path_of(url), names_of(url)
+
+
+def _index_of(folder: str) -> str:
+    return request_url(folder) if folder == root_of_routes(folder) else folder
+
+
+def _leads_alike(error_page: Resource, other: Resource) -> bool:
+    """Whether scripts take both to one address, or neither to any. One that repeats the URL is not judged."""
+    ours, theirs = (
+        path_of(each.notes.targets.shown_at or each.notes.targets.sent_to) for each in (error_page, other)
+    )
+    return ours == theirs or MADE_UP_NAME in ours
 
 
 def _asks_password(page: Resource) -> bool:

@@ -16,6 +16,8 @@ _WITHOUT_NETWORK = [
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--block-new-web-contents",
 ]
+# A script is then compiled as soon as it has come, and not in the background where nobody can wait for it.
+_WITHOUT_STREAMING = "--js-flags=--no-script-streaming"
 
 
 def browser_settings(settings: BaseSettings) -> dict[str, Any]:
@@ -33,8 +35,8 @@ def browser_settings(settings: BaseSettings) -> dict[str, Any]:
     launch.setdefault("chromium_sandbox", not hasattr(os, "geteuid") or os.geteuid() != 0)
     launch |= {
         "executable_path": program,
-        "args": [*launch.get("args", []), *_WITHOUT_NETWORK],
+        "args": [*launch.get("args", []), *_WITHOUT_NETWORK, _WITHOUT_STREAMING],
         # Ctrl-C is for the crawler to handle.
         "handle_sigint": False,
     }
-    return {"PLAYWRIGHT_LAUNCH_OPTIONS": launch, "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1}
+    return {"PLAYWRIGHT_LAUNCH_OPTIONS": launch}

@@ -1,18 +1,13 @@
 """Rendering the pages that were fetched in the usual way."""
 
-import asyncio
 import logging
 import re
-from contextlib import suppress
-from itertools import count
-from time import monotonic
 from typing import Self
 
-from playwright.async_api import Error, Page
+from playwright.async_api import Error
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from sitemapper.addons import part_of
 from sitemapper.crawling.plan import Plan
@@ -20,19 +15,18 @@ from sitemapper.crawling.run import Run
 from sitemapper.handlers.failures import FetchError
 from sitemapper.middlewares.errors import Interrupted
 from sitemapper.middlewares.pacing import HostThrottles
+from sitemapper.middlewares.rendering.browser import TabPool
+from sitemapper.middlewares.rendering.listings import ListingFollower
 from sitemapper.middlewares.rendering.requests import BrowserRequests
-from sitemapper.middlewares.rendering.tab import Tab
+from sitemapper.middlewares.rendering.traffic import Traffic
+from sitemapper.middlewares.rendering.visit import Visit
 from sitemapper.middlewares.requests import kind_of
 from sitemapper.model.errors import SitemapperError
-from sitemapper.model.text import one_line
 from sitemapper.model.verdicts import Kind, Reason
 from sitemapper.parsing.html.rendered import Rendering
 
-_MAY_RUN_SCRIPTS = re.compile(r"<script|[\s\"'/]on[a-z]+\s*=", re.IGNORECASE)
-_NO_SANDBOX = re.compile(r"sandboxing failed|usable sandbox|sandbox helper|new namespace", re.IGNORECASE)
+_MAY_RUN_SCRIPTS = re.compile(r"<script|[\s\"'/]on[a-z]+\s*=|javascript:", re.IGNORECASE)
 _MAX_TABS = 8
-# After its time is up, a page has this long to hand over what it has made.
-_GRACE = 5
 
 
 class RenderMiddleware:
@@ -42,85 +36,74 @@ class RenderMiddleware:
         self._crawler = crawler
         self._plan, self._run = part_of(crawler, Plan), part_of(crawler, Run)
         self._throttle = part_of(crawler, HostThrottles).site
-        self._browser = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
         self._requests = BrowserRequests(crawler)
-        self._tabs = asyncio.Semaphore(min(self._plan.options.connections, _MAX_TABS))
-        self._numbers = count()
-        crawler.signals.connect(self._browser.close, signals.spider_closed)
-        # It logs a traceback for each failure that an item reports.
+        self._tabs = TabPool(crawler.settings, min(self._plan.options.connections, _MAX_TABS))
+        crawler.signals.connect(self._tabs.close, signals.spider_closed)
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    def process_request(self, request: Request) -> Response | None:
+        """Answer the check of a script or a style sheet with what the browser was given."""
+        loaded = self._requests.loaded_file(request.url) if kind_of(request) is Kind.ASSET else None
+        if loaded is None or loaded.status != 200:
+            return None
+        request.meta["download_latency"] = loaded.meta.get("download_latency")
+        return loaded.replace(request=request)
+
     async def process_response(self, request: Request, response: Response) -> Response:
         is_page = kind_of(request) is Kind.PAGE and response.status == 200
         if is_page and isinstance(response, HtmlResponse) and _MAY_RUN_SCRIPTS.search(response.text):
-            async with self._tabs:
-                request.meta["rendering"] = await self._render(response)
+            request.meta["rendering"] = await self._render(request.url, response)
         return response
 
-    async def _render(self, response: HtmlResponse) -> Rendering:
-        if self._run.failures or not self._crawler.crawling:
-            raise Interrupted
-        tab = Tab(response, self._requests, self._plan.policy)
-        request = self._request_for(tab)
+    async def _render(self, url: str, response: HtmlResponse) -> Rendering:
+        traffic = Traffic(response, self._requests, self._plan.policy.mount)
         try:
-            return await self._run_scripts(tab, request)
+            self._check_going_on()
+            async with self._tabs.tab() as tab:
+                self._check_going_on()
+                return await self._run_scripts(url, Visit(tab, traffic, self._time_for, self._is_stopping))
         except TimeoutError:
             raise FetchError(Reason.TIMEOUT, "its scripts never finished", response.status) from None
-        except Error as error:
-            if "playwright_page" not in request.meta:
-                self._run.fail(SitemapperError(f"the browser did not start: {_why_not_started(error)}"))
+        except SitemapperError as error:
+            self._run.fail(error)
+            raise Interrupted from None
+        except Error:
             # The error's text is not shown, as a page's script may have written it.
             raise FetchError(Reason.UNREADABLE, "the browser failed on it", response.status) from None
-        finally:
-            if page := request.meta.get("playwright_page"):
-                with suppress(Error):
-                    await page.context.close()
 
-    async def _run_scripts(self, tab: Tab, request: Request) -> Rendering:
-        began, timeout = monotonic(), self._plan.options.timeout
+    async def _run_scripts(self, url: str, visit: Visit) -> Rendering:
+        plan, traffic = self._plan, visit.traffic
+        await visit.open(url, plan.script_cookies)
+        state, sent_to = await visit.call("open"), next(iter(traffic.destinations), "")
+        listings = ListingFollower(visit, plan)
+        if plan.follows(url) or plan.policy.is_list:
+            await listings.follow()
+        page = await visit.call("close")
+        return Rendering(
+            html=traffic.inward(str(page["html"])),
+            base=traffic.inward(str(state["base"])),
+            address=traffic.inward(str(state["address"])),
+            anchors=[*map(str, page["anchors"])],
+            destinations=[*traffic.destinations],
+            sent_to=sent_to,
+            missing_scripts=sorted(traffic.missing_scripts),
+            failed_load=min(traffic.failed, default=""),
+            obstacle=listings.obstacle,
+            has_router=bool(state["hasRouter"]),
+            reads_cookies=bool(state["readsCookies"]),
+        )
 
-        def deadline() -> float:
-            # Waiting for a turn at the server is not the page's fault.
-            return began + timeout + self._throttle.delay * tab.requests * _MAX_TABS
+    def _time_for(self, requests: int) -> float:
+        # Waiting for a turn at the server is not the page's fault.
+        return self._plan.options.timeout + self._throttle.delay * requests * _MAX_TABS
 
-        async def run() -> Rendering:
-            await self._browser.download_request(request)
-            page: Page = request.meta["playwright_page"]
-            await tab.settle(page, deadline)
-            return await tab.read(page)
+    def _is_stopping(self) -> bool:
+        return bool(self._run.failures) or not self._crawler.crawling
 
-        task = asyncio.create_task(run())
-        # A script that loops for ever blocks every call into its page.
-        while not task.done():
-            if monotonic() > deadline() + _GRACE and "playwright_page" in request.meta:
-                task.cancel()
-                raise TimeoutError
-            await asyncio.wait([task], timeout=1)
-        return task.result()
-
-    def _request_for(self, tab: Tab) -> Request:
-        meta = {
-            "playwright": True,
-            "playwright_include_page": True,
-            "playwright_page_init_callback": tab.prepare,
-            "playwright_page_goto_kwargs": {"wait_until": "commit", "timeout": 0},
-            # No page sees what another has stored, so crawl order leaves no trace.
-            "playwright_context": str(next(self._numbers)),
-            "playwright_context_kwargs": {
-                "service_workers": "block",
-                "accept_downloads": False,
-                "user_agent": self._crawler.settings["USER_AGENT"],
-            },
-        }
-        return Request(tab.url, meta=meta | {"verbatim_url": True})
-
-
-def _why_not_started(error: Error) -> str:
-    if _NO_SANDBOX.search(error.message):
-        setting = """-s PLAYWRIGHT_LAUNCH_OPTIONS='{"chromium_sandbox": false}'"""
-        return f"this system does not allow its sandbox; for a site that you trust, give {setting}"
-    return one_line(error.message.partition("\n")[0])
+    def _check_going_on(self) -> None:
+        if self._is_stopping():
+            raise Interrupted

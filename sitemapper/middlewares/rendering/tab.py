@@ -1,155 +1,154 @@
-"""One page, from opening it until its scripts have settled."""
+"""A browser tab, driven through Chromium's own protocol.
+
+Playwright's routing is not used, as it turns off the cache that holds compiled scripts, and hides redirects.
+"""
 
 import asyncio
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from time import monotonic
-from typing import Any
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple, Self
 
-from playwright.async_api import Error, Page, Route
-from scrapy import Request
-from scrapy.http import HtmlResponse, Response
+import orjson
+from playwright.async_api import Browser, BrowserContext, CDPSession, Error
 
-from sitemapper.middlewares.rendering.requests import BrowserRequests
-from sitemapper.model.policy import Policy
-from sitemapper.model.urls import request_url
-from sitemapper.parsing.html.link_hints import action_selector
-from sitemapper.parsing.html.rendered import Rendering
+from sitemapper.model.urls import origin_of
 
-# Nothing else that a page loads can make a link.
-_WANTED = {"script", "stylesheet", "xhr", "fetch"}
-_PASSED_HEADERS = ("Content-Type", "Access-Control-Allow-Origin")
-_QUIET = 0.5
-_POLL_INTERVAL = 0.05
-# A page that polls or animates is never quiet.
-_MAX_ROUNDS = 10
-_STATE = "[document.readyState, document.getElementsByTagName('*').length]"
-_SHADOWED = (
-    "(links, marks) => links.filter(link => link.getRootNode() !== document)"
-    ".map(link => [link.href + '', link.matches(marks)])"
-)
+_SCRIPTS = ("pending.js", "snapshot.js", "listing.js", "main.js")
+# The script clears the rest.
+_STORAGE = "indexeddb,cache_storage,file_systems"
+# Whatever is not intercepted goes here and fails, even in a browser that was started with a network.
+_NO_PROXY = "http://nowhere.invalid"
 
 
-class RedirectTargets:
-    """Answers the browser's requests for redirected scripts, through Chromium's own protocol.
+class PageRequest(NamedTuple):
+    url: str
+    method: str
+    # Its ResourceType in the protocol, such as Script or XHR.
+    type: str
+    # Names are in lower case.
+    headers: dict[str, str]
+    is_main_frame: bool
 
-    One that slips past fails, as the browser has no network.
-    """
 
-    def __init__(self) -> None:
-        self._answers: dict[str, dict[str, Any]] = {}
+class Answer(NamedTuple):
+    status: int
+    headers: Mapping[str, str] = {}
+    body: bytes = b""
 
-    def expect(self, url: str, response: Response, headers: dict[str, str]) -> None:
-        self._answers[url] = {
-            "responseCode": response.status,
-            "responseHeaders": [{"name": name, "value": value} for name, value in headers.items()],
-            "body": b64encode(response.body).decode(),
-        }
 
-    async def listen(self, page: Page) -> None:
-        self._session = await page.context.new_cdp_session(page)
-        self._session.on("Fetch.requestPaused", self._answer)
-        await self._session.send("Fetch.enable", {"patterns": [{"resourceType": "Script"}]})
-
-    async def _answer(self, event: dict[str, Any]) -> None:
-        answer = self._answers.get(event["request"]["url"]) if "redirectedRequestId" in event else None
-        with suppress(Error):
-            method = "Fetch.fulfillRequest" if answer else "Fetch.continueRequest"
-            await self._session.send(method, {"requestId": event["requestId"], **(answer or {})})
+# It returns None to make the request fail.
+Responder = Callable[[PageRequest], Awaitable[Answer | None]]
 
 
 class Tab:
-    def __init__(self, response: HtmlResponse, requests: BrowserRequests, policy: Policy) -> None:
-        mount = policy.mount
-        self._action_selector = action_selector(policy)
-        self._response = response
-        self._requests = requests
-        # A browser would read a file: URL by itself, so a local folder goes under its stand-in host.
-        self._inward: Callable[[str], str] = mount.from_stand_in if mount else str
-        self._outward: Callable[[str], str] = mount.to_stand_in if mount else str
-        self.url = self._outward(response.url)
-        self._redirected = RedirectTargets()
-        self._failed_loads: set[str] = set()
-        self.requests = self._unanswered = 0
-        self._has_document = False
-        self._destinations: list[str] = []
+    """Shows one page after another, each with empty storage."""
 
-    async def prepare(self, page: Page, request: Request) -> None:
-        # The last route wins, so scrapy-playwright's own never lets a request through.
-        await page.route("**", self._answer)
-        await self._redirected.listen(page)
+    def __init__(self, context: BrowserContext, session: CDPSession, frame: str) -> None:
+        self.pages_shown = 0
+        # How many requests have begun or ended, and those that the page has not received whole.
+        self.network_events = 0
+        self.receiving: set[str] = set()
+        self._context = context
+        self._session = session
+        self._frame = frame
+        self._respond: Responder | None = None
+        self._committed = asyncio.Event()
+        session.on("Fetch.requestPaused", self._on_paused)
+        session.on("Network.requestWillBeSent", self._on_begun)
+        session.on("Network.loadingFinished", self._on_ended)
+        session.on("Network.loadingFailed", self._on_ended)
+        session.on("Page.frameNavigated", self._on_navigated)
 
-    async def settle(self, page: Page, deadline: Callable[[], float]) -> None:
-        """Wait until half a second has passed with no request and no new element."""
-        rounds, before = 0, None
-        while rounds <= _MAX_ROUNDS and monotonic() < deadline():
-            now = (self.requests, await page.evaluate(_STATE))
-            if not self._unanswered:
-                if now == before:
-                    return
-                rounds, before = rounds + 1, now
-            await asyncio.sleep(_POLL_INTERVAL if self._unanswered else _QUIET)
-
-    async def read(self, page: Page) -> Rendering:
-        # Playwright's selectors see into shadow trees, which the page's HTML leaves out.
-        shadowed = await page.locator("a[href]").evaluate_all(_SHADOWED, self._action_selector)
-        unwritten = [self._inward(str(url)) for url in (*self._destinations, *(url for url, _ in shadowed))]
-        actions = [self._inward(str(url)) for url, is_marked in shadowed if is_marked]
-        html, base = await page.content(), await page.evaluate("document.baseURI")
-        return Rendering(
-            self._inward(html),
-            self._inward(str(base)),
-            unwritten,
-            actions,
-            min(self._failed_loads, default=""),
+    @classmethod
+    async def open(cls, browser: Browser, user_agent: str) -> Self:
+        context = await browser.new_context(
+            service_workers="block",
+            accept_downloads=False,
+            user_agent=user_agent,
+            proxy={"server": _NO_PROXY},
         )
+        await context.add_init_script(_page_script())
+        session = await context.new_cdp_session(await context.new_page())
+        tab = cls(context, session, (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"])
+        await session.send("Page.enable")
+        await session.send("Network.enable", {"maxTotalBufferSize": 0})
+        await session.send("Fetch.enable")
+        return tab
 
-    async def _answer(self, route: Route) -> None:
-        self.requests += 1
-        self._unanswered += 1
-        try:
-            # The tab may close before its answer comes.
-            with suppress(Error):
-                await (self._navigate if route.request.is_navigation_request() else self._load)(route)
-        finally:
-            self._unanswered -= 1
+    async def show(self, url: str, cookies: Mapping[str, str], respond: Responder) -> None:
+        """Go to a URL, with *cookies* for its scripts, and return once its document has begun."""
+        send, origin = self._session.send, origin_of(url)
+        if self.pages_shown:
+            await send("Network.clearBrowserCookies")
+            await send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": _STORAGE})
+        for name, value in cookies.items():
+            await send("Network.setCookie", {"name": name, "value": value, "url": origin, "path": "/"})
+        self.pages_shown += 1
+        self.receiving.clear()
+        self._committed.clear()
+        self._respond = respond
+        if failure := (await send("Page.navigate", {"url": url})).get("errorText"):
+            raise Error(failure)
+        await self._committed.wait()
 
-    async def _navigate(self, route: Route) -> None:
-        if not self._has_document:
-            self._has_document = True
-            media = b"application/xhtml+xml" in (self._response.headers.get("Content-Type") or b"")
-            content_type = f"{'application/xhtml+xml' if media else 'text/html'}; charset=utf-8"
-            await route.fulfill(content_type=content_type, body=self._response.text)
-            return
-        if route.request.method == "GET" and route.request.frame.parent_frame is None:
-            self._destinations.append(route.request.url)
-        # Wherever it leads is crawled in its turn; 204 leaves this page standing.
-        await route.fulfill(status=204)
+    async def call(self, command: str, *arguments: object) -> Any:
+        """Run one of the commands of main.js. The page may have changed what they return."""
+        expression = f"window[Symbol.for('sitemapper')].{command}(...{orjson.dumps(arguments).decode()})"
+        reply = await self._session.send(
+            "Runtime.evaluate", {"expression": expression, "awaitPromise": True, "returnByValue": True}
+        )
+        if "exceptionDetails" in reply:
+            raise Error(str(reply["exceptionDetails"]))
+        return reply["result"].get("value")
 
-    async def _load(self, route: Route) -> None:
-        asked = route.request
-        if asked.method != "GET" or asked.resource_type not in _WANTED:
-            await route.abort()
-            return
-        url = self._inward(request_url(asked.url))
-        end, response, has_failed = await self._requests.get(url, asked.headers)
-        if has_failed and asked.resource_type != "stylesheet":
-            self._failed_loads.add(url)
-        if response is None:
-            await route.abort()
-        elif end != url and asked.resource_type == "script":
-            # A module's imports resolve against its last address, so the browser must learn that.
-            location = self._outward(end)
-            self._redirected.expect(location, response, _passed_headers(response))
-            await route.fulfill(
-                status=302, headers={"Location": location, "Access-Control-Allow-Origin": "*"}
-            )
-        else:
-            await route.fulfill(status=response.status, headers=_passed_headers(response), body=response.body)
+    async def close(self) -> None:
+        with suppress(Error):
+            await self._context.close()
+
+    async def _on_paused(self, event: dict[str, Any]) -> None:
+        sent, identity = event["request"], {"requestId": event["requestId"]}
+        request = PageRequest(
+            sent["url"] + sent.get("urlFragment", ""),
+            sent["method"],
+            event["resourceType"],
+            {name.lower(): value for name, value in sent["headers"].items()},
+            event["frameId"] == self._frame,
+        )
+        answer = await self._respond(request) if self._respond else None
+        # The page may have gone before its answer comes.
+        with suppress(Error):
+            if answer is None:
+                await self._session.send("Fetch.failRequest", identity | {"errorReason": "Failed"})
+                return
+            response = {
+                "responseCode": answer.status,
+                # Chromium wants one for a status that it does not know.
+                "responsePhrase": "OK" if answer.status // 100 == 2 else "Error",
+                "responseHeaders": [{"name": name, "value": value} for name, value in answer.headers.items()],
+                "body": b64encode(answer.body).decode(),
+            }
+            await self._session.send("Fetch.fulfillRequest", identity | response)
+
+    def _on_begun(self, event: dict[str, Any]) -> None:
+        # A worker's own script has no loader, and its end is never told here.
+        if event.get("type") in ("Script", "Stylesheet", "XHR", "Fetch", "Document") and event["loaderId"]:
+            self.network_events += 1
+            self.receiving.add(event["requestId"])
+
+    def _on_ended(self, event: dict[str, Any]) -> None:
+        self.network_events += event["requestId"] in self.receiving
+        self.receiving.discard(event["requestId"])
+
+    def _on_navigated(self, event: dict[str, Any]) -> None:
+        if event["frame"]["id"] == self._frame:
+            self._committed.set()
 
 
-def _passed_headers(response: Response) -> dict[str, str]:
-    return {
-        name: value.decode("latin-1") for name in _PASSED_HEADERS if (value := response.headers.get(name))
-    }
+@cache
+def _page_script() -> str:
+    folder = files(__package__) / "scripts"
+    code = "\n".join((folder / name).read_text("utf-8") for name in _SCRIPTS)
+    return f"if (window === top && origin !== 'null') (() => {{ 'use strict';\n{code}\n}})();"

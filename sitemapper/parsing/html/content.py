@@ -78,7 +78,7 @@ class ContentReader:
             else:
                 alternates.append((_field(code or ""), href))
         for href in canonicals:
-            yield MarkupFact(MarkupKind.CANONICAL, self._links.target(href))
+            yield MarkupFact(MarkupKind.CANONICAL, self._links.document_of(href))
         for code, href in alternates:
             yield MarkupFact(MarkupKind.ALTERNATE, self._links.target(href), code)
 

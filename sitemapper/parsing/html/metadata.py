@@ -156,8 +156,12 @@ def _w3c_time(text: str) -> str | None:
 
 
 def note_canonical(resource: Resource, url: str, policy: Policy) -> None:
-    """Set the resource's canonical URL, unless it has one or *url* could not be one."""
-    if resource.canonical is None and (url.startswith(WEB) or url in policy.scope):
+    """Set the resource's canonical URL, unless it has one or *url* could not be one.
+
+    A route has none: what its document names is the same for every route.
+    """
+    is_open = resource.canonical is None and "#" not in resource.url
+    if is_open and (url.startswith(WEB) or url in policy.scope):
         resource.canonical = url
 
 

@@ -23,6 +23,10 @@ _LOOK_BACK = 40
 _FRAGMENT, _FIRST_IN_ITEM, _AFTER_WORDS = map(int, (Mark.FRAGMENT, Mark.FIRST_IN_ITEM, Mark.AFTER_WORDS))
 # A template shows in how the content begins. What comes later is mostly its author's.
 _ELEMENTS_READ = 150
+_LINKS_AWAY, _ROUTE_LINKS = (
+    'a[href]:not([href^="#"]), a[href="#"]',
+    'a[href^="#/"], a[href^="#!"]:not([href="#!"])',
+)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -59,7 +63,7 @@ class OutlineReader:
             set(),
         )
         heading, position, at_heading = self._main_heading(), 0, 0
-        for link in self._document.select('a[href]:not([href^="#"]), a[href="#"], h1, h2'):
+        for link in self._document.select(f"{self._links_away}, h1, h2"):
             target = self._indexes.get(link, NOWHERE)
             if target < 0:
                 at_heading = position if link == heading else at_heading
@@ -70,7 +74,7 @@ class OutlineReader:
             # "#" opens a drop-down menu, unless it stands for the page itself.
             if href == "#" and "current" not in (link.attr("class") or ""):
                 continue
-            if (has_fragment := "#" in href[1:]) and target in anchored:
+            if (has_fragment := self._has_anchor(href)) and target in anchored:
                 continue
             if has_fragment:
                 anchored.add(target)
@@ -97,6 +101,15 @@ class OutlineReader:
                 marks |= _AFTER_WORDS
             owner = SELF if owner == self._own_index >= 0 else owner
             outline.add_run(place, marks, owner, targets, [each - at_heading for each in positions])
+
+    @property
+    def _links_away(self) -> str:
+        return f"{_LINKS_AWAY}, {_ROUTE_LINKS}" if self._links.has_routes else _LINKS_AWAY
+
+    def _has_anchor(self, href: str) -> bool:
+        if self._links.has_routes and ("#/" in href or "#!" in href):
+            return href.count("#") > 1
+        return "#" in href[1:]
 
     def _main_heading(self) -> Element | None:
         """Return the page's main heading. One that links to another page is the site's name, and skipped."""

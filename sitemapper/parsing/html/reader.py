@@ -13,7 +13,7 @@ from turbohtml import Document, Element
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.extraction.evaluation import PageValues
-from sitemapper.items import Resource, fragment_of
+from sitemapper.items import Resource, anchor_of
 from sitemapper.model.content import Content, MarkupFact, MarkupKind
 from sitemapper.model.fingerprint import Controls, digest_of
 from sitemapper.model.outline import Outline
@@ -50,6 +50,7 @@ from sitemapper.parsing.html.metadata import (
     robots_metas,
     stated_modification,
 )
+from sitemapper.parsing.html.pagers import find_written_pager
 from sitemapper.parsing.html.references import (
     empty_sources,
     lazy_sources,
@@ -95,7 +96,7 @@ class PageReader:
             stated_modification(self._metas, (script.text for script in scripts)) or resource.modified
         )
         if is_index_page(resource.url):
-            resource.notes.digest = _digest(document)
+            resource.notes.digest = digest_of_page(document)
 
     def may_refresh(self, headers: Mapping[str, str]) -> bool:
         return "refresh" in headers or bool(meta_contents(self._metas, "http-equiv", "refresh"))
@@ -110,8 +111,20 @@ class PageReader:
         read_canonical_header(self._resource, headers, self._links, self._policy)
         self._pack(indexes)
         self._read_markup(headers)
+        self._read_script_pager()
         if not self._resource.notes.targets.pages and not self._has_links_outside_regions:
             self._resource.notes.has_scripts = self._document.find("script") is not None
+
+    def _read_script_pager(self) -> None:
+        policy, resource = self._policy, self._resource
+        if policy.is_repository or policy.is_list or not self._may_run_scripts():
+            return
+        if (label := find_written_pager(self._document, policy.actions)) is not None:
+            resource.notes.targets.unreached = Reason.SCRIPT_PAGER, label
+
+    def _may_run_scripts(self) -> bool:
+        has_script = next(self._tags.iter_elements("script"), None) is not None
+        return has_script or "onclick" in self._source or "javascript:" in self._source
 
     def read_fields(self) -> None:
         resource = self._resource
@@ -217,7 +230,7 @@ class PageReader:
 
     def _address_of(self, href: str) -> str:
         _, hash_sign, fragment = href.strip().partition("#")
-        return self._links.target(href).partition("#")[0] + hash_sign + fragment
+        return self._links.document_of(href).partition("#")[0] + hash_sign + fragment
 
     def _read_elements(self) -> dict[Element, int]:
         """Collect the links and assets. Return the index of each page link's target, by its element."""
@@ -286,7 +299,7 @@ class PageReader:
             and "canonical" in relations(element)
             and not self._head.why_ignored(element)
         ):
-            note_canonical(self._resource, self._links.target(href), self._policy)
+            note_canonical(self._resource, self._links.document_of(href), self._policy)
         (column,) = self._columns_of([element]) or [0]
         self._add_asset(href, _alt_text(element), element.tag, line_of(element), column, region_of(element))
 
@@ -325,7 +338,7 @@ class PageReader:
         is_stub = self._links.leads_only_to(url) and not self._has_links_outside_regions
         if refresh.is_immediate and is_stub and (url.startswith(WEB) or url in self._policy.scope):
             resource.verdict, resource.reason, resource.redirect_to = Verdict.REDIRECT, Reason.REFRESH, url
-            resource.notes.redirect_fragment = fragment_of(href) if "#" in href else None
+            resource.notes.redirect_fragment = anchor_of(href, url) if "#" in href else None
         elif refresh.is_immediate and url.startswith((*WEB, "file:")):
             self._refreshes.append(MarkupFact(MarkupKind.REFRESH, url, "", line))
         self._links.add_page(href, element, line, may_cut=not resource.redirect_to)
@@ -344,7 +357,7 @@ def _short_text(link: Element, text: str) -> str:
     return (" ".join(text.split()) or text_alternative(link))[:_MAX_TEXT_LENGTH]
 
 
-def _digest(document: Document) -> int:
+def digest_of_page(document: Document) -> int:
     """Return a digest of its text and URLs. Its bytes would not do, as nonces differ in every answer."""
     return digest_of("\n".join([*document.stripped_strings, *(link.url for link in document.links())]))
 
