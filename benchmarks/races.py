@@ -57,6 +57,12 @@ RACES = {
         tools.with_fields(FULL),
         FULL._replace(name="No fields"),
     ),
+    "render": Race(
+        "An application, with `render`",
+        partial(served, "scripted:200"),
+        tools.with_rendering(FULL),
+        tools.STOCK_RENDERING,
+    ),
     "small-wget": Race("Generated", pages(100), FULL, tools.WGET),
     "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), FULL, None),
     "one-page": Race("One page", pages(1), FULL, tools.STOCK),

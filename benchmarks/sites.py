@@ -50,7 +50,7 @@ def generated(path: str, size: int) -> bytes | None:
     ).encode()
 
 
-_SHELL = b"<!doctype html><title>Loading</title><link rel=stylesheet href=/app.css><body><script src=/app.js></script>"
+_SHELL = b"<!doctype html><link rel=stylesheet href=/app.css><body><script src=/app.js></script>"
 # It is as large as a small framework, and takes time to compile.
 _APPLICATION = (
     "".join(

@@ -39,6 +39,13 @@ def with_fields(tool: Tool) -> Tool:
     )
 
 
+def with_rendering(tool: Tool) -> Tool:
+    """Render in the full Chromium, as the peer does, even where a quicker build is installed."""
+    return tool._replace(
+        command=lambda start: [*tool.command(start), "--render", "-s", "SITEMAPPER_CHROMIUM=chromium"]
+    )
+
+
 def with_helper(tool: Tool) -> Tool:
     return tool._replace(
         command=lambda start: [sys.executable, HERE / "two_workers.py", *tool.command(start)]
@@ -85,19 +92,26 @@ def _linkinator_pages(folder: Path, start: str) -> list[str]:
     ]
 
 
+def _spider(name: str, file: str) -> Tool:
+    return Tool(
+        name,
+        lambda start: [
+            *(BIN / "scrapy", "runspider", HERE / file, "-a", f"url={start}"),
+            *("-s", "CONCURRENT_REQUESTS_PER_DOMAIN=8", "-L", "ERROR", "-O", "out.jsonl"),
+            *("-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0"),
+        ],
+        lambda folder, _: [
+            json.loads(line)["url"] for line in (folder / "out.jsonl").read_text().splitlines()
+        ],
+    )
+
+
 CHECK = Tool(
     "Sitemapper", lambda start: [BIN / "sitemapper", "check", start], lambda _, start: _checked_pages(start)
 )
 SCRAPY_VERSION = Tool("`scrapy version`", lambda _: [BIN / "scrapy", "version"])
-STOCK = Tool(
-    "a stock CrawlSpider",
-    lambda start: [
-        *(BIN / "scrapy", "runspider", HERE / "stock_spider.py", "-a", f"url={start}"),
-        *("-s", "CONCURRENT_REQUESTS_PER_DOMAIN=8", "-L", "ERROR", "-O", "out.jsonl"),
-        *("-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0"),
-    ],
-    lambda folder, _: [json.loads(line)["url"] for line in (folder / "out.jsonl").read_text().splitlines()],
-)
+STOCK = _spider("a stock CrawlSpider", "stock_spider.py")
+STOCK_RENDERING = _spider("a CrawlSpider with scrapy-playwright", "rendering_spider.py")
 WGET = Tool(
     "wget",
     lambda start: ["wget", "--spider", "-r", "-l", "inf", "--no-verbose", start],

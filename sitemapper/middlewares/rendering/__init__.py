@@ -8,7 +8,8 @@ from scrapy.settings import BaseSettings
 
 from sitemapper.model.errors import UsageError, require_extra
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The first is a build without windows, which takes half the time.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # The browser itself can reach nothing: whatever a page gets, it gets from the crawler.
 _WITHOUT_NETWORK = [
     "--host-resolver-rules=MAP * ~NOTFOUND",

@@ -1,6 +1,7 @@
 """Rendering the pages that were fetched in the usual way."""
 
 import logging
+import os
 import re
 from typing import Self
 
@@ -26,7 +27,8 @@ from sitemapper.model.verdicts import Kind, Reason
 from sitemapper.parsing.html.rendered import Rendering
 
 _MAY_RUN_SCRIPTS = re.compile(r"<script|[\s\"'/]on[a-z]+\s*=|javascript:", re.IGNORECASE)
-_MAX_TABS = 8
+# More tabs than the cores can keep busy only cost the time to open them.
+_MAX_TABS = min(2 * (os.cpu_count() or 1), 8)
 
 
 class RenderMiddleware:

@@ -20,13 +20,15 @@ from sitemapper.parsing.html.regions import FRAME
 # Without a browser, this is all that is known to take clicks.
 _WRITTEN_CONTROLS = (
     'button, [role=button], [onclick], [data-page], [type=button], [href="#"], [href="#!"], [href="#0"], '
-    '[href^="#page" i], [href^="javascript:" i]'
+    '[href="#page-2"], [href="#page2"], [href="#page=2"], [href^="javascript:" i]'
 )
+_BUTTONS = "button, [role=button], [type=button], [onclick], [class*=btn], [class*=button]"
 # These open, switch or close something that the page has already.
 _OTHER_WIDGETS = (
     "[aria-haspopup]:not([aria-haspopup=false]), [aria-pressed], [data-toggle], [data-bs-toggle], "
     "[data-dismiss], [data-bs-dismiss], [popovertarget], [role=tab], [role=switch], [type=reset], "
-    "[role=tablist], [role=menu], [role=grid], dialog, [role=dialog], [hidden], [data-slide], [data-bs-slide]"
+    "[role=tablist], [role=menu], [role=grid], dialog, [role=dialog], [hidden], "
+    "[data-slide], [data-bs-slide], h1, h2, h3, h4, h5, h6"
 )
 _DISABLED = "[disabled], [aria-disabled=true], .disabled, .disabled > *"
 _CURRENT = "[aria-current]:not([aria-current=false]), [class*=active], [class*=current], [class*=elected]"
@@ -37,6 +39,7 @@ _SAYS_MORE = re.compile(
     r"|meer\b|volgende|więcej|dal[sš]|fler|ещ[её]|далее|ще\b|もっと|次へ|更多|下一页|더 ?보기|^\W*[›»→>]\W*$",
     re.IGNORECASE,
 )
+_NAMED_MORE = re.compile(r"\b(?:more|next|loadmore)\b", re.IGNORECASE)
 _SAYS_OTHER = re.compile(
     r"\b(?:prev|previous|newer|back|top|first|last|less|read more|learn more|print|share|copy|close|accept"
     r"|save|export|download|refresh|filters?|sort|submit|send|search|sign|log ?in|help|cookies?|settings"
@@ -52,12 +55,15 @@ _MIN_RECORDS = 3
 _MAX_COUNT_WORDS = 16
 _MAX_BLOCKS_BETWEEN = 200
 _MAX_GROUP = 150
+# More controls of one kind than this belong to records, or to the page's sections.
+_MAX_ALIKE = 8
 # Text that is a disabled control's, or only for screen readers.
 _UNREAD = "button, a, [hidden], .sr-only, .visually-hidden, .screen-reader-text"
 _MAX_LABEL_LENGTH = 60
 _MAX_PAGER_DEPTH = 3
 # The share of the content's text that a list must have, if its button says "more" and if it does not.
-_SHARE_WITH_HINT, _SHARE_WITHOUT = 0.15, 0.5
+# On 45 real listings, the main list had at least 0.24, and a filter's options at most 0.01.
+_SHARE_WITH_HINT, _SHARE_WITHOUT = 0.05, 0.25
 
 
 @dataclass(slots=True)
@@ -90,9 +96,13 @@ def find_written_pager(document: Document, actions: Actions | None) -> str | Non
     """Return the label of a pager's control in a page whose scripts have not run, if it has one."""
     written = (each for each in document.select(_WRITTEN_CONTROLS) if not _leads_somewhere(each))
     for pager in find_pagers(document, [each for each in written if not each.matches(_DISABLED)], actions):
-        turn = pager.after(pager.current)
-        if turn and (pager.numbers or not has_linked_pager(document)):
-            return label_of(turn[1])
+        if not (turn := pager.after(pager.current)):
+            continue
+        control, label = turn[1], label_of(turn[1])
+        # No press will test it, so it must be plain what it is.
+        is_plain = _says_more(control) or (control.matches(_BUTTONS) and any(map(str.isalpha, label)))
+        if pager.numbers or (is_plain and not has_linked_pager(document)):
+            return label
     return None
 
 
@@ -106,10 +116,9 @@ def find_pagers(
     document: Document, controls: Sequence[Element], actions: Actions | None, pressed: Container[str] = ()
 ) -> Iterator[Pager]:
     """Yield the pagers among some *controls*. *pressed* has the looks of those that have turned a page."""
-    by_link: defaultdict[Element, list[Element]] = defaultdict(list)
-    all_controls = set(controls)
-    for control in controls:
-        if not control.closest(_OTHER_WIDGETS) and (link := _link_before(control)):
+    all_controls, by_link = set(controls), defaultdict[Element, list[Element]](list)
+    for control in _possible(controls, actions):
+        if link := _link_before(control):
             by_link[link].append(control)
     repeats = Counter(kind for group in by_link.values() for kind in {*map(_kind_of, group)})
     for link, after_link in by_link.items():
@@ -120,6 +129,19 @@ def find_pagers(
         if pager := _numbered(group) or _single(document, group, unique, records, actions, pressed):
             pager.place = f"{_path_of(records[0])} {_place_among_lists(records[0])}"
             yield pager
+
+
+def _possible(controls: Sequence[Element], actions: Actions | None) -> list[Element]:
+    """Return the controls that are worth a look at what stands before them, which takes time."""
+    controls = [each for each in controls if not each.closest(_OTHER_WIDGETS)]
+    if any(map(_number_of, controls)):
+        return controls
+    kinds = Counter((each.tag, each.attr("class")) for each in controls)
+    rare = (
+        each for each in controls if kinds[each.tag, each.attr("class")] <= _MAX_ALIKE or _says_more(each)
+    )
+    kept = {(each.tag, each.attr("class")) for each in rare if not _does_something_else(each, actions)}
+    return [each for each in controls if (each.tag, each.attr("class")) in kept]
 
 
 def label_of(control: Element) -> str:
@@ -288,7 +310,7 @@ def _single(
     if len(records) < _MIN_RECORDS:
         return None
     possible = [each for each in group if not _does_something_else(each, actions)]
-    hinted = [each for each in possible if _SAYS_MORE.search(label_of(each)) or _is_named_more(each)]
+    hinted = [each for each in possible if _says_more(each)]
     if hinted:
         control, least_share = hinted[0], _SHARE_WITH_HINT
     elif len(possible) == 1 and possible[0] in unique and _is_button(possible[0]):
@@ -314,8 +336,9 @@ def _is_in_section(records: list[Element]) -> bool:
 
 def _is_button(control: Element) -> bool:
     """Whether it is more than a bare link to "#", which leads to the top, and does not send a form."""
-    is_bare_link = control.tag == "a" and control.attr("href") == "#" and len(control.attrs) == 1
-    return not (is_bare_link or control.closest("form") or control.attr("aria-expanded"))
+    is_bare_link = control.attr("href") == "#" and {*control.attrs} <= {"href", "title", "accesskey"}
+    is_picture = control.tag != "button" and not label_of(control)
+    return not (is_bare_link or is_picture or control.closest("form") or control.attr("aria-expanded"))
 
 
 def _does_something_else(control: Element, actions: Actions | None) -> bool:
@@ -327,8 +350,8 @@ def _does_something_else(control: Element, actions: Actions | None) -> bool:
     )
 
 
-def _is_named_more(control: Element) -> bool:
-    return bool(re.search(r"\b(?:more|next|loadmore)\b", _names_of(control), re.IGNORECASE))
+def _says_more(control: Element) -> bool:
+    return bool(_SAYS_MORE.search(label_of(control)) or _NAMED_MORE.search(_names_of(control)))
 
 
 def _names_of(control: Element) -> str:
