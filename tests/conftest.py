@@ -78,6 +78,12 @@ def crawl(tmp_path, serve):
 
 
 @pytest.fixture
+def render(crawl):
+    need("chromium")
+    return lambda site, **arguments: crawl(site, render=True, **arguments)
+
+
+@pytest.fixture
 def script(tmp_path, serve):
     """Run a user's own code, in which URL is the site's and `crawl()` runs a spider."""
 

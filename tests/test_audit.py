@@ -149,7 +149,7 @@ def test_each_rule_finds_its_fault_and_nothing_else(serve, crawl):
         "mixed-content": ["/insecure"],
         "large-image": ["/big.png"],
     }
-    assert found(result).keys() == set(RULE_NAMES) - {"site-hidden", "sitemap-missing"}
+    assert found(result).keys() == set(RULE_NAMES) - {"site-hidden", "sitemap-missing", "script-changed"}
     severities = [finding["severity"] for finding in result.report["findings"]]
     assert severities == sorted(severities, key=["error", "warning", "note"].index)
 

@@ -2,29 +2,17 @@
 
 import json
 import os
+import time
 
 import pytest
 from scrapy.settings import Settings
 
 from sitemapper.middlewares.rendering import browser_settings
 from tests.support.product import need
+from tests.support.scripted import adding, script
 from tests.support.web import Answer, page, redirect
 
 pytestmark = pytest.mark.slow
-
-
-def script(code):
-    return Answer(code, type="text/javascript")
-
-
-def adding(*hrefs):
-    return f"document.body.insertAdjacentHTML('beforeend', {json.dumps(page(*hrefs))});"
-
-
-@pytest.fixture
-def render(crawl):
-    need("chromium")
-    return lambda site, **arguments: crawl(site, render=True, **arguments)
 
 
 MENU_SITE = {
@@ -159,3 +147,121 @@ def test_fields_and_the_kept_html_are_those_that_scripts_made(render, sitemapper
     assert done.items["/"]["fields"] == {"price": ["$5"]}
     item = json.loads(sitemapper("export", "site.db", "--extract", "colour=i", "-O", "-:jsonl").stdout)
     assert item["fields"]["colour"] == ["Red"]
+
+
+def changing(head, code):
+    return f"<!doctype html><head>{head}</head><body><a href=/>Home</a> Some text<script>{code}</script>"
+
+
+def test_the_rendered_page_counts_and_its_changes_are_reported(render, sitemapper):
+    drop = "document.querySelector('{}').remove()".format
+    site = {
+        "/canonical": changing(
+            "<link rel=canonical href=/>", "document.querySelector('link').href = ''+location"
+        ),
+        "/shown": changing("<meta name=robots content=noindex>", drop("meta")),
+        "/hidden": changing("", "document.head.innerHTML = '<meta name=robots content=noindex>'"),
+        "/title": changing("<title>Shop</title>", "document.title = 'Pans - Shop'"),
+        "/described": changing("<meta name=description content=Shop>", drop("meta")),
+        "/empty": f"<body><script>document.body.innerHTML = '{'word ' * 20}'; {adding('/', '/title')}</script>",
+        "/same": changing(
+            "<title>Mail</title><noscript><img src=/></noscript><link rel=canonical href=/same>",
+            "document.title = '(3) Mail'",
+        ),
+    }
+    result = render(site | {"/": page(*site)}, db="site.db")
+    assert [url for url in site if result.items[url]["noindex"]] == ["/hidden"]
+    assert result.items["/canonical"]["canonical"].endswith("/canonical")
+    assert result.items["/same"]["canonical"].endswith("/same")
+
+    def ask(query):
+        return json.loads(sitemapper("query", "site.db", query, "--format", "json").stdout)
+
+    found = ask("SELECT url, detail FROM findings WHERE rule = 'script-changed'")
+    assert sorted((each["url"].rpartition("/")[2], each["detail"].partition(":")[0]) for each in found) == [
+        *[
+            ("canonical", "canonical URL"),
+            ("described", "description"),
+            ("empty", "links"),
+            ("empty", "text"),
+        ],
+        *[("hidden", "robots"), ("shown", "robots"), ("title", "title")],
+    ]
+    assert ask("SELECT value FROM raw_values WHERE url LIKE '%/title' AND name = 'title'") == [
+        {"value": "Shop"}
+    ]
+
+
+LATE = {
+    "timer": "setTimeout(show, 4000)",
+    "chain": "let n = 0; const tick = () => ++n < 12 ? setTimeout(tick, 100) : show(); tick()",
+    "debounced": "const t = Date.now(), go = () => new Date() - t < 3e3 ? setTimeout(go, 900) : show(); go()",
+    "ticking": "setInterval(() => document.title = Math.random(), 5); setTimeout(show, 2000)",
+    "frames": "const draw = time => time < 2500 ? requestAnimationFrame(draw) : show(); draw(0)",
+    "animation": "document.body.animate({opacity: [0, 1]}, 3000).onfinish = show",
+    "import": "setTimeout(() => import('/late.js').then(show), 700)",
+    "race": "const end = setTimeout(() => show = null, 1000); fetch('/slow').then(() => show())",
+    "database": "indexedDB.open('a').onsuccess = () => show()",
+    "worker": "new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))).onmessage = () => show()",
+    "closed": "document.body.attachShadow({mode: 'closed'}).innerHTML = '<a href=closed.txt>x</a>'",
+}
+
+
+def test_a_page_is_read_only_when_nothing_is_pending(render):
+    def slow(hit):
+        time.sleep(0.3)
+        return "."
+
+    site = {
+        f"/{name}": f"<body><script>let show = () => {{ {adding(f'{name}.txt')} }}; {code}</script>"
+        for name, code in LATE.items()
+    }
+    result = render(site | {"/": page(*site), "/late.js": script(""), "/slow": slow})
+    assert {*result.problems} == {f"/{name}.txt" for name in LATE}
+
+
+def test_no_page_sees_what_another_has_stored(render):
+    code = f"""const check = seen => {{ if (seen) {{ {adding("/leak")} }} }};
+        check(localStorage.length || sessionStorage.length || document.cookie != "consent=1" || name);
+        const store = () => {{ localStorage.a = sessionStorage.a = name = 1; document.cookie = "consent=2" }};
+        store(); onpagehide = store;
+        indexedDB.databases().then(all => {{ check(all.length); indexedDB.open("a") }})"""
+    site = {f"/{n}": f"<body><script>{code}</script>" for n in range(5)}
+    result = render(site | {"/": page(*site)}, connections=1, script_cookies="consent=1")
+    assert (len(result.pages), result.problems) == (6, {})
+
+
+def test_a_script_and_a_style_sheet_are_fetched_once(render, serve):
+    pages = {f"/{n}": "<link rel=stylesheet href=/a.css><script src=/a.js></script>" for n in range(6)}
+    files = {
+        "/a.js": script("import('/gone.js')"),
+        "/a.css": Answer("p { background: url(b.png) }", type="text/css"),
+    }
+    site = serve({"/": page(*pages), **pages, **files})
+    assert render(site).problems == {"/gone.js": "not-found", "/b.png": "not-found"}
+    assert (site.asked.count("/a.js"), site.asked.count("/a.css")) == (1, 1)
+
+
+def test_scripts_read_only_the_cookies_that_are_meant_for_them(render, serve):
+    wall = f"<body><script>if (document.cookie == 'consent=1') {{ {adding('/tea')} }}</script>"
+    site = serve({"/": Answer(wall, headers={"Set-Cookie": "own=1"}), "/tea": "Tea"})
+    assert "script_cookies" in render(site).stderr
+    assert render(site, script_cookies="consent=1", cookies="session=secret").pages == ["/", "/tea"]
+    assert {"consent=1", "session=secret"} <= {*site.hits[-1].headers["Cookie"].split("; ")}
+
+
+def test_an_allowed_site_can_be_read_with_headers(render, serve):
+    other = serve({"/menu": Answer("", headers={"X-Next": "/tea"})})
+    code = f"""fetch("{other / "menu"}", {{headers: {{"X-Key": "a"}}}})
+        .then(answer => document.body.innerHTML = `<a href=${{answer.headers.get("X-Next")}}>Tea</a>`)"""
+    result = render({"/": f"<body><script>{code}</script>", "/tea": "Tea"}, render_allow="menu")
+    assert result.pages == ["/", "/tea"]
+    assert [(hit.method, hit.headers["X-Key"]) for hit in other.hits] == [("GET", "a")]
+
+
+@pytest.mark.parametrize(
+    "load", ["<script src=https://cdn.example/a.js>", "<script>fetch('/q', {method: 'POST'})"]
+)
+def test_a_page_that_stays_blank_for_a_denied_request_makes_the_crawl_incomplete(render, load):
+    assert not render({"/": f"Loading{load}</script>"}).report["complete"]
+    assert render({"/": f"A page that has words without it{load}</script>"}).report["complete"]

@@ -114,7 +114,8 @@ def not_reached(site: MappedCrawl) -> Iterator[str]:
 
 
 def looked_for_orphans(site: MappedCrawl) -> bool:
-    return not site.coverage.omissions and (site.options.read_sitemaps or site.facts.folder is not None)
+    knows_unlinked_pages = site.options.read_sitemaps or site.facts.folder is not None
+    return knows_unlinked_pages and not (site.coverage.omissions or site.link_index.unreached)
 
 
 def not_checked(site: MappedCrawl) -> Iterator[str]:
@@ -123,6 +124,8 @@ def not_checked(site: MappedCrawl) -> Iterator[str]:
         yield "Only the listed URLs were requested, and none of their links, images or canonical URLs."
     if site.coverage.omissions:
         yield "The scan did not reach every page, so it did not look for unlinked or distant ones."
+    elif site.link_index.unreached:
+        yield "Only a script can turn a listing's pages, so unlinked or distant pages were not looked for."
     elif not looked_for_orphans(site):
         yield "The site's sitemap was not read, so pages that no link leads to were not looked for."
     for omission in site.coverage.left_out:

@@ -12,7 +12,7 @@ from sitemapper.analysis.crawl import Crawl
 from sitemapper.model.families import TOKEN_MARK, describe, from_root, pattern_for, shape_of
 from sitemapper.model.parameters import parameters_of, path_of, without_tokens
 from sitemapper.model.text import counted, printable
-from sitemapper.model.verdicts import NOT_READ, Kind, Reason, Verdict, explain
+from sitemapper.model.verdicts import LISTING_CUT_SHORT, NOT_READ, Kind, Reason, Verdict, explain
 from sitemapper.parsing.http.media import HTML_TYPES
 from sitemapper.store.schema import UrlRow
 
@@ -62,7 +62,7 @@ _INCOMPLETE = {
     *(Reason.TRAP, Reason.URL_TOO_LONG, Reason.ROBOTS_UNAVAILABLE, Reason.LOGIN_LOST, Reason.SCRIPT_FAILED),
     *(Reason.REFUSED, Reason.BAD_CERTIFICATE, Reason.UNKNOWN_ISSUER, Reason.NO_TLS),
     *(Reason.UNTRIED, Reason.SITE_DOWN),
-    *(Reason.SCRIPT_PAGER, Reason.NOT_PRESSED, Reason.LISTING_FAILED, Reason.RENDER_STEPS),
+    *LISTING_CUT_SHORT,
 }
 
 
@@ -241,6 +241,9 @@ class Coverage:
         for url in crawl.link_index.uncut - crawl.outcomes.keys():
             yield UrlRow(url, Kind.PAGE, Verdict.SKIPPED, Reason.IGNORE_ARGS)
         for url, (reason, detail) in crawl.link_index.unreached.items():
-            yield UrlRow(url, Kind.PAGE, Verdict.UNVERIFIED, reason, detail=printable(detail[:_SHOWN_LENGTH]))
+            # Every file of a folder is read, whatever links to it.
+            if reason is not Reason.SCRIPT_PAGER or crawl.facts.folder is None:
+                shown = printable(detail[:_SHOWN_LENGTH])
+                yield UrlRow(url, Kind.PAGE, Verdict.UNVERIFIED, reason, detail=shown)
         if lost_at := crawl.facts.conclusions.login_lost_at:
             yield UrlRow(lost_at, Kind.PAGE, Verdict.UNVERIFIED, Reason.LOGIN_LOST)

@@ -155,6 +155,11 @@ class Crawl:
         """Whether it is of a preview server or behind a login, where search engines are not expected."""
         return self.facts.is_preview or self.facts.has_credentials
 
+    @property
+    def can_tell_orphans(self) -> bool:
+        """Whether a page that no known link leads to is an orphan. Scripts may hold a link that was not seen."""
+        return self.facts.is_whole and not self.link_index.unreached
+
     def path_of(self, url: str) -> str:
         """Return a URL of the site as its server sees it; any other as it is."""
         origin = origin_of(self.facts.root)

@@ -39,7 +39,7 @@ class Drawing:
         placement = self._placement()
         self.warnings += correct(placement, graph, options.parents, [*map(address, graph.urls)], self._find)
         nodes = [self._node(url) for url in graph.urls]
-        for page in graph.walk.orphans if self._crawl.facts.is_whole else ():
+        for page in graph.walk.orphans if self._crawl.can_tell_orphans else ():
             nodes[page].orphan = True
         scripted = {*self._map.scripted}
         for node in nodes if scripted else ():

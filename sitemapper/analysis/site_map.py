@@ -65,7 +65,7 @@ class SiteMap:
         graph = self.graph
         return (
             sorted(graph.urls[page] for page in graph.walk.orphans - graph.leaves)
-            if self._crawl.facts.is_whole
+            if self._crawl.can_tell_orphans
             else []
         )
 

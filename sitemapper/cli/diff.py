@@ -13,7 +13,7 @@ from sitemapper.cli.crawling import add_flags, given_options
 from sitemapper.exporters.changes import Section, as_html, as_json, as_markdown, sections, text_lines
 from sitemapper.model.errors import SitemapperError, spell
 from sitemapper.model.text import IN_MARKUP, without_commands
-from sitemapper.model.verdicts import Reason, Verdict
+from sitemapper.model.verdicts import LISTING_CUT_SHORT, Reason, Verdict
 from sitemapper.options import Options
 from sitemapper.options.config import read_config
 from sitemapper.store.database import CrawlDatabase, last_attempt, open_for_reading
@@ -99,7 +99,8 @@ def _show(given: argparse.Namespace, watch: Watch, warnings: list[str], found: l
 
 def _is_the_sites_doing(reason: Reason) -> bool:
     """Whether a crawl is incomplete as answers are missing. An error is an answer, and a limit is chosen."""
-    return reason.verdict is Verdict.UNVERIFIED and reason not in (Reason.TOO_LARGE, Reason.UNREADABLE)
+    is_lasting = reason in (Reason.TOO_LARGE, Reason.UNREADABLE, *LISTING_CUT_SHORT)
+    return reason.verdict is Verdict.UNVERIFIED and not is_lasting
 
 
 def _write_outputs(site: Site) -> None:

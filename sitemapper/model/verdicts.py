@@ -115,6 +115,11 @@ NOT_READ = frozenset(
     }
 )
 
+# A listing was not followed to its end. That is how the site is built, or how the crawl was set up.
+LISTING_CUT_SHORT = frozenset(
+    {Reason.SCRIPT_PAGER, Reason.NOT_PRESSED, Reason.LISTING_FAILED, Reason.RENDER_STEPS}
+)
+
 # Redirects that only spell a URL in another way.
 RESPELLINGS = frozenset({Reason.ALIAS, Reason.VARIANT})
 

@@ -71,7 +71,7 @@ class AuditFacts:
         """Whether the crawl saw every link. If not, a page that seems unlinked or far away may not be."""
         site, options = self.site, self.site.options
         is_narrowed = options.restrict_css or options.restrict_xpaths or options.allow
-        return site.facts.is_whole and not (site.coverage.omissions or is_narrowed)
+        return site.can_tell_orphans and not (site.coverage.omissions or is_narrowed)
 
     def pages_where(self, condition: str, pages: Container[str] | None = None) -> Iterator[Finding]:
         """Yield a finding for each indexable page that meets an SQL condition on its title or `contents`."""

@@ -106,8 +106,9 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
     yield from map(Verbatim, site.fields.describe())
     if site.options.read_sitemaps:
         found = compare_sitemaps(site)
+        orphans = "orphans unknown" if site.link_index.unreached else counted(len(site.map.orphans), "orphan")
         yield (
-            f"Read {counted(len(found['read']), 'sitemap')}: {counted(len(site.map.orphans), 'orphan')}, "
+            f"Read {counted(len(found['read']), 'sitemap')}: {orphans}, "
             f"{len(found['broken']):,} listed and bad, {counted(len(found['lacking']), 'page')} not listed."
         )
     yield from _about_scripts(site)
@@ -121,6 +122,11 @@ def _about_scripts(site: Site) -> Iterator[str]:
             yield (
                 "The start page has scripts and no links. If scripts make its links, "
                 "search engines may not see them either; `render=true` finds them."
+            )
+        if site.facts.folder is not None and (listings := site.link_index.unreached):
+            yield (
+                f"Only a script can turn the pages of {min(listings)[:_MAX_URL_LENGTH]}, "
+                "so no page is called an orphan; `render=true` turns them."
             )
         if pages := site.link_index.with_routes:
             where = f"{counted(len(pages), 'page')}, such as {min(pages)[:_MAX_URL_LENGTH]}"

@@ -263,7 +263,8 @@ class ErrorPages:
         )
 
     def _error_page_from(self, folder: str, chain: list[Resource] | None) -> Probing[ErrorPage | None]:
-        if not chain:
+        # A document without scripts stands for all of its routes.
+        if not chain or ("#" in folder and "#" not in chain[-1].url):
             return None
         end = chain[-1]
         for hop in chain:

@@ -23,7 +23,7 @@ from sitemapper.middlewares.rendering.traffic import Traffic
 from sitemapper.middlewares.rendering.visit import Visit
 from sitemapper.middlewares.requests import kind_of
 from sitemapper.model.errors import SitemapperError
-from sitemapper.model.verdicts import Kind, Reason
+from sitemapper.model.verdicts import Kind, Reason, Verdict
 from sitemapper.parsing.html.rendered import Rendering
 
 _MAY_RUN_SCRIPTS = re.compile(r"<script|[\s\"'/]on[a-z]+\s*=|javascript:", re.IGNORECASE)
@@ -80,6 +80,9 @@ class RenderMiddleware:
     async def _run_scripts(self, url: str, visit: Visit) -> Rendering:
         plan, traffic = self._plan, visit.traffic
         await visit.open(url, plan.script_cookies)
+        denied = [
+            f"{url}: {why.phrase}" for url, why in traffic.withheld.items() if why.verdict is Verdict.SKIPPED
+        ]
         state, sent_to = await visit.call("open"), next(iter(traffic.destinations), "")
         listings = ListingFollower(visit, plan)
         if plan.follows(url) or plan.policy.is_list:
@@ -94,6 +97,7 @@ class RenderMiddleware:
             sent_to=sent_to,
             missing_scripts=sorted(traffic.missing_scripts),
             failed_load=min(traffic.failed, default=""),
+            denied_load=min(denied, default=""),
             obstacle=listings.obstacle,
             has_router=bool(state["hasRouter"]),
             reads_cookies=bool(state["readsCookies"]),

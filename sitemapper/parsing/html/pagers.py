@@ -126,7 +126,7 @@ def find_pagers(
         if not group or _is_slide_show(records[0], group[0]):
             continue
         unique = {each for each in group if repeats[_kind_of(each)] == 1}
-        if pager := _numbered(group) or _single(document, group, unique, records, actions, pressed):
+        if pager := _numbered(group, pressed) or _single(document, group, unique, records, actions, pressed):
             pager.place = f"{_path_of(records[0])} {_place_among_lists(records[0])}"
             yield pager
 
@@ -259,7 +259,7 @@ def _targets_of(record: Element) -> tuple[str | None, ...]:
     return tuple(link.attr("href") for link in _real_links(record))
 
 
-def _numbered(group: list[Element]) -> Pager | None:
+def _numbered(group: list[Element], pressed: Container[str]) -> Pager | None:
     """Return the pager if some of the controls stand in a row of page numbers."""
     numbers = {_number_of(each): each for each in reversed(group)}
     numbers.pop(0, None)
@@ -273,12 +273,13 @@ def _numbered(group: list[Element]) -> Pager | None:
         steps = [b - a for a, b in pairwise(counted)]
         if min(steps) < 1 or 1 not in steps or any(_number_of(each) for each in _real_links(row)):
             return None
-        current = next((number for number, item in shown if _is_current(number, item, numbers)), counted[0])
+        current = next((number for number, item in shown if _is_current(number, item, numbers)), 0)
+        # Sizes and years are rows of numbers too, but have no 1 and no current one.
+        if not (current or counted[0] == 1 or look_of(numbers[max(numbers)]) in pressed):
+            return None
         following = group[group.index(numbers[max(numbers)]) + 1 :]
         onward = next((each for each in following if not _SAYS_OTHER.search(_names_of(each))), None)
-        if counted[0] > 1 and not any(_is_current(number, item, numbers) for number, item in shown):
-            return None
-        return Pager("", onward, {each: numbers[each] for each in counted if each in numbers}, current)
+        return Pager("", onward, {each: numbers[each] for each in counted if each in numbers}, current or 1)
     return None
 
 

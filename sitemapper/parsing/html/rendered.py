@@ -15,12 +15,13 @@ from sitemapper.model.secrets import Secrets
 from sitemapper.model.text import word_count
 from sitemapper.model.urls import C0_OR_SPACE, request_url
 from sitemapper.model.verdicts import Reason
-from sitemapper.parsing.html.document import TagIndex
+from sitemapper.parsing.html.document import TagIndex, shown_text
 from sitemapper.parsing.html.metadata import note_directives, read_canonical_header
 from sitemapper.parsing.html.pagers import has_linked_pager
 from sitemapper.parsing.html.reader import PageReader, digest_of_page
 from sitemapper.parsing.limits import check_elements
 
+_MAX_BLANK_WORDS = 4
 _HEADING_LINKS = ":is(h1, h2, h3, h4, h5, h6) a[href*='#'][href*='?']"
 
 
@@ -38,6 +39,8 @@ class Rendering:
     missing_scripts: Sequence[str] = ()
     # A URL of the site that its scripts asked for, and that failed.
     failed_load: str = ""
+    # One that they were denied, and why. It matters only if the page stays blank.
+    denied_load: str = ""
     # Why part of a listing was not reached, and the details.
     obstacle: tuple[Reason, str] | None = None
     # Its scripts listen for a change of the address.
@@ -56,6 +59,7 @@ class Rendering:
             sent_to=clean(self.sent_to),
             missing_scripts=[*map(clean, self.missing_scripts)],
             failed_load=clean(self.failed_load),
+            denied_load=clean(self.denied_load),
             obstacle=self.obstacle and (self.obstacle[0], clean(self.obstacle[1])),
         )
 
@@ -132,12 +136,22 @@ class RenderedPageReader(PageReader):
         targets.scripted = len(targets.pages) - in_source
         targets.shown_at = shown_at if has_moved else ""
         targets.sent_to = rendering.sent_to and links.target(rendering.sent_to)
-        targets.failed_load = rendering.failed_load
+        targets.failed_load = rendering.failed_load or (rendering.denied_load if self._is_blank() else "")
         targets.has_router, targets.reads_cookies = rendering.has_router, rendering.reads_cookies
         if obstacle := rendering.obstacle:
             is_shortcut = obstacle[0] is not Reason.NOT_PRESSED or not obstacle[1].isdecimal()
             targets.unreached = None if is_shortcut and has_linked_pager(self._document) else obstacle
         resource.notes.has_scripts = not targets.pages and not self._has_links_outside_regions
+
+    def _is_blank(self) -> bool:
+        """Whether it has no link, and no more text than "Loading" or "Something went wrong" is."""
+        body = self._document.find("body")
+        words = word_count(shown_text(body)) if body and not self._resource.notes.targets.pages else None
+        return (
+            words is not None
+            and words <= _MAX_BLANK_WORDS
+            and not self._document.select_one("img, form, iframe")
+        )
 
     def _respell_anchor_parameters(self, own_url: str) -> None:
         """Turn `#/route?id=name` into `#/route#name`, if the page's headings link to themselves that way."""
