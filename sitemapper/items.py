@@ -79,6 +79,8 @@ class Targets:
     # Its scripts listen for a change of the address, and read cookies.
     has_router: bool = False
     reads_cookies: bool = False
+    # How many form fields and canvases it shows when rendered. A page may have nothing else.
+    widgets: int = 0
     # For a sitemap: each page whose entry names a translation, with its language code and URL.
     alternates: list[tuple[str, str, str]] = field(default_factory=list)
     # For robots.txt: its text.

@@ -25,6 +25,11 @@ TAGGED = records("<li>" + records('<a href="/tag{{n}}-{n}">tag</a> ', 4) + "<but
     ("html", "label"),
     [
         (LIST + numbers(), "2"),
+        (f"<ul>{records('<li><a href=/{n}>Episode {n}</a>')}</ul><button>More</button>", "More"),
+        (f"<p>{records('<a href=/{n}><img src={n}.png></a>')}</p>Photos <button>More</button>", "More"),
+        (f"{LIST}<label>Per page <select></select></label><nav><h2>All posts</h2>{numbers()}</nav>", "2"),
+        (f"{LIST}<aside><a href=/offer>An offer for you</a></aside><button>More</button>", "More"),
+        (f"{LIST}<button>More</button>{LIST.replace('pan', 'pot')}<button>More</button>", "More"),
         (f"{LIST}<nav><ul>{numbers('<li><a href=# role=button>{n}</a>')}</ul></nav>", "2"),
         (f"{LIST}<p><b>1</b> <a href='javascript:go(2)'>2</a></p>", "2"),
         (f"{LIST}<p>Showing 1 to 6 of 95</p><div>{numbers('<span data-page={n}>{n}</span>')}</div>", "2"),
@@ -43,7 +48,7 @@ TAGGED = records("<li>" + records('<a href="/tag{{n}}-{n}">tag</a> ', 4) + "<but
     ],
 )
 def test_a_control_after_a_list_is_a_pager(html, label):
-    assert find_written_pager(parse_document(html), ActionRules()) == label
+    assert find_written_pager(parse_document(html), ActionRules())[1] == label
 
 
 @pytest.mark.parametrize(
@@ -62,7 +67,12 @@ def test_a_control_after_a_list_is_a_pager(html, label):
         f"{LIST}<p>{numbers('<button>{n}</button>', (38, 39, 40))}</p>",
         f"<div class=carousel>{LIST}{numbers('<button>{n}</button>')}</div>",
         f"<nav>{LIST}<button>More</button></nav>",
-        f"<ul>{records()}<li hidden><a href=/last>Last</a></ul><button>Show more</button>",
+        f"{LIST}<button title='Log out'><svg></svg></button>",
+        f"{LIST}<button>全部删除</button>",
+        f"{LIST}<button>Order more</button>",
+        f"{LIST}<div class=rating>{numbers('<button>{n}</button>')}</div>",
+        records("<a href=/pan{n}>Copper pan</a><button>More</button>"),
+        f"<ul>{records('<li><input type=checkbox><a href=/pan{n}>Pan</a>')}</ul><button>Yhdistä</button>",
         f"<div>{CARDS}</div>",
         f"<ul>{TAGGED}</ul>",
         records("<a href=/pan{n}>Copper pan</a><button>Poista</button>"),
@@ -104,3 +114,17 @@ def test_a_folder_with_such_a_pager_is_complete_and_has_no_orphans(crawl_folder)
     result = crawl_folder({"index.html": f"{LIST}{numbers()}<script></script>", "pan9.html": "A pan"})
     assert (result.report["complete"], result.report["orphans"]) == (True, [])
     assert "no page is called an orphan" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"{LIST}<button>Näytä lisää</button>",
+        f"{LIST}<div class=pager><button>1-6</button><button>7-12</button></div>",
+        f"<ul>{records()}<li hidden><a href=/last>Last</a></ul><button>Show more</button>",
+    ],
+)
+def test_a_button_in_doubt_is_named_and_leaves_the_crawl_complete(crawl, html):
+    result = crawl({"/": f"{html}<script></script>"})
+    assert result.report["complete"]
+    assert "A listing may go on behind" in result.stderr

@@ -113,7 +113,7 @@ def test_nothing_else_is_pressed(render, serve):
 
 
 def test_with_credentials_only_a_named_control_is_pressed(render):
-    site = {"/": LISTINGS["button"], "*": pans}
+    site = {"/": LISTINGS["div"], "*": pans}
     result = render(site, auth="me:secret")
     assert (len(result.pages), result.report["complete"]) == (4, False)
     assert "render_press" in result.stderr
@@ -124,3 +124,15 @@ def test_with_credentials_only_a_named_control_is_pressed(render):
 
 def test_a_selector_that_the_browser_refuses_is_an_error(render):
     assert "does not take" in render({"/": "<script></script>"}, render_press="a::text", status=2).stderr
+
+
+def test_a_button_in_doubt_sends_only_what_could_ask_for_more(render, serve):
+    site = serve({"/": listing("<button onclick=\"fetch('/nollaa')\">Nollaa</button>"), "*": pans})
+    result = render(site)
+    assert "/nollaa" not in site.asked
+    assert 'A listing may go on behind "Nollaa"' in result.stderr
+
+
+def test_a_button_is_followed_when_its_label_changes(render):
+    button = "<button onclick=\"more(); if (n == 2) this.textContent = 'Show the last 3'\">More</button>"
+    assert "/pan11" in render({"/": listing(button), "*": pans}).pages

@@ -1,5 +1,6 @@
 """`render=true`, in Chromium."""
 
+import csv
 import json
 import os
 import time
@@ -157,13 +158,13 @@ def test_the_rendered_page_counts_and_its_changes_are_reported(render, sitemappe
     drop = "document.querySelector('{}').remove()".format
     site = {
         "/canonical": changing(
-            "<link rel=canonical href=/>", "document.querySelector('link').href = ''+location"
+            "<link rel=canonical href=/>", "document.querySelector('link').href = location"
         ),
         "/shown": changing("<meta name=robots content=noindex>", drop("meta")),
         "/hidden": changing("", "document.head.innerHTML = '<meta name=robots content=noindex>'"),
         "/title": changing("<title>Shop</title>", "document.title = 'Pans - Shop'"),
         "/described": changing("<meta name=description content=Shop>", drop("meta")),
-        "/empty": f"<body><script>document.body.innerHTML = '{'word ' * 20}'; {adding('/', '/title')}</script>",
+        "/empty": f"<body><script>document.body.append('{'word ' * 20}'); {adding('/', '/title')}</script>",
         "/same": changing(
             "<title>Mail</title><noscript><img src=/></noscript><link rel=canonical href=/same>",
             "document.title = '(3) Mail'",
@@ -203,6 +204,12 @@ LATE = {
     "race": "const end = setTimeout(() => show = null, 1000); fetch('/slow').then(() => show())",
     "database": "indexedDB.open('a').onsuccess = () => show()",
     "worker": "new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))).onmessage = () => show()",
+    "worker-file": "new Worker('/worker.js').onmessage = () => show()",
+    "preload": """document.head.innerHTML = '<link rel=preload as=fetch crossorigin href=/late.js>';
+        fetch('/late.js').then(() => show())""",
+    "task": "scheduler.postTask(() => show(), {delay: 300})",
+    "names": "function Map() {}; function Node() {}; show()",
+    "passing": "show(); setTimeout(() => document.body.innerHTML = '', 3000)",
     "closed": "document.body.attachShadow({mode: 'closed'}).innerHTML = '<a href=closed.txt>x</a>'",
 }
 
@@ -216,7 +223,9 @@ def test_a_page_is_read_only_when_nothing_is_pending(render):
         f"/{name}": f"<body><script>let show = () => {{ {adding(f'{name}.txt')} }}; {code}</script>"
         for name, code in LATE.items()
     }
-    result = render(site | {"/": page(*site), "/late.js": script(""), "/slow": slow})
+    files = {"/late.js": script(""), "/slow": slow}
+    files["/worker.js"] = script("importScripts('/late.js'); fetch('/slow').then(() => postMessage(1))")
+    result = render(site | files | {"/": page(*site)})
     assert {*result.problems} == {f"/{name}.txt" for name in LATE}
 
 
@@ -265,3 +274,25 @@ def test_an_allowed_site_can_be_read_with_headers(render, serve):
 def test_a_page_that_stays_blank_for_a_denied_request_makes_the_crawl_incomplete(render, load):
     assert not render({"/": f"Loading{load}</script>"}).report["complete"]
     assert render({"/": f"A page that has words without it{load}</script>"}).report["complete"]
+
+
+def test_a_tag_that_scripts_add_counts_before_the_shells(render):
+    tags = "<link rel=canonical href={0}><meta name=description content={0}>".format
+    added = f"document.head.insertAdjacentHTML('beforeend', '{tags('/tea')}')"
+    result = render({"/": page("tea"), "/tea": changing(tags("/"), added)}, also=["urls_csv"])
+    row = next(row for row in csv.DictReader(result.text("urls_csv").splitlines()) if "tea" in row["url"])
+    assert (row["canonical"], row["description"]) == ("/tea", "/tea")
+
+
+def test_a_page_that_scripts_leave_at_once_stays_out_of_the_sitemap(render):
+    site = {"/": page("old"), "/old": "Moved<script>location.replace('/new')</script>", "/new": "New"}
+    listed = render(site, also=["sitemap"]).text("sitemap")
+    assert ("<loc>/new<" in listed, "<loc>/old<" in listed) == (True, False)
+
+
+def test_a_folders_scripts_make_pages_of_query_parameters(crawl_folder):
+    need("chromium")
+    code = "document.body.innerHTML = `<a href=${location.search.slice(4) || 'a'}.html>On</a>`"
+    contents = {"index.html": page("p.html?id=a", "p.html?id=b"), "p.html": f"<body><script>{code}</script>"}
+    result = crawl_folder(contents | {"a.html": "A"}, render=True)
+    assert ("/a.html" in result.pages, result.problems) == (True, {"/b.html": "not-found"})

@@ -89,3 +89,10 @@ def test_a_lost_route_is_a_change_and_gets_no_redirect_rule(render, serve, sitem
     table = sitemapper("redirects", "old.db", "new.db").stdout
     assert "a script must redirect it" in table
     assert "/#/use" not in table
+
+
+def test_a_route_that_shows_only_a_form_is_a_page(render):
+    shown = "route == '#/join' ? '<input><input>' : ''"
+    site = {"/": application({"": page("#/join", "#/gone")}, f"document.body.innerHTML = {shown}")}
+    result = render(site)
+    assert (result.pages, result.problems) == (["/", "/#/join"], {"/#/gone": "catch-all"})

@@ -125,7 +125,7 @@ def not_checked(site: MappedCrawl) -> Iterator[str]:
     if site.coverage.omissions:
         yield "The scan did not reach every page, so it did not look for unlinked or distant ones."
     elif site.link_index.unreached:
-        yield "Only a script can turn a listing's pages, so unlinked or distant pages were not looked for."
+        yield "A listing may go on behind a button, so unlinked or distant pages were not looked for."
     elif not looked_for_orphans(site):
         yield "The site's sitemap was not read, so pages that no link leads to were not looked for."
     for omission in site.coverage.left_out:

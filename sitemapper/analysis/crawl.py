@@ -136,7 +136,19 @@ class Crawl:
     @cached_property
     def refreshes(self) -> dict[str, MarkupFact]:
         """By working page that leads elsewhere at once, where to. Search engines take that for a redirect."""
-        return dict(self.database.markup(MarkupKind.REFRESH))
+        by_scripts = {url: MarkupFact(MarkupKind.REFRESH, target) for url, target in self.sent_away.items()}
+        return by_scripts | dict(self.database.markup(MarkupKind.REFRESH))
+
+    @cached_property
+    def sent_away(self) -> dict[str, str]:
+        """By page that its scripts leave at once, where to. A page that starts a download is not left."""
+        pairs = self.link_index.sent_to.items() if self.options.render else ()
+        ends = ((url, self.outcomes.destination(target)) for url, target in pairs if target in self.outcomes)
+        return {
+            url: end.url
+            for url, end in ends
+            if end.url != url and (end.is_html or end.verdict is Verdict.BROKEN)
+        }
 
     @cached_property
     def partly_read(self) -> set[str]:
@@ -157,7 +169,7 @@ class Crawl:
 
     @property
     def can_tell_orphans(self) -> bool:
-        """Whether a page that no known link leads to is an orphan. Scripts may hold a link that was not seen."""
+        """Whether a page that no known link leads to is an orphan, and not behind a script's pager."""
         return self.facts.is_whole and not self.link_index.unreached
 
     def path_of(self, url: str) -> str:

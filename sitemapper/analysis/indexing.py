@@ -128,6 +128,7 @@ def _is_indexable(site: MappedCrawl, page: UrlRow) -> bool:
     )
     # A search engine drops a URL's fragment, and so takes every route for its document.
     is_hidden = "#" in page.url or page.noindex or page.url in site.map.clutter or names_unknown or is_blocked
+    is_hidden = is_hidden or page.url in site.sent_away
     return page.kind is not Kind.EXTERNAL and (page.status or 200) // 100 == 2 and not is_hidden
 
 

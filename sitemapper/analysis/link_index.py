@@ -79,8 +79,9 @@ class LinkIndex:
         self.unreached: dict[str, tuple[Reason, str]] = {}
         # The pages that link to routes which were not followed.
         self.with_routes: list[str] = []
-        # By page, the other address that its scripts showed it at.
+        # By page, the other address that its scripts showed it at, and the one that they left it for.
         self.shown_at: dict[str, str] = {}
+        self.sent_to: dict[str, str] = {}
         # By URL, how many pages leave it for a script to fetch.
         self.for_scripts: Counter[str] = Counter()
         # By page, the language codes and URLs of the translations that sitemaps name for it.
@@ -107,6 +108,8 @@ class LinkIndex:
             self.with_routes.append(page)
         if hints.shown_at:
             self.shown_at[page] = hints.shown_at
+        if hints.sent_to:
+            self.sent_to[page] = hints.sent_to
         self.for_scripts.update(hints.for_scripts)
         self.uncut.update(hints.uncut)
         self.sitemaps.update(hints.sitemaps)

@@ -94,7 +94,10 @@ _SAYS_CHANGE = re.compile(
     rf"\W*(?:(?:{_CHANGE}|trash)(?: \W?\w+){{0,2}}|(?:\w+ ){{1,2}}(?:{_CHANGE}|trash)|{_ANY_CHANGE})\W*",
     re.IGNORECASE,
 )
-_MENTIONS_ACTION = re.compile(rf"\b(?:{_LOGOUT}|{_ANY_CHANGE}|{_BASKET})\b", re.IGNORECASE)
+# Chinese and Japanese have no spaces, so only Latin letters count as part of a word.
+_MENTIONS_ACTION = re.compile(
+    rf"(?<![a-zà-ž])(?:{_LOGOUT}|{_ANY_CHANGE}|{_BASKET})(?![a-zà-ž])", re.IGNORECASE
+)
 _ROUTE_MARK = re.compile("/?#!?/?")
 
 

@@ -330,10 +330,10 @@ class Frontier:
 
 
 def _screening_for(plan: Plan, taken: set[str]) -> Screening:
+    # Files are what they are, unless their scripts make pages of routes and query parameters.
     if plan.folder and not plan.options.render:
         return Screening()
-    # Imported late, as importing these takes longer than checking a small folder.
-    from sitemapper.crawling.screening.routes import RouteScreening
+    # Imported late, as importing this takes longer than checking a small folder.
     from sitemapper.crawling.screening.web import WebScreening
 
-    return RouteScreening(plan) if plan.folder else WebScreening(plan, taken)
+    return WebScreening(plan, taken)

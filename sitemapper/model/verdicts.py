@@ -69,6 +69,7 @@ class Reason(StrEnum):
     FOR_SCRIPTS = "for-scripts", Verdict.UNVERIFIED, "fails, but its links are meant for a script to follow"
     SCRIPT_FAILED = "script-failed", Verdict.UNVERIFIED, "its scripts could not load all that they need"
     SCRIPT_PAGER = "script-pager", Verdict.UNVERIFIED, "a listing goes on behind a control for scripts"
+    POSSIBLE_PAGER = "possible-pager", Verdict.UNVERIFIED, "a listing may go on behind a button"
     NOT_PRESSED = "not-pressed", Verdict.UNVERIFIED, "a listing's control is in a form or behind a login"
     LISTING_FAILED = "listing-failed", Verdict.UNVERIFIED, "the rest of a listing could not be loaded"
     RENDER_STEPS = "render-steps", Verdict.UNVERIFIED, "a listing goes on beyond `render_steps`"

@@ -117,16 +117,16 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
 def _about_scripts(site: Site) -> Iterator[str]:
     start = site.database.resource(site.facts.landing)
     has_no_links = start is not None and start.notes.has_scripts
+    if site.link_index.unreached and not site.coverage.omissions:
+        url, (_, label) = min(site.link_index.unreached.items())
+        hint = "`render_press=SELECTOR`" if site.options.render else "`render=true`"
+        control = f'"{label.replace("`", "")}" on {url[:_MAX_URL_LENGTH]}'
+        yield f"A listing may go on behind {control}, so no page is called an orphan; {hint} presses it."
     if not site.options.render:
         if has_no_links:
             yield (
                 "The start page has scripts and no links. If scripts make its links, "
                 "search engines may not see them either; `render=true` finds them."
-            )
-        if site.facts.folder is not None and (listings := site.link_index.unreached):
-            yield (
-                f"Only a script can turn the pages of {min(listings)[:_MAX_URL_LENGTH]}, "
-                "so no page is called an orphan; `render=true` turns them."
             )
         if pages := site.link_index.with_routes:
             where = f"{counted(len(pages), 'page')}, such as {min(pages)[:_MAX_URL_LENGTH]}"

@@ -11,7 +11,7 @@ from sitemapper.crawling.plan import Plan
 from sitemapper.items import FetchNotes, Resource
 from sitemapper.model.conclusions import Conclusions
 from sitemapper.model.families import NUMBER, from_root
-from sitemapper.model.fingerprint import TIME, Fingerprint, Noise, Role
+from sitemapper.model.fingerprint import TIME, TITLE, Fingerprint, Noise, Role
 from sitemapper.model.parameters import has_parameters, names_of, parameters_of, path_of, with_value
 from sitemapper.model.urls import folder_of, request_url, root_of_routes, without_index_name
 from sitemapper.model.verdicts import Kind, Reason, Verdict
@@ -19,6 +19,8 @@ from sitemapper.parsing.http.media import HTML_TYPES, names_embedded_file
 
 _PROBE_NUMBER = "987654321"
 MAX_FOLDERS = 16
+# The site has a root, and so has each document with routes.
+_MAX_ROOTS = 50
 _ENDING = re.compile(r"(?:/|\.(?:html?|php|aspx?|jsp))$")
 _WORD = re.compile(r"[^\W\d_]+")
 # With less text than this, pages are alike by chance.
@@ -91,7 +93,9 @@ class ErrorPage:
     def matches(self, resource: Resource) -> bool:
         if resource.redirect_to:
             return (resource.status, resource.redirect_to) == self.redirect
-        if not self.text or not _leads_alike(self.text.page, resource):
+        if not self.text or (
+            self.reason is Reason.CATCH_ALL and not _behaves_alike(self.text.page, resource)
+        ):
             return False
         if resource.kind is Kind.ASSET and names_embedded_file(path_of(resource.url)):
             return resource.content_type in HTML_TYPES
@@ -109,14 +113,15 @@ class ErrorPages:
         self._by_parameters: dict[tuple[str, frozenset[str]], ErrorPage | None] = {}
         # URLs and their folders, in the order of their links.
         self._held: dict[str, str] = {}
+        # By root, how many of its folders have been probed, itself included.
+        self._probed = Counter[str]()
         self.has_any = False
         # The URLs in the site's own sitemap. They count as real even if they answer like a catch-all.
         self.listed: set[str] = set()
 
     def holds(self, url: str) -> bool:
-        if len(self._by_folder) > MAX_FOLDERS:
-            return False
-        if (folder := self._main_folder(url)) in self._by_folder:
+        folder = self._main_folder(url)
+        if folder in self._by_folder or not self._may_probe(folder):
             return False
         self._held[url] = folder
         return True
@@ -130,8 +135,11 @@ class ErrorPages:
             held[folder].add(url)
         fullest = sorted(held, key=lambda folder: (-len(held[folder]), folder))
         roots = [self._root_of(each) for each in fullest]
-        folders = [each for each in dict.fromkeys([*roots, *fullest]) if each not in self._by_folder]
-        folders = folders[: MAX_FOLDERS + 1 - len(self._by_folder)]
+        folders = []
+        for folder in dict.fromkeys([*roots, *fullest]):
+            if folder not in self._by_folder and self._may_probe(folder):
+                self._probed[self._root_of(folder)] += 1
+                folders.append(folder)
         probe_urls = {
             folder: folder + MADE_UP_NAME + _usual_ending(held[folder], folder) for folder in folders
         }
@@ -238,6 +246,11 @@ class ErrorPages:
         is_narrow = self._plan.options.scope == "folder"
         return folder_of(self._plan.landing) if is_narrow else self._plan.root
 
+    def _may_probe(self, folder: str) -> bool:
+        root = self._root_of(folder)
+        has_room = root in self._probed or root == self._root or len(self._probed) < _MAX_ROOTS
+        return has_room and self._probed[root] <= MAX_FOLDERS
+
     def _root_of(self, url: str) -> str:
         """Return the site's root; or for a route, that of its document's routes."""
         return root_of_routes(url) if "#" in url else self._root
@@ -276,16 +289,19 @@ class ErrorPages:
             return at_root
         if not (text := (yield from _error_text(end))):
             return None
-        hints = end.notes.targets
+        hints, root = end.notes.targets, self._root_of(folder)
+        # The home page of a route is its document.
+        home = self._start if root == self._root else (yield from ask(request_url(root))) or self._start
         # Routes are fragments like any other to a document that has no router.
         if_alike = ErrorPage(Reason.CATCH_ALL, text) if hints.has_router or "#" not in folder else None
-        if text.resembles(self._start) or _asks_password(end):
+        if text.resembles(home) or _asks_password(end):
             return if_alike
-        if not text.says_enough:
-            return if_alike if hints.has_router or hints.sent_to else None
-        if folder != self._root and text.resembles((yield from ask(_index_of(folder)))):
+        is_scripted = hints.has_router or hints.sent_to
+        if not text.says_enough or (is_scripted and _texts_of(end) <= _texts_of(home)):
+            return if_alike if is_scripted else None
+        if folder != root and text.resembles((yield from ask(folder))):
             return if_alike
-        text.has_own_title = end.title not in ("", self._start.title)
+        text.has_own_title = end.title not in ("", home.title)
         return ErrorPage(Reason.SOFT_404, text)
 
     def _error_page_from_redirect(
@@ -360,6 +376,12 @@ def _numbers_of(page: Resource) -> set[str]:
     return {number for text in texts for number in NUMBER.findall(text)}
 
 
+def _texts_of(page: Resource) -> set[str]:
+    return {
+        each.text for each in _without_numbers(page).blocks if each.role is Role.TEXT and each.place != TITLE
+    }
+
+
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))
 
@@ -368,16 +390,11 @@ def _key(url: str) -> tuple[str, frozenset[str]]:
     return path_of(url), names_of(url)
 
 
-def _index_of(folder: str) -> str:
-    return request_url(folder) if folder == root_of_routes(folder) else folder
-
-
-def _leads_alike(error_page: Resource, other: Resource) -> bool:
-    """Whether scripts take both to one address, or neither to any. One that repeats the URL is not judged."""
-    ours, theirs = (
-        path_of(each.notes.targets.shown_at or each.notes.targets.sent_to) for each in (error_page, other)
-    )
-    return ours == theirs or MADE_UP_NAME in ours
+def _behaves_alike(error_page: Resource, other: Resource) -> bool:
+    """Whether two pages have as many widgets, and their scripts take both to one address or to none."""
+    hints = error_page.notes.targets, other.notes.targets
+    ours, theirs = (path_of(each.shown_at or each.sent_to) for each in hints)
+    return hints[0].widgets == hints[1].widgets and (ours == theirs or MADE_UP_NAME in ours)
 
 
 def _asks_password(page: Resource) -> bool:

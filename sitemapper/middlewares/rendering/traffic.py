@@ -10,8 +10,8 @@ from sitemapper.middlewares.rendering.tab import Answer, PageRequest
 from sitemapper.model.urls import Mount, locate, request_url
 from sitemapper.model.verdicts import Reason, Verdict
 
-# Nothing else that a page loads can make a link.
-_FILES, _DATA = ("Script", "Stylesheet"), ("XHR", "Fetch")
+# Nothing else that a page loads can make a link. "Other" is a worker's script, preloaded data or the icon.
+_FILES, _DATA = ("Script", "Stylesheet"), ("XHR", "Fetch", "Other")
 # These are secret, describe the transfer, or would steer the browser. Others may tell a pager its total.
 _WITHHELD_HEADERS = re.compile(
     r"set-cookie2?|.*-authenticate|content-(?:length|encoding|disposition|security.*)|transfer-encoding"
@@ -38,17 +38,20 @@ class Traffic:
         self.missing_scripts: set[str] = set()
         # While a listing is being followed, one URL may give further records each time.
         self.may_repeat_answers = True
+        # If set, no data is fetched that it does not admit.
+        self.admits: Callable[[str], bool] | None = None
+        self.asked: set[str] = set()
         self._response: HtmlResponse | None = response
         self._requests = requests
-        self._asked: set[str] = set()
 
     async def answer(self, request: PageRequest) -> Answer | None:
         if request.type == "Document":
             return self._navigate(request)
         if request.method == "OPTIONS" and "access-control-request-method" in request.headers:
             return Answer(_NO_CONTENT, _permission_for(request))
+        is_icon = request.type == "Other" and request.headers.get("accept", "").startswith("image/")
         # Until the document is asked for, a request is the last page's.
-        if self._response or request.type not in (*_FILES, *_DATA):
+        if self._response or is_icon or request.type not in (*_FILES, *_DATA):
             return None
         url = self.inward(request_url(request.url))
         if request.method not in ("GET", "HEAD"):
@@ -81,8 +84,10 @@ class Traffic:
     async def _load(self, url: str, request: PageRequest) -> Loaded:
         if request.type in _FILES:
             return await self._requests.get_file(url, request.headers)
-        may_reuse = self.may_repeat_answers or url not in self._asked
-        self._asked.add(url)
+        if self.admits and not self.admits(url):
+            return Loaded(None, Reason.ACTION)
+        may_reuse = self.may_repeat_answers or url not in self.asked
+        self.asked.add(url)
         return await self._requests.get_data(url, request.headers, may_reuse)
 
     def _note(self, url: str, loaded: Loaded, is_script: bool) -> None:

@@ -27,12 +27,14 @@ class Visit:
         self, tab: Tab, traffic: Traffic, time_for: Callable[[int], float], is_stopping: Callable[[], bool]
     ) -> None:
         self.traffic = traffic
+        self.url = ""
         self._tab = tab
         self._time_for = time_for
         self._is_stopping = is_stopping
         self._restart_clock()
 
     async def open(self, url: str, cookies: Mapping[str, str]) -> None:
+        self.url = url
         await self._in_time(self._tab.show(self.traffic.outward(url), cookies, self.traffic.answer))
         await self.settle()
 

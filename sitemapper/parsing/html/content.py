@@ -20,7 +20,7 @@ from sitemapper.parsing.html.structured_data import read_structured_data
 from sitemapper.parsing.http.headers import header_alternates, header_links
 
 _HEAD_LENGTH, _TAIL_LENGTH = 12_000, 4_000
-_MAX_FIELD_LENGTH = 1_000
+MAX_FIELD_LENGTH = 1_000
 _UNSEEN = "script, style, title, noscript, [hidden]"
 _NOT_FOR_READERS = "[aria-hidden=true i], [hidden]"
 _NEEDS_NO_ALT = "[role=presentation], [role=none], [aria-label], [aria-labelledby], [width='1'], [width='0']"
@@ -169,4 +169,4 @@ def shortened(text: str) -> str:
 
 
 def _field(text: str) -> str:
-    return one_line(text)[:_MAX_FIELD_LENGTH]
+    return one_line(text)[:MAX_FIELD_LENGTH]

@@ -117,10 +117,8 @@ class PageReader:
 
     def _read_script_pager(self) -> None:
         policy, resource = self._policy, self._resource
-        if policy.is_repository or policy.is_list or not self._may_run_scripts():
-            return
-        if (label := find_written_pager(self._document, policy.actions)) is not None:
-            resource.notes.targets.unreached = Reason.SCRIPT_PAGER, label
+        if not (policy.is_repository or policy.is_list) and self._may_run_scripts():
+            resource.notes.targets.unreached = find_written_pager(self._document, policy.actions)
 
     def _may_run_scripts(self) -> bool:
         has_script = next(self._tags.iter_elements("script"), None) is not None
@@ -221,7 +219,7 @@ class PageReader:
         hints = LinkHintReader(self._document, indexes, targets.pages)
         targets.actions = hints.actions(self._resource.url, self._policy)
         self._offers_logout = hints.offers_logout(self._policy)
-        if not self._policy.is_folder:
+        if not self._policy.is_folder or self._policy.has_routes:
             targets.for_scripts = hints.for_scripts()
             urls = (url for url in (self._resource.url, *targets.pages) if "?" in url or ";" in url)
             self._may_have_variants = any(url in self._policy.scope and has_parameters(url) for url in urls)

@@ -12,16 +12,23 @@ from sitemapper.model.content import MarkupFact, MarkupKind
 from sitemapper.model.parameters import parameters_of, path_of, without
 from sitemapper.model.regions import Region
 from sitemapper.model.secrets import Secrets
-from sitemapper.model.text import word_count
+from sitemapper.model.text import one_line, word_count
 from sitemapper.model.urls import C0_OR_SPACE, request_url
 from sitemapper.model.verdicts import Reason
+from sitemapper.parsing.html.content import MAX_FIELD_LENGTH, remove_frame
 from sitemapper.parsing.html.document import TagIndex, shown_text
-from sitemapper.parsing.html.metadata import note_directives, read_canonical_header
+from sitemapper.parsing.html.metadata import (
+    meta_contents,
+    note_canonical,
+    note_directives,
+    read_canonical_header,
+)
 from sitemapper.parsing.html.pagers import has_linked_pager
 from sitemapper.parsing.html.reader import PageReader, digest_of_page
 from sitemapper.parsing.limits import check_elements
 
 _MAX_BLANK_WORDS = 4
+_WIDGETS = "input:not([type=hidden]), textarea, select, canvas"
 _HEADING_LINKS = ":is(h1, h2, h3, h4, h5, h6) a[href*='#'][href*='?']"
 
 
@@ -72,6 +79,7 @@ class RenderedPageReader(PageReader):
 
     def read_rendering(self, rendering: Rendering, follows_links: bool, headers: Mapping[str, str]) -> None:
         resource, raw_values = self._resource, [*self._raw_values()]
+        raw_description = self._content.description if self._content else ""
         anchors = [*resource.anchors, *rendering.anchors]
         check_elements(rendering.html)
         # No positions are kept, as the lines of rendered HTML match no file that could be edited.
@@ -88,6 +96,10 @@ class RenderedPageReader(PageReader):
             self._read_markup(headers)
         if self._content:
             self._content.markup += raw_values
+            # Some frameworks add their own tag, and leave the shell's where it is.
+            described = (one_line(text) for text, _ in meta_contents(self._metas, "name", "description"))
+            added = next((each for each in described if each and each != raw_description), "")
+            self._content.description = added[:MAX_FIELD_LENGTH] or self._content.description
         # A route may show no more than its document does.
         if any("#" in url for url in (resource.url, *resource.notes.targets.pages)):
             resource.notes.digest = digest_of_page(document)
@@ -96,8 +108,6 @@ class RenderedPageReader(PageReader):
         """Yield what the source says. This removes elements from its document."""
         if not self._content:
             return
-        from sitemapper.parsing.html.content import remove_frame
-
         resource, markup = self._resource, self._content.markup
         main = remove_frame(self._document, self._landmarks)
         words = word_count("\n".join((main or self._document).stripped_strings))
@@ -119,10 +129,8 @@ class RenderedPageReader(PageReader):
         links.move_to(rendering.base, resource.url)
         shown_at = links.target(rendering.address)
         self._respell_anchor_parameters(shown_at)
-        resource.canonical = None
+        self._read_canonical(headers)
         indexes = self._read_elements()
-        if not resource.canonical:
-            read_canonical_header(resource, headers, links, self._policy)
         has_moved = path_of(shown_at) != path_of(resource.url)
         if not (self._policy.restrict_css or self._policy.restrict_xpaths):
             for url in dict.fromkeys([*rendering.destinations, *([rendering.address] if has_moved else [])]):
@@ -135,13 +143,30 @@ class RenderedPageReader(PageReader):
         targets.actions = [*dict.fromkeys(targets.actions + marked_in_source)]
         targets.scripted = len(targets.pages) - in_source
         targets.shown_at = shown_at if has_moved else ""
-        targets.sent_to = rendering.sent_to and links.target(rendering.sent_to)
+        sent_to = rendering.sent_to and links.target(rendering.sent_to)
+        targets.sent_to = "" if sent_to == resource.url else sent_to
+        targets.widgets = len(self._document.select(_WIDGETS))
         targets.failed_load = rendering.failed_load or (rendering.denied_load if self._is_blank() else "")
         targets.has_router, targets.reads_cookies = rendering.has_router, rendering.reads_cookies
         if obstacle := rendering.obstacle:
             is_shortcut = obstacle[0] is not Reason.NOT_PRESSED or not obstacle[1].isdecimal()
             targets.unreached = None if is_shortcut and has_linked_pager(self._document) else obstacle
         resource.notes.has_scripts = not targets.pages and not self._has_links_outside_regions
+
+    def _read_canonical(self, headers: Mapping[str, str]) -> None:
+        """Set the canonical URL anew. One that scripts have added counts before the source's."""
+        resource, raw = self._resource, self._resource.canonical
+        tags = self._document.select("link[rel~=canonical i][href]")
+        named = [
+            self._links.document_of(each.attr("href") or "")
+            for each in tags
+            if not self._head.why_ignored(each)
+        ]
+        resource.canonical = None
+        for url in sorted(named, key=lambda url: url == raw):
+            note_canonical(resource, url, self._policy)
+        if not resource.canonical:
+            read_canonical_header(resource, headers, self._links, self._policy)
 
     def _is_blank(self) -> bool:
         """Whether it has no link, and no more text than "Loading" or "Something went wrong" is."""

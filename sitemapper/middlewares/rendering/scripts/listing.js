@@ -10,10 +10,12 @@ const MAX_STOPS = 12;
 const clickTargets = new WeakSet();
 const watchedForSight = new Set();
 let marked = [];
+let lastScroll = null;
 // By scrolling element that keeps only the rows in sight, how far it has been read.
 const readTo = new Map();
 
-const leadsSomewhere = (element) => isLink(element) && !/^\s*(javascript:|$|#(?!(\/|!\/?)[^/]))/i.test(element.getAttribute("href"));
+const leadsSomewhere = (element) =>
+  isLink(element) && !/^\s*(javascript:|$|#(?!(\/|!\/?)[^/]))/i.test(element.getAttribute("href"));
 const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
 const hasPointer = (element) => getComputedStyle(element).cursor === "pointer";
 
@@ -39,14 +41,19 @@ function markControls(attribute) {
   marked = [];
   if (document.body) findControls(document.body, marked, Infinity);
   const numbers = new Map(marked.map((element, number) => [element, number]));
-  const mark = (element, copy) => (numbers.has(element) ? copy.setAttribute(attribute, numbers.get(element)) : copy.removeAttribute(attribute));
+  const mark = (element, copy) =>
+    numbers.has(element)
+      ? copy.setAttribute(attribute, numbers.get(element))
+      : copy.removeAttribute(attribute);
   return marked.length ? serialise(copyOf(document.documentElement, mark)) : "";
 }
 
 /** Mark the elements that the user's selector names, and return how many; -1 if it is no selector. */
 function markNamed(selector) {
   try {
-    marked = [...elementsAndParents().keys()].filter((each) => each.matches(selector) && isShown(each) && !each.matches(DISABLED));
+    marked = [...elementsAndParents().keys()].filter(
+      (each) => each.matches(selector) && isShown(each) && !each.matches(DISABLED),
+    );
     return marked.length;
   } catch {
     return -1;
@@ -55,10 +62,12 @@ function markNamed(selector) {
 
 /** Send the events of a click to the element itself, so that nothing which lies over it is pressed. */
 function press(number) {
-  renewHorizon();
+  beginStep();
   readTo.forEach((_, scroller) => readTo.set(scroller, 0));
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
-    marked[number].dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true, view: window, detail: 1 }));
+    marked[number].dispatchEvent(
+      new PointerEvent(type, { bubbles: true, cancelable: true, composed: true, view: window, detail: 1 }),
+    );
   }
 }
 
@@ -69,20 +78,25 @@ const scrollBox = (box, top) => box.scrollTo({ top, behavior: "instant" });
 function findScrollers(links, parents) {
   const holders = new Set();
   for (let each of links) while ((each = parents.get(each)) && !holders.has(each)) holders.add(each);
-  const boxes = [...holders].filter((each) => overflows(each) && /auto|scroll/.test(getComputedStyle(each).overflowY));
+  const boxes = [...holders].filter(
+    (each) => overflows(each) && /auto|scroll/.test(getComputedStyle(each).overflowY),
+  );
   return [...new Set([...boxes, document.scrollingElement])].filter((each) => each && overflows(each));
 }
 
 /** Return what scripts wait to see and may then fill: empty places, and the last element that they watch. */
 function findStops() {
   const watched = [...watchedForSight].filter((each) => each.isConnected);
-  const isEmpty = (each) => !each.closest("a, img, h1, h2, h3, h4") && !each.querySelector("a[href]") && each.textContent.length <= MAX_LABEL_LENGTH;
+  const isEmpty = (each) =>
+    !each.closest("a, img, h1, h2, h3, h4") &&
+    !each.querySelector("a[href]") &&
+    each.textContent.length <= MAX_LABEL_LENGTH;
   return new Set([...watched.filter(isEmpty).slice(-MAX_STOPS), ...watched.slice(-1)]);
 }
 
 /** Scroll to the end, or by one screen where rows vanish. Return "none", "part" or "end". */
 async function scroll() {
-  renewHorizon();
+  beginStep();
   const parents = elementsAndParents();
   const links = [...parents.keys()].filter(isLink);
   const addresses = links.map(addressOf);
@@ -109,13 +123,13 @@ async function scroll() {
   return "end";
 }
 
-let lastScroll = null;
-
 /** Return whether the last scroll made rows vanish. Such a list is then read screen by screen. */
 function findVanishingRows() {
   const { boxes, links, addresses, parents } = lastScroll;
   const shown = new Set([...elementsAndParents().keys()].filter(isLink).map(addressOf));
-  const holders = links.filter((_, at) => !shown.has(addresses[at])).map((link) => lineage(link, parents).findLast((each) => boxes.includes(each)));
+  const holders = links
+    .filter((_, at) => !shown.has(addresses[at]))
+    .map((link) => lineage(link, parents).findLast((each) => boxes.includes(each)));
   const vanishing = boxes.filter((box) => holders.filter((each) => each === box).length > 1);
   vanishing.forEach((box) => readTo.set(box, 0));
   return vanishing.length > 0;

@@ -1,5 +1,6 @@
 // Runs before a page's own scripts, in one scope with the other files, and gives the crawler its commands.
 
+const stopLoading = window.stop.bind(window);
 const replaceState = history.replaceState.bind(history);
 let hasRouter = false;
 let readsCookies = false;
@@ -23,7 +24,8 @@ observe(Element.prototype, "attachShadow", (root, host) => {
 observe(IntersectionObserver.prototype, "observe", (_, __, [element]) => watchedForSight.add(element));
 observe(IntersectionObserver.prototype, "unobserve", (_, __, [element]) => watchedForSight.delete(element));
 observe(EventTarget.prototype, "addEventListener", (_, target, [type]) => {
-  if (["click", "mousedown", "pointerdown"].includes(type) && target instanceof Element) clickTargets.add(target);
+  if (["click", "mousedown", "pointerdown"].includes(type) && target instanceof Element)
+    clickTargets.add(target);
   if (["hashchange", "popstate", "navigate"].includes(type)) hasRouter = true;
 });
 const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
@@ -44,11 +46,28 @@ function open() {
 /** Return the page's copy, and stop its scripts. */
 function close() {
   isClosed = true;
-  stop();
+  stopLoading();
   // If the next URL differed only in its fragment, the browser would keep this document.
   replaceState(null, "", `${location.origin}/?closed=${Math.random()}`);
-  return { html: serialise(page), anchors: [...seenAnchors].filter(Boolean).map((name) => name.toWellFormed()) };
+  for (const [address, link] of passingLinks)
+    if (!seenLinks.has(address)) (page.querySelector("body") ?? page).append(link);
+  return {
+    html: serialise(page),
+    anchors: [...seenAnchors].filter(Boolean).map((name) => name.toWellFormed()),
+  };
 }
 
-const commands = { poll, open, gather, scroll, findVanishingRows, markControls, markNamed, press, close };
+const linkedUrls = () => [...seenLinks];
+const commands = {
+  poll,
+  open,
+  gather,
+  linkedUrls,
+  scroll,
+  findVanishingRows,
+  markControls,
+  markNamed,
+  press,
+  close,
+};
 Object.defineProperty(window, Symbol.for("sitemapper"), { value: Object.freeze(commands) });

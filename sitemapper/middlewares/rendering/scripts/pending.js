@@ -1,15 +1,23 @@
 // What a page's scripts are still waiting for, and moving its clock on when that is only time.
 
+// A page may give these names to things of its own.
+const { Element, Map, Math, Node, PointerEvent, Promise, Set, String, getComputedStyle } = window;
+
 // A timer for longer than this is not waited for, and the clock is moved on by no more at a time.
 const HORIZON = 5000;
 const FRAME = 16;
+// A visitor has time to follow a link that is shown for this long, and pauses as long before a step.
+const NOTICED = 900;
 // What a worker does cannot be seen, so it gets this long for each message.
 const WORKER_TIME = 500;
 // A page that animates changes in every frame.
 const MAX_FRAMES = 3;
 
 const real = Object.fromEntries(
-  ["setTimeout", "clearTimeout", "requestAnimationFrame", "requestIdleCallback"].map((name) => [name, window[name].bind(window)]),
+  ["setTimeout", "clearTimeout", "requestAnimationFrame", "requestIdleCallback"].map((name) => [
+    name,
+    window[name].bind(window),
+  ]),
 );
 const realNow = performance.now.bind(performance);
 const timers = new Map();
@@ -46,7 +54,8 @@ function waitFor(promise) {
   promise.then(finish, finish);
 }
 
-const firstEvent = (target, ...types) => new Promise((end) => types.forEach((type) => target.addEventListener(type, end)));
+const firstEvent = (target, ...types) =>
+  new Promise((end) => types.forEach((type) => target.addEventListener(type, end)));
 
 function arm(timer) {
   real.clearTimeout(timer.handle);
@@ -63,7 +72,10 @@ function fire(timer) {
 }
 
 function replaceTimers() {
-  for (const [set, clear, repeats] of [["setTimeout", "clearTimeout", false], ["setInterval", "clearInterval", true]]) {
+  for (const [set, clear, repeats] of [
+    ["setTimeout", "clearTimeout", false],
+    ["setInterval", "clearInterval", true],
+  ]) {
     wrap(window, set, (_, __, [code, time, ...args]) => {
       const run = () => (typeof code === "function" ? code.apply(window, args) : (0, eval)(String(code)));
       const delay = Math.max(time | 0, 0);
@@ -78,7 +90,9 @@ function replaceTimers() {
     });
   }
   wrap(window, "requestAnimationFrame", (_, __, [draw]) => {
-    const id = real.requestAnimationFrame((time) => frameRequests.delete(id) && !isClosed && draw(time + skipped));
+    const id = real.requestAnimationFrame(
+      (time) => frameRequests.delete(id) && !isClosed && draw(time + skipped),
+    );
     frameRequests.add(id);
     return id;
   });
@@ -91,7 +105,8 @@ function replaceClocks() {
   performance.now = now;
   Date.now = () => realDate() + Math.round(skipped);
   window.Date = Date.prototype.constructor = new Proxy(Date, {
-    construct: (type, args, target) => Reflect.construct(type, args.length ? args : [realDate() + skipped], target),
+    construct: (type, args, target) =>
+      Reflect.construct(type, args.length ? args : [realDate() + skipped], target),
   });
   const stamp = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
   wrap(stamp, "get", (get, event) => get.call(event) + skipped);
@@ -100,11 +115,17 @@ function replaceClocks() {
 
 /** Count the work that the browser does in the background. The crawler counts requests itself. */
 function watchBackgroundWork() {
-  for (const name of ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]) observe(WebAssembly, name, waitFor);
-  for (const name of ["decrypt", "deriveKey", "digest", "importKey"]) observe(window.SubtleCrypto?.prototype, name, waitFor);
+  for (const name of ["compile", "compileStreaming", "instantiate", "instantiateStreaming"])
+    observe(WebAssembly, name, waitFor);
+  for (const name of ["decrypt", "deriveKey", "digest", "importKey"])
+    observe(window.SubtleCrypto?.prototype, name, waitFor);
   for (const name of ["arrayBuffer", "text"]) observe(Blob.prototype, name, waitFor);
-  for (const name of ["match", "open", "put"]) [window.Cache, window.CacheStorage].forEach((type) => observe(type?.prototype, name, waitFor));
-  observe(IDBFactory.prototype, "open", (request) => waitFor(firstEvent(request, "success", "error", "blocked")));
+  for (const name of ["match", "open", "put"])
+    [window.Cache, window.CacheStorage].forEach((type) => observe(type?.prototype, name, waitFor));
+  observe(window.scheduler, "postTask", waitFor);
+  observe(IDBFactory.prototype, "open", (request) =>
+    waitFor(firstEvent(request, "success", "error", "blocked")),
+  );
   observe(IDBDatabase.prototype, "transaction", (work) => waitFor(firstEvent(work, "complete", "abort")));
   observe(Worker.prototype, "postMessage", () => waitFor(sleep(WORKER_TIME)));
   window.Worker = new Proxy(Worker, {
@@ -114,20 +135,35 @@ function watchBackgroundWork() {
 
 /** Wait until the page has been drawn and has no task to run. */
 function nextFrame() {
-  const drawn = new Promise((end) => real.requestAnimationFrame(() => real.requestIdleCallback(end, { timeout: 250 })));
+  const drawn = new Promise((end) =>
+    real.requestAnimationFrame(() => real.requestIdleCallback(end, { timeout: 250 })),
+  );
   return Promise.race([drawn, sleep(1000)]);
 }
 
 const dueSoon = () => [...timers.values()].filter((timer) => timer.delay <= HORIZON);
 const runningAnimations = () =>
-  document.getAnimations().filter((each) => each.playState === "running" && each.playbackRate && each.effect?.getComputedTiming().endTime <= HORIZON);
+  document
+    .getAnimations()
+    .filter(
+      (each) =>
+        each.playState === "running" &&
+        each.playbackRate &&
+        each.effect?.getComputedTiming().endTime <= HORIZON,
+    );
+
+function moveClock(time) {
+  skipped += time;
+  [...timers.values()].sort((a, b) => a.due - b.due).forEach(arm);
+}
 
 /** Move the clock on to the next timer. The steps grow, so that a ticking clock costs few of them. */
 function skipAhead() {
   const spent = skipped - skippedBefore;
   const dues = dueSoon().map((timer) => timer.due - now());
-  skipped += Math.max(FRAME, spent / 4, dues.length ? dues.reduce((a, b) => Math.min(a, b)) : spent);
-  [...timers.values()].sort((a, b) => a.due - b.due).forEach(arm);
+  const time = Math.max(FRAME, spent / 4, dues.length ? dues.reduce((a, b) => Math.min(a, b)) : spent);
+  if (time >= NOTICED) rememberLinks();
+  moveClock(time);
   runningAnimations().forEach((each) => each.finish());
 }
 
@@ -145,7 +181,8 @@ async function poll(maySkip) {
   return isWaiting && skipped - skippedBefore < HORIZON ? "waiting" : "done";
 }
 
-/** Let the clock be moved on again, after scrolling or a press. */
-function renewHorizon() {
+/** Pause as a visitor would before scrolling or pressing, and let the clock be moved on again after that. */
+function beginStep() {
+  moveClock(NOTICED);
   skippedBefore = skipped;
 }

@@ -10,6 +10,7 @@ const copies = new WeakMap();
 const seenLinks = new Set();
 const seenAnchors = new Set();
 const seenStates = new Set();
+const passingLinks = new Map();
 let firstBase = "";
 
 /** Return the nodes that are shown inside a node. */
@@ -40,7 +41,8 @@ function copyOf(node, onElement) {
   if (node.nodeType === ELEMENT) onElement(node, copy);
   for (const child of childrenOf(node)) {
     // A frame's and a noscript's content is text here, and would be read as markup.
-    if (child.localName !== "noscript" && node.localName !== "iframe") Node.prototype.appendChild.call(copy, copyOf(child, onElement));
+    if (child.localName !== "noscript" && node.localName !== "iframe")
+      Node.prototype.appendChild.call(copy, copyOf(child, onElement));
   }
   return copy;
 }
@@ -52,7 +54,20 @@ function keep(element, copy) {
   copies.set(element, copy);
   if (firstBase === document.baseURI) return;
   // A press may have changed the address that relative ones start from.
-  for (const name of ["href", "src"]) if (element.getAttribute(name) && typeof element[name] === "string") copy.setAttribute(name, element[name]);
+  for (const name of ["href", "src"])
+    if (element.getAttribute(name) && typeof element[name] === "string")
+      copy.setAttribute(name, element[name]);
+}
+
+/** Keep the links that are shown now, as a slide show or a notice may take them away. */
+function rememberLinks() {
+  for (const link of [...elementsAndParents().keys()].filter(isLink)) {
+    if (!seenLinks.has(addressOf(link)) && !passingLinks.has(addressOf(link)))
+      passingLinks.set(
+        addressOf(link),
+        copyOf(link, () => {}),
+      );
+  }
 }
 
 function lineage(element, parents) {
@@ -87,7 +102,8 @@ function gather() {
   } else if (added.length) addRecords(added, parents);
   const addresses = new Set(links.map(addressOf));
   addresses.forEach((address) => seenLinks.add(address));
-  for (const element of document.querySelectorAll("[id], a[name]")) seenAnchors.add(element.getAttribute("id") || element.getAttribute("name"));
+  for (const element of document.querySelectorAll("[id], a[name]"))
+    seenAnchors.add(element.getAttribute("id") || element.getAttribute("name"));
   const known = seenStates.size;
   return seenStates.add([...addresses].sort().join(" ")).size > known;
 }
