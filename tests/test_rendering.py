@@ -280,7 +280,7 @@ def test_a_tag_that_scripts_add_counts_before_the_shells(render):
     tags = "<link rel=canonical href={0}><meta name=description content={0}>".format
     added = f"document.head.insertAdjacentHTML('beforeend', '{tags('/tea')}')"
     result = render({"/": page("tea"), "/tea": changing(tags("/"), added)}, also=["urls_csv"])
-    row = next(row for row in csv.DictReader(result.text("urls_csv").splitlines()) if "tea" in row["url"])
+    row = next(row for row in csv.DictReader(result.text("urls_csv").splitlines()) if row["depth"] == "1")
     assert (row["canonical"], row["description"]) == ("/tea", "/tea")
 
 
