@@ -1,13 +1,15 @@
 import gc
 import os
 import shutil
+from subprocess import PIPE
 from textwrap import dedent
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.support.product import CHROMIUM, ENVIRONMENT, PROJECT, Crawl, crawl_arguments, need, run
+from tests.support.form import Form
+from tests.support.product import CHROMIUM, ENVIRONMENT, PROJECT, Crawl, crawl_arguments, need, run, spawn
 from tests.support.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -152,11 +154,31 @@ def without(tmp_path):
 
 
 @pytest.fixture
+def form(tmp_path):
+    """Start `sitemapper serve`. The user's data folder is `home`."""
+    servers = []
+    (tmp_path / "temp").mkdir()
+
+    def start(*flags, **environment):
+        environment |= {"TMPDIR": str(tmp_path / "temp"), "XDG_DATA_HOME": str(tmp_path / "home")}
+        pipes = {"stdout": PIPE, "stderr": PIPE}
+        servers.append(Form(spawn("sitemapper", "serve", *flags, cwd=tmp_path, env=environment, **pipes)))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+    assert list((tmp_path / "temp").glob("sitemapper-*")) == []
+
+
+@pytest.fixture
 def tab():
+    """A laptop's window, nine hours ahead of UTC."""
     need("chromium")
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, env=ENVIRONMENT)
-        tab, trouble = browser.new_page(), []
+        tab, trouble = browser.new_page(viewport={"width": 1366, "height": 657}, timezone_id="Asia/Tokyo"), []
         tab.on("pageerror", lambda error: trouble.append(error))
         tab.on("dialog", lambda dialog: trouble.append(dialog.message) or dialog.dismiss())
         yield tab

@@ -3,124 +3,52 @@
 import json
 import re
 import socket
-import subprocess
+import ssl
 from contextlib import closing
 from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
 
 import pytest
+import trustme
 from playwright.sync_api import expect
 
 from sitemapper.settings import FEED_EXPORTERS
-from sitemapper.web.jobs import DOWNLOADS
+from sitemapper.web.downloads import DOWNLOADS
+from tests.support.form import HOSTILE, ROUTES, error_beside, scan_in
 from tests.support.long_crawls import tangled_site
-from tests.support.product import spawn
 from tests.support.services import wait_for
 from tests.support.web import page, unused_port
 
 pytestmark = pytest.mark.slow
 
-HOSTILE = "</script><img src=x onerror=alert(1)>"
-ROUTES = {
-    "/": page("guide/", "odd", "gone", title="Acme"),
-    "/guide/": page("install.html", title="Guide"),
-    "/guide/install.html": "<title>Installing</title>",
-    "/odd": f"<title>{HOSTILE}</title>",
-}
 
-
-class Form:
-    def __init__(self, process):
-        self.process = process
-        self.url = process.stdout.readline().strip()
-        _, self.host, self.root, *_ = urlsplit(self.url)
-
-    def ask(self, path, fields=None, **headers):
-        """The status, the body, and where a redirect leads."""
-        connection = HTTPConnection(self.host, timeout=60)
-        headers["Content-Type"] = "application/x-www-form-urlencoded"
-        path = path if path.startswith("/") else self.root + path
-        connection.request("GET" if fields is None else "POST", path, fields and urlencode(fields), headers)
-        with connection.getresponse() as response:
-            answer = response.status, response.read().decode(), response.getheader("Location")
-        connection.close()
-        return answer
-
-    def begin(self, **fields):
-        status, body, job = self.ask("", {"result": "map"} | fields)
-        assert status == 303, body
-        return job
-
-    def progress(self, job):
-        return json.loads(self.ask(f"{job}/progress")[1])
-
-    def scan(self, **fields):
-        job = self.begin(**fields)
-        wait_for(lambda: self.progress(job)["done"], "the crawl")
-        return job
-
-
-@pytest.fixture
-def form(tmp_path):
-    processes = []
-    (tmp_path / "temp").mkdir()
-
-    def start(*flags, **environment):
-        environment |= {"TMPDIR": str(tmp_path / "temp")}
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        processes.append(spawn("sitemapper", "serve", *flags, cwd=tmp_path, env=environment, **options))
-        return Form(processes[-1])
-
-    yield start
-    for process in processes:
-        process.terminate()
-        assert "Traceback" not in process.communicate(timeout=30)[1]
-        assert process.returncode == 0
-    assert list((tmp_path / "temp").glob("sitemapper-*")) == []
-
-
-def error_beside(name, body):
-    found = re.search(f'id="{name}-error"[^>]*>(.*?)</p>', body)
-    return found and found[1]
-
-
-def test_from_an_address_through_errors_and_a_cancel_to_a_downloaded_map(tmp_path, tab, form, serve):
+def test_from_an_address_through_errors_and_a_cancel_to_a_downloaded_map(tab, form, serve):
     site, endless = serve(ROUTES), serve(tangled_site(100_000, delay=0.05))
-    expect.set_options(timeout=30_000)
-
-    def scan(address):
-        tab.get_by_label("Address", exact=True).fill(address)
-        tab.get_by_role("button", name="Scan").click()
-
     tab.goto(form().url)
     expect(tab.get_by_label("Ignore CGI arguments")).not_to_be_checked()
     expect(tab.get_by_label("Scan this website")).to_have_count(0)
     expect(tab.get_by_label("Most pages")).to_be_hidden()
-    tab.screenshot(path=tmp_path / "1-form.png", full_page=True)
 
     tab.get_by_text("Other options").click()
     tab.get_by_label("Most pages").fill("many")
-    scan("file:///etc/")
+    scan_in(tab, "file:///etc/")
     expect(tab.get_by_label("Address", exact=True)).to_have_accessible_description(re.compile("Only http"))
     expect(tab.get_by_label("Most pages")).to_have_accessible_description(re.compile("whole number"))
-    tab.screenshot(path=tmp_path / "2-errors.png", full_page=True)
 
     tab.get_by_label("Most pages").fill("")
-    scan(f"http://127.0.0.1:{unused_port()}/")
+    scan_in(tab, f"http://127.0.0.1:{unused_port()}/")
     expect(tab.locator("#start-error")).to_contain_text("refused")
 
-    scan(endless / "")
+    scan_in(tab, endless / "")
     expect(tab.get_by_role("status")).to_contain_text(re.compile(r"\d\d pages done"))
-    tab.screenshot(path=tmp_path / "3-progress.png")
     tab.get_by_role("button", name="Cancel").click()
     expect(tab.get_by_role("status")).to_have_text("The scan was cancelled.")
-    tab.screenshot(path=tmp_path / "4-cancelled.png", full_page=True)
     hits = len(endless.hits)
 
-    scan(site / "")
+    scan_in(tab, site / "")
     expect(tab.locator("#tree")).to_contain_text(HOSTILE)
     expect(tab.locator("#problems")).to_contain_text("/gone")
-    tab.screenshot(path=tmp_path / "5-result.png", full_page=True)
+    expect(tab.locator("a[href*='/download/']:visible")).to_have_text(["Report", "Excel workbook", "Sitemap"])
+    tab.get_by_text("Other downloads").click()
     with tab.expect_download() as download:
         tab.get_by_role("link", name="Map as text").click()
     assert download.value.suggested_filename == "map.txt"
@@ -132,28 +60,27 @@ def test_from_an_address_through_errors_and_a_cancel_to_a_downloaded_map(tmp_pat
     tab.get_by_label("Its text and tags").check()
     tab.get_by_role("button", name="Look").click()
     expect(tab.locator("pre")).to_contain_text("title")
-    tab.screenshot(path=tmp_path / "6-tools.png", full_page=True)
 
 
 def test_a_mistake_is_shown_and_loses_nothing(tab, form, serve):
     site = serve(ROUTES | {"/logo.png": b"\x89PNG\r\n\x1a\n" + bytes(50)})
-    expect.set_options(timeout=30_000)
     tab.goto(form().url)
     tab.get_by_label("Address", exact=True).fill(site / "")
     tab.get_by_label("Audit: what to fix first").check()
     tab.get_by_text("Other options").click()
-    tab.get_by_label("Login").fill("me:secret")
+    tab.get_by_label("Name", exact=True).fill("me")
+    tab.get_by_label("Password").fill("secret")
     tab.get_by_label("Deny").fill("*.pdf")
-    tab.get_by_role("button", name="Scan").click()
+    tab.get_by_role("button", name="Scan", exact=True).click()
     expect(tab.get_by_label("Deny")).to_be_focused()
     expect(tab.locator("#deny-error")).to_be_in_viewport()
     expect(tab.locator("#deny-error")).to_contain_text(r"type \.pdf$")
-    assert "secret" not in tab.content()
+    assert "secret" not in tab.content().replace("no secret", "")
 
     tab.route("**/progress", lambda route: route.abort(), times=1)
     tab.get_by_label("Deny").fill("")
     tab.get_by_label("Most pages").fill("2")
-    tab.get_by_role("button", name="Scan").dblclick()
+    tab.get_by_role("button", name="Scan", exact=True).dblclick()
     expect(tab.locator("#first")).to_be_visible()
     assert {hit.headers["Authorization"] for hit in site.hits} == {"Basic bWU6c2VjcmV0"}
     assert not re.search("max.pages|SITEMAPPER_", tab.inner_text("main").replace("Most pages", ""))
@@ -194,12 +121,55 @@ def test_failed_scans_push_out_no_result(form, serve):
     assert "4 pages" in server.ask(kept)[1]
 
 
-def test_each_list_is_shown(tab, form, serve):
-    site, server = serve(ROUTES), form()
-    for result, rows in {"pages": 4, "links": 4, "problems": 1}.items():
-        tab.goto(f"http://{server.host}{server.scan(start=site / '', result=result)}")
-        expect(tab.locator("#rows > ul > li")).to_have_count(rows)
-        assert ("/gone" in tab.locator("#rows").inner_text()) == (result != "pages")
+def test_a_result_leads_with_what_was_asked_for(tab, form, serve):
+    server = form()
+    for result, heading, rows in [
+        ("pages", "All pages", 4),
+        ("links", "All links", 5),
+        ("problems", "Broken links", 1),
+        ("audit", "Fix these first", 5),
+        ("map", "Map", 4),
+    ]:
+        server.visit(tab, server.scan(start=serve(ROUTES) / "", result=result))
+        first = tab.locator("section").first
+        expect(first.locator("h2")).to_have_text(heading)
+        expect(first.locator("tbody > tr, .rows > li, ol > li, .node")).to_have_count(rows)
+
+
+def test_an_option_that_applies_is_visible_after_going_back(tab, form, serve):
+    tab.goto(form().url)
+    tab.get_by_text("Other options").click()
+    tab.get_by_label("Deny").fill("odd")
+    scan_in(tab, serve(ROUTES) / "")
+    expect(tab.locator(".counts")).to_contain_text("3pages")
+    tab.go_back()
+    expect(tab.get_by_label("Deny")).to_have_value("odd")
+    expect(tab.get_by_label("Deny")).to_be_visible()
+
+
+def test_broken_links_offers_to_check_those_to_other_sites(tab, form, serve):
+    other = serve({})
+    tab.goto(form().url)
+    choice = tab.locator("fieldset > .choice", has_text="Broken links")
+    expect(choice.get_by_label("Also check links to other sites")).to_be_visible()
+    choice.get_by_role("radio").check()
+    scan_in(tab, serve({"/": page(other / "gone")}) / "")
+    expect(tab.locator("#broken")).to_contain_text("Not checked: 1 link to other sites")
+    expect(tab.locator(".counts .good")).to_have_count(0)
+    assert other.hits == []
+    tab.get_by_role("button", name="Scan again and check 1 link to other sites").click()
+    expect(tab.locator("#broken")).to_contain_text(other / "gone")
+
+
+def test_a_scan_goes_through_https(tmp_path, tab, form, serve):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    site = serve(ROUTES, tls=context)
+    tab.goto(form(SSL_CERT_FILE=str(tmp_path / "ca.pem")).url)
+    scan_in(tab, site.origin.removeprefix("https://"))
+    expect(tab.get_by_role("heading", level=1)).to_have_text(site / "")
+    expect(tab.locator("#tree")).to_contain_text("Guide")
 
 
 def test_other_websites_are_refused(form, serve):

@@ -34,10 +34,10 @@ def test_the_report_works_offline_by_keyboard_in_the_dark_and_on_a_phone(tmp_pat
     expect(tab.locator("#problems")).to_contain_text("line 4 “guide/instal”")
     expect(tab.locator("#redirects")).to_contain_text("Now at /guide/upgrade.html")
 
-    tab.locator("#tree summary").first.focus()
+    tab.locator("#tree a").first.focus()
     for key in ("ArrowDown", "ArrowRight", "ArrowDown"):
         tab.keyboard.press(key)
-    expect(tab.get_by_role("link", name="Installing")).to_be_focused()
+    expect(tab.locator("#tree").get_by_role("link", name="Installing")).to_be_focused()
     for key in ("ArrowLeft", "ArrowLeft"):
         tab.keyboard.press(key)
     expect(tab.locator("#tree").get_by_text("Installing")).to_be_hidden()

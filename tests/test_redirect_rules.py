@@ -4,14 +4,13 @@ import json
 import subprocess
 from contextlib import closing
 from http.client import HTTPConnection
-from pathlib import Path
 
 import pytest
 
 from sitemapper.exporters.redirects import apache, netlify, nginx
 from sitemapper.model.redirects import Move, without_chains
 from tests.support import services
-from tests.support.product import need
+from tests.support.product import need, need_npm
 
 MOVES = {
     "/old.html": "/a/",
@@ -152,9 +151,7 @@ def test_netlify_matches_its_rules():
         "/s?in=a:b&q=caf%C3%A9": "/d",
     }
     rules, skipped = written(netlify, moves)
-    folder = Path(__file__).parent.parent / ".venv/netlify"
-    if not folder.is_dir():
-        pytest.skip("npm install --prefix .venv/netlify netlify-redirector")
+    folder = need_npm("netlify-redirector")
     command = [need("node"), "-e", MATCH_WITH_NETLIFY]
     found = subprocess.check_output(command, input=json.dumps([rules, [*answers]]), cwd=folder, text=True)
     assert (dict(zip(answers, json.loads(found), strict=True)), skipped) == (answers, [])

@@ -52,7 +52,7 @@ def test_one_database_tells_what_changed_since_the_crawl_before(serve, sitemappe
     # The mover's broken link moved with it.
     assert (changes["broken"], changes["mended"]) == (["/failing"], [])
     assert "## Largely rewritten\n\n- `/spammed`" in sitemapper("diff", "site.db", "--format", "md").stdout
-    assert "<h2>Largely rewritten" in sitemapper("diff", "site.db", "--format", "html").stdout
+    assert "<h3>Largely rewritten" in sitemapper("diff", "site.db", "--format", "html").stdout
 
 
 def test_a_page_that_now_refuses_access_is_harm(serve, sitemapper):

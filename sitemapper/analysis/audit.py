@@ -13,6 +13,7 @@ from sitemapper.model.verdicts import Reason
 
 SUBJECTS = [indexing.rules, languages.rules, structure.rules, content.rules, delivery.rules, scripts.rules]
 _CHECKS = {rule: check for subject in SUBJECTS for rule, check in subject.checks.items()}
+RULES = {rule.name: rule for rule in _CHECKS}
 
 
 class _Stored(NamedTuple):
@@ -100,6 +101,12 @@ _NOT_REACHED = {
     Reason.RENDER_STEPS: "a listing goes on for longer than this scan follows one",
     Reason.MAX_DEPTH: "too many clicks from the start for this scan",
 }
+
+
+def plain_phrase(reason: Reason) -> str:
+    """Return a reason's words for a reader who knows no options."""
+    is_told = reason in (Reason.DENY, Reason.ALLOW, Reason.IGNORED)
+    return "this scan was told to leave it out" if is_told else _NOT_REACHED.get(reason, reason.phrase)
 
 
 def not_reached(site: MappedCrawl) -> Iterator[str]:

@@ -7,6 +7,7 @@ from sitemapper.analysis.coverage import Coverage
 from sitemapper.analysis.crawl import Crawl
 from sitemapper.analysis.drawing import Drawing
 from sitemapper.analysis.links.problems import BadLinks
+from sitemapper.analysis.map.graph import NO_ENTRY
 from sitemapper.analysis.map.tree import Node
 from sitemapper.analysis.site_map import SiteMap
 from sitemapper.model.findings import Finding
@@ -47,3 +48,15 @@ class MappedCrawl(Crawl):
     def relative_address(self, url: str) -> str:
         """Return the address that outputs show for a URL, as a path from the site's root."""
         return self.relative(self.map.address(url))
+
+    def entry_for(self, url: str) -> str | None:
+        """Return the address of the tree's entry that a URL counts for, as pagination does for its page."""
+        graph, number = self.drawing.graph, self.link_index.numbers.get(url)
+        if url in self._in_tree:
+            return url
+        entry = NO_ENTRY if number is None else graph.entry_of[number]
+        return None if entry == NO_ENTRY else self.map.address(graph.urls[entry])
+
+    @cached_property
+    def _in_tree(self) -> set[str]:
+        return {node.url for node, _ in self.tree.walk()}

@@ -25,6 +25,7 @@ from sitemapper.store.schema import Counts
 
 if TYPE_CHECKING:
     from sitemapper.analysis.audit import Audit
+    from sitemapper.analysis.changes.watch import Watch
     from sitemapper.analysis.ranking import Ranking
 
 
@@ -34,6 +35,8 @@ class Site(MappedCrawl):
     def __init__(self, database: CrawlDatabase, options: Options, baseline: Baseline | None = None) -> None:
         super().__init__(database, options)
         self.fields = Fields(self)
+        # Its comparison with an earlier crawl, if the report is to show one.
+        self.watch: Watch | None = None
         self._baseline = baseline
         self._has_urls = self._has_findings = False
 
@@ -112,9 +115,13 @@ class Site(MappedCrawl):
         return Counts(is_complete, self.page_count, errors, self.audit.count(Severity.WARNING))
 
     @cached_property
+    def time(self) -> datetime:
+        """When the crawl's last answer came, in UTC."""
+        return datetime.fromtimestamp(int(self.database.last_fetch()), UTC)
+
+    @property
     def date(self) -> date:
-        """The day of the crawl's last answer, in UTC."""
-        return datetime.fromtimestamp(self.database.last_fetch(), UTC).date()
+        return self.time.date()
 
     def require_content(self) -> None:
         if not self.facts.has_content:

@@ -86,7 +86,7 @@ class TypeTable:
         yield from (describe_failures(name, causes) for name, causes in self._failures.items())
         if site.coverage.omissions:
             yield "warning: the crawl is incomplete, so pages may be missing."
-        if attempt := site.database.later_attempt:
+        if attempt := site.database.later_attempt():
             yield f"warning: {attempt}."
 
     def _find_columns(self) -> None:

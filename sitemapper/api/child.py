@@ -4,7 +4,8 @@ import json
 import logging
 import os
 import sys
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -55,13 +56,23 @@ class ChannelReporter(Reporter):
         self._channel.send(error=encode_error(error))
 
 
-def main(task: str) -> int:
+SiteOpener = Callable[[dict[str, Any]], AbstractContextManager[Site]]
+
+
+@contextmanager
+def _open_last(arguments: dict[str, Any]) -> Iterator[Site]:
+    site = Site.open(Path(arguments["db"]), **arguments)
+    with closing(site.database):
+        yield site
+
+
+def main(task: str, open_site: SiteOpener = _open_last) -> int:
     channel, given = Channel(), json.load(sys.stdin)
     settings = own_settings()
     settings.setdict(given["settings"], "cmdline")
     quieten(settings)
     if task == "export":
-        return _export(given["arguments"], settings, channel)
+        return _export(open_site(given["arguments"]), settings, channel)
     try:
         process = AsyncCrawlerProcess(settings)
         crawler = process.create_crawler("sitemap")
@@ -72,10 +83,9 @@ def main(task: str) -> int:
         return SitemapperError.exit_status
 
 
-def _export(arguments: dict[str, Any], settings: Settings, channel: Channel) -> int:
+def _export(opening: AbstractContextManager[Site], settings: Settings, channel: Channel) -> int:
     try:
-        site = Site.open(Path(arguments["db"]), **arguments)
-        with closing(site.database):
+        with opening as site:
             failures = export(site, settings).all_failures()
     except SitemapperError as error:
         failures = [error]

@@ -18,6 +18,7 @@ _SINGULARS = {"headers": ["--header"], "cookies": ["--cookie"]}
 # Every option but the start, by subject.
 _GROUPS = {
     "outputs": "output db hierarchy parents types map_all template redirect_map include_bad allow_partial",
+    "the HTML report": "report_title report_note report_logo",
     "tables": "extract keep_html lists",
     "sitemaps": "sitemap_base sitemap_alternates sitemap_images",
     "what is crawled": "urls scope allow deny restrict_css restrict_xpaths max_pages max_depth read_sitemaps "

@@ -1,7 +1,6 @@
 """`sitemapper diff`."""
 
 import argparse
-from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -10,16 +9,14 @@ from sitemapper.analysis.changes.watch import Watch
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.messages import FOUND_FAULTS, say, show, show_json, write_out
 from sitemapper.cli.crawling import add_flags, given_options
-from sitemapper.exporters.changes import Section, as_html, as_json, as_markdown, sections, text_lines
+from sitemapper.exporters.changes import Section, as_json, as_markdown, sections, text_lines
 from sitemapper.model.errors import SitemapperError, spell
 from sitemapper.model.text import IN_MARKUP, without_commands
 from sitemapper.model.verdicts import LISTING_CUT_SHORT, Reason, Verdict
-from sitemapper.options import Options
+from sitemapper.options import SENDER_OPTIONS, Options
 from sitemapper.options.config import read_config
 from sitemapper.store.database import CrawlDatabase, last_attempt, open_for_reading
 
-# Besides those that steer a crawl.
-_SHAPING = {"hierarchy", "parents", "types", "check_anchors"}
 _FILTERS = ("ignore", "ignore_rules")
 
 
@@ -47,14 +44,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="URI:FORMAT",
         help="Also write the harmful changes as findings, such as in SARIF or JUnit.",
     )
-    add_flags(parser, [*_FILTERS, "all", "config"])
+    add_flags(parser, [*_FILTERS, *SENDER_OPTIONS, "all", "config"])
 
 
 def run(given: argparse.Namespace) -> int:
     with ExitStack() as databases:
         watch = _open(given, databases)
-        found, warnings = sections(watch, "all" in given and given.all), [*_warnings(watch.old, watch.new)]
+        found = sections(watch)
+        warnings = [*watch.warnings(watch.old.database.name, watch.new.database.name)]
         watch.new.answer_for(watch.harm)
+        watch.new.watch = watch
         if given.output:
             _write_outputs(watch.new)
         for warning in warnings:
@@ -70,7 +69,7 @@ def run(given: argparse.Namespace) -> int:
 def _open(given: argparse.Namespace, databases: ExitStack) -> Watch:
     options = given_options(given) | {"output": given.output}
     from_file = read_config(Options.parse(options).config)
-    options = {name: from_file[name] for name in _FILTERS if name in from_file} | options
+    options = {name: from_file[name] for name in (*_FILTERS, *SENDER_OPTIONS) if name in from_file} | options
     path = given.new or given.old
     connection = databases.enter_context(closing(open_for_reading(path)))
     attempt, later = last_attempt(connection), CrawlDatabase.last_finished(connection, str(path))
@@ -86,15 +85,20 @@ def _open(given: argparse.Namespace, databases: ExitStack) -> Watch:
 
 
 def _show(given: argparse.Namespace, watch: Watch, warnings: list[str], found: list[Section]) -> None:
+    shows_all = "all" in given and given.all
     if any(output.startswith(("-", "stdout:")) for output in given.output):
         say(watch.caption)
     elif given.format == "json":
         show_json(as_json(watch))
     elif given.format == "text":
-        show(text_lines(watch, found))
+        show(text_lines(watch, found, shows_all))
+    elif given.format == "html":
+        from sitemapper.exporters.html import render_changes
+
+        write_out(without_commands("".join(render_changes(watch)), IN_MARKUP))
     else:
-        render = as_html if given.format == "html" else as_markdown
-        write_out(without_commands("".join(render(watch, [*map(spell, warnings)], found)), IN_MARKUP))
+        text = "".join(as_markdown(watch, [*map(spell, warnings)], found, shows_all))
+        write_out(without_commands(text, IN_MARKUP))
 
 
 def _is_the_sites_doing(reason: Reason) -> bool:
@@ -110,33 +114,3 @@ def _write_outputs(site: Site) -> None:
 
     if failures := export(site, own_settings()).all_failures():
         raise failures[0]
-
-
-def _warnings(old: Site, new: Site) -> Iterator[str]:
-    if old is new:
-        return
-    doubt = "so some differences may not be the site's."
-    ours, theirs = (
-        site.options.crawl_options() | site.options.model_dump(include=_SHAPING) for site in (old, new)
-    )
-    if differing := [f"`{name}`" for name in ours if ours[name] != theirs[name]]:
-        yield f"the two crawls had different options ({', '.join(differing)}), {doubt}"
-    had, has = old.fields.expressions, new.fields.expressions
-    for name in had:
-        if name not in has:
-            yield f"the later crawl did not read the field {name}, so its loss would not show."
-        elif had[name] != has[name]:
-            yield f"the field {name} has another expression now, {doubt}"
-    if old.facts.is_whole != new.facts.is_whole:
-        yield f"only one of the two crawls was of the whole site, {doubt}"
-    if attempt := new.database.later_attempt:
-        yield f"{attempt}."
-    if all(site.audit.facts.roles.hidden_site and not site.is_private for site in (old, new)):
-        yield "most of the site is still hidden from search engines."
-    for site in (old, new):
-        if site.coverage.omissions:
-            yield f"{site.database.name} is incomplete, {doubt}"
-        if not site.facts.has_content:
-            yield f"{site.database.name} holds no text, so no texts or findings are compared; crawl again."
-        elif site.database.lacks_prose_counts():
-            yield f"{site.database.name} is too old to show all harm; crawl again."

@@ -10,7 +10,7 @@ from sitemapper.cli.console.messages import complain, say
 from sitemapper.cli.crawling import add_flags, add_scrapy_arguments, given_options, make_settings
 from sitemapper.cli.parser import Parser
 from sitemapper.model.errors import SitemapperError
-from sitemapper.options import EXPORT_OPTIONS, Options
+from sitemapper.options import EXPORT_OPTIONS, SENDER_OPTIONS, Options
 from sitemapper.options.config import read_config
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | Non
     options = given_options(given)
     # Take these from the config file again, so that correcting a map or an audit needs no new crawl.
     from_file = read_config(Options.parse(options).config)
-    names = ["parents", "types", "ignore_rules"]
+    names = ["parents", "types", "ignore_rules", *SENDER_OPTIONS]
     with closing(CrawlDatabase.open(path)) as database:
         if database.facts.has_html:
             names.append("extract")
@@ -63,7 +63,7 @@ def export_kept(given: argparse.Namespace, path: Path, reporter: "Reporter | Non
         done = export(site, settings)
         for line in (*summary(site, time.monotonic() - began), *written(done.outputs)):
             say(line)
-        if attempt := site.database.later_attempt:
+        if attempt := site.database.later_attempt():
             say(f"warning: {attempt}.")
     failures = done.all_failures()
     for failure in failures:

@@ -68,7 +68,7 @@ def _warnings(connection: sqlite3.Connection, name: str) -> Iterator[str]:
     if not (shown := CrawlDatabase.last_finished(connection, name)):
         yield "no crawl in this file has finished, so urls, links and findings are empty"
         return
-    if attempt := shown.later_attempt:
+    if attempt := shown.later_attempt():
         yield attempt
     (is_complete,) = connection.execute("SELECT complete FROM crawls WHERE id = ?", [shown.number]).fetchone()
     if not is_complete:

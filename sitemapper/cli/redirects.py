@@ -85,7 +85,7 @@ def _moves(given: argparse.Namespace) -> list[Move]:
             say(Verbatim(f"warning: {warning}."))
         return as_moves(table.rows, given.old)
     with Site.open_pair(given.old, given.new) as (old, new):
-        if attempt := new.database.later_attempt:
+        if attempt := new.database.later_attempt():
             say(f"warning: {attempt}.")
         for site in (old, new):
             if site.coverage.omissions:

@@ -109,6 +109,10 @@ class Recording:
             reason = plan.policy.refuse(last.redirect_to, is_start=True) or Reason.REDIRECT_LOOP
         if reason:
             self._start_failed = True
+            if reason is Reason.ACCESS_DENIED and plan.credentials and last.url in plan.policy.scope:
+                refusal = f"the login was refused by {last.url} ({last.status})"
+                self._run.fail(SitemapperError(refusal, option="auth"))
+                return
             where = "" if last.url == plan.start else f" at {last.url}"
             hint = f"; {_START_HINTS[reason]}" if reason in _START_HINTS else ""
             if reason in (Reason.NO_TLS, Reason.REFUSED) and last.url.startswith("https:"):

@@ -77,7 +77,7 @@ FORMATS = {
     "pages": Format("url_lists:render_pages"),
     "links": Format("url_lists:render_links", hash_sign=IN_TEXT),
     "report": Format("report:render", reads=_AUDIT, hash_sign=IN_JSON),
-    "html": Format("html:render", reads=Reading.EVERYTHING, hash_sign=IN_JSON),
+    "html": Format("html:render", "html.sender:check_options", reads=Reading.EVERYTHING, hash_sign=IN_JSON),
     "junit": Format("ci:render_junit", hash_sign=IN_MARKUP),
     "sarif": Format("ci:render_sarif", hash_sign=IN_JSON),
     "md": Format("markdown:render"),

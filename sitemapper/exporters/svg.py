@@ -6,7 +6,6 @@ from itertools import cycle
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sitemapper.analysis.map.graph import NO_ENTRY
 from sitemapper.analysis.map.tree import Node
 from sitemapper.analysis.publishing import site_name
 from sitemapper.analysis.site import Site
@@ -108,12 +107,9 @@ def _pages_with_broken_links(site: Site) -> tuple[set[str], int]:
     A link on a page's pagination or on another of its addresses counts for that page.
     """
     broken = (problem for problem in site.problems.values() if problem.verdict is Verdict.BROKEN)
-    in_map, graph = {node.url for node, _ in site.tree.walk() if not node.bad}, site.map.graph
-    pages = set()
-    for url in {use.page for problem in broken for use in problem.uses}:
-        number = None if url in in_map else site.link_index.numbers.get(url)
-        entry = NO_ENTRY if number is None else graph.entry_of[number]
-        pages.add(site.map.address(url if entry == NO_ENTRY else graph.urls[entry]))
+    in_map = {node.url for node, _ in site.tree.walk() if not node.bad}
+    holders = {use.page for problem in broken for use in problem.uses}
+    pages = {site.entry_for(url) or site.map.address(url) for url in holders}
     return pages & in_map, len(pages - in_map)
 
 

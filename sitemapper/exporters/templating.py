@@ -20,7 +20,7 @@ def environment(*packages: str) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    made.filters.update(printable=printable, counted=counted, spell=spell)
+    made.filters.update(printable=printable, counted=counted, grouped="{:,}".format, spell=spell)
     # Tighter than the default, and still with <, > and & escaped for use inside a script element.
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return made

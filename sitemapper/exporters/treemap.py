@@ -1,4 +1,4 @@
-"""The map as nested boxes that fit a rectangle, whatever the site's size. `svg.py` draws them.
+"""The map as nested boxes that fit a rectangle, whatever the site's size. `svg.py` and the report draw them.
 
 Within a box, what is large enough gets an area in proportion to its pages. The rest becomes cards of equal
 size above that, so that a single page has a name beside a section of thousands.
@@ -114,11 +114,14 @@ class Box(NamedTuple):
 
 def lay_out(tree: Node, with_broken_link: Container[str], rect: Rect) -> list[Box]:
     """Return the boxes of the home page and the top level, given the URLs of pages with a broken link."""
-    return _Layout(tree, with_broken_link).top_level(rect)
+    return Layout(tree, with_broken_link).inside(tree, rect)
 
 
-class _Layout:
-    def __init__(self, tree: Node, with_broken_link: Container[str]) -> None:
+class Layout:
+    def __init__(
+        self, tree: Node, with_broken_link: Container[str] = (), max_levels: int = _MAX_LEVELS
+    ) -> None:
+        self._max_levels = max_levels
         self._tree = tree
         self._with_broken_link = with_broken_link
         # By a node's identity, the tally of it and all below it.
@@ -126,10 +129,11 @@ class _Layout:
         for node, _ in reversed([*tree.walk()]):
             self._tallies[id(node)] = Tally.total([self._own_tally(node), *self._tallies_of(node.children)])
 
-    def top_level(self, rect: Rect) -> list[Box]:
-        home = Group(Shows.ENTRY, [self._tree], self._own_tally(self._tree))
+    def inside(self, section: Node, rect: Rect) -> list[Box]:
+        """Return the boxes of a section's own page and of its children."""
+        own = Group(Shows.ENTRY, [section], self._own_tally(section))
         # A folder need not have a home page.
-        return self._boxes([home] if any(home.tally) else [], self._tree, rect, 0)
+        return self._boxes([own] if any(own.tally) else [], section, rect, 0)
 
     def _own_tally(self, node: Node) -> Tally:
         if node.bad:
@@ -170,7 +174,7 @@ class _Layout:
 
     def _box(self, group: Group, rect: Rect, level: int) -> Box:
         """Return the group's box, with a section's children in it if there is room to name any."""
-        if group.shows is Shows.SECTION and level + 1 < _MAX_LEVELS:
+        if group.shows is Shows.SECTION and level + 1 < self._max_levels:
             label, rest = rect.cut_top(_label_height(group, rect))
             inside = rest.inset(GAP / 2)
             if inside.width >= self._min_width(group.nodes[0]) and inside.height >= MIN_HEIGHT:

@@ -36,30 +36,12 @@ Hierarchy = Literal["outline", "links", "paths"]
 SITE_SECRETS = ("auth", "headers", "cookies")
 SECRETS = (*SITE_SECRETS, "redis")
 CHECK_ONLY = ("fail_on", "all", "baseline")
+SENDER_OPTIONS = ("report_title", "report_note", "report_logo")
 # These ask questions of a finished crawl, and do not steer it.
 EXPORT_OPTIONS = (
-    *(
-        "output",
-        "hierarchy",
-        "parents",
-        "types",
-        "map_all",
-        "template",
-        "redirect_map",
-        "sitemap_base",
-        "allow_partial",
-    ),
-    *(
-        "ignore",
-        "check_anchors",
-        "fail_on",
-        "ignore_rules",
-        "sitemap_alternates",
-        "sitemap_images",
-        "include_bad",
-        "sources",
-        "extract",
-    ),
+    *("output", "hierarchy", "parents", "types", "map_all", "template", "redirect_map", "sitemap_base"),
+    *("allow_partial", "ignore", "check_anchors", "fail_on", "ignore_rules", "sitemap_alternates"),
+    *("sitemap_images", "include_bad", "sources", "extract", *SENDER_OPTIONS),
 )
 
 # These decide what is fetched and how it is read, so two runs of one crawl must agree on them.
@@ -206,6 +188,9 @@ class Options(BaseModel):
     redirect_map: Path | None = option(
         None, "CSV", "Old addresses and their new ones, for the 404 page to offer."
     )
+    report_title: str | None = option(None, "TEXT", "The heading of the HTML report.")
+    report_note: str | None = option(None, "TEXT", "A note from its sender, under that heading.")
+    report_logo: Path | None = option(None, "FILE", "A picture of up to 1 MB, beside that heading.")
     sitemap_base: BaseUrl | None = option(
         None, "URL", "Where the parts of a split sitemap are published, if not at the site's root."
     )
@@ -277,6 +262,7 @@ class Options(BaseModel):
                 "urls",
                 "visits",
                 "redirect_map",
+                *SENDER_OPTIONS,
                 *SECRETS,
             },
         )

@@ -26,6 +26,9 @@ def fetch(start: WebStart) -> tuple[str, str, bytes]:
     except (FetchError, aiohttp.ClientError, OSError, ValueError) as error:
         looped = isinstance(error, aiohttp.TooManyRedirects)
         failure = FetchError(Reason.TOO_MANY_REDIRECTS) if looped else diagnose(error)
+        if failure.reason is Reason.ACCESS_DENIED and start.credentials:
+            refusal = f"the login was refused by {start.url} ({failure.status})"
+            raise SitemapperError(refusal, option="auth") from None
         cause = explain(failure.reason, failure.status, failure.detail)
         raise SitemapperError(f"cannot read {start.url}: {cause}") from None
 

@@ -22,7 +22,7 @@ from sitemapper.middlewares.addresses import AddressGuard
 from sitemapper.middlewares.pacing import HostThrottles
 from sitemapper.model.errors import UsageError
 from sitemapper.model.policy import CGI_PATTERNS
-from sitemapper.options import Options
+from sitemapper.options import SENDER_OPTIONS, Options
 from sitemapper.options.config import gather_options, job_database
 from sitemapper.options.values import as_list
 from sitemapper.scrapy_internals import is_stopping
@@ -39,7 +39,7 @@ _MISSPELLING_CUTOFF = 0.75
 # A subclass may be older than these options, and have an argument of its own such as `extra` or `type`.
 _LATER_OPTIONS = {
     *("extract", "keep_crawls", "keep_html", "render_press", "render_steps", "script_cookies"),
-    *("types", "user_agent", "visits"),
+    *("types", "user_agent", "visits", *SENDER_OPTIONS),
 }
 
 

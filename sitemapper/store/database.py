@@ -19,7 +19,7 @@ from sitemapper.store.migrations import is_outdated, migrate
 from sitemapper.store.packing import from_values
 from sitemapper.store.reading import CrawlReader
 from sitemapper.store.results import Results, hide_table
-from sitemapper.store.schema import Attempt, Counts, CrawlFacts, schema_script
+from sitemapper.store.schema import Attempt, Counts, CrawlFacts, CrawlSummary, schema_script
 from sitemapper.store.writing import PARTS, CrawlWriter, add_fields
 
 _NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
@@ -79,6 +79,15 @@ class CrawlDatabase(CrawlReader):
         finished = _find_crawl(connection, "kept")
         return cls(connection, name, *finished) if finished else None
 
+    def numbered(self, number: int) -> Self | None:
+        """Return the finished crawl with this id, on the same connection, if it is still kept."""
+        found = _find_crawl(self.connection, "kept", before=number + 1)
+        return type(self)(self.connection, self.name, *found) if found and found[0] == number else None
+
+    def history(self, with_later: bool = False) -> list[CrawlSummary]:
+        """Return the file's crawls up to this one, the oldest first."""
+        return [each for each in list_crawls(self.connection) if with_later or each.id <= self.number]
+
     def copy(self) -> Self:
         """Return the same crawl in a temporary file, to work out other results from it."""
         with translated(self.name):
@@ -126,13 +135,12 @@ class CrawlDatabase(CrawlReader):
         query = "SELECT coalesce(finished, '') FROM crawl_log WHERE id = ?"
         return str(self.connection.execute(query, [self.number]).fetchone()[0])
 
-    @property
-    def later_attempt(self) -> str | None:
-        """For the last finished crawl: in words, that a later one failed or is unfinished, if one did."""
+    def later_attempt(self, name: str = "") -> str | None:
+        """Return in words that the file's last crawl failed or is unfinished, if that is so."""
         if not (attempt := last_attempt(self.connection)):
             return None
         how = "failed" if attempt.has_failed else "is unfinished"
-        return f"the last crawl {how}, so {self.name} shows the site as it was at {self.finished}"
+        return f"the last crawl {how}, so {name or self.name} shows the site as it was at {self.finished}"
 
     @cached_property
     def results(self) -> Results:
@@ -250,6 +258,11 @@ def open_for_reading(path: Path, as_copy: bool = False) -> sqlite3.Connection:
             with copy:
                 migrate(copy)
         return copy
+
+
+def list_crawls(connection: sqlite3.Connection) -> list[CrawlSummary]:
+    columns = "id, state, coalesce(finished, started), complete, pages, errors, warnings"
+    return [*map(CrawlSummary._make, connection.execute(f"SELECT {columns} FROM crawl_log ORDER BY id"))]
 
 
 def last_attempt(connection: sqlite3.Connection) -> Attempt | None:

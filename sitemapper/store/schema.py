@@ -137,6 +137,19 @@ class Counts(NamedTuple):
     warnings: int | None
 
 
+class CrawlSummary(NamedTuple):
+    """A row of `crawl_log`. Counts are None until it has finished, or if its release kept too little."""
+
+    id: int
+    state: str
+    # When it finished, or else began, in the form of ISO 8601.
+    time: str | None
+    complete: bool | None
+    pages: int | None
+    errors: int | None
+    warnings: int | None
+
+
 class Attempt(NamedTuple):
     """A crawl that failed, or has not finished."""
 

@@ -1,11 +1,20 @@
-"""The form's crawls and exports, each as a process of its own that also knows the form's views."""
+"""The form's crawls and downloads, each as a process of its own."""
 
 import sys
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
 
+from sitemapper.analysis.site import Site
 from sitemapper.api.child import main
-from sitemapper.exporters import FORMATS
-from sitemapper.web.views import VIEWS
+
+
+def _open(arguments: dict[str, Any]) -> AbstractContextManager[Site]:
+    from sitemapper.web.views import open_scan
+
+    crawl, compares = arguments.pop("crawl"), arguments.pop("compares")
+    return open_scan(Path(arguments["db"]), crawl, compares, **arguments)
+
 
 if __name__ == "__main__":
-    FORMATS.update(VIEWS)
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(sys.argv[1], _open))

@@ -1,175 +1,177 @@
-"""The crawls that the form has begun, and their files."""
+"""Running scans, and making their views and downloads."""
 
 import asyncio
-import json
 import shutil
-from collections.abc import Iterator
-from datetime import datetime
+from collections import defaultdict
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sitemapper.api.messages import decode_error, encode_task, unexpected_end
+from sitemapper import __version__
+from sitemapper.api.messages import encode_error
 from sitemapper.model.errors import SitemapperError
+from sitemapper.store.database import list_crawls, open_for_reading
+from sitemapper.store.files import translated
+from sitemapper.store.schema import CrawlSummary
+from sitemapper.web.archive import MAX_RESULTS, PRIVATE_FILE, Archive, Scan
+from sitemapper.web.downloads import DOWNLOADS, SenderFiles
 from sitemapper.web.form import ServerConfig, Submission
-from sitemapper.web.processes import Processes
-
-# By format: the file's name, and what it is.
-DOWNLOADS = {
-    "html": ("report.html", "Report to send"),
-    "xlsx": ("site.xlsx", "Workbook"),
-    "problems_csv": ("problems.csv", "Table of problems"),
-    "links_csv": ("links.csv", "Table of links"),
-    "pages_csv": ("pages.csv", "Table of pages"),
-    "urls_csv": ("all-urls.csv", "Table of all URLs"),
-    "txt": ("map.txt", "Map as text"),
-    "tree": ("tree.json", "Map as JSON"),
-    "svg": ("map.svg", "Map as a picture"),
-    "dot": ("map.dot", "Map for Graphviz"),
-    "shtml": ("map.shtml", "Include"),
-    "sitemap": ("sitemap.xml", "sitemap.xml"),
-    "llms": ("llms.txt", "llms.txt"),
-    "notfound": ("404.html", "404 page"),
-    "pages": ("pages.txt", "Pages"),
-    "links": ("links.txt", "Links"),
-    "md": ("problems.md", "Problems as Markdown"),
-    "report": ("report.json", "Problems as JSON"),
-    "junit": ("junit.xml", "JUnit"),
-    "sarif": ("problems.sarif", "SARIF"),
-    "github": ("annotations.txt", "GitHub annotations"),
-    "baseline": ("known.txt", "Baseline"),
-    "csv": ("urls.csv", "URLs as CSV"),
-    "json": ("urls.json", "URLs as JSON"),
-    "jsonl": ("urls.jsonl", "URLs as JSON lines"),
-    "xml": ("urls.xml", "URLs as XML"),
-}
+from sitemapper.web.processes import Outcome, Processes
 
 MAX_UNFINISHED = 20
-MAX_RESULTS = 20
-# Counted apart, so that failed and cancelled scans never push out a result.
-_MAX_FAILURES = 5
 
 
+@dataclass
 class Job:
-    def __init__(self, submission: Submission, config: ServerConfig, folder: Path, crawls: Processes) -> None:
-        self.submission = submission
-        self.folder = folder
-        self.number = folder.name
-        self.began = datetime.now()
-        self.view = folder / "view"
-        # The site's counts in a line, once the crawl has ended.
-        self.headline = ""
-        # None while it waits for its turn.
-        self.counts: dict[str, float] | None = None
-        self.notes: list[str] = []
-        self.errors: list[SitemapperError] = []
+    """A scan that has not ended."""
+
+    submission: Submission
+    outcome: Outcome = field(default_factory=Outcome)
+    task: asyncio.Task[None] = field(init=False)
+
+
+class Scanner:
+    """A scan works on a copy of its site's database, so that earlier ones stay whole and readable."""
+
+    def __init__(self, archive: Archive, config: ServerConfig, temporary: Path, max_crawls: int) -> None:
+        self.jobs: dict[int, Job] = {}
+        # Two pools, so that a download does not wait for somebody's crawl.
+        self._crawls, self.readers = Processes(max_crawls), Processes(max_crawls)
+        self._archive = archive
         self._config = config
-        self._exporting = asyncio.Lock()
-        self.task = asyncio.create_task(self._crawl(crawls))
+        self._temporary = temporary
+        # By site: the turn to scan it, and the use of its database.
+        self._turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
+        self._uses = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
-    @property
-    def has_result(self) -> bool:
-        return self.task.done() and not self.task.cancelled() and self.view.exists()
-
-    @property
-    def state(self) -> str:
-        if not self.task.done():
-            return "running" if self.counts else "waiting"
-        if not self.has_result:
-            return "cancelled" if self.task.cancelled() else "failed"
-        if self.submission.answers["result"] == "include":
-            return "the include was not saved" if self.errors else "the include was saved"
-        return "ended with an error" if self.errors else "done"
-
-    async def cancel(self) -> None:
-        self.task.cancel()
-        await asyncio.wait([self.task])
-
-    async def export(self, name: str, processes: Processes) -> Path:
-        """Write the format once, and return the file to download: an archive, if it has several parts."""
-        target = self.folder / name
-        async with self._exporting:
-            if not any(target.glob("*")):
-                target.mkdir(exist_ok=True)
-                arguments = {"output": [f"{DOWNLOADS[name][0]}:{name}"]}
-                if errors := await self._run(processes, "export", arguments, target):
-                    raise errors[0]
-            first, *others = target.iterdir()
-            return (
-                Path(await asyncio.to_thread(shutil.make_archive, str(target), "zip", target))
-                if others
-                else first
+    def begin(self, submission: Submission) -> int:
+        """Begin a scan and return its number. After a double click, it is running already."""
+        for number, job in self.jobs.items():
+            if job.submission == submission:
+                return number
+        if len(self.jobs) >= MAX_UNFINISHED:
+            raise SitemapperError(
+                f"{MAX_UNFINISHED} scans are running or waiting. Cancel one, or try again later."
             )
+        scan, job = self._archive.add(submission.url, submission.answers), Job(submission)
+        self.jobs[scan.number] = job
+        job.task = asyncio.create_task(self._scan(scan, job))
+        job.task.add_done_callback(lambda _: self._end(scan))
+        return scan.number
 
-    async def _crawl(self, crawls: Processes) -> None:
-        result, include = self.submission.answers["result"], self._config.include
-        headline = self.folder / "headline"
-        outputs = [f"{self.view.name}:view_{result}", f"{headline.name}:view_headline"]
-        if result == "include":
-            outputs.append(f"{include}:shtml")
-        self.errors = await self._run(
-            crawls, "crawl", self.submission.arguments | {"output": outputs}, self.folder
+    async def cancel(self, scans: list[Scan]) -> None:
+        tasks = [self.jobs[scan.number].task for scan in scans if scan.number in self.jobs]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def delete(self, site: str) -> None:
+        await self.cancel(self._archive.scans_of(site))
+        async with self._turns[site], self._uses[site]:
+            for scan in self._archive.scans_of(site):
+                if scan.number not in self.jobs:
+                    self._archive.remove(scan)
+            shutil.rmtree(self._temporary / site, ignore_errors=True)
+
+    async def view(self, scan: Scan) -> str:
+        """Return the result as HTML. It is made anew if another release made it."""
+        if not self._view_file(scan).exists():
+            async with self._uses[scan.site]:
+                await self._make_view(scan, self._archive.database_of(scan.site), scan.crawl)
+        return self._view_file(scan).read_text("utf-8")
+
+    async def export(self, scan: Scan, name: str) -> Path:
+        """Write a format, and return the file to download: an archive, if it has several parts."""
+        target = self._temporary / scan.site / str(scan.number) / name
+        arguments = {
+            "db": self._archive.database_of(scan.site),
+            "crawl": scan.crawl,
+            "compares": name == "html",
+            "output": [f"{DOWNLOADS[name][0]}:{name}"],
+            "template": self._config.template,
+            **SenderFiles(self._archive.site_folder(scan.site)).options(),
+        }
+        async with self._uses[scan.site]:
+            # The report's sender may have changed.
+            if name == "html" or not any(target.glob("*")):
+                target.mkdir(parents=True, exist_ok=True)
+                (await self.readers.run_task("child", "export", arguments, target)).check()
+            first, *others = target.iterdir()
+            if not others:
+                return first
+            return Path(await asyncio.to_thread(shutil.make_archive, str(target), "zip", target))
+
+    async def _scan(self, scan: Scan, job: Job) -> None:
+        copy = self._archive.folder_of(scan) / "crawl.db"
+        try:
+            async with self._turns[scan.site]:
+                await self._copy_database(scan, copy)
+                crawl = await self._crawl(scan, job, copy)
+                if crawl and crawl.state == "kept":
+                    summary = await self._make_view(scan, copy, crawl.id)
+                    await self._keep(scan, copy)
+                    scan.crawl, scan.summary = crawl.id, summary
+                elif crawl and crawl.state == "failed" and scan.site in self._archive.sites():
+                    await self._keep(scan, copy)
+        except SitemapperError as error:
+            job.outcome.errors.append(error)
+        scan.counts, scan.notes = job.outcome.counts, job.outcome.notes
+        scan.encoded_errors = [*map(encode_error, job.outcome.errors)]
+        self._archive.save(scan)
+
+    async def _keep(self, scan: Scan, copy: Path) -> None:
+        kept = self._archive.database_of(scan.site)
+        async with self._uses[scan.site]:
+            with translated(str(kept)):
+                copy.replace(kept)
+
+    async def _copy_database(self, scan: Scan, copy: Path) -> None:
+        kept = self._archive.database_of(scan.site)
+        with translated(str(kept)):
+            copy.touch(PRIVATE_FILE)
+            if kept.exists():
+                await asyncio.to_thread(shutil.copyfile, kept, copy)
+                return
+        # If it was deleted by hand, the new one would give the ids of their crawls to others.
+        for earlier in self._archive.scans_of(scan.site):
+            if earlier.crawl:
+                self._archive.remove(earlier)
+
+    async def _crawl(self, scan: Scan, job: Job, database: Path) -> CrawlSummary | None:
+        """Crawl into the database, and return the crawl that this has added to it."""
+        earlier = len(_crawls_in(database))
+        arguments = job.submission.arguments | {
+            "db": database,
+            # One more, for the oldest result to be compared with.
+            "keep_crawls": MAX_RESULTS + 1,
+            "template": self._config.template,
+            "output": [f"{self._config.include}:shtml"] if scan.answers["result"] == "include" else [],
+        }
+        # The include is for a web server to read.
+        await self._crawls.run_task(
+            "child", "crawl", arguments, database.parent, job.outcome, is_private=False
         )
-        if headline.exists():
-            self.headline = headline.read_text("utf-8")
-        if not self.view.exists():
-            self.submission.add_error(self.errors[0])
+        return next(iter(_crawls_in(database)[earlier:]), None)
 
-    async def _run(
-        self, processes: Processes, task: str, arguments: dict[str, Any], folder: Path
-    ) -> list[SitemapperError]:
-        """Run a crawl or an export in a process of its own, and return its errors."""
-        errors = []
-        arguments = arguments | {"db": self.folder / "crawl.db", "template": self._config.template}
-        async with processes.run("sitemapper.web.child", task, folder=folder) as process:
-            assert process.stdin
-            assert process.stdout
-            self.counts = self.counts or {"pages": 0, "queued": 0, "bad": 0}
-            # Not on the command line, where other users could read a password.
-            process.stdin.write(encode_task(arguments))
-            process.stdin.close()
-            async for line in process.stdout:
-                match json.loads(line):
-                    case {"error": error}:
-                        errors.append(decode_error(error))
-                    case {"counts": counts} if task == "crawl":
-                        self.counts = counts
-                    case {"note": note} if task == "crawl":
-                        self.notes.append(note)
-            status = await process.wait()
-        return errors or ([unexpected_end(task, status)] if status else [])
+    async def _make_view(self, scan: Scan, database: Path, crawl: int | None) -> dict[str, Any]:
+        """Write the view, and return the scan's summary."""
+        lead = "map" if scan.answers["result"] == "include" else scan.answers["result"]
+        arguments = {"db": database, "crawl": crawl, "lead": lead, "view": self._view_file(scan)}
+        return (await self.readers.run_task("views", "view", arguments, self._temporary)).check().summary
+
+    def _view_file(self, scan: Scan) -> Path:
+        return self._archive.folder_of(scan) / f"view-{__version__}.html"
+
+    def _end(self, scan: Scan) -> None:
+        del self.jobs[scan.number]
+        if scan.crawl is None:
+            shutil.rmtree(self._archive.folder_of(scan), ignore_errors=True)
+        self._archive.remove_oldest([each for each in self._archive if each.number not in self.jobs])
 
 
-class History:
-    def __init__(self) -> None:
-        self._jobs: dict[str, Job] = {}
-        # In the order in which they ended.
-        self._ended: list[Job] = []
-
-    def __iter__(self) -> Iterator[Job]:
-        """Yield the jobs, the newest first."""
-        return reversed(self._jobs.values())
-
-    def __len__(self) -> int:
-        return len(self._jobs)
-
-    @property
-    def is_full(self) -> bool:
-        return len(self._jobs) - len(self._ended) >= MAX_UNFINISHED
-
-    def get(self, number: str) -> Job | None:
-        return self._jobs.get(number)
-
-    def unfinished(self, submission: Submission) -> Job | None:
-        """Return the scan that is already doing just this, as after a double click."""
-        return next((job for job in self if not job.task.done() and job.submission == submission), None)
-
-    def add(self, job: Job) -> None:
-        self._jobs[job.number] = job
-        job.task.add_done_callback(lambda _: self._forget_oldest_like(job))
-
-    def _forget_oldest_like(self, job: Job) -> None:
-        self._ended.append(job)
-        alike = [each for each in self._ended if each.has_result == job.has_result]
-        if len(alike) > (MAX_RESULTS if job.has_result else _MAX_FAILURES):
-            self._ended.remove(alike[0])
-            shutil.rmtree(self._jobs.pop(alike[0].number).folder)
+def _crawls_in(database: Path) -> list[CrawlSummary]:
+    # An empty file has none. The crawl itself says what is wrong with any other.
+    with suppress(SitemapperError), translated(""), closing(open_for_reading(database)) as connection:
+        return list_crawls(connection)
+    return []

@@ -1,171 +1,169 @@
-"""The form's pages."""
+"""The pages for scans and for sites."""
 
-import asyncio
 from itertools import count
-from pathlib import Path
-from typing import Any
-from urllib.parse import urlencode
 
 from aiohttp import web
 
-from sitemapper import options
-from sitemapper.exporters.templating import environment
-from sitemapper.model.errors import SitemapperError, UsageError
-from sitemapper.model.urls import without_credentials
-from sitemapper.options.starts import as_url
+from sitemapper.exporters.html.sender import TOO_LARGE
+from sitemapper.model.errors import BadValue, SitemapperError
 from sitemapper.web import form
-from sitemapper.web.form import KeptLogins, ServerConfig, Submission, in_form_words, web_address
-from sitemapper.web.jobs import DOWNLOADS, MAX_RESULTS, MAX_UNFINISHED, History, Job
-from sitemapper.web.processes import TOOLS, Processes, run_tool
+from sitemapper.web.archive import Archive, Scan
+from sitemapper.web.downloads import DOWNLOADS, MAIN_DOWNLOADS, OTHER_DOWNLOADS, SenderFiles
+from sitemapper.web.form import ServerConfig, Submission
+from sitemapper.web.jobs import Scanner
+from sitemapper.web.logins import KEY, KeptLogins
+from sitemapper.web.screens import Screens, as_attachment, is_from_browser, text_fields
 
 _MAX_DRAFTS = 100
 
 
-class Pages:
-    """The request handlers. A browser is redirected after every POST, as it cannot go Back to its answer."""
-
-    def __init__(self, root: str, config: ServerConfig, folder: Path, max_crawls: int) -> None:
-        self._root = root
+class ScanPages:
+    def __init__(
+        self, screens: Screens, config: ServerConfig, archive: Archive, scanner: Scanner, logins: KeptLogins
+    ) -> None:
+        self._screens = screens
         self._config = config
-        self._folder = folder
-        # Two pools, so that a download does not wait for somebody's crawl.
-        self._crawls, self._exports_and_tools = Processes(max_crawls), Processes(max_crawls)
-        self._jobs = History()
+        self._archive = archive
+        self._scanner = scanner
+        self._logins = logins
         # Forms that were sent with errors, by their numbers.
         self._drafts: dict[str, Submission] = {}
-        self._logins = KeptLogins()
-        self._numbers, self._draft_numbers = count(1), count(1)
-        self._templates = environment("sitemapper.web")
-        self._templates.filters["in_form_words"] = in_form_words
-        self._templates.globals.update(
-            root=root, config=config, jobs=self._jobs, form=form, options=options, logins=self._logins
-        )
+        self._draft_numbers = count(1)
 
     def routes(self) -> list[web.RouteDef]:
-        root, job = self._root, self._root + "crawls/{job}"
+        root = self._screens.root
+        scan, site = root + "crawls/{scan}", root + "sites/{site}"
         return [
-            web.get(root, self.show_form),
+            web.get(root, self.show_home),
             web.post(root, self.begin),
+            web.get(f"{root}overview", self.show_overview),
             web.get(root + "drafts/{draft}", self.show_draft),
-            web.get(job, self.show_job),
-            web.get(f"{job}/again", self.show_again),
-            web.get(f"{job}/progress", self.progress),
-            web.post(f"{job}/cancel", self.cancel),
-            web.get(job + "/download/{format}", self.download),
-            web.get(f"{root}tools", self.show_tools),
-            web.post(f"{root}tools", self.post_tool),
+            web.get(scan, self.show_scan),
+            web.get(f"{scan}/again", self.show_again),
+            web.post(f"{scan}/again", self.repeat),
+            web.get(f"{scan}/progress", self.progress),
+            web.post(f"{scan}/cancel", self.cancel),
+            web.post(f"{scan}/sender", self.set_sender),
+            web.get(scan + "/download/{format}", self.download),
+            web.get(site, self.show_site),
+            web.post(f"{site}/delete", self.delete_site),
+            web.post(f"{root}refused-password", self.refused_password),
         ]
 
-    async def close(self) -> None:
-        await asyncio.gather(*(job.cancel() for job in self._jobs))
+    async def show_home(self, request: web.Request) -> web.Response:
+        return self._screens.page("form.html", submission=Submission(form.blank()), is_home=True)
 
-    async def show_form(self, request: web.Request) -> web.Response:
-        return self._page("form.html", submission=Submission(form.blank()))
+    async def show_overview(self, request: web.Request) -> web.Response:
+        return self._screens.page("overview.html")
 
     async def begin(self, request: web.Request) -> web.Response:
-        fields = await _fields(request)
-        fields["auth"] = self._logins.login_for(fields.get("auth", ""))
-        submission = Submission.read(fields, self._config)
-        job = self._jobs.unfinished(submission)
-        if not job and not submission.errors and self._jobs.is_full:
-            submission.errors[""] = (
-                f"{MAX_UNFINISHED} scans are running or waiting. Cancel one, or try again later."
-            )
-        if submission.errors and _is_from_browser(request):
-            raise web.HTTPSeeOther(f"{self._root}drafts/{self._keep_draft(submission)}")
-        if submission.errors:
-            return self._page("form.html", status=400, submission=submission)
-        raise web.HTTPSeeOther(f"{self._root}crawls/{(job or self._start(submission)).number}")
+        return self._begin(request, await text_fields(request))
+
+    async def repeat(self, request: web.Request) -> web.Response:
+        """Scan with the same answers, or with the few that the request changes."""
+        return self._begin(request, self._scan(request).answers | await text_fields(request))
 
     async def show_draft(self, request: web.Request) -> web.Response:
         if submission := self._drafts.get(request.match_info["draft"]):
-            return self._page("form.html", submission=submission)
-        raise web.HTTPSeeOther(self._root)
+            return self._screens.page("form.html", submission=submission)
+        raise self._screens.see()
 
     async def show_again(self, request: web.Request) -> web.Response:
-        return self._page("form.html", submission=Submission(self._job(request).submission.answers))
+        return self._screens.page("form.html", submission=Submission(self._scan(request).answers))
 
-    async def show_job(self, request: web.Request) -> web.Response:
-        job = self._job(request)
-        if not job.task.done():
-            return self._page("progress.html", job=job)
-        if not job.has_result:
-            return self._page("form.html", submission=job.submission, is_cancelled=job.task.cancelled())
-        return self._page("result.html", job=job, view=job.view.read_text("utf-8"), downloads=DOWNLOADS)
+    async def show_scan(self, request: web.Request) -> web.Response:
+        scan = self._scan(request)
+        if scan.number in self._scanner.jobs:
+            return self._screens.page("progress.html", scan=scan)
+        if scan.crawl is None:
+            submission = Submission(scan.answers)
+            for error in scan.errors[:1]:
+                submission.add_error(error)
+            if "auth" in submission.errors:
+                self._logins.note_refusal(scan.answers.get(KEY))
+            return self._screens.page("form.html", submission=submission, is_cancelled=not scan.errors)
+        try:
+            view = await self._scanner.view(scan)
+        except SitemapperError as error:
+            return self._screens.page("refusal.html", 409, scan=scan, cause=error, what="This result")
+        downloads = {"main_downloads": MAIN_DOWNLOADS, "other_downloads": OTHER_DOWNLOADS}
+        sender = self._sender_of(scan).options()
+        return self._screens.page("scan.html", 200, scan=scan, view=view, sender=sender, **downloads)
 
     async def progress(self, request: web.Request) -> web.Response:
-        job = self._job(request)
-        return web.json_response({"done": job.task.done(), "counts": job.counts})
+        job = self._scanner.jobs.get((scan := self._scan(request)).number)
+        return web.json_response({"done": not job, "counts": job.outcome.counts if job else scan.counts})
 
     async def cancel(self, request: web.Request) -> web.Response:
-        await self._job(request).cancel()
-        raise web.HTTPSeeOther(request.path.removesuffix("/cancel"))
+        await self._scanner.cancel([scan := self._scan(request)])
+        raise self._screens.see(f"crawls/{scan.number}")
+
+    async def set_sender(self, request: web.Request) -> web.Response:
+        scan = self._scan(request)
+        try:
+            self._sender_of(scan).update(await _sender_fields(request))
+        except SitemapperError as error:
+            return self._screens.page("refusal.html", 400, scan=scan, cause=error, what="The report")
+        raise self._screens.see(f"crawls/{scan.number}/download/html")
 
     async def download(self, request: web.Request) -> web.StreamResponse:
-        job, name = self._job(request), request.match_info["format"]
-        if name not in DOWNLOADS or not job.has_result:
-            raise web.HTTPNotFound
+        scan, name = self._scan(request), request.match_info["format"]
+        if name not in DOWNLOADS or scan.crawl is None:
+            raise self._screens.not_found("file")
         try:
-            path = await job.export(name, self._exports_and_tools)
+            path = await self._scanner.export(scan, name)
         except SitemapperError as error:
-            return self._page("refusal.html", status=409, job=job, cause=error)
-        disposition = f'attachment; filename="{path.name}"'
-        return web.FileResponse(path, headers={"Content-Disposition": disposition})
+            return self._screens.page("refusal.html", 409, scan=scan, cause=error, what="This file")
+        return web.FileResponse(path, headers=as_attachment(path))
 
-    async def show_tools(self, request: web.Request) -> web.Response:
-        if "start" in request.query:
-            return await self._answer_tool(dict(request.query))
-        return self._page("tools.html", tools=TOOLS, submission=Submission({"tool": "lists"}), output=None)
+    async def show_site(self, request: web.Request) -> web.Response:
+        if not (scans := self._archive.sites().get(request.match_info["site"])):
+            raise self._screens.not_found("site")
+        return self._screens.page("site.html", scans=scans)
 
-    async def post_tool(self, request: web.Request) -> web.Response:
-        fields = await _fields(request)
-        if not _is_from_browser(request):
-            return await self._answer_tool(fields)
-        # The tools send no login, and it must not reach the browser's history.
-        start = without_credentials(as_url(fields.get("start", "").strip()))
-        query = urlencode({"start": start, "tool": fields.get("tool", "")})
-        raise web.HTTPSeeOther(f"{self._root}tools?{query}")
+    async def delete_site(self, request: web.Request) -> web.Response:
+        if self._archive.scans_of(site := request.match_info["site"]):
+            await self._scanner.delete(site)
+        raise self._screens.see()
 
-    async def _answer_tool(self, fields: dict[str, str]) -> web.Response:
-        submission, output = Submission(fields), None
-        if fields.get("tool") not in TOOLS:
-            submission.errors["tool"] = "Choose what to look for."
-        else:
+    async def refused_password(self, request: web.Request) -> web.Response:
+        """Give a password back to be corrected. One that a site has not refused is never given."""
+        login = self._logins.refused((await text_fields(request)).get(KEY))
+        return web.json_response(login.password if login else "")
+
+    def _begin(self, request: web.Request, fields: dict[str, str]) -> web.Response:
+        submission = Submission.read(fields, self._config, self._logins)
+        if not submission.errors:
             try:
-                url = web_address(as_url(fields.get("start", "").strip()))
-                output = await run_tool(fields["tool"], url, self._exports_and_tools, self._folder)
-            except UsageError as error:
-                submission.errors["start"] = in_form_words(error.problem)
-        return self._page(
-            "tools.html", 400 if submission.errors else 200, tools=TOOLS, submission=submission, output=output
-        )
-
-    def _start(self, submission: Submission) -> Job:
-        folder = self._folder / str(next(self._numbers))
-        folder.mkdir()
-        job = Job(submission, self._config, folder, self._crawls)
-        self._jobs.add(job)
-        return job
-
-    def _keep_draft(self, submission: Submission) -> int:
+                raise self._screens.see(f"crawls/{self._scanner.begin(submission)}")
+            except SitemapperError as error:
+                submission.add_error(error)
+        if not is_from_browser(request):
+            return self._screens.page("form.html", 400, submission=submission)
         number = next(self._draft_numbers)
         self._drafts[str(number)] = submission
         self._drafts.pop(str(number - _MAX_DRAFTS), None)
-        return number
+        raise self._screens.see(f"drafts/{number}")
 
-    def _job(self, request: web.Request) -> Job:
-        if job := self._jobs.get(request.match_info["job"]):
-            return job
-        raise web.HTTPNotFound(text=f"There is no such scan. Only the last {MAX_RESULTS} results are kept.")
+    def _scan(self, request: web.Request) -> Scan:
+        if scan := self._archive.get(request.match_info["scan"]):
+            return scan
+        raise self._screens.not_found("scan")
 
-    def _page(self, template: str, status: int = 200, **context: Any) -> web.Response:
-        html = self._templates.get_template(template).render(context)
-        return web.Response(text=html, status=status, content_type="text/html")
-
-
-def _is_from_browser(request: web.Request) -> bool:
-    return "text/html" in request.headers.get("Accept", "")
+    def _sender_of(self, scan: Scan) -> SenderFiles:
+        return SenderFiles(self._archive.site_folder(scan.site))
 
 
-async def _fields(request: web.Request) -> dict[str, str]:
-    return {name: value for name, value in (await request.post()).items() if isinstance(value, str)}
+async def _sender_fields(request: web.Request) -> dict[str, bytes]:
+    """Return what to store. With no file chosen, the logo stays as it is."""
+    try:
+        fields = await request.post()
+    except web.HTTPRequestEntityTooLarge:
+        raise BadValue("report_logo", TOO_LARGE) from None
+    contents = {name: text.strip().encode() for name, text in fields.items() if isinstance(text, str)}
+    contents.pop("report_logo", None)
+    if isinstance(logo := fields.get("report_logo"), web.FileField):
+        contents["report_logo"] = logo.file.read()
+    elif "remove_logo" in fields:
+        contents["report_logo"] = b""
+    return contents

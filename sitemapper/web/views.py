@@ -1,70 +1,84 @@
-"""The form's results, as parts of a page that are made from the HTML report's templates."""
+"""A kept scan's result as part of a page, made by a process of its own."""
 
+import json
+import sys
 from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from sitemapper.analysis.audit import not_reached
-from sitemapper.analysis.findings import by_page
+from sitemapper.analysis.changes.watch import Watch
 from sitemapper.analysis.site import Site
-from sitemapper.exporters import Format, html
-from sitemapper.exporters.html import ReportData, Row
-from sitemapper.exporters.templating import environment
+from sitemapper.api.messages import encode_error
+from sitemapper.exporters.changes import sections
+from sitemapper.exporters.html import Lead, render_result
+from sitemapper.model.errors import SitemapperError, UsageError
+from sitemapper.model.verdicts import Kind
+from sitemapper.store.database import CrawlDatabase
+
+_UNAUTHORISED = 401
 
 
-def render_map(site: Site) -> Iterator[str]:
-    return html.render(site, "findings.html", map_first=True)
+class Summary(NamedTuple):
+    """What the form's own pages say of a result."""
+
+    headline: str
+    pages: int
+    is_complete: bool
+    unchecked_external: int
+    # How many of the site's addresses refused the login.
+    refused: int
+    # How many harmful changes there were, or None for a first scan; and whether some may have been missed.
+    harm: int | None
+    has_doubts: bool
+    # The fields of each CrawlSummary.
+    trend: list[dict[str, Any]]
 
 
-def render_audit(site: Site) -> Iterator[str]:
-    return html.render(site, "findings.html")
+@contextmanager
+def open_scan(path: Path, crawl: int, compares: bool, /, **options: object) -> Iterator[Site]:
+    """Open one of a database's crawls, perhaps with its changes since the one before."""
+    with ExitStack() as databases:
+
+        def connect() -> CrawlDatabase:
+            if found := databases.enter_context(closing(CrawlDatabase.open(path))).numbered(crawl):
+                return found
+            raise SitemapperError(f"{path} no longer holds this scan")
+
+        site, earlier = Site.of(connect(), **options), None
+        # The first crawl has none before it.
+        with suppress(UsageError):
+            earlier = connect().previous() if compares else None
+        if earlier:
+            site.watch = Watch(Site.of(earlier, ignore=site.options.ignore), site)
+        yield site
 
 
-def render_links(site: Site) -> Iterator[str]:
-    data, bad = ReportData(site), site.problems
-    rows = [
-        data.row(url, bad[url].message) | {"mark": bad[url].verdict} if url in bad else data.row(url)
-        for url in site.link_index.linked_from(site.link_index.pages)
-    ]
-    return _render_list(site, data, rows, "All links", "No link was found.")
-
-
-def render_pages(site: Site) -> Iterator[str]:
-    data = ReportData(site)
-    rows = [data.row(site.map.address(page.url), site.map.label(page)) for page in site.map.pages]
-    return _render_list(site, data, rows, "All pages", "No page was found.")
-
-
-def render_problems(site: Site) -> Iterator[str]:
-    data, meant = ReportData(site), site.bad_links.suggestions
-    rows = [
-        data.row(url, each.message, meant.get(url), by_page(each.uses)) | {"mark": each.verdict}
-        for url, each in site.problems.items()
-    ]
-    return _render_list(site, data, rows, "Broken links", "No broken or unverified link was found.")
-
-
-def render_headline(site: Site) -> Iterator[str]:
-    yield f"{site.headline}, incomplete" if site.coverage.omissions else site.headline
-
-
-def _render_list(
-    site: Site, data: ReportData, rows: list[Row], heading: str, otherwise: str
-) -> Iterator[str]:
-    template = environment("sitemapper.web").get_template("list.html")
-    return template.generate(
-        not_reached=[*map(data.text, not_reached(site))],
-        heading=heading,
-        otherwise=otherwise,
-        data=data.with_lists({"rows": rows}),
+def _summarise(site: Site) -> Summary:
+    watch, is_complete = site.watch, not site.coverage.omissions
+    refused = (row for row in site.outcomes.values() if row.status == _UNAUTHORISED)
+    return Summary(
+        site.headline,
+        site.page_count,
+        is_complete,
+        site.coverage.unchecked_external,
+        sum(row.kind is not Kind.EXTERNAL for row in refused) if site.facts.has_credentials else 0,
+        sum(bool(section.rule) for section in sections(watch)) if watch else None,
+        bool(watch and any(watch.warnings("", ""))),
+        [crawl._asdict() for crawl in site.database.history()],
     )
 
 
-# As feed formats, by the result that they show.
-VIEWS = {
-    "view_map": Format(f"{__name__}:render_map"),
-    "view_include": Format(f"{__name__}:render_map"),
-    "view_audit": Format(f"{__name__}:render_audit"),
-    "view_links": Format(f"{__name__}:render_links"),
-    "view_pages": Format(f"{__name__}:render_pages"),
-    "view_problems": Format(f"{__name__}:render_problems"),
-    "view_headline": Format(f"{__name__}:render_headline"),
-}
+def main(db: str, crawl: int, lead: Lead, view: str) -> dict[str, Any]:
+    try:
+        with open_scan(Path(db), crawl, True) as site:
+            unfinished = Path(f"{view}.part")
+            unfinished.write_text("".join(render_result(site, lead)), "utf-8")
+            unfinished.replace(view)
+            return {"summary": _summarise(site)._asdict()}
+    except (SitemapperError, OSError) as error:
+        return {"error": encode_error(SitemapperError(f"the result cannot be shown: {error}"))}
+
+
+if __name__ == "__main__":
+    print(json.dumps(main(**json.load(sys.stdin)["arguments"])))

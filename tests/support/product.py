@@ -26,7 +26,7 @@ ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
 }
 # Neither Python's start nor any import reads these, so a fork can still take them.
-READ_LATE = {"PATH", "TMPDIR", "SCRAPY_SETTINGS_MODULE", "SITEMAPPER_AUTH"}
+READ_LATE = {"PATH", "TMPDIR", "SCRAPY_SETTINGS_MODULE", "SITEMAPPER_AUTH", "XDG_DATA_HOME"}
 
 
 @cache
@@ -63,6 +63,13 @@ def need(program):
     if not path:
         pytest.skip(f"{program} is not installed")
     return path
+
+
+def need_npm(package):
+    folder = PROJECT / ".venv/npm/node_modules" / package
+    if not folder.exists():
+        pytest.skip(f"npm install --prefix .venv/npm {package}")
+    return folder
 
 
 def crawl_arguments(start, formats, settings=None, **arguments):

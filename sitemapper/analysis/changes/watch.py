@@ -1,17 +1,21 @@
 """Comparing two crawls, of which the later may have failed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from sitemapper.analysis.changes.diff import Changes, compare
 from sitemapper.analysis.changes.harm import Harm, harm_of_attempt
-from sitemapper.analysis.changes.harm_rules import TITLE_LOST
+from sitemapper.analysis.changes.harm_rules import CRAWL_FAILED, TITLE_LOST
 from sitemapper.analysis.changes.pairs import PagePairs
 from sitemapper.analysis.site import Site
 from sitemapper.analysis.template_faults import PageTypes
 from sitemapper.model.findings import BROKEN_LINK, Finding
 from sitemapper.model.text import counted
 from sitemapper.store.schema import Attempt
+
+# Besides those that steer a crawl.
+_SHAPING = {"hierarchy", "parents", "types", "check_anchors"}
+_DOUBT = "so some differences may not be the site's."
 
 
 class Watch:
@@ -40,6 +44,26 @@ class Watch:
         )
         return self._types.describe(urls) if are_pages else counted(len(urls), "URL")
 
+    def warnings(self, old_name: str, new_name: str) -> Iterator[str]:
+        """Yield what the comparison may have missed or made up, given what to call the two crawls."""
+        old, new = self.old, self.new
+        if old is new:
+            return
+        yield from _unequal_terms(old, new)
+        if CRAWL_FAILED.name in new.options.ignore_rules and (
+            attempt := new.database.later_attempt(new_name)
+        ):
+            yield f"{attempt}."
+        if all(site.audit.facts.roles.hidden_site and not site.is_private for site in (old, new)):
+            yield "most of the site is still hidden from search engines."
+        for site, name in ((old, old_name), (new, new_name)):
+            if site.coverage.omissions:
+                yield f"{name} is incomplete, {_DOUBT}"
+            if not site.facts.has_content:
+                yield f"{name} holds no text, so no texts or findings are compared; crawl again."
+            elif site.database.lacks_prose_counts():
+                yield f"{name} is too old to show all harm; crawl again."
+
     def _compare(self, pairs: PagePairs) -> None:
         self._pairs, self.changes = pairs, compare(pairs)
         harm = Harm(pairs, self.changes)
@@ -67,3 +91,21 @@ class Watch:
             page.url: types[page.url] for url in pairs.wanted if (page := pairs.before[url]).url in types
         }
         return PageTypes(wanted, earlier, self.new.path_of)
+
+
+def _unequal_terms(old: Site, new: Site) -> Iterator[str]:
+    ours, theirs = (
+        site.options.crawl_options() | site.options.model_dump(include=_SHAPING) for site in (old, new)
+    )
+    if differing := [f"`{name}`" for name in ours if ours[name] != theirs[name]]:
+        yield f"the two crawls had different options ({', '.join(differing)}), {_DOUBT}"
+    if old.facts.has_credentials != new.facts.has_credentials:
+        yield f"only one of the two crawls was logged in, {_DOUBT}"
+    had, has = old.fields.expressions, new.fields.expressions
+    for name in had:
+        if name not in has:
+            yield f"the later crawl did not read the field {name}, so its loss would not show."
+        elif had[name] != has[name]:
+            yield f"the field {name} has another expression now, {_DOUBT}"
+    if old.facts.is_whole != new.facts.is_whole:
+        yield f"only one of the two crawls was of the whole site, {_DOUBT}"

@@ -14,7 +14,9 @@ function decoded(path) {
 function addressOf(url) {
   const inside = url.startsWith(data.root) ? url.slice(data.root.length - 1) : url;
   let [path, ...query] = decoded(inside).toLowerCase().split("?");
-  const bare = path.replace(/[\s.,;:!)\]>"']+$/, "").replace(/(?:(?:^|\/)(?:index|default))?(?:\.(?:[sx]?html?|php|aspx?|jsp))?\/*$/, "");
+  const bare = path
+    .replace(/[\s.,;:!)\]>"']+$/, "")
+    .replace(/(?:(?:^|\/)(?:index|default))?(?:\.(?:[sx]?html?|php|aspx?|jsp))?\/*$/, "");
   const parts = bare.split("/");
   if (query.join("") && (!parts.at(-1) || /\.(?:php|aspx?|jsp|cgi)$/.test(path))) {
     parts.push(query.join("?"));
@@ -30,9 +32,17 @@ function distance(one, other) {
   for (let row = 1; row <= one.length; row++) {
     const current = [row];
     for (let column = 1; column <= other.length; column++) {
-      const swapped = row > 1 && column > 1 && one[row - 1] === other[column - 2] && one[row - 2] === other[column - 1];
+      const swapped =
+        row > 1 && column > 1 && one[row - 1] === other[column - 2] && one[row - 2] === other[column - 1];
       const replaced = last[column - 1] + (one[row - 1] === other[column - 1] ? 0 : 1);
-      current.push(Math.min(last[column] + 1, current[column - 1] + 1, replaced, swapped ? before[column - 2] + 1 : Infinity));
+      current.push(
+        Math.min(
+          last[column] + 1,
+          current[column - 1] + 1,
+          replaced,
+          swapped ? before[column - 2] + 1 : Infinity,
+        ),
+      );
     }
     [before, last] = [last, current];
   }
@@ -48,17 +58,25 @@ function alike(one, other) {
   return Math.max(similarity(one, other), isPart ? 0.65 + (0.3 * shorter.length) / longer.length : 0);
 }
 
-const differInNumbers = (one, other) => one !== other && one.replace(/\d+/g, "0") === other.replace(/\d+/g, "0");
+const differInNumbers = (one, other) =>
+  one !== other && one.replace(/\d+/g, "0") === other.replace(/\d+/g, "0");
 
 function differInAShortWord(one, other) {
   const [ours, theirs] = [one, other].map((text) => words(text).split("-"));
   const letters = (word) => [...word].sort().join("");
-  const isAnother = (word, at) => Math.max(word.length, theirs[at].length) <= 3 && letters(word) !== letters(theirs[at]);
+  const isAnother = (word, at) =>
+    Math.max(word.length, theirs[at].length) <= 3 && letters(word) !== letters(theirs[at]);
   return ours.length === theirs.length && ours.some(isAnother);
 }
 
 function slip(typed, meant) {
-  if (Math.abs(typed.length - meant.length) > 1 || meant.length < 3 || distance(typed, meant) > 1 || differInNumbers(typed, meant)) return 0;
+  if (
+    Math.abs(typed.length - meant.length) > 1 ||
+    meant.length < 3 ||
+    distance(typed, meant) > 1 ||
+    differInNumbers(typed, meant)
+  )
+    return 0;
   return differInAShortWord(typed, meant) ? 0.69 : 0.99;
 }
 
@@ -68,7 +86,8 @@ function likeness(wanted, found, title) {
   let name = Math.max(alike(wanted.name, found.name), 0.9 * alike(wanted.name, title));
   if (differInNumbers(wanted.name, found.name)) name *= 0.5;
   const isWithin = (one, other) => one.folders.every((folder) => other.folders.includes(folder));
-  const isRelated = isWithin(wanted, found) || isWithin(found, wanted) || distance(wanted.folders, found.folders) <= 1;
+  const isRelated =
+    isWithin(wanted, found) || isWithin(found, wanted) || distance(wanted.folders, found.folders) <= 1;
   if (wanted.name.length <= 6 && !isRelated) name *= 0.5;
   const other = found.path.endsWith("/") ? `${found.path}index.html` : found.path.replace(/\.html$/, "");
   const folders = similarity(wanted.folders.join("-"), found.folders.join("-"));
@@ -78,11 +97,16 @@ function likeness(wanted, found, title) {
 const here = location.pathname + location.search;
 const wanted = addressOf(here.slice(0, 300));
 const known = data.former[here] || data.former[location.pathname];
-const pages = known && !data.pages.some(([path]) => path === known) ? [[known, ""], ...data.pages] : data.pages;
+const pages =
+  known && !data.pages.some(([path]) => path === known) ? [[known, ""], ...data.pages] : data.pages;
 const guesses = pages
   // The site may have lost a page since this list was made.
   .filter(([path]) => ![here, location.pathname].map(decoded).includes(decoded(path)))
-  .map(([path, title]) => ({ path, title, score: path === known ? 2 : likeness(wanted, addressOf(path), words(title)) }))
+  .map(([path, title]) => ({
+    path,
+    title,
+    score: path === known ? 2 : likeness(wanted, addressOf(path), words(title)),
+  }))
   .filter((guess) => guess.score >= data.atLeast)
   .sort((one, other) => other.score - one.score)
   .slice(0, 5);
