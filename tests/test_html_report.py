@@ -16,14 +16,16 @@ pytestmark = pytest.mark.slow
 JAPANESE = "とても長い日本語の見出しは箱からはみ出してはいけません、本当に"
 FOOTER = '<footer><a href="/zz-terms">Terms</a></footer>'
 ROUTES = {
-    "/": page("/many/", "/team", "/caf%C3%A9", "/ja", "/pl", "/hidden", "/aa-once", title="Acme") + FOOTER,
+    "/": page("/many/", "/team", "/caf%C3%A9", "/ja", "/pl", "/hidden", "/aa-once", "/PL", title="Acme")
+    + FOOTER,
     "/many/": page(*(f"/many/{number}" for number in range(230)), title="Many | Acme") + FOOTER,
     **{f"/many/{number}": f"<title>Item {number} | Acme</title>{FOOTER}" for number in range(1, 230)},
     "/many/0": "<title>Item 0 | Acme</title>" + '<a href="/zz-terms">again</a>\n' * 60 + FOOTER,
     "/team": '<title>L’équipe | Acme</title><meta name="description" content="Who we are"><h1>Us</h1>',
     "/caf%C3%A9": '<title>Coffee | Acme</title><p>It is roasted by our own <a href="/team">team</a>.',
     "/pl": "<title>Łódź | Acme</title>",
-    "/hidden": "<title>Draft | Acme</title><meta name=robots content=noindex>",
+    "/PL": "<title>Capitals | Acme</title>",
+    "/hidden": "<title>Draft | Acme</title><meta name=robots content=noindex><img src=/lost.png>",
     "/ja": f"<title>{JAPANESE}</title>",
 }
 
@@ -72,6 +74,8 @@ def test_a_page_is_found_chosen_and_shown_in_the_map(report, tab):
         f"{report}/many/23?utm_source=mail&utm_medium=a": "Item 23",
         f"{report}?utm_source=mail": "Acme",
         "lodz": "Łódź",
+        "/PL": "Capitals",
+        "/pl": "Łódź",
         "Item 7 | Acme": "Item 7",
         "café": "Coffee",
         "equipe": "L’équipe",
@@ -148,7 +152,9 @@ def test_a_jump_can_be_repeated_and_back_returns_to_the_same_place(report, tab):
 
 
 def test_a_broken_row_of_the_map_shows_the_page_and_line_that_hold_it(report, tab):
-    expect(tab.locator("#map")).to_contain_text("has 236 of the 237 pages")
+    expect(tab.locator("#map")).to_contain_text("has 237 of the 238 pages")
+    expect(tab.locator(".node").first).to_contain_text("3 errors")
+    expect(tab.locator("#picture")).to_contain_text("outside the map that have one too: 1")
     tab.locator("#tree").get_by_role("link", name="/aa-once").click()
     expect(tab.locator("dialog li")).to_have_text(["/ line 7 “/aa-once”"])
 

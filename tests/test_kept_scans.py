@@ -11,7 +11,7 @@ from tests.support.firefox import ENTER, firefox
 from tests.support.form import ROUTES, scan_in
 from tests.support.long_crawls import tangled_site
 from tests.support.product import need_npm
-from tests.support.web import Answer
+from tests.support.web import Answer, page
 
 slow = pytest.mark.slow
 
@@ -77,12 +77,42 @@ def test_a_running_scan_updates_itself_and_leaves_the_last_result_whole(tab, for
 
 
 @slow
-def test_a_scan_with_other_options_gets_no_all_clear(form, serve):
-    site, server = serve(ROUTES), form()
+@pytest.mark.parametrize(
+    ("options", "routes"),
+    [
+        ({"max_pages": "1"}, {}),
+        ({"ignore": "gone"}, {}),
+        ({}, {"/odd": page("new"), "/new": Answer(status=403)}),
+    ],
+)
+def test_a_scan_that_saw_less_gets_no_all_clear(form, serve, options, routes):
+    site, server = serve(dict(ROUTES)), form()
     server.scan(start=site / "")
-    body = server.ask(server.scan(start=site / "", max_pages="1"))[1]
+    site.routes |= routes
+    body = server.ask(server.scan(start=site / "", **options))[1]
     assert ("this comparison has limits" in body, "No changes." in body) == (True, False)
     assert "the comparison has limits" in server.ask("")[1]
+
+
+@slow
+def test_links_to_other_sites_are_asked_for_anew_and_only_then_called_fixed(form, serve):
+    other, server = serve({"/": "Other"}), form()
+    start = serve({"/": page(other / "")}) / ""
+    server.scan(start=start, check_external="on")
+    other.routes = {}
+    assert "Harm was found" in server.ask(server.scan(start=start, check_external="on"))[1]
+    assert "<h3>Fixed" not in server.ask(server.scan(start=start))[1]
+
+
+@slow
+def test_a_rows_buttons_move_with_it(tab, form, serve):
+    server, starts = form(), [serve(ROUTES) / "" for _ in range(2)]
+    for start in starts:
+        server.scan(start=start)
+    tab.goto(server.url)
+    scan, row = server.scan(start=starts[0]), tab.locator(".site").first
+    expect(row).to_contain_text(starts[0])
+    expect(row.locator("form")).to_have_attribute("action", f"{scan}/again")
 
 
 @slow

@@ -153,5 +153,7 @@ def not_checked(site: MappedCrawl) -> Iterator[str]:
         yield "No robots.txt is known, so what it forbids to Googlebot was not checked."
     if site.facts.has_content and site.database.lacks_prose_counts():
         yield "This scan is from a release that kept too little for some of the rules; scan again."
+    if options.ignore:
+        yield "This scan was told to ignore some addresses, so their faults are not reported."
     if options.ignore_rules:
         yield f"These checks were turned off: {', '.join(options.ignore_rules)}."

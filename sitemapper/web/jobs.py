@@ -145,6 +145,8 @@ class Scanner:
             "db": database,
             # One more, for the oldest result to be compared with.
             "keep_crawls": MAX_RESULTS + 1,
+            # Whoever presses Scan wants today's answer.
+            "recheck_after": 0,
             "template": self._config.template,
             "output": [f"{self._config.include}:shtml"] if scan.answers["result"] == "include" else [],
         }

@@ -12,7 +12,7 @@ from sitemapper.analysis.map.identity import Clutter
 from sitemapper.analysis.similarity import MIN_TEXT_SIZE, own_text, resemblance, signature
 from sitemapper.analysis.site import Site
 from sitemapper.model.parameters import without_tokens
-from sitemapper.model.urls import WEB, host_of
+from sitemapper.model.urls import WEB, host_of, split_anchor
 from sitemapper.model.verdicts import Kind, Reason, Verdict, explain
 from sitemapper.store.schema import UrlRow
 
@@ -90,7 +90,7 @@ def _moved_root(pairs: PagePairs) -> list[tuple[str, str]]:
 
 
 def _broken_and_fixed(pairs: PagePairs) -> tuple[list[str], list[str]]:
-    """Return the newly broken URLs and the fixed ones. One that is now unverified is not counted fixed."""
+    """Return the newly broken URLs and the fixed ones. One that was not seen to work is not fixed."""
     old, new = pairs.old, pairs.new
     was, now = _broken(old), _broken(new)
     was = {
@@ -106,7 +106,8 @@ def _broken_and_fixed(pairs: PagePairs) -> tuple[list[str], list[str]]:
     broken, fixed = (
         sorted(url for url, uses in side.items() if same.isdisjoint(uses)) for side in (come, gone)
     )
-    return broken, fixed
+    unchecked = {new.relative(url) for url, row in new.outcomes.items() if row.verdict is Verdict.SKIPPED}
+    return broken, [url for url in fixed if split_anchor(url)[0] not in unchecked]
 
 
 def _broken(site: Site) -> dict[str, set[tuple[str, str]]]:

@@ -11,6 +11,8 @@ from sitemapper.analysis.site import Site
 from sitemapper.analysis.template_faults import PageTypes
 from sitemapper.model.findings import BROKEN_LINK, Finding
 from sitemapper.model.text import counted
+from sitemapper.model.urls import host_of
+from sitemapper.model.verdicts import Verdict
 from sitemapper.store.schema import Attempt
 
 # Besides those that steer a crawl.
@@ -50,6 +52,11 @@ class Watch:
         if old is new:
             return
         yield from _unequal_terms(old, new)
+        if old.facts.start == new.facts.start and host_of(old.facts.root) != host_of(new.facts.root):
+            yield f"the start now leads to {new.facts.root}, and that site was compared."
+        doubtful = (url for url, each in new.problems.items() if each.verdict is Verdict.UNVERIFIED)
+        if urls := {*map(new.relative, doubtful)} - {*map(old.relative, old.problems)}:
+            yield f"{counted(len(urls), 'more link')} could not be verified, so harm to them would not show."
         if CRAWL_FAILED.name in new.options.ignore_rules and (
             attempt := new.database.later_attempt(new_name)
         ):
@@ -97,6 +104,8 @@ def _unequal_terms(old: Site, new: Site) -> Iterator[str]:
     ours, theirs = (
         site.options.crawl_options() | site.options.model_dump(include=_SHAPING) for site in (old, new)
     )
+    # Both are asked with one `ignore`, but each was judged with its own when it was made.
+    ours["ignore"], theirs["ignore"] = (site.facts.options.get("ignore") or [] for site in (old, new))
     if differing := [f"`{name}`" for name in ours if ours[name] != theirs[name]]:
         yield f"the two crawls had different options ({', '.join(differing)}), {_DOUBT}"
     if old.facts.has_credentials != new.facts.has_credentials:

@@ -18,12 +18,14 @@ function guardLogin(login) {
 
   function checkAddress() {
     if (owner && origin() && origin() !== owner) {
-      if (name.value || key.value)
-        byId("login-note").textContent = "The login was dropped, as this is another site.";
+      const note = byId("login-note");
+      // The Scan button must not move away from a click that has begun.
+      note.style.height = `${note.offsetHeight}px`;
+      if (name.value || key.value) note.textContent = "The login was dropped, as this is another site.";
       owner = name.value = password.value = password.placeholder = key.value = "";
     }
     // In the address, the browser would show a password and remember it.
-    const url = /^https?:\/\//i.test(start.value.trim()) && asUrl(start.value);
+    const url = !/^\s*mailto:/i.test(start.value) && asUrl(start.value);
     if (url && (url.username || url.password)) {
       const decoded = (text) =>
         new URLSearchParams(`a=${text.replace(/[+&]/g, encodeURIComponent)}`).get("a");
@@ -33,6 +35,8 @@ function guardLogin(login) {
     }
   }
   start.onchange = checkAddress;
+  // A password that is typed anew is meant for whatever address it is sent with.
+  if (!("refused" in login.dataset)) password.oninput = () => (owner = key.value = "");
   start.form.onsubmit = () => {
     checkAddress();
     owner = origin();

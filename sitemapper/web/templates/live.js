@@ -68,8 +68,8 @@ function updateChildren(old, fresh) {
   const [olds, freshes] = [[...old.children], [...fresh.children]];
   if (olds.length !== freshes.length) return old.replaceChildren(...fresh.childNodes);
   olds.forEach((each, at) => {
-    if (each.textContent === freshes[at].textContent) return;
-    if (each.matches("section, ul, li") && each.tagName === freshes[at].tagName)
+    if (each.isEqualNode(freshes[at])) return;
+    if (each.matches("section, ul, li") && each.cloneNode().isEqualNode(freshes[at].cloneNode()))
       updateChildren(each, freshes[at]);
     else each.replaceWith(freshes[at]);
   });

@@ -29,7 +29,7 @@ function placeInMap(url) {
     {},
     ...pathOf(above, url),
     " ",
-    WHY[node.why] && soft(`(${WHY[node.why]}) `),
+    whyHere(node) && soft(`(${whyHere(node)}) `),
     mapLink(url),
   );
 }

@@ -1,7 +1,7 @@
 // The fragment names what is chosen, so Back undoes a choice and a choice can be bookmarked.
 
 const dialog = $("#details");
-// By entry of the history: the picture's section, and the details as they were left.
+// By entry of the history: the picture's section, what the table is narrowed to, and the details as they were left.
 const visits = new Map();
 let visit = null;
 
@@ -56,13 +56,14 @@ function goTo(target) {
 
 /** On the way back nothing is scrolled, as the browser restores the place that the reader left. */
 function follow(isNewChoice) {
-  if (visit) visit.section = shownSection;
+  if (visit) Object.assign(visit, { section: shownSection, within });
   if (visit?.details && dialog.open)
     Object.assign(visit.details, { top: dialog.scrollTop, focused: document.activeElement });
   if (!history.state) history.replaceState(Math.random(), "");
   visit = visits.get(history.state) ?? {};
   visits.set(history.state, visit);
   if (visit.section && visit.section !== shownSection) showSection(visit.section);
+  if ("within" in visit && visit.within !== within) narrowUrls(visit.within, visit.within?.name);
   const url = urlAt.get(chosen("page"));
   if (url?.verdict) return showDetails(url);
   dialog.close();
@@ -82,6 +83,10 @@ addEventListener("click", (event) => {
   event.preventDefault();
   choose(link.hash);
 });
+$("#url-within").onclick = () => {
+  choose("#urls");
+  narrowUrls(null);
+};
 dialog.onclose = () => urlAt.has(chosen("page")) && !dialog.open && choose("#");
 addEventListener("popstate", () => follow(!history.state));
 follow(!history.state);

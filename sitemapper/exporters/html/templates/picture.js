@@ -79,6 +79,10 @@ function colour() {
   const [, words, test] = colouring();
   const passedOver = problems.filter((row) => row.isEverywhere && !test(row) && test({ mark: row.mark }));
   const exception = `, not counting ${grouped(passedOver.length)} that nearly every page has`;
+  const outside = urls.filter((url) => !urls[url.entry]?.node && !url.node && isAffected(url)).length;
+  $("#outside").textContent = outside
+    ? `Pages and files outside the map that have one too: ${grouped(outside)}.`
+    : "";
   $("#coloured-by").textContent = words + (passedOver.length ? exception : "");
   showSection(shownSection);
 }

@@ -45,18 +45,28 @@ function partsOf(address) {
   };
 }
 
-/** Return the URLs that an address leads to. Query parameters that the site's own links lack are ignored. */
+const nameOfParameter = (parameter) => parameter.split("=")[0];
+
+/** Return the URLs that an address leads to. Query parameters that the page's own links never have are ignored. */
 function urlsAt(address) {
   const { page, parameters } = partsOf(address);
-  const fits = (parts) => parts.page === page && parts.parameters.every((each) => parameters.includes(each));
-  const found = knownUrls.filter((url) => fits((url.parts ??= partsOf(plain(url.address)))));
-  const most = found.reduce((count, url) => Math.max(count, url.parts.parameters.length), 0);
-  return found.filter((url) => url.parts.parameters.length === most);
+  const ofPage = knownUrls.filter((url) => (url.parts ??= partsOf(plain(url.address))).page === page);
+  const names = new Set(ofPage.flatMap((url) => url.parts.parameters.map(nameOfParameter)));
+  const wanted = parameters
+    .filter((each) => names.has(nameOfParameter(each)))
+    .sort()
+    .join("&");
+  return ofPage.filter((url) => url.parts.parameters.toSorted().join("&") === wanted);
 }
 
 function searchWords(typed) {
-  const texts = (typed.match(/\S+/g) ?? []).map((word) => asAddress(plain(word)));
-  return texts.map((text) => ({ text, urls: new Set(/^(\/|https?:)/.test(text) ? urlsAt(text) : []) }));
+  return (typed.match(/\S+/g) ?? []).map((word) => {
+    const text = asAddress(plain(word));
+    const found = /^(\/|https?:)/.test(text) ? urlsAt(text) : [];
+    // Of /team, /Team and /team/, the one that was typed comes first.
+    const isExact = (url) => decoded(word).split(/[?#]/)[0].endsWith(decoded(url.address).split("?")[0]);
+    return { text, urls: new Set([...found.filter(isExact), ...found]) };
+  });
 }
 
 const plainTitleOf = (url) => (url.plainTitle ??= plain(`${url.title ?? ""} ${url.node?.title ?? ""}`));

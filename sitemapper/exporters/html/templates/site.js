@@ -35,7 +35,8 @@ for (const row of problems) {
   for (const [number] of row.pages) {
     const [url, entry] = [urls[number], urls[urls[number].entry ?? number]];
     [url, entry].forEach((each) => each.problems.add(row));
-    for (let node = entry.node; node && !node.problems.has(row); node = node.parent) node.problems.add(row);
+    for (let node = entry.node ?? nodes[0]; node && !node.problems.has(row); node = node.parent)
+      node.problems.add(row);
   }
 }
 

@@ -133,7 +133,7 @@ function filterUrls() {
 
 /** Show only these URLs, those with errors first; or with null, all again. */
 function narrowUrls(chosen, name) {
-  within = chosen;
+  within = chosen && Object.assign(chosen, { name });
   Object.assign($("#url-within"), { hidden: !chosen, textContent: `Only ${name} ×` });
   if (chosen) [$("#url-words").value, $("#url-kind").selectedIndex] = ["", 0];
   filterUrls();
@@ -147,5 +147,4 @@ function narrowUrls(chosen, name) {
 $("#url-kind").append(...Object.keys(KINDS).map((name) => element("option", {}, name)));
 if ($("#urls").dataset.lead === "pages") $("#url-kind").value = "Pages";
 $("#url-words").oninput = $("#url-kind").onchange = filterUrls;
-$("#url-within").onclick = () => narrowUrls(null);
 filterUrls();

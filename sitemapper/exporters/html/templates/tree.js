@@ -15,6 +15,12 @@ const WHY = {
 // One press opens branches until it has drawn this many rows.
 const MAX_NEW_ROWS = 250;
 
+/** "link" is also the reason for a parent that was only the likeliest. */
+function whyHere({ why, url, parent }) {
+  const isLinked = () => fromRanges(url.sources).some((number) => urls[number] === parent.url);
+  return why !== "link" || isLinked() ? WHY[why] : "";
+}
+
 function problemMarks(node, className) {
   const all = className === "own" && node.parent ? node.url.problems : node.problems;
   const rows = [...all].filter((row) => !(row.isEverywhere && node.parent));
@@ -25,7 +31,7 @@ function problemMarks(node, className) {
 
 function drawNode(node) {
   const link = jump({ page: node.url.address }, nameOf(node.url));
-  link.title = [decoded(node.url.address), WHY[node.why]].filter(Boolean).join(": ");
+  link.title = [decoded(node.url.address), whyHere(node)].filter(Boolean).join(": ");
   const row = element("div", { className: "node" }, link, mark(node.state));
   const item = element("li", {}, row);
   if (!node.children.length) {
