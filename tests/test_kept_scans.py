@@ -82,7 +82,7 @@ def test_a_running_scan_updates_itself_and_leaves_the_last_result_whole(tab, for
     [
         ({"max_pages": "1"}, {}),
         ({"ignore": "gone"}, {}),
-        ({}, {"/odd": page("new"), "/new": Answer(status=403)}),
+        ({}, {"/odd": page("new", title="Odd"), "/new": Answer(status=403)}),
     ],
 )
 def test_a_scan_that_saw_less_gets_no_all_clear(form, serve, options, routes):
