@@ -36,8 +36,11 @@ def pages(count: int) -> Ground:
 FULL, MAP = sitemapper("tree", "report"), sitemapper("tree", "pages")
 KEPT = tools.with_database(FULL)
 RACES = {
-    "jdk-wget": Race("`check` of `jdk` over HTTP", partial(served, "jdk"), tools.CHECK, tools.WGET),
-    "jdk-full": over_http("jdk", FULL, tools.WGET),
+    **{
+        f"jdk-{peer.name}": Race("`check` of `jdk` over HTTP", partial(served, "jdk"), tools.CHECK, peer)
+        for peer in (tools.WGET2, tools.SPIDER, tools.WGET)
+    },
+    "jdk-full": over_http("jdk", FULL, tools.WGET2),
     "jdk-lychee": Race("`check` of the `jdk` folder", partial(local, "jdk"), tools.CHECK, tools.LYCHEE),
     "postgres-lychee": Race(
         "`check` of the `postgres` folder", partial(local, "postgres"), tools.CHECK, tools.LYCHEE
@@ -50,7 +53,7 @@ RACES = {
     "python-linkinator": over_http("python", FULL, tools.LINKINATOR),
     "python-stock": over_http("python", MAP, tools.STOCK),
     "postgres-linkchecker": over_http("postgres", FULL, tools.LINKCHECKER),
-    "postgres-wget": over_http("postgres", FULL, tools.WGET),
+    "postgres-wget2": over_http("postgres", FULL, tools.WGET2),
     "postgres-fields": Race(
         "`postgres` over HTTP, extracting three fields",
         partial(served, "postgres"),
@@ -63,7 +66,7 @@ RACES = {
         tools.with_rendering(FULL),
         tools.STOCK_RENDERING,
     ),
-    "small-wget": Race("Generated", pages(100), FULL, tools.WGET),
+    "small-wget2": Race("Generated", pages(100), FULL, tools.WGET2),
     "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), FULL, None),
     "one-page": Race("One page", pages(1), FULL, tools.STOCK),
     "scale": Race(

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.peers import from_npm, from_pypi
+from benchmarks.peers import SPIDER_RS, from_npm, from_pypi
 
 HERE = Path(__file__).parent
 BIN = Path(sys.executable).parent
@@ -117,6 +117,18 @@ WGET = Tool(
     lambda start: ["wget", "--spider", "-r", "-l", "inf", "--no-verbose", start],
     lambda folder, _: re.findall(r"URL: ?(http\S+)", (folder / "log").read_text()),
 )
+# With --spider it would ask for each page twice, by HEAD and by GET.
+WGET2 = Tool(
+    "wget2",
+    lambda start: ["wget2", "--delete-after", "-r", "-l", "0", "--max-threads=8", start],
+    lambda folder, _: re.findall(r"HTTP response 200 .*\[(http\S+)\]", (folder / "out").read_text()),
+)
+SPIDER = Tool(
+    "spider-rs",
+    lambda start: ["node", HERE / "spider_rs.cjs", from_npm(SPIDER_RS), start],
+    # It lists the URLs that fail too.
+    lambda folder, start: [*{*(folder / "out").read_text().splitlines()} & {start, *_checked_pages(start)}],
+)
 LYCHEE = Tool(
     "lychee",
     lambda folder: [
@@ -128,7 +140,7 @@ LYCHEE = Tool(
 LINKINATOR = Tool(
     "linkinator",
     lambda start: [
-        *(from_npm("linkinator"), "--recurse", "--check-fragments", "--format", "json"),
+        *(from_npm(".bin/linkinator"), "--recurse", "--check-fragments", "--format", "json"),
         # It goes no higher than its start, even if that is a file.
         root := start.removesuffix("index.html"),
         *("--skip", f"^(?!{re.escape(root)})"),

@@ -1,7 +1,8 @@
 """The item, `Resource`: what one fetch found, with its links and the crawl's own notes on it."""
 
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import InitVar, dataclass, field
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import InitVar, dataclass, field, fields
+from functools import cache
 from itertools import compress, count
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -15,6 +16,17 @@ from sitemapper.model.urls import C0_OR_SPACE, split_route
 from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 __all__ = ["Kind", "Link", "Reason", "Record", "RecordLink", "Resource", "Verdict"]
+
+
+@cache
+def _getter_of_fields(cls: type) -> Callable[[object], tuple[object, ...]]:
+    return attrgetter(*(each.name for each in fields(cls)))
+
+
+def _by_position(record: object) -> tuple[type, tuple[object, ...]]:
+    """Pickle a record without its fields' names. Every page's records come from another process."""
+    cls: type = type(record)
+    return cls, _getter_of_fields(cls)(record)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +97,9 @@ class Targets:
     alternates: list[tuple[str, str, str]] = field(default_factory=list)
     # For robots.txt: its text.
     robots: str = ""
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return _by_position(self)
 
 
 @dataclass(slots=True)
@@ -211,6 +226,9 @@ class FetchNotes:
     fetched: float = 0
     # It came from this crawl's own rows in the database.
     is_stored: bool = False
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return _by_position(self)
 
     @property
     def linked(self) -> Targets:

@@ -25,6 +25,7 @@ _FAR_COLUMN = 500
 _ABOUT_ITSELF = "base, meta, title, link[rel~=canonical i]"
 _SELF_CLOSED_TEXT_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
 _NOT_INLINE_TEXT = ("br", "div", "p", "li", "h1", "h2", "h3", "h4", "h5", "h6", "style", "script")
+_BLOCKS_IN_LINKS = f"a :is({', '.join(_NOT_INLINE_TEXT)})"
 _UNDECORATED = PlainText(bullet="")
 
 
@@ -149,6 +150,16 @@ def shown_text(element: Element) -> str:
     """Return its text, with space between lines and blocks, and without that of styles and scripts."""
     is_inline = next(element.iter_elements(_NOT_INLINE_TEXT), None) is None
     return element.text if is_inline else element.to_text(_UNDECORATED)
+
+
+def shown_texts(document: Document, elements: list[Element]) -> list[str]:
+    """Return `shown_text` of each of a page's links. One search finds the few that hold more than a line."""
+    texts = [*map(attrgetter("text"), elements)]
+    with_blocks = {each for block in document.select(_BLOCKS_IN_LINKS) for each in block.ancestors}
+    for at, element in enumerate(elements):
+        if element in with_blocks or element.tag != "a":
+            texts[at] = shown_text(element)
+    return texts
 
 
 def text_alternative(element: Element) -> str:

@@ -27,8 +27,8 @@ from sitemapper.parsing.html.listings import (
 
 # Without a browser, this is all that is known to take clicks.
 _WRITTEN_CONTROLS = (
-    'button, [role=button], [onclick], [data-page], [type=button], [href="#"], [href="#!"], [href="#0"], '
-    '[href="#page-2"], [href="#page2"], [href="#page=2"], [href^="javascript:" i]'
+    'button, [role=button], [onclick], [data-page], [type=button], [href^="javascript:" i], [href^="#"]'
+    ':is([href="#"], [href="#!"], [href="#0"], [href="#page-2"], [href="#page2"], [href="#page=2"])'
 )
 _BUTTONS = "button, [role=button], [type=button], [onclick], [class*=btn], [class*=button]"
 # These open, switch or close something that the page has already.

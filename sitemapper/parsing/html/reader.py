@@ -35,6 +35,7 @@ from sitemapper.parsing.html.document import (
     parse_and_index,
     parse_document,
     shown_text,
+    shown_texts,
     text_alternative,
     title_of,
 )
@@ -269,10 +270,8 @@ class PageReader:
     def _add_pages(self, elements: list[Element], hrefs: list[str]) -> list[int]:
         # Spaces are tidied when a link is unpacked, as few ever are.
         texts = [
-            text
-            if 0 < len(text := shown_text(each)) <= _MAX_TEXT_LENGTH and not text.isspace()
-            else _short_text(each, text)
-            for each in elements
+            text if 0 < len(text) <= _MAX_TEXT_LENGTH and not text.isspace() else _short_text(each, text)
+            for each, text in zip(elements, self._texts_of(elements), strict=True)
         ]
         if Reading.CONTENT in self._policy.reading and "" in texts:
             self._textless += (each for each, text in zip(elements, texts, strict=True) if not text)
@@ -283,6 +282,9 @@ class PageReader:
             lines = [*map(line_of, elements)]
         columns, regions = self._columns_of(elements), self._regions_of(elements)
         return self._links.add_pages(hrefs, texts, tags, lines, nofollow, columns=columns, regions=regions)
+
+    def _texts_of(self, elements: list[Element]) -> list[str]:
+        return shown_texts(self._document, elements)
 
     def _regions_of(self, elements: list[Element]) -> str:
         """Return the initial of each link's region."""
@@ -369,6 +371,9 @@ class BriefPageReader(PageReader):
             is_other = [*map(others.__contains__, hrefs)]
             self._add_pages([*compress(elements, is_other)], [*compress(hrefs, is_other)])
         return {}
+
+    def _texts_of(self, elements: list[Element]) -> list[str]:
+        return [*map(shown_text, elements)]
 
     def _regions_of(self, elements: list[Element]) -> str:
         return "".join(region_of(element)[0] for element in elements)
