@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from sitemapper.parsing.markdown.reader import heading_anchors
+from sitemapper.parsing.markdown.anchors import heading_anchors
 
 
 @pytest.fixture

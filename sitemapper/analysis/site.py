@@ -132,7 +132,9 @@ class Site(MappedCrawl):
     @property
     def page_count(self) -> int:
         # The other files of a repository are only linked to.
-        return len(self.facts.chosen if self.facts.is_repository else self.map.pages)
+        if self.facts.is_repository:
+            return sum(self.outcomes[url].verdict is not Verdict.SKIPPED for url in self.facts.chosen)
+        return len(self.map.pages)
 
     @property
     def headline(self) -> str:

@@ -1,8 +1,9 @@
 """`sitemapper check`."""
 
 import argparse
+from pathlib import Path
 
-from sitemapper.cli.crawling import add_crawl_arguments, crawl
+from sitemapper.cli.crawling import add_crawl_arguments, crawl, given_options
 from sitemapper.cli.parser import Parser
 
 _EXAMPLES = {
@@ -17,10 +18,30 @@ _EXAMPLES = {
 
 def add_arguments(parser: Parser) -> None:
     parser.lead_with_examples("[START ...]", _EXAMPLES)
+    parser.add_argument(
+        "--github-actions",
+        action="store_true",
+        help="Also write annotations and the job's summary. If nothing names a start, check all Markdown.",
+    )
     add_crawl_arguments(parser)
 
 
 def run(given: argparse.Namespace) -> int:
     from sitemapper.cli.console.checks import Checker
 
-    return crawl(given, Checker(), SITEMAPPER_CHECKING=True)
+    if not given.github_actions:
+        return crawl(given, Checker(), SITEMAPPER_CHECKING=True)
+    from sitemapper.cli.console.github import GitHubChecker
+
+    given.starts = given.starts or _default_starts(given)
+    return crawl(given, GitHubChecker(), SITEMAPPER_CHECKING=True)
+
+
+def _default_starts(given: argparse.Namespace) -> list[str]:
+    """Return the Markdown files, unless a flag, the config file or the environment says what to check."""
+    from sitemapper import settings
+    from sitemapper.folders.selection import markdown_files
+    from sitemapper.options.config import gather_options
+
+    options = gather_options(given_options(given), vars(settings))
+    return [] if options.start or options.urls else markdown_files(Path.cwd())

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sitemapper.model.errors import UsageError
@@ -37,9 +37,13 @@ _GROUPS = {
 _LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
 
-def add_flags(parser: argparse.ArgumentParser, names: Collection[str]) -> None:
+def add_flags(parser: argparse.ArgumentParser, names: Collection[str], first: Sequence[str] = ()) -> None:
+    """Add a flag for each of *names*. The help leads with those in *first*."""
+    _add_to_group(parser, "the options that most people need", [*first])
     for subject, members in _GROUPS.items():
-        _add_to_group(parser, subject, [name for name in members.split() if name in names])
+        _add_to_group(
+            parser, subject, [name for name in members.split() if name in names and name not in first]
+        )
 
 
 def _add_to_group(parser: argparse.ArgumentParser, subject: str, names: list[str]) -> None:
@@ -68,10 +72,12 @@ def given_options(given: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def add_crawl_arguments(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
+def add_crawl_arguments(
+    parser: argparse.ArgumentParser, without: Collection[str] = (), first: Sequence[str] = ()
+) -> None:
     parser.add_argument("starts", nargs="*", metavar="START", help=Options.model_fields["start"].description)
     parser.add_argument("--start", dest="start", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
-    add_flags(parser, Options.model_fields.keys() - without)
+    add_flags(parser, Options.model_fields.keys() - without, first)
     add_scrapy_arguments(parser)
 
 

@@ -11,11 +11,15 @@ _EXAMPLES = {
     "Write a sitemap and keep the crawl": "example.org -O sitemap.xml --db site.db",
     "Map one section, slowly": "https://example.org/docs/ --scope folder --delay 1",
 }
+_MOST_NEEDED = (
+    *("output", "db", "scope", "deny", "max_pages"),
+    *("check_external", "read_sitemaps", "render", "auth", "delay"),
+)
 
 
 def add_arguments(parser: Parser) -> None:
     parser.lead_with_examples("[START ...]", _EXAMPLES)
-    add_crawl_arguments(parser, without=CHECK_ONLY)
+    add_crawl_arguments(parser, without=CHECK_ONLY, first=_MOST_NEEDED)
 
 
 def run(given: argparse.Namespace) -> int:

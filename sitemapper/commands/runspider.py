@@ -15,12 +15,11 @@ from sitemapper.cli.scrapy_command import SiteCommand
 class Command(SiteCommand, runspider.Command):
     def find_spider(self, name: str) -> type[Spider] | None:
         path = Path(name).resolve()
-        # Scrapy imports the file only once its reactor is installed, which other spiders may count on.
-        if not (path.is_file() and b"sitemapper" in path.read_bytes()):
+        if not (path.is_file() and path.suffix in (".py", ".pyw")):
             return None
         sys.path.insert(0, str(path.parent))
         try:
-            with suppress(ImportError, IndexError):
+            with suppress(ImportError, ValueError, IndexError):
                 return [*iter_spider_classes(import_module(path.stem))][-1]
         finally:
             sys.path.remove(str(path.parent))

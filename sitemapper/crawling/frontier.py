@@ -63,11 +63,15 @@ class Frontier:
         if not self._plan.selection:
             self._take(PendingUrl(self._plan.start, Kind.PAGE, is_start=True))
             return
-        if rules := self._plan.rules_file:
+        for rules in self._plan.rule_files:
             self._take(PendingUrl(rules.url, rules.kind, outcome=rules))
         for url in self._plan.selection.seeds:
             pending = self.unqueued.add(url, Kind.PAGE)
-            if url == self._plan.start or not self._plan.policy.refuse_link(url):
+            reason = self._plan.policy.refuse_link(url)
+            # A whole folder's map needs its root. Any other start is just one of the files.
+            if not reason or (
+                url == self._plan.start and (self._plan.chosen is None or reason is not Reason.DENY)
+            ):
                 self._take(pending)
         self._take_all(self._sitemaps.first())
         self._follow_visited()

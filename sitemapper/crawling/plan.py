@@ -9,7 +9,8 @@ from pathlib import Path
 
 from sitemapper.crawling.actions import ActionRules
 from sitemapper.extraction.expressions import standard_forms
-from sitemapper.folders.folder import LocalFolder, Repository
+from sitemapper.folders.folder import LocalFolder
+from sitemapper.folders.repository import Repository
 from sitemapper.folders.selection import Selection, select
 from sitemapper.folders.static_host import StaticHost, read_rule_targets
 from sitemapper.items import Resource
@@ -71,7 +72,7 @@ class Plan:
         # The files whose links are checked, when the start names some.
         self.chosen: dict[str, None] | None = None
         self.selection: Selection | None = None
-        self.rules_file: Resource | None = None
+        self.rule_files: list[Resource] = []
         self.credentials: str | None = None
         self.preview: Preview | None = None
         self.secrets = Secrets((), "")
@@ -232,18 +233,17 @@ class Plan:
         self.selection = selection = select(start, options)
         self.folder, self.start, self.own = selection.folder, selection.start, True
         self.chosen = None if selection.is_whole else dict.fromkeys(selection.seeds)
-        is_repository = isinstance(self.folder, Repository)
         self.policy = replace(
             _policy(options, self.folder.scope, self._limits, self.actions),
             mount=selection.mount,
             # A static host ignores parameters by itself.
             ignore_args=False,
             is_folder=True,
-            is_repository=is_repository,
+            repository=self.folder if isinstance(self.folder, Repository) else None,
             above_root=selection.above_root,
         )
         if isinstance(self.folder, StaticHost) and selection.is_whole:
-            self.rules_file = read_rule_targets(self.folder, self.policy)
+            self.rule_files = [*read_rule_targets(self.folder, self.policy)]
 
 
 def _policy(options: Options, scope: Scope, limits: OperatorLimits, actions: ActionRules) -> Policy:

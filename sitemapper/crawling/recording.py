@@ -10,6 +10,7 @@ from sitemapper.analysis.site import Site, finish_migration, read_baseline
 from sitemapper.crawling.plan import Plan
 from sitemapper.crawling.run import Run
 from sitemapper.crawling.stored import StoredResults
+from sitemapper.folders.repository import Repository
 from sitemapper.items import Resource
 from sitemapper.model.conclusions import Conclusions
 from sitemapper.model.errors import SitemapperError
@@ -203,6 +204,8 @@ def _facts_of(plan: Plan) -> CrawlFacts:
         facts.is_whole, facts.expected = False, plan.expected
     if selection := plan.selection:
         facts.folder, facts.is_repository = as_typed(selection.folder.root), plan.policy.is_repository
+        if isinstance(selection.folder, Repository):
+            facts.generator = min(selection.folder.configs, key=len, default="")
         facts.index_files, facts.passed_over = selection.index_files, selection.passed_over
         facts.is_whole, facts.chosen = plan.chosen is None, [*(plan.chosen or ())]
     return facts

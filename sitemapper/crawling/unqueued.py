@@ -14,6 +14,7 @@ from sitemapper.model.verdicts import Kind, Reason, Verdict
 
 # A URL with one of these doubts is never requested.
 REFUSALS = {Doubt.ACTION: Reason.ACTION, Doubt.LOOP: Reason.TRAP}
+_NO_URL = (Reason.INVALID_URL, Reason.UNDEFINED_REFERENCE, Reason.TEMPLATE, Reason.GENERATED)
 
 
 class OutsideBasePath:
@@ -149,6 +150,6 @@ class Unqueued(dict[str, PendingUrl]):
             is_untried = is_cut_off and not held.redirect_to
             return Resource.because(Reason.MAX_PAGES, url, Kind.PAGE) if is_untried else held
         reason = reason or REFUSALS.get(pending.doubt or Doubt.NONE, Reason.RULES)
-        is_internal = url in policy.scope or reason is Reason.INVALID_URL
+        is_internal = url in policy.scope or reason in _NO_URL
         detail = "its scheme is mistyped" if reason is Reason.INVALID_URL and meant_url(url) else ""
         return Resource.because(reason, url, pending.kind if is_internal else Kind.EXTERNAL, detail=detail)

@@ -1,6 +1,8 @@
 """A check's findings for CI services: GitHub's workflow commands, SARIF 2.1.0, JUnit XML and the baseline."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from hashlib import sha256
 from html import escape
 from itertools import groupby
 from operator import attrgetter
@@ -19,6 +21,7 @@ from sitemapper.model.findings import Finding, Severity, Use
 from sitemapper.model.text import counted, printable, without_commands
 from sitemapper.model.verdicts import Verdict
 
+_SHOWN_ANNOTATIONS = 10
 _GITHUB_PROPERTY_ESCAPES = str.maketrans({":": "%3A", ",": "%2C"})
 
 # As many results as GitHub's code scanning takes.
@@ -73,10 +76,14 @@ def _places_of(site: Site, finding: Finding) -> Iterator[_FindingAt]:
 
 
 def render_github(site: Site) -> Iterator[str]:
-    for each in _findings_by_place(site):
-        finding, location = each.finding, each.location
-        is_mild = not each.is_new or (finding.rule.severity is Severity.NOTE and not finding.reason)
-        level = "error" if each.fails else "notice" if is_mild else "warning"
+    found = _findings_by_place(site)
+    if max(Counter(map(_github_level, found)).values(), default=0) > _SHOWN_ANNOTATIONS:
+        limit = f"Of {len(found):,} annotations, GitHub shows {_SHOWN_ANNOTATIONS} of each level for a step."
+        yield _github_command(
+            "notice", {"title": "Not all are shown"}, f"{limit} The job's summary has the rest."
+        )
+    for each in found:
+        finding, location, level = each.finding, each.location, _github_level(each)
         place = (
             {"file": location.name, "line": location.line, "col": location.column} if location.is_file else {}
         )
@@ -90,6 +97,11 @@ def render_github(site: Site) -> Iterator[str]:
         yield _github_command("warning", {"title": "Incomplete check"}, spell(omission.cause))
     for entry in site.check.stale:
         yield _github_command("notice", {"title": "No longer needed in the baseline"}, entry)
+
+
+def _github_level(found: _FindingAt) -> str:
+    is_mild = not found.is_new or (found.finding.rule.severity is Severity.NOTE and not found.finding.reason)
+    return "error" if found.fails else "notice" if is_mild else "warning"
 
 
 def _github_command(level: str, properties: Mapping[str, object], message: str) -> str:
@@ -112,7 +124,10 @@ def render_sarif(site: Site) -> Iterator[str]:
     described = [_sarif_rule(rules[name]) for name in sorted(rules)]
     run: dict[str, Any] = {
         "tool": {"driver": {"name": "Sitemapper", "version": __version__, "rules": described}},
-        "results": [_sarif_result(site, each) for each in found[:MAX_RESULTS]],
+        "results": [
+            _sarif_result(site, each) | {"partialFingerprints": {"primaryLocationLineHash": fingerprint}}
+            for each, fingerprint in zip(found[:MAX_RESULTS], _fingerprints(site, found), strict=False)
+        ],
     }
     if rest := found[MAX_RESULTS:]:
         text = f"{counted(len(rest), 'more result')} left out, as code scanning takes {MAX_RESULTS:,}."
@@ -120,6 +135,18 @@ def render_sarif(site: Site) -> Iterator[str]:
         run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": [notification]}]
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     yield orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
+
+
+def _fingerprints(site: Site, found: list[_FindingAt]) -> list[str]:
+    """Return for each result a name that stays the same when lines move, or the checkout lies elsewhere."""
+    fingerprints, repeats = [""] * len(found), Counter[str]()
+    for at, (finding, location, *_) in sorted(enumerate(found), key=lambda pair: pair[1].location):
+        place = location.name if location.is_file else site.relative(location.name)
+        about = finding.rule.name, site.relative(finding.url), site.relative(finding.subject), place
+        digest = sha256(orjson.dumps(about)).hexdigest()[:16]
+        repeats[digest] += 1
+        fingerprints[at] = f"{digest}:{repeats[digest]}"
+    return fingerprints
 
 
 def _sarif_rule_id(finding: Finding) -> str:

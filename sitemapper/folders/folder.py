@@ -7,18 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
-from urllib.parse import parse_qs, quote, unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 
-from sitemapper.model.urls import WEB, Scope, normalise
+from sitemapper.model.urls import WEB, Scope
 from sitemapper.model.verdicts import Kind, Reason
 from sitemapper.parsing.http.media import (
-    HTML_TYPES,
     MARKDOWN,
     SNIFF_LENGTH,
     VAGUE_TYPES,
-    is_markdown,
     media_type,
-    media_type_of_file,
 )
 from sitemapper.parsing.responses import ALIAS_STATUS, needs_body
 
@@ -27,7 +24,7 @@ Entry = os.DirEntry[str]
 # What the URL standard leaves unescaped in a path.
 _PATH_SAFE = "/!$&'()*+,;=:@[]"
 _LISTINGS_KEPT = 4096
-_DIRECTORY = "inode/directory"
+DIRECTORY = "inode/directory"
 
 
 class File(NamedTuple):
@@ -140,32 +137,6 @@ def _listing(folder: str) -> dict[str, Entry]:
         raise
 
 
-class Repository(LocalFolder):
-    def look_up(self, url: str) -> File | Failure:
-        address, _, query = normalise(url).partition("?")
-        found = self._find(self._names_in(address))
-        if isinstance(found, Failure):
-            return found
-        if os.path.isdir(found):
-            if readme := self.readme_of(found):
-                return File(readme, self.url_of(readme), MARKDOWN)
-            return File(found, self.url_of(os.path.join(found, "")), _DIRECTORY)
-        if address.endswith("/") or not os.path.isfile(found):
-            return Failure()
-        if is_markdown(found):
-            # As source text, it has an anchor for each line.
-            is_plain = "plain" in parse_qs(query)
-            return File(found, url, "text/plain") if is_plain else File(found, self.url_of(found), MARKDOWN)
-        media = media_type_of_file(found)
-        return File(found, self.url_of(found), "text/plain" if not media or media in HTML_TYPES else media)
-
-    def readme_of(self, folder: str) -> str | None:
-        """Return the path of the README that a forge shows below the folder's listing, if there is one."""
-        entries = (entry for name, entry in sorted(self._listing(folder).items()) if is_markdown(name))
-        readmes = (entry for entry in entries if os.path.splitext(entry.name)[0].lower() == "readme")
-        return next((entry.path for entry in readmes if self._stays_inside(entry) and entry.is_file()), None)
-
-
 class FileResponse(NamedTuple):
     status: int
     # Names are in lower case.
@@ -186,8 +157,8 @@ def answer(folder: LocalFolder, url: str, kind: Kind | None, max_size: int) -> F
                 return FileResponse(status, {"location": target})
             case File() if found.url != url:
                 return FileResponse(ALIAS_STATUS, {"location": found.url})
-            case File() if found.media == _DIRECTORY:
-                return FileResponse(200, {"content-type": _DIRECTORY})
+            case File() if found.media == DIRECTORY:
+                return FileResponse(200, {"content-type": DIRECTORY})
             case File():
                 return _read(found, kind, max_size)
     except OSError as error:

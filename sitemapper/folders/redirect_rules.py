@@ -1,125 +1,156 @@
-"""A `_redirects` file, as Netlify, Cloudflare Pages and GitLab Pages read it."""
+"""A static host's redirect rules, and finding those that match a URL."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
-from operator import attrgetter
 from urllib.parse import parse_qsl, quote, unquote
 
 from sitemapper.model.urls import WEB, origin_of
 
-# A placeholder such as :splat. The colon of a scheme or a port does not match.
-PLACEHOLDER = re.compile(r":([A-Za-z_]\w*)", re.ASCII)
-_WILDCARD = re.compile(r"(\*|(?<=/):[A-Za-z_]\w*)", re.ASCII)
-_RULE = re.compile(
-    r"""(?P<source>(?:/|https?://)\S*)
-    (?P<parameters>(?:\ [^\s=/]+=\S*)*)
-    \ (?P<target>(?!\d{3}!?(?:\ |$))\S+)
-    (?:\ (?P<status>[2-5]\d\d)(?P<force>!)?)?
-    (?P<conditions>(?:\ [^\s=]+=\S*)*)""",
-    re.VERBOSE,
+_SAFE_IN_TARGET = "/!$&'()*+,;=:@"
+_NETLIFY_WILDCARD = re.compile(r"(\*(?=/|$)|(?<=/):[^/]+)")
+# As path-to-regexp reads a source: an escape; or a name, a pattern or both, perhaps optional or repeated.
+_VERCEL_PART = re.compile(
+    r"\\(.)|([/.]?)(?=:\w|\()(?::(\w+))?(?:\(((?:[^()\\]|\\.|\((?:[^()\\]|\\.)*\))+)\))?([?*+]?)"
 )
 
 
 @dataclass(frozen=True)
 class Rule:
+    """A rule as Netlify's engine reads it."""
+
+    file: str
     line: int
     source: str
-    # What the query must hold: by name, a value or a placeholder.
-    parameters: dict[str, str]
     target: str
-    status: int
+    status: int = 301
     # It holds even where a file exists.
-    is_forced: bool
+    is_forced: bool = False
     # It holds only for some visitors, as by country or role.
-    is_conditional: bool
+    is_conditional: bool = False
+    # What the query must hold: by name, a value or a placeholder.
+    parameters: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def path(self) -> str:
         origin = origin_of(self.source) if self.source.startswith(WEB) else ""
-        return unquote(self.source.removeprefix(origin)).rstrip("/")
+        return unquote(self.source.removeprefix(origin))
 
-    @property
-    def names(self) -> set[str]:
-        """The names of its placeholders."""
-        parts = (*_WILDCARD.findall(self.path), *self.parameters.values())
-        return {"splat" if part == "*" else part[1:] for part in parts if part.startswith((":", "*"))}
+    @cached_property
+    def fixed_start(self) -> str:
+        """What every path that it matches begins with, or is but for a last slash."""
+        return _NETLIFY_WILDCARD.split(self.path)[0]
+
+    @cached_property
+    def placeholders(self) -> list[str]:
+        """What its target may have, to be filled in."""
+        in_path = [":splat" if part == "*" else part for part in _NETLIFY_WILDCARD.findall(self.path)]
+        return in_path + [value for value in self.parameters.values() if value.startswith(":")]
 
     def target_for(self, path: str, query: Mapping[str, str]) -> str | None:
-        """Return the target for a decoded path, or None if the rule does not match.
-
-        A trailing slash makes no difference to the match.
-        """
-        values = self._match(path.rstrip("/"))
+        """Return the target for a decoded path, or None if the rule does not match."""
+        values = self._match(path)
         if values is None:
             return None
-        passes_splat_on = self.path.endswith("*") and self.target.endswith(":splat")
-        if passes_splat_on and values.get("splat") and path.endswith("/"):
-            values["splat"] += "/"
         for name, wanted in self.parameters.items():
             if name not in query or not (wanted.startswith(":") or wanted == query[name]):
                 return None
-            if wanted.startswith(":"):
-                values[wanted[1:]] = query[name]
-        escaped = {name: quote(value, "/!$&'()*+,;=:@") for name, value in values.items()}
-        return PLACEHOLDER.sub(lambda each: escaped.get(each[1], each[0]), self.target)
+            values += [query[name]] if wanted.startswith(":") else []
+        return self._fill_in([quote(value, _SAFE_IN_TARGET) for value in values])
 
-    def _match(self, path: str) -> dict[str, str] | None:
+    def _match(self, path: str) -> list[str] | None:
         # `/news/*` matches `/news` too.
         found = self._pattern.fullmatch(path) or self._pattern.fullmatch(f"{path}/")
-        names = ("splat" if part == "*" else part[1:] for part in _WILDCARD.findall(self.path))
-        return found and dict(zip(names, found.groups(), strict=True))
+        return found and [*found.groups("")]
+
+    def _fill_in(self, values: list[str]) -> str:
+        # As the engine does it, which also finds :id in :ids.
+        target = self.target
+        for placeholder, value in zip(self.placeholders, values, strict=True):
+            target = target.replace(placeholder, value)
+        return target
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        parts = _WILDCARD.split(self.path)
+        parts = _NETLIFY_WILDCARD.split(self.path.rstrip("/"))
         parts[::2] = map(re.escape, parts[::2])
         parts[1::2] = ("(.*)" if part == "*" else "([^/]+)" for part in parts[1::2])
-        return re.compile("".join(parts), re.DOTALL)
+        return re.compile(f"{''.join(parts)}/?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class VercelRule(Rule):
+    # The site redirects between a path with and without a last slash, before any rule.
+    ignores_last_slash: bool = False
+
+    @cached_property
+    def fixed_start(self) -> str:
+        found = _VERCEL_PART.search(self.path)
+        return self.path[: found.start()] + ("/" if found[2] == "/" else "") if found else self.path
+
+    @cached_property
+    def placeholders(self) -> list[str]:
+        parts = (found for found in _VERCEL_PART.finditer(self.path) if not found[1])
+        return [f":{found[3]}" if found[3] else f"${number}" for number, found in enumerate(parts, 1)]
+
+    def is_valid(self) -> bool:
+        try:
+            return self._pattern.groups == len(self.placeholders)
+        except re.error:
+            return False
+
+    def _match(self, path: str) -> list[str] | None:
+        other = path.rstrip("/") if path.endswith("/") else f"{path}/"
+        found = self._pattern.fullmatch(path) or (
+            self._pattern.fullmatch(other) if self.ignores_last_slash else None
+        )
+        return found and [*found.groups("")]
+
+    def _fill_in(self, values: list[str]) -> str:
+        known = dict(zip(self.placeholders, values, strict=True))
+        known |= {f"${number}": value for number, value in enumerate(values, 1)}
+
+        def filled(found: re.Match[str]) -> str:
+            value = known.get(found[2] or found[3])
+            # An empty segment takes its slash with it.
+            return found[0] if value is None else (found[1] if value or found[3] else "") + value
+
+        return re.sub(r"(/?)(?:(:\w+)(?:[*+]|\?(?=/|$))?|(\$\d+))", filled, self.target) or "/"
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        pattern, done = "", 0
+        for found in _VERCEL_PART.finditer(self.path):
+            escaped, prefix, _, own, modifier = found.groups("")
+            pattern, done = pattern + re.escape(self.path[done : found.start()] + escaped), found.end()
+            if not escaped:
+                one, prefix = f"(?:{own or '[^/]+?'})", re.escape(prefix)
+                values = f"{one}(?:{prefix}{one})*" if modifier in ("*", "+") and prefix else one
+                pattern += f"(?:{prefix}({values})){'?' if modifier in ('*', '?') else ''}"
+        return re.compile(pattern + re.escape(self.path[done:]))
 
 
 class RedirectRules:
-    """The file's rules. The first match decides; rules for another origin than *origin* are never used."""
+    """The first match decides. Rules for another origin than *origin* are never used."""
 
-    def __init__(self, text: str, origin: str) -> None:
-        self.rules: list[Rule] = []
-        # By number, the lines that are no rule.
-        self.faults: dict[int, str] = {}
-        for number, line in enumerate(text.splitlines(), 1):
-            if words := " ".join(takewhile(lambda word: not word.startswith("#"), line.split())):
-                if rule := _parse_rule(words, number):
-                    self.rules.append(rule)
-                else:
-                    self.faults[number] = words
-        # A site may have thousands of plain rules, and has few patterns.
-        self._plain: dict[str, list[Rule]] = {}
-        self._patterns: list[Rule] = []
-        for rule in self.rules:
-            if not rule.is_conditional and f"{rule.source}/".startswith(("/", f"{origin}/")):
-                is_pattern = _WILDCARD.search(rule.path)
-                (self._patterns if is_pattern else self._plain.setdefault(rule.path, [])).append(rule)
+    def __init__(self, rules: Iterable[Rule], origin: str) -> None:
+        self._rules = [rule for rule in rules if f"{rule.source}/".startswith(("/", f"{origin}/"))]
+        # A site may have thousands of rules, so only those are tried whose fixed start a path has.
+        self._by_start = defaultdict[str, list[int]](list)
+        for number, rule in enumerate(self._rules):
+            if not rule.is_conditional:
+                self._by_start[rule.fixed_start.rstrip("/")].append(number)
+        self._lengths = sorted({*map(len, self._by_start)})
+
+    def __bool__(self) -> bool:
+        return bool(self._rules)
 
     def matching(self, path: str, query: str) -> Iterator[tuple[Rule, str]]:
         """Yield the rules that match a URL's path and query, in order, each with its target filled in."""
         path, parameters = unquote(path), dict(parse_qsl(query, keep_blank_values=True))
-        for rule in sorted([*self._plain.get(path.rstrip("/"), ()), *self._patterns], key=attrgetter("line")):
-            if target := rule.target_for(path, parameters):
-                yield rule, target
-
-
-def _parse_rule(words: str, line: int) -> Rule | None:
-    found = _RULE.fullmatch(words)
-    # No host takes a second splat.
-    if not found or found["source"].count("*") > 1:
-        return None
-    return Rule(
-        line,
-        found["source"],
-        dict(pair.split("=", 1) for pair in found["parameters"].split()),
-        found["target"],
-        int(found["status"] or 301),
-        is_forced=bool(found["force"]),
-        is_conditional=any(not pair.lower().startswith("sign=") for pair in found["conditions"].split()),
-    )
+        starts = (path[:length] for length in self._lengths if length <= len(path))
+        for number in sorted(number for start in starts for number in self._by_start.get(start, ())):
+            if target := self._rules[number].target_for(path, parameters):
+                yield self._rules[number], target

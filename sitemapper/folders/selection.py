@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sitemapper.folders.folder import LocalFolder, Repository, file_url
+from sitemapper.folders.folder import LocalFolder, file_url
+from sitemapper.folders.repository import Repository
 from sitemapper.folders.static_host import INDEX, StaticHost
 from sitemapper.model.errors import BadValue, SitemapperError
 from sitemapper.model.urls import Mount
@@ -73,6 +74,12 @@ def _own_files(start: LocalStart, folder: LocalFolder) -> Iterator[str]:
             yield from (str(file) for file in files if file in start.named or file not in ignored)
 
 
+def markdown_files(top: Path) -> list[str]:
+    """Return the Markdown files below a folder that git does not ignore, in hidden folders too."""
+    paths = StaticHost(top, file_url(top), False, ()).files(top, IgnoredFiles(top).skips)
+    return [path for path in paths if is_markdown(path) and os.path.realpath(path) == path]
+
+
 def _select_pages(host: StaticHost, start: LocalStart, options: Options) -> Selection:
     paths: dict[str, None] = {}
     for top, files in start.parts:
@@ -103,7 +110,7 @@ def _select_pages(host: StaticHost, start: LocalStart, options: Options) -> Sele
 def _select_markdown(paths: list[str], start: LocalStart, options: Options) -> Selection:
     known_root = options.root.resolve() if options.root else repository_root(start.folder)
     root = known_root or assumed_root(start.folder)
-    repository = Repository(root, file_url(root))
+    repository = Repository(root, paths)
     seeds = [*map(repository.url_of, paths)]
     readme = repository.readme_of(str(start.folder))
     home = repository.url_of(readme) if readme and readme in paths else min(seeds, key=len)

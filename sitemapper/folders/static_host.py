@@ -1,26 +1,33 @@
-"""A built site, as a static host would serve it, and where the rules of its `_redirects` file lead."""
+"""A built site, as a static host would serve it, and where its redirect rules lead."""
 
 import os
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from sitemapper.folders.folder import Failure, File, LocalFolder, Moved
-from sitemapper.folders.redirect_rules import PLACEHOLDER, RedirectRules, Rule
+from sitemapper.folders.redirect_rules import RedirectRules, Rule
+from sitemapper.folders.rule_files import REDIRECTS, RuleFile, read_configs, read_redirects
 from sitemapper.items import Resource
-from sitemapper.model.errors import SitemapperError
+from sitemapper.model.findings import as_typed
 from sitemapper.model.policy import HOST_FUNCTIONS, Policy
 from sitemapper.model.text import one_line
-from sitemapper.model.urls import WEB, Mount, folder_of, normalise, origin_of, request_url, resolve
+from sitemapper.model.urls import (
+    LIST_SCHEME,
+    WEB,
+    Mount,
+    folder_of,
+    normalise,
+    origin_of,
+    request_url,
+    resolve,
+)
 from sitemapper.model.verdicts import Kind, Reason, judge_status
 from sitemapper.parsing.collector import LinkCollector
 from sitemapper.parsing.http.media import media_type_of_file
 
 INDEX = "index.html"
-_RULES_FILE = "_redirects"
-_MAX_RULES_SIZE = 10_000_000
 _MAX_RULE_SHOWN = 200
 
 
@@ -35,13 +42,17 @@ class StaticHost(LocalFolder):
         self._public = url if url.startswith(WEB) else self._mount.to_stand_in(url)
 
     @cached_property
-    def redirects(self) -> RedirectRules | None:
-        path = self._find([_RULES_FILE])
-        if isinstance(path, Failure) or not os.path.isfile(path):
-            return None
-        if os.path.getsize(path) > _MAX_RULES_SIZE:
-            raise SitemapperError(f"{path} is over {_MAX_RULES_SIZE:,} bytes")
-        return RedirectRules(html_to_unicode(None, Path(path).read_bytes())[1], origin_of(self._public))
+    def rule_files(self) -> list[RuleFile]:
+        """In the order in which a host tries them."""
+        path = self._find([REDIRECTS])
+        own = [read_redirects(Path(path))] if isinstance(path, str) and os.path.isfile(path) else []
+        return [*own, *read_configs(self.root)]
+
+    @cached_property
+    def redirects(self) -> RedirectRules:
+        return RedirectRules(
+            (rule for file in self.rule_files for rule in file.rules), origin_of(self._public)
+        )
 
     def url_of(self, path: str | Path) -> str:
         url = super().url_of(path)
@@ -72,13 +83,8 @@ class StaticHost(LocalFolder):
         public = url if url.startswith(WEB) else self._mount.to_stand_in(url)
         path, _, query = public.removeprefix(origin_of(public)).partition("?")
         for rule, target in self.redirects.matching(path, query):
-            if is_served and not rule.is_forced:
-                break
-            passed_on = "" if rule.parameters else query
-            target = self._resolve(target, public, passed_on)
-            # A rule from /a to /a/ matches both.
-            if target != url:
-                return self._follow(rule, target)
+            if rule.is_forced or not is_served:
+                return self._follow(rule, self._resolve(target, public, "" if rule.parameters else query))
         return found
 
     def _resolve(self, target: str, base: str, query: str) -> str:
@@ -88,7 +94,7 @@ class StaticHost(LocalFolder):
         return self._mount.from_stand_in(resolve(target, base) or target)
 
     def _follow(self, rule: Rule, target: str) -> File | Moved | Failure:
-        where = f"by line {rule.line} of {_RULES_FILE}"
+        where = f"by line {rule.line} of {rule.file}"
         if rule.status // 100 == 3:
             return Moved(target, rule.status)
         if reason := judge_status(rule.status):
@@ -106,8 +112,13 @@ class StaticHost(LocalFolder):
 
     def _catches_all(self, rule: Rule) -> bool:
         """Whether the rule rewrites every URL to one page, whose scripts then decide what exists."""
-        everything = f"{self._public.removeprefix(origin_of(self._public))}*"
-        return rule.path in ("/*", everything) and ":splat" not in rule.target
+        own_path = self._public.removeprefix(origin_of(self._public))
+        is_fixed = not any(each in rule.target for each in rule.placeholders)
+        return (
+            is_fixed
+            and rule.fixed_start in ("/", own_path)
+            and rule.target_for(f"{own_path}a/b/c", {}) is not None
+        )
 
     def _look_up_file(self, url: str) -> File | Moved | Failure:
         if path := self._found.get(url):
@@ -136,39 +147,40 @@ class StaticHost(LocalFolder):
         return File(found, self.url_of(found), media_type_of_file(found))
 
 
-def read_rule_targets(host: StaticHost, policy: Policy) -> Resource | None:
-    if not host.redirects:
-        return None
-    resource = Resource(host.url + _RULES_FILE, Kind.ASSET, status=200, content_type="text/plain")
-    links = LinkCollector(host.url, "utf-8", policy)
-    for rule in host.redirects.rules:
-        href = _certain_target(rule, host, links)
-        if href and "#" in href:
-            # Only a page link has its anchor checked.
-            links.add_pages([href], [rule.source], ["redirect"], [rule.line])
-        elif href:
-            links.add_asset(href, rule.source, "redirect", rule.line)
-    for line, words in host.redirects.faults.items():
-        links.add_faulty(f'malformed rule "{one_line(words)[:_MAX_RULE_SHOWN]}"', "", "redirect", line)
-    links.pack(resource.notes)
-    return resource
+def read_rule_targets(host: StaticHost, policy: Policy) -> Iterator[Resource]:
+    """Yield, for each file of rules, a resource that links to their targets as a page would."""
+    sources = sorted(rule.source for file in host.rule_files for rule in file.rules)
+    for file in host.rule_files:
+        url = host.url + REDIRECTS if file.path.name == REDIRECTS else LIST_SCHEME + as_typed(file.path)
+        links = LinkCollector(host.url, "utf-8", policy)
+        for rule in file.rules:
+            href = _certain_target(rule, host, links, sources)
+            if href and "#" in href:
+                # Only a page link has its anchor checked.
+                links.add_pages([href], [rule.source], ["redirect"], [rule.line])
+            elif href:
+                links.add_asset(href, rule.source, "redirect", rule.line)
+        for line, words in file.faults.items():
+            links.add_faulty(f'malformed rule "{one_line(words)[:_MAX_RULE_SHOWN]}"', "", "redirect", line)
+        kind = Kind.ASSET if url in host.scope else Kind.EXTERNAL
+        links.pack((resource := Resource(url, kind, status=200, content_type="text/plain")).notes)
+        yield resource
 
 
-def _certain_target(rule: Rule, host: StaticHost, links: LinkCollector) -> str | None:
-    """Return the part of a rule's target that can be checked, if any.
+def _certain_target(rule: Rule, host: StaticHost, links: LinkCollector, sources: list[str]) -> str | None:
+    """Return the part of a rule's target that can be checked, if any, given all rules' sorted *sources*.
 
     Of a target with placeholders, only the folder before them can be known to be missing.
     """
-    if not rule.target.startswith(("/", *WEB)) and rule.names:
+    if not rule.target.startswith(("/", *WEB)):
         return None
-    starts = (each.start() for each in PLACEHOLDER.finditer(rule.target) if each[1] in rule.names)
-    if (start := next(starts, None)) is None:
-        return rule.target if rule.target.startswith(("/", *WEB)) else folder_of(rule.source) + rule.target
-    href = folder_of(rule.target[:start])
+    starts = [at for each in (*rule.placeholders, "$1") if (at := rule.target.find(each)) >= 0]
+    if not starts:
+        return rule.target
+    href = folder_of(rule.target[: min(starts)])
     url = links.target(href)
     if url not in host.scope or host.has_folder(url) or not isinstance(host.look_up(url), Failure):
         return None
-    assert host.redirects
-    # Other rules may take over there.
-    others = (other for other in host.redirects.rules if other is not rule)
-    return None if any(other.source.startswith(href) for other in others) else href
+    # Other rules may take over there, and a rule for a role may guard what a program serves.
+    first = bisect_left(sources, href)
+    return None if any(each.startswith(href) for each in sources[first : first + 1]) else href

@@ -16,6 +16,7 @@ from sitemapper.model.urls import (
     Preview,
     Scope,
     cut_parameters,
+    has_template_tag,
     locate,
     meant_url,
     normalise,
@@ -36,6 +37,9 @@ MAX_REPEATS = 8
 _CDN_PLACEHOLDER = re.compile(r"[^/]*//[^/]*/cdn-cgi/(?!image)")
 # Netlify answers under this path by running a program.
 HOST_FUNCTIONS = "/.netlify/"
+# The target of a reference that has no definition is this and its label.
+UNDEFINED_REFERENCE = "reference "
+HAS_HOST_OR_SCHEME = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
 
 Patterns = Sequence[re.Pattern[str]]
 
@@ -54,6 +58,15 @@ def repeats_itself(url: str) -> bool:
     return max(parts.values()) > MAX_REPEATS
 
 
+def _why_no_url(target: str) -> Reason | None:
+    """Return why a link in Markdown stands for itself, as written, if it does."""
+    if target.startswith(UNDEFINED_REFERENCE):
+        return Reason.UNDEFINED_REFERENCE
+    if not target.startswith("file:") and has_template_tag(target):
+        return Reason.TEMPLATE
+    return None if HAS_HOST_OR_SCHEME.match(target) else Reason.GENERATED
+
+
 class Reading(Flag):
     """What a crawl reads of each page, besides its outcome, anchors and bad links. Each takes time."""
 
@@ -64,6 +77,27 @@ class Reading(Flag):
     # Its text, and the markup that an audit looks at.
     CONTENT = auto()
     EVERYTHING = LINKS | OUTLINE | CONTENT
+
+
+class Dialect(Flag):
+    """What a repository's site generators add to its Markdown."""
+
+    # Admonitions, headings with an id, and addresses without a suffix.
+    GENERATED = auto()
+    # A file that imports or uses components is MDX, whatever its suffix.
+    COMPONENTS = auto()
+    # A path to a Markdown file may start from the folder of the docs.
+    PATHS_FROM_ROOT = auto()
+    # Plug-ins may link a reference that has no definition, and expand a line that begins with `:::`.
+    PLUGINS = auto()
+    # A link may name a label of any file.
+    LABELS = auto()
+
+
+class MarkdownTargets(Protocol):
+    @property
+    def dialect(self) -> Dialect: ...
+    def target_of(self, href: str, url: str, page: str) -> str: ...
 
 
 class Actions(Protocol):
@@ -114,9 +148,13 @@ class Policy:
     # Files do nothing when they are read, and answer alike whatever the query parameters.
     is_folder: bool = False
     # The folder's Markdown is read, as a code forge shows it.
-    is_repository: bool = False
+    repository: "MarkdownTargets | None" = None
     # What becomes of a link that climbs out of a mount.
     above_root: Reason = Reason.OUTSIDE_ROOT
+
+    @property
+    def is_repository(self) -> bool:
+        return self.repository is not None
 
     def locate(self, href: str, base: str, encoding: str) -> str | None:
         url = self.mount.locate(href, base, encoding) if self.mount else locate(href, base, encoding)
@@ -151,6 +189,8 @@ class Policy:
         """Return why a URL must not be requested however it was reached, or None if it may be."""
         if "/cdn-cgi/" in url and _CDN_PLACEHOLDER.match(url) and not is_start:
             return Reason.CDN
+        if self.repository and (reason := _why_no_url(url)):
+            return reason
         if url in self.scope:
             reason = self._refuse_internal(url, is_start)
         elif not check_url(url):

@@ -24,6 +24,9 @@ ScopeName = Literal["host", "folder", "domain"]
 PRINTABLE_ASCII = bytes(range(0x20, 0x7F))
 C0_OR_SPACE = "".join(map(chr, range(0x21)))
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+# Among a Markdown page's anchors, this says that its generator adds others which are not known.
+ANY_ANCHOR = "{generated}"
+_TEMPLATE_TAG = re.compile(r"\{[{%]|<%|\{[\w.-]+\}")
 _CREDENTIALS = re.compile(r"^((?:[^/?#:]*:)?[/\\]{2,})[^/\\?#]*@")
 _STAND_IN_HOST = "https://folder.invalid/"
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
@@ -58,6 +61,11 @@ def _encode_query(href: str, encoding: str) -> str:
         lambda run: quote(codecs.encode(run[0], encoding, "xmlcharrefreplace"), safe=""), query
     )
     return path + question_mark + query + hash_sign + fragment
+
+
+def has_template_tag(address: str) -> bool:
+    """Whether a template must fill part of it in, as in {{ base }}/a, {% link a.md %} or {filename}a.md."""
+    return _TEMPLATE_TAG.search(address) is not None
 
 
 def without_credentials(url: str) -> str:

@@ -50,6 +50,8 @@ class Reason(StrEnum):
     INVALID_URL = "invalid-url", Verdict.BROKEN, "invalid URL"
     WRONG_TARGET = "wrong-target", Verdict.BROKEN, "wrong target"
     MISSING_ANCHOR = "missing-anchor", Verdict.BROKEN, "missing anchor"
+    UNDEFINED_REFERENCE = "undefined-reference", Verdict.BROKEN, "has no definition"
+    GIT_IGNORED = "git-ignored", Verdict.BROKEN, "git ignores it, so the forge will not have it"
     MISSING_PREFIX = "missing-prefix", Verdict.BROKEN, "lacks the path of the site's base URL"
 
     ACCESS_DENIED = "access-denied", Verdict.UNVERIFIED, "access denied"
@@ -76,6 +78,9 @@ class Reason(StrEnum):
     EXTERNAL_ANCHOR = "external-anchor", Verdict.UNVERIFIED, "no such anchor, unless a script adds it"
     OUTSIDE_BASE = "outside-base", Verdict.UNVERIFIED, "on the site's host, but outside its base URL"
     OUTSIDE_REPOSITORY = "outside-repository", Verdict.UNVERIFIED, "leaves the repository"
+    SUBMODULE = "submodule", Verdict.UNVERIFIED, "in a submodule that is not checked out"
+    TEMPLATE = "template", Verdict.UNVERIFIED, "a template fills it in"
+    GENERATED = "generated", Verdict.UNVERIFIED, "only the built site can tell"
 
     EXTERNAL = "external", Verdict.SKIPPED, "on another site"
     SCHEME = "scheme", Verdict.SKIPPED, "not a web address"

@@ -107,7 +107,12 @@ def _parse_local(text: str, name: str) -> LocalStart:
         return LocalStart([Part(file.parent, [file])], frozenset([file]))
     wildcard = _WILDCARD.search(text)
     if not wildcard:
-        raise BadValue(name, f"{text!r} is no file or folder, and not a valid URL")
+        # .md is Moldova's domain too.
+        may_be_host = re.fullmatch(r"[a-z\d.-]+\.md(?:/.*)?", text, re.IGNORECASE)
+        advice = f"if it is a site, add https:// as in https://{text}" if may_be_host else ""
+        raise BadValue(
+            name, f"{text!r} is no file or folder" + (f"; {advice}" if advice else ", and not a valid URL")
+        )
     files = [Path(match) for match in sorted(glob.glob(text, recursive=True)) if Path(match).is_file()]
     if not files:
         raise BadValue(name, f"no file matches {text!r}")

@@ -24,7 +24,7 @@ from sitemapper.model.urls import (
 )
 
 # These hold their content or name no resource, so there is nothing to check or list.
-_NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")
+NOT_ADDRESSES = ("javascript:", "data:", "blob:", "about:")
 # Steps up, and then names that the URL standard leaves as they are. Most relative links are such.
 _PLAIN_PATH = re.compile(r"((?:\.\./)*)((?:\w[\w.-]*/)*\w[\w.-]*/?)#?", re.ASCII)
 _QUOTED_ROUTE = re.compile(rb'"[/!]')
@@ -155,7 +155,7 @@ class LinkCollector:
         # A lone fragment names part of the same document, as in <use href="#icon">.
         if href and not href.startswith(("#", "data:")):
             url = self.document_of(href)
-            if not url.startswith(_NOT_ADDRESSES):
+            if not url.startswith(NOT_ADDRESSES):
                 index = self._assets.setdefault(url, len(self._assets))
                 self._asset_links.extend(
                     [index], [without_credentials(href)], [text], [element], [line], region[0]
@@ -209,7 +209,7 @@ class LinkCollector:
                 url = own_url = own_url or self.target(href)
             else:
                 url = known.get(href[:end] if end else href) or self.target(href)
-            if url not in pages and url.startswith(_NOT_ADDRESSES):
+            if url not in pages and url.startswith(NOT_ADDRESSES):
                 continue
             if may_cut and ("?" in url or ";" in url) and (shorter := self._policy.cut(url)) != url:
                 self._uncut[url] = None

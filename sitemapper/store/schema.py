@@ -46,6 +46,8 @@ class CrawlFacts:
     chosen: list[str] = field(default_factory=list)
     # Its pages are Markdown files.
     is_repository: bool = False
+    # The config file of a generator that builds a site from them.
+    generator: str = ""
     # By URL, the folder's index files that are not called index.html.
     index_files: dict[str, str] = field(default_factory=dict)
     # How many files of the other kind, HTML or Markdown, were not read.

@@ -76,4 +76,5 @@ def _lacking_on_forge(used: Iterable[str], anchors: set[str]) -> set[str]:
 
 
 def _as_forge_reads(name: str) -> str:
-    return name.lower().removeprefix(_FORGE_PREFIX)
+    # Tools differ on whether an anchor keeps the joiner within an emoji.
+    return name.lower().removeprefix(_FORGE_PREFIX).replace("\u200d", "")

@@ -1,8 +1,9 @@
 """What a mistyped or outdated address most likely meant. notfound.js measures in the same way."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -31,6 +32,7 @@ _MIN_PART_LENGTH = 4
 _SHORT_NAME = 6
 # In a word this short, one letter makes a different word, as with io and nio.
 _SHORT_WORD = 3
+_FOLDER_PAGES = ("readme-", "index-md")
 _ORIGIN = re.compile(r"^(?:[a-z][a-z0-9+.-]*:)?//[^/]*")
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?:(?:^|/)(?:index|default))?(?:\.(?:[sx]?html?|php|aspx?|jsp))?/*$")
@@ -117,6 +119,16 @@ def differ_in_a_short_word(one: str, other: str) -> bool:
     return any(max(map(len, pair)) <= _SHORT_WORD and sorted(pair[0]) != sorted(pair[1]) for pair in pairs)
 
 
+def _near(folders: list[str], others: list[str]) -> bool:
+    return _alike("".join(folders), "".join(others)) >= _NEAR_MISS or folders == others
+
+
+def _endings(path: str) -> list[str]:
+    """Return its endings that have a folder and a name, the longest first, without any index.html."""
+    names = [*filter(None, path.removesuffix("index.html").split("/"))]
+    return ["/".join(names[start:]) for start in range(len(names) - 1)]
+
+
 class Guesser:
     def __init__(self, rows: Iterable[UrlRow], root: str = "") -> None:
         self._rows = sorted(rows, key=lambda row: row.url)
@@ -132,6 +144,8 @@ class Guesser:
 
     def near_miss(self, url: str) -> UrlRow | None:
         """Return the page that is near, if no other is as near. Wrong advice is worse than none."""
+        if moved := self._same_path_elsewhere(url):
+            return moved
         (score, at), (second, _), *_ = [*self._ranked(url), (0.0, 0), (0.0, 0)]
         if -score < _NEAR_MISS or second - score < _LEAD:
             return None
@@ -141,7 +155,26 @@ class Guesser:
             differ_in_a_short_word(*pair) and OSA.distance(*pair) == 1 and not differ_in_numbers(*pair)
             for pair in pairs
         )
+        # Every folder may have a README, so that name says nothing.
+        is_another |= wanted.name.startswith(_FOLDER_PAGES) and not _near(
+            wanted.folders[-1:], found.folders[-1:]
+        )
         return None if is_another else self._rows[at]
+
+    def _same_path_elsewhere(self, url: str) -> UrlRow | None:
+        """Return the one page that shares the longest ending with the URL, if that has a folder in it."""
+        for ending in _endings(self._address(url).path):
+            if found := self._by_ending.get(ending):
+                return self._rows[found[0]] if len(found) == 1 else None
+        return None
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[int]]:
+        found = defaultdict[str, list[int]](list)
+        for at, path in enumerate(self._paths):
+            for ending in _endings(path):
+                found[ending].append(at)
+        return found
 
     def _ranked(self, url: str) -> list[tuple[float, int]]:
         wanted = self._address(url)

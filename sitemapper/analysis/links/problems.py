@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from sitemapper.analysis.crawl import Crawl, Outcomes
 from sitemapper.analysis.findings import shown_url
-from sitemapper.analysis.links.anchors import missing_anchors, serialise
+from sitemapper.analysis.links.anchors import AnchorsOf, missing_anchors, serialise
 from sitemapper.items import Link
 from sitemapper.model.findings import (
     BROKEN_ANCHOR,
@@ -20,8 +20,9 @@ from sitemapper.model.findings import (
     Use,
     in_order,
 )
-from sitemapper.model.urls import first_spellings, normalise
+from sitemapper.model.urls import ANY_ANCHOR, first_spellings, normalise
 from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
+from sitemapper.parsing.http.media import MARKDOWN
 from sitemapper.store.schema import UrlRow
 
 # Given some URLs and some anchors by URL, the links to them and where each stands.
@@ -38,6 +39,7 @@ def _find_problems(
     duplicates: Container[str],
     expected: Mapping[str, str],
     doubts: Mapping[str, Reason],
+    anchors_of: AnchorsOf,
 ) -> dict[str, Finding]:
     """Return the bad links by URL, the broken and the most used first. Links on *duplicates* are left out."""
     bad = {url for url in outcomes if outcomes.destination(url).verdict in BAD or url in doubts}
@@ -71,6 +73,8 @@ def _find_problems(
     for url, uses in anchors.items():
         page_row = outcomes.destination(outcomes.page_of(url))
         reason = Reason.EXTERNAL_ANCHOR if page_row.kind is Kind.EXTERNAL else Reason.MISSING_ANCHOR
+        if page_row.content_type == MARKDOWN and ANY_ANCHOR in anchors_of(page_row.url):
+            reason = Reason.GENERATED
         problems.append(Finding.of_link(url, reason, page_row.status, uses, if_broken=BROKEN_ANCHOR))
     problems.sort(
         key=lambda problem: (problem.verdict is not Verdict.BROKEN, -problem.page_count, problem.url)
@@ -168,7 +172,13 @@ class BadLinks:
         fragments = (asked for _, asked in crawl.database.fragments()) if crawl.options.check_anchors else ()
         missing = missing_anchors(fragments, crawl.outcomes, crawl.database.anchors_of)
         found = _find_problems(
-            crawl.outcomes, missing, crawl.uses_of, crawl.duplicates, crawl.facts.expected, self._doubts()
+            crawl.outcomes,
+            missing,
+            crawl.uses_of,
+            crawl.duplicates,
+            crawl.facts.expected,
+            self._doubts(),
+            cache(crawl.database.anchors_of),
         )
         return {url: problem for url, problem in found.items() if not crawl.is_ignored(url)}
 

@@ -3,8 +3,10 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +69,23 @@ class SourceFile:
             )
             for written, label, offset in find_links(self.text, is_markdown(self.path.name))
         ]
+
+    def occurrences_like(self, href: str, target: WrittenAddress, names: Iterable[str]) -> list[Occurrence]:
+        """Return, in order, those written as *href*, as an ending of *target*, or with one of *names*."""
+        endings = (target.segments[start:] for start in range(len(target.segments)))
+        keys = [href, *((each, target.fragment) for each in (*endings, *names))]
+        return sorted(
+            {each for key in keys for each in self._by_address.get(key, ())}, key=attrgetter("offset")
+        )
+
+    @cached_property
+    def _by_address(self) -> dict[Hashable, list[Occurrence]]:
+        found = defaultdict[Hashable, list[Occurrence]](list)
+        for each in self.occurrences:
+            name, fragment = each.written.partition("#")[0].rpartition("/")[2], each.address.fragment
+            for key in (each.written, (each.address.segments, fragment), (name, fragment)):
+                found[key].append(each)
+        return found
 
     def has_text(self, occurrence: Occurrence, text: str) -> bool:
         """Whether a link that was written there would have this text."""

@@ -58,17 +58,18 @@ class SourceFinder:
         return [
             (file, each)
             for file in self._own.get(page, ())
-            for each in filter(leads_there, file.occurrences)
+            for each in filter(leads_there, file.occurrences_like(link.href, target, [*names, ""]))
             if file.has_text(each, link.text)
         ]
 
     def _in_shared_files(self, page: str, link: Link) -> list[Found]:
         """Find the link in a template or its settings, or in a file that the page's own includes by name."""
-        own_text = "".join(file.text for file in self._own.get(page, ()))
+        own_files = self._own.get(page, ())
         found = [
             (file, each)
             for file, each in self._shared_occurrences.get(link.href, ())
-            if file.has_text(each, link.text) and (not file.is_prose or file.path.name in own_text)
+            if file.has_text(each, link.text)
+            if not file.is_prose or any(file.path.name in own.text for own in own_files)
         ]
         return found if len({file for file, _ in found}) == 1 else []
 

@@ -50,6 +50,9 @@ class Checker(Reporter):
         """Return why a crawl that found nothing wrong cannot pass, or None if it can."""
         if site.coverage.omissions:
             return "nothing broken was found, but the crawl was incomplete"
+        # A hook is given whichever files a commit changes, and `deny` may leave out all of them.
+        if site.facts.chosen and all(site.outcomes[url].reason is Reason.DENY for url in site.facts.chosen):
+            return None
         if not (site.options.urls or any(record.is_html for record in site.outcomes.values())):
             return "there was no HTML page to check, and no Markdown"
         return None

@@ -96,6 +96,7 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
         if omission.reason.verdict is not Verdict.SKIPPED:
             yield f"Incomplete: {omission}."
     yield from filter(None, [site.coverage.passed_over])
+    yield from _left_to_generator(site)
     yield from _not_fetched(site)
     yield from _left_alone(site)
     yield from _unlinked(site)
@@ -112,6 +113,18 @@ def summary(site: Site, seconds: float) -> Iterator[str]:
             f"{len(found['broken']):,} listed and bad, {counted(len(found['lacking']), 'page')} not listed."
         )
     yield from _about_scripts(site)
+
+
+def _left_to_generator(site: Site) -> Iterator[str]:
+    if config := site.facts.generator:
+        yield Verbatim(f"Found {config}, so the addresses and anchors of site generators count too.")
+    counts = Counter(problem.reason for problem in site.problems.values())
+    kinds = {
+        Reason.TEMPLATE: "with template syntax",
+        Reason.GENERATED: "that only the built site can tell of",
+    }
+    if found := [f"{counted(counts[each], 'link')} {words}" for each, words in kinds.items() if counts[each]]:
+        yield f"Unverified: {' and '.join(found)}. Check the built folder with `sources=FOLDER`."
 
 
 def _about_scripts(site: Site) -> Iterator[str]:

@@ -1,36 +1,83 @@
-"""Reading a Markdown file into its item, with the anchors that GitHub gives to headings."""
+"""Reading a Markdown file into its item."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Mapping, Sequence
 
 from turbohtml import Element
 from w3lib.encoding import html_to_unicode
 
-from sitemapper.items import Resource
-from sitemapper.model.policy import Policy
+from sitemapper.items import Resource, fragment_of
+from sitemapper.model.policy import UNDEFINED_REFERENCE, Dialect, Policy
 from sitemapper.model.text import one_line
+from sitemapper.model.urls import ANY_ANCHOR, C0_OR_SPACE
+from sitemapper.parsing.collector import NOT_ADDRESSES, NOWHERE, LinkCollector
 from sitemapper.parsing.html.document import MAX_TITLE_LENGTH
 from sitemapper.parsing.html.reader import PageReader
 from sitemapper.parsing.limits import TooLarge
+from sitemapper.parsing.markdown.anchors import generated_anchors, heading_anchors
 from sitemapper.parsing.markdown.rendering import render
+from sitemapper.parsing.markdown.syntax import UNDEFINED_LABEL
 
 # Ten times what GitHub shows.
 MAX_SIZE = 5_000_000
 _UTF8 = "text/plain; charset=utf-8"
+_USES_COMPONENTS = re.compile(r"^import .* from ['\"]|^<[A-Z][a-z]\w*[\s>]", re.MULTILINE)
+# A line that the generator replaces with other text, which may have headings and definitions.
+_INCLUDES = re.compile(
+    r"^[ \t]*(?:-+8<-+|\{!|\{\{|\{%(?!-?\s*(?:end|raw|highlight|comment))|<!--\s*@include|<<<"
+    r"|import .*\.mdx?['\"]|[`:]{3,}\{(?:include|eval-rst|auto|py:|click))",
+    re.MULTILINE,
+)
+_PLUGIN_LINE = re.compile(r"^[ \t]*::: +\w", re.MULTILINE)
 
-# Letters, marks, digits, letter-like numbers, and connectors such as `_`.
-_KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
-# Unicode counts the joiners as word characters too.
-_KEPT_CHARACTERS = " -\u200c\u200d"
+
+class _RepositoryLinks(LinkCollector):
+    """Asks the repository where each link leads, as that depends on its page and on the files there."""
+
+    def __init__(self, page: str, policy: Policy) -> None:
+        super().__init__(page, "utf-8", policy)
+        self._page = page
+        # By href, the targets of undefined references.
+        self.references: dict[str, str] = {}
+
+    def document_of(self, href: str) -> str:
+        assert self._policy.repository
+        href = href.strip(C0_OR_SPACE)
+        if href in self.references:
+            return self.references[href]
+        return self._policy.repository.target_of(href, super().document_of(href), self._page)
+
+    def _place(self, hrefs: Sequence[str], may_cut: bool) -> tuple[dict[str, int], set[str]]:
+        indexes = dict.fromkeys(hrefs, NOWHERE)
+        for href in indexes:
+            if not (url := self.document_of(href)).startswith(NOT_ADDRESSES):
+                indexes[href] = self._pages.setdefault(url, len(self._pages))
+                if "#" in href and "#" not in url:
+                    self._fragments[url].append(fragment_of(href.strip(C0_OR_SPACE)))
+        return indexes, set()
 
 
 class MarkdownReader(PageReader):
     def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
         if len(body) > MAX_SIZE:
             raise TooLarge(f"over {MAX_SIZE:,} bytes of Markdown")
-        html, self._lines = render(html_to_unicode(None, body)[1])
+        assert policy.repository
+        self._dialect = dialect = policy.repository.dialect
+        self._markdown = source = html_to_unicode(None, body)[1]
+        has_components = Dialect.COMPONENTS in dialect and _USES_COMPONENTS.search(source) is not None
+        html, self._lines = render(
+            source, bool(dialect), has_components or resource.url.lower().endswith(".mdx")
+        )
         super().__init__(resource, html.encode(), _UTF8, policy)
+        has_plugins = Dialect.PLUGINS in dialect
+        self._includes = bool(
+            dialect and (_INCLUDES.search(source) or (has_plugins and _PLUGIN_LINE.search(source)))
+        )
+        self._links = links = _RepositoryLinks(resource.url, policy)
+        prefix = "" if self._includes or has_plugins else UNDEFINED_REFERENCE
+        for link in self._document.select(f"[{UNDEFINED_LABEL}][href]"):
+            href = link.attr("href") or ""
+            links.references[href] = prefix + href
 
     def read_facts(self) -> None:
         super().read_facts()
@@ -40,6 +87,9 @@ class MarkdownReader(PageReader):
         # On a folder's page, the box that holds the README has the anchor #readme.
         is_readme = resource.url.rpartition("/")[2].lower().startswith("readme.")
         names = [*resource.anchors, *heading_anchors(headings), *(["readme"] if is_readme else [])]
+        if self._dialect:
+            names += generated_anchors(headings, self._document.text, self._markdown)
+            names += [ANY_ANCHOR] if self._includes else []
         resource.anchors = [*dict.fromkeys(filter(None, names))]
 
     def _pack(self, indexes: dict[Element, int]) -> None:
@@ -52,25 +102,3 @@ class MarkdownReader(PageReader):
 
     def _read_markup(self, headers: Mapping[str, str]) -> None:
         """Do nothing: the forge writes the page around the Markdown, so there is nothing to audit."""
-
-
-def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
-    """Yield the anchor that GitHub gives to each heading. A name that is taken gets -1, -2 and so on."""
-    repeats: Counter[str] = Counter()
-    taken: set[str] = set()
-    for heading in headings:
-        name = slug = _slug(heading)
-        while name in taken:
-            repeats[slug] += 1
-            name = f"{slug}-{repeats[slug]}"
-        taken.add(name)
-        yield name
-
-
-def _slug(text: str) -> str:
-    kept = (
-        each
-        for each in text.lower()
-        if each in _KEPT_CHARACTERS or unicodedata.category(each).startswith(_KEPT_CATEGORIES)
-    )
-    return "".join(kept).replace(" ", "-")

@@ -13,6 +13,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
+from sitemapper.parsing.markdown.mdx import add_mdx_syntax
+from sitemapper.parsing.markdown.syntax import add_generator_syntax, add_link_syntax
+
 InlineRule = Callable[[StateInline, bool], bool]
 
 # GitHub Flavored Markdown's "tagfilter" shows the first nine as text, and a forge drops the others.
@@ -32,8 +35,8 @@ class Rendered(NamedTuple):
     lines: list[int]
 
 
-def render(source: str) -> Rendered:
-    parser = _parser()
+def render(source: str, is_generated: bool, is_mdx: bool) -> Rendered:
+    parser = _parser(is_generated, is_mdx)
     tokens = [*_with_line_marks(parser.parse(source))]
     marked = _DISALLOWED_TAG.sub("&lt;", parser.renderer.render(tokens, parser.options, {}))
     lines = [0, 1]
@@ -72,7 +75,7 @@ def _mark(line: int) -> Token:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(is_generated: bool, is_mdx: bool) -> MarkdownIt:
     # By default, what lies deeper than ten levels of a list is dropped.
     parser = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(gfm_autolink_plugin)
@@ -82,6 +85,11 @@ def _parser() -> MarkdownIt:
     )
     # It would turn a link to `file:` into text, which hides the mistake.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
+    add_link_syntax(parser)
+    if is_generated:
+        add_generator_syntax(parser)
+    if is_mdx:
+        add_mdx_syntax(parser)
     ruler = parser.inline.ruler
     for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
         if "link" in name or name in ("image", "html_inline"):

@@ -1,0 +1,138 @@
+"""Reading the redirect rules of `_redirects`, netlify.toml and vercel.json."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import repeat, takewhile
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from sitemapper.folders.redirect_rules import Rule, VercelRule
+from sitemapper.model.errors import SitemapperError
+from sitemapper.model.urls import WEB
+from sitemapper.options.ignored_files import assumed_root, repository_root
+
+REDIRECTS = "_redirects"
+_MAX_SIZE = 10_000_000
+_LINE = re.compile(
+    r"""(?P<source>(?:/|https?://)\S*)
+    (?P<parameters>(?:\ [^\s=/]+=\S*)*?)
+    (?:\ (?P<target>(?:/|https?://)\S*))?
+    (?:\ (?P<status>\d{3})(?P<force>!)?)?
+    (?P<conditions>(?:\ [^\s=]+=\S*)*)""",
+    re.VERBOSE,
+)
+
+
+@dataclass
+class RuleFile:
+    path: Path
+    rules: list[Rule] = field(default_factory=list)
+    # By line, what is written as a rule and is none.
+    faults: dict[int, str] = field(default_factory=dict)
+
+    def add(self, rule: Rule | None, line: int, written: str) -> None:
+        if rule:
+            self.rules.append(rule)
+        else:
+            self.faults[line] = written
+
+
+def read_redirects(path: Path) -> RuleFile:
+    file = RuleFile(path)
+    for number, line in enumerate(_text_of(path).splitlines(), 1):
+        if words := " ".join(takewhile(lambda word: not word.startswith("#"), line.split())):
+            file.add(_rule_of_line(words, number), number, words)
+    return file
+
+
+def read_configs(folder: Path) -> Iterator[RuleFile]:
+    """Yield the rules of the nearest config file of each host, in the build folder or its project."""
+    top = repository_root(folder) or assumed_root(folder)
+    places = [each for each in (folder, *folder.parents) if each.is_relative_to(top)]
+    for name, read in (("netlify.toml", _read_netlify), ("vercel.json", _read_vercel)):
+        if path := next((place / name for place in places if (place / name).is_file()), None):
+            try:
+                file, published = read(path, _text_of(path))
+                # Its rules are for another site, if it says that it publishes another folder.
+                if path.parent == folder or not published or (path.parent / published).resolve() == folder:
+                    yield file
+            except (ValueError, TypeError, AttributeError, RecursionError) as error:
+                cause = error if isinstance(error, ValueError) else "a setting has the wrong type"
+                raise SitemapperError(f"cannot read the redirects in {path}: {cause}") from None
+
+
+def _text_of(path: Path) -> str:
+    if path.stat().st_size > _MAX_SIZE:
+        raise SitemapperError(f"{path} is over {_MAX_SIZE:,} bytes")
+    return html_to_unicode(None, path.read_bytes())[1]
+
+
+def _rule_of_line(words: str, line: int) -> Rule | None:
+    if not (found := _LINE.fullmatch(words)):
+        return None
+    status = int(found["status"] or 301)
+    if not (target := found["target"] or _own_target(found["source"], status)):
+        return None
+    is_conditional = any(not pair.lower().startswith("sign=") for pair in found["conditions"].split())
+    parameters = dict(pair.split("=", 1) for pair in found["parameters"].split())
+    return Rule(
+        REDIRECTS, line, found["source"], target, status, bool(found["force"]), is_conditional, parameters
+    )
+
+
+def _own_target(source: str, status: int) -> str:
+    """Return the target of a rule that names none, such as one that lets only a role see some files."""
+    return f"{source[:-1]}:splat" if source.endswith("/*") and status // 100 == 2 else ""
+
+
+def _lines_of(pattern: str, text: str) -> Iterator[int]:
+    """Yield the line of each match, and then 0 for ever. The parsers of TOML and JSON keep no lines."""
+    for number, line in enumerate(text.splitlines(), 1):
+        yield from (number for _ in re.finditer(pattern, line))
+    yield from repeat(0)
+
+
+def _read_netlify(path: Path, text: str) -> tuple[RuleFile, str]:
+    config, file = tomllib.loads(text), RuleFile(path)
+    for entry, line in zip(
+        config.get("redirects", []), _lines_of(r"^\s*\[\[\s*redirects\s*\]\]", text), strict=False
+    ):
+        source, status = entry.get("from", entry.get("origin", "")), int(entry.get("status", 301))
+        target = entry.get("to", entry.get("destination")) or _own_target(source, status)
+        parameters = {name: str(value) for name, value in entry.get("query", {}).items()}
+        is_forced, is_conditional = bool(entry.get("force")), bool(entry.get("conditions"))
+        rule = Rule(path.name, line, source, target, status, is_forced, is_conditional, parameters)
+        file.add(
+            rule if source.startswith(("/", *WEB)) and target.strip() else None, line, f"{source} {target}"
+        )
+    build = config.get("build", {})
+    return file, build.get("publish") and f"{build.get('base', '.').strip('/') or '.'}/{build['publish']}"
+
+
+def _read_vercel(path: Path, text: str) -> tuple[RuleFile, str]:
+    config, file = json.loads(text), RuleFile(path)
+    lines = _lines_of(r'"source"\s*:', text)
+    # Other settings have sources too, so lines are given out in the order of the file.
+    entries = [(name, each) for name, listed in config.items() if isinstance(listed, list) for each in listed]
+    numbered = [
+        (name, each, next(lines)) for name, each in entries if isinstance(each, dict) and "source" in each
+    ]
+    # Redirects come before files, and rewrites after them.
+    for name, entry, line in (
+        each for kind in ("redirects", "rewrites") for each in numbered if each[0] == kind
+    ):
+        source, target, is_redirect = entry["source"], entry.get("destination", ""), name == "redirects"
+        status = entry.get("statusCode") or (308 if entry.get("permanent", True) else 307)
+        rule = VercelRule(
+            *(path.name, line, source, target, int(status) if is_redirect else 200),
+            is_forced=is_redirect,
+            is_conditional=bool(entry.get("has") or entry.get("missing")),
+            ignores_last_slash="trailingSlash" in config,
+        )
+        is_rule = source.startswith("/") and target.strip() and rule.is_valid()
+        file.add(rule if is_rule else None, line, f"{source} {target}")
+    return file, config.get("outputDirectory", "")

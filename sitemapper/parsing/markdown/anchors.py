@@ -1,0 +1,71 @@
+"""The anchors that a code forge gives to headings, and those that generators may."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+import regex
+
+# GitHub keeps Unicode's word characters (UTS #18, annex C), spaces and hyphens.
+_NOT_IN_SLUG = regex.compile(r"[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\u200c\u200d -]")
+# As in "## Setting up {#name}", "{: #name .wide}" and MyST's "(name)=".
+_ATTRIBUTES = re.compile(r"\s*\{:?[^{}]*\}\s*$")
+_WRITTEN_ID = re.compile(r"""\{:?(?:[^{}\n]{0,200}?\s)?(?:#|id=["']?)([^\s{}"']+)[^{}\n]{0,200}\}""")
+_LABEL = re.compile(r"^\(([^\s()]+)\)=", re.MULTILINE)
+_FOOTNOTE = re.compile(r"^\[\^([^\s\]]+)\]:", re.MULTILINE)
+
+
+def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
+    """Yield the anchor that GitHub gives to each heading. A name that is taken gets -1, -2 and so on."""
+    return _numbered(map(_github_slug, headings), "-")
+
+
+def generated_anchors(headings: list[str], text: str, source: str) -> Iterator[str]:
+    """Yield every anchor that one of the common generators would make, given a page's shown text too."""
+    titles = [_ATTRIBUTES.sub("", each).strip() for each in headings]
+    for slug, separator in _SLUGS:
+        yield from _numbered(map(slug, titles), separator)
+    yield from (*_WRITTEN_ID.findall(text), *_LABEL.findall(source))
+    yield from (f"fn:{name}" for name in _FOOTNOTE.findall(source))
+
+
+def _numbered(slugs: Iterable[str], separator: str) -> Iterator[str]:
+    repeats: Counter[str] = Counter()
+    taken: set[str] = set()
+    for slug in slugs:
+        name = slug
+        while name in taken:
+            repeats[slug] += 1
+            name = f"{slug}{separator}{repeats[slug]}"
+        taken.add(name)
+        yield name
+
+
+def _github_slug(text: str) -> str:
+    return _NOT_IN_SLUG.sub("", text.lower()).replace(" ", "-")
+
+
+def _in_ascii(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
+def _python_markdown_slug(text: str) -> str:
+    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", _in_ascii(text)).strip().lower())
+
+
+def _hyphenated(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))
+
+
+_SLUGS: list[tuple[Callable[[str], str], str]] = [
+    # Docusaurus, Hugo, mdBook, and Jekyll as GitHub Pages runs it.
+    (_github_slug, "-"),
+    (_python_markdown_slug, "_"),
+    # VitePress, and Zola.
+    (lambda text: re.sub(r"^(?=\d)", "_", _hyphenated(text)), "-"),
+    (lambda text: _hyphenated(_in_ascii(text)), "-"),
+    # Docutils, and kramdown.
+    (lambda text: re.sub(r"^[^a-z]+", "", _hyphenated(_in_ascii(text))), "-"),
+    (lambda text: re.sub(r"^[^a-z]+|[^a-z\d-]", "", _github_slug(text)), "-"),
+]
