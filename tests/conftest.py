@@ -1,4 +1,5 @@
 import gc
+import json
 import os
 import shutil
 from subprocess import PIPE
@@ -130,6 +131,25 @@ def crawl_folder(files, crawl):
         return crawl("https://site.test", start=files(contents), base_url="https://site.test", **arguments)
 
     return go
+
+
+@pytest.fixture
+def check(tmp_path, sitemapper):
+    """Write a repository, and return its problems as (file, line, target, reason)."""
+
+    def check(contents, *starts, status=1):
+        (tmp_path / ".git").mkdir(exist_ok=True)
+        for name, text in contents.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        report = json.loads(sitemapper("check", *starts or ["."], "-O", "-:report", status=status).stdout)
+        return sorted(
+            (use["source"]["file"], use["line"], each["url"].removeprefix(tmp_path.as_uri()), each["reason"])
+            for each in report["problems"]
+            for use in each["referrers"]
+        )
+
+    return check
 
 
 @pytest.fixture

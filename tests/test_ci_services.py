@@ -52,20 +52,54 @@ def test_sarif_and_the_summary_stay_within_their_limits(tmp_path, files, sitemap
     assert b"**The rest is left out**" in summary
 
 
-@pytest.mark.parametrize(("flags", "status"), [("", 1), ("--ignore 'no such|gone' --all", 0)])
-def test_the_actions_script_annotates_summarises_and_fails(tmp_path, files, flags, status):
-    files({"my docs/a.md": "[x](gone.md)", "README.md": "# Fine"})
+@pytest.fixture
+def action(tmp_path):
+    """Run the action's last step in the folder `site`."""
     (tmp_path / "sitemapper").symlink_to(BIN.parent)
     step = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"][-1]
-    env = dict.fromkeys(step["env"], "") | {"START": "README.md\nmy docs/*.md\n", "ARGS": flags}
-    env |= {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "step.md")}
-    command = ["bash", "-eo", "pipefail", "-c", step["run"]]
-    done = subprocess.run(
-        command, cwd=tmp_path / "site", env=ENVIRONMENT | env, capture_output=True, text=True
-    )
+
+    def run(**inputs):
+        env = ENVIRONMENT | dict.fromkeys(step["env"], "") | inputs
+        env |= {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "step.md")}
+        command = ["bash", "-eo", "pipefail", "-c", step["run"]]
+        return subprocess.run(command, cwd=tmp_path / "site", env=env, capture_output=True, text=True)
+
+    return run
+
+
+@pytest.mark.parametrize(("flags", "status"), [("", 1), ("--ignore 'no such|gone' --all", 0)])
+def test_the_actions_script_annotates_summarises_and_fails(tmp_path, files, action, flags, status):
+    files({"my docs/a.md": "[x](gone.md)", "README.md": "# Fine"})
+    done = action(START="README.md\nmy docs/*.md\n", ARGS=flags)
     assert done.returncode == status, done.stderr
     assert done.stdout.count("\n::error file=my docs/a.md,line=1,") == status
     assert f"2 pages, {status} broken link" in (tmp_path / "step.md").read_text()
+
+
+def test_with_no_inputs_the_action_obeys_the_config_file_or_checks_all_markdown(tmp_path, files, action):
+    site = files(
+        {".github/a.md": "\n".join(f"[x]({n}.md)" for n in range(11)), "out/index.html": page("gone")}
+    )
+    printed = action().stdout
+    assert (printed.count("::error file=.github/a.md"), "Of 11 annotations, GitHub shows 10" in printed) == (
+        11,
+        True,
+    )
+    assert (tmp_path / "step.md").read_text().count(".github/a.md:") == 11
+    files({"sitemapper.toml": 'start = "out"\noutput = ["links.sarif"]'})
+    done = action()
+    assert (done.returncode, done.stdout.count("::error"), (site / "links.sarif").exists()) == (1, 1, True)
+
+
+def test_a_results_fingerprint_is_its_own_and_survives_a_move_of_its_line(files, sitemapper):
+    def fingerprints(text):
+        files({"a.md": text})
+        [run] = json.loads(sitemapper("check", "site", "-O", "-:sarif", status=1).stdout)["runs"]
+        return {each["partialFingerprints"]["primaryLocationLineHash"] for each in run["results"]}
+
+    text = "[x](a.png)\n[x](a.png)\n[x](b.png)"
+    assert len(before := fingerprints(text)) == 3
+    assert before < fingerprints(f"[y](c.png)\n\n{text}")
 
 
 @pytest.mark.slow

@@ -1,30 +1,11 @@
 """Markdown is checked as a code forge shows it."""
 
-import json
+import subprocess
 
 import pytest
 
 from sitemapper.parsing.markdown.anchors import heading_anchors
-
-
-@pytest.fixture
-def check(tmp_path, sitemapper):
-    """Write a repository, and return its problems as (file, line, target, reason)."""
-
-    def check(contents, *starts, status=1):
-        (tmp_path / ".git").mkdir(exist_ok=True)
-        for name, text in contents.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        report = json.loads(sitemapper("check", *starts or ["."], "-O", "-:report", status=status).stdout)
-        return sorted(
-            (use["source"]["file"], use["line"], each["url"].removeprefix(tmp_path.as_uri()), each["reason"])
-            for each in report["problems"]
-            for use in each["referrers"]
-        )
-
-    return check
-
+from tests.support.product import need
 
 EVERY_KIND = """\
 ---
@@ -168,7 +149,9 @@ def test_a_stray_html_file_does_not_hide_a_repositorys_markdown(files, sitemappe
 
 
 def test_a_missing_markdown_file_is_not_taken_for_a_host(sitemapper):
-    assert "is no file or folder" in sitemapper("check", "README.md", status=2).stderr
+    assert (
+        "no file or folder; if it is a site, add https://" in sitemapper("check", "gov.md", status=2).stderr
+    )
 
 
 def test_a_huge_file_is_refused_and_fails_the_check(files, sitemapper):
@@ -194,3 +177,44 @@ def test_external_links_are_checked_only_on_request(serve, check):
 def test_accents_are_read_in_either_encoding(check, encoding):
     readme = ("word " * 2000 + "\n# Café\n[x](é.md#été) [y](#café)").encode(encoding)
     assert check({"README.md": readme, "é.md": "# Été"}, status=0) == []
+
+
+def test_what_the_forge_will_lack_or_answer_itself(tmp_path, check):
+    hrefs = "a.log", "kept.log", "/../../issues", "lib/README.md", "full/none.md", "{{ base }}/a", "{{name}}/"
+    contents = {
+        "README.md": "\n".join(f"[x]({href})" for href in hrefs),
+        ".gitignore": "*.log",
+        ".gitmodules": "[submodule]\n\tpath = lib\n[submodule]\n\tpath = full\n",
+        **dict.fromkeys(["a.log", "kept.log", "full/a.txt", "{{name}}/a.txt"], ""),
+    }
+    (tmp_path / "kept.log").touch()
+    for words in (["init", "-q"], ["add", "kept.log"]):
+        subprocess.run([need("git"), *words], cwd=tmp_path, check=True)
+    found = {line: reason for _, line, _, reason in check(contents)}
+    assert found == {1: "git-ignored", 3: "outside-repository", 4: "submodule", 5: "not-found", 6: "template"}
+
+
+def test_an_undefined_reference_is_broken_and_other_brackets_are_not(check):
+    others = "rows[one][two], [a-z][0-9]+, [^one][^two], `[in][code]`, \\[not][this]\n\n- [fix][core] Faster"
+    found = check({"README.md": f"See [the guide][lost],\n[Also][] and [it][known]. {others}\n\n[known]: /"})
+    assert [each[1:] for each in found] == [
+        (1, "reference [lost]", "undefined-reference"),
+        (2, "reference [Also]", "undefined-reference"),
+    ]
+
+
+def test_both_spellings_of_a_joined_emoji_are_found(check):
+    assert check({"README.md": "# 👨\u200d💻 Dev\n[a](#-dev) [b](#\u200d-dev)"}, status=0) == []
+
+
+def test_deny_holds_for_files_that_are_named(check):
+    contents = {"vendor/a.md": "[x](none.md)", "docs/long-name.md": "Fine"}
+    for starts in (["vendor/a.md"], [*contents]):
+        assert check(contents, *starts, "--deny", "/vendor/", status=0) == []
+
+
+def test_a_suggestion_prefers_the_same_path_in_another_folder(files, sitemapper):
+    links = "[a](privacy/README.md) [b](costs/README.md)"
+    files({"guide.md": links, "ci/README.md": "", "rules/for/data/privacy/README.md": ""})
+    printed = sitemapper("check", "site", status=1).stdout
+    assert (printed.count("did you mean"), "data/privacy/README.md?" in printed) == (1, True)

@@ -1,7 +1,14 @@
 """A folder is answered for as its host would: redirect rules, index names, and a base URL's path."""
 
+import itertools
+import json
+import subprocess
+
 import pytest
 
+from sitemapper.folders.redirect_rules import RedirectRules
+from sitemapper.folders.rule_files import read_redirects
+from tests.support.product import need, need_npm
 from tests.support.web import page
 
 
@@ -28,7 +35,9 @@ def check(crawl_folder, rules, *hrefs, files=None, **arguments):
         ("/größe /new/", "/gr%C3%B6%C3%9Fe"),
         ("https://site.test/old /new/", "/old"),
         ("/a /b\n/b /new/", "/a"),
-        ("/new /new/ 301!", "/new/"),
+        ("/new /new/ 301", "/new/"),
+        ("/x/:post-id /:post-id/", "/x/new"),
+        ("/new/* 200! Role=admin", "/new/"),
         ("/* /new/ 404", "/new/"),
         ("/api/* https://api.elsewhere.test/:splat 200", "/api/users"),
         ("/api/* /.netlify/functions/:splat 200", "/api/users"),
@@ -134,3 +143,71 @@ def test_a_preview_is_asked_for_the_mended_link(serve, crawl):
     result = crawl("https://site.test", start=preview / "", base_url="https://site.test/docs/")
     assert result.problems == {"/unlinked": "missing-prefix", "/blog/": "outside-base"}
     assert result.pages == ["/docs/"]
+
+
+MATCH_EACH_RULE = """
+const [rules, urls] = JSON.parse(require("fs").readFileSync(0));
+const request = { scheme: "https", host: "a.test", getHeader: () => "", getCookie: () => "" };
+(async () => {
+  const targets = [];
+  for (const rule of rules) {
+    const matcher = await require("netlify-redirector").parsePlain(rule, {});
+    const target = ([path, query = ""]) => matcher.match({ ...request, path, query })?.to ?? null;
+    targets.push(urls.map((url) => target(url.split("?"))));
+  }
+  console.log(JSON.stringify(targets));
+})();
+"""
+
+
+def test_rules_match_as_in_netlifys_own_engine(tmp_path):
+    sources = "/ /a /a/ /a/b /* /a/* /a* /*.html /:x /a/:x /:x/:y /:x/* /a/:x-y /a-:x /:x.html /*/b a"
+    targets = "/to", "/to/:splat", "/:x/:y/", "/:x-y/:x", "to", "id=:x /:x", "/to 302 junk", "200!", "404"
+    rules = [" ".join(pair) for pair in itertools.product(sources.split(), targets)]
+    urls = ["/", "/A", "/ab", "/a.html", "/a-b", "/a?id=1", "/a?x=1"]
+    urls += ["/a", "/a/", "/a/b", "/a/b/", "/a/b/c", "/c/b", "/c/d/b"]
+    command, folder = [need("node"), "-e", MATCH_EACH_RULE], need_npm("netlify-redirector")
+    answers = json.loads(
+        subprocess.check_output(command, input=json.dumps([rules, urls]).encode(), cwd=folder)
+    )
+    wrong = []
+    for rule, expected in zip(rules, answers, strict=True):
+        (tmp_path / "_redirects").write_text(rule)
+        ours = RedirectRules(read_redirects(tmp_path / "_redirects").rules, "https://a.test")
+        for url, target in zip(urls, expected, strict=True):
+            found = next((each for _, each in ours.matching(*url.partition("?")[::2])), None)
+            wrong += [(rule, url, found, target)] if found != target else []
+    assert not wrong, wrong
+
+
+NETLIFY = """[build]
+publish = "{}"
+[[redirects]]
+from = "/old/*"
+to = "/new/:splat"
+[[redirects]]
+from = "/lost"
+to = "/none"
+"""
+VERCEL = """{{"outputDirectory": "{}", "headers": [{{"source": "/(.*)"}}],
+"redirects": [
+  {{"source": "/old/:rest*", "destination": "/new/:rest*"}},
+  {{"source": "/old/(.*)", "destination": "/new/$1"}},
+  {{"source": "/for/some", "destination": "/new/", "has": [{{"type": "cookie", "key": "a"}}]}},
+  {{"source": "/lost", "destination": "/none"}}]}}
+"""
+
+
+@pytest.mark.parametrize(("name", "text"), [("netlify.toml", NETLIFY), ("vercel.json", VERCEL)])
+def test_a_hosts_config_file_beside_the_build_is_read(tmp_path, files, sitemapper, name, text):
+    files({"index.html": page("/old/", "/old/a.html", "/for/some"), "new/index.html": "", "new/a.html": ""})
+    (tmp_path / name).write_text(text.format("site"), "utf-8-sig", newline="\r\n")
+    printed = sitemapper("check", "site", status=1).stdout
+    assert (printed.count("404 not"), f'/none  404 not found\n    in {name}:6 "/lost"' in printed) == (
+        2,
+        True,
+    )
+    (tmp_path / name).write_text(text.format("other"))
+    assert sitemapper("check", "site", status=1).stdout.count("404 not") == 3
+    (tmp_path / name).write_text("{[")
+    assert f"cannot read the redirects in {tmp_path / name}" in sitemapper("check", "site", status=3).stderr

@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 
 from sitemapper.model.policy import Dialect
 from sitemapper.options.ignored_files import IgnoredFiles
-from sitemapper.parsing.http.media import MARKDOWN_SUFFIXES, is_markdown
+from sitemapper.parsing.http.media import MARKDOWN_SUFFIXES, is_markdown, media_type_of_file
 
 # By the name of a config file: what must lie beside it, and what its generator adds to Markdown.
 _CONFIGS = {
@@ -96,6 +96,9 @@ class GeneratedSite:
     def may_make(self, link: str) -> bool:
         """Whether a link that leads to no source may still work, as its page is made or moved by the site."""
         name = posixpath.basename(_address_of(link))
+        # To MyST, a bare name may be that of anything that Sphinx knows, such as a function.
+        if self._has(Dialect.LABELS) and "/" not in link and not media_type_of_file(link):
+            return not is_markdown(link)
         return not is_markdown(link) and (link.startswith("/") or name in self._names or name in ("", ".."))
 
     @cached_property
@@ -115,8 +118,10 @@ class GeneratedSite:
         if not is_markdown(link):
             # A page may be published as a folder.
             return [above[0], _address_of(page)]
-        is_from_root = any(Dialect.PATHS_FROM_ROOT in each for each in self._configs.values())
-        return above if is_from_root and not link.startswith(".") else above[:1]
+        return above if self._has(Dialect.PATHS_FROM_ROOT) and not link.startswith(".") else above[:1]
+
+    def _has(self, feature: Dialect) -> bool:
+        return any(feature in each for each in self._configs.values())
 
     @cached_property
     def _files(self) -> set[str]:

@@ -76,7 +76,7 @@ class Rule:
     def _pattern(self) -> re.Pattern[str]:
         parts = _NETLIFY_WILDCARD.split(self.path.rstrip("/"))
         parts[::2] = map(re.escape, parts[::2])
-        parts[1::2] = ("(.*)" if part == "*" else "([^/]+)" for part in parts[1::2])
+        parts[1::2] = ("/?(.*)" if part == "*" else "([^/]+)" for part in parts[1::2])
         return re.compile(f"{''.join(parts)}/?", re.DOTALL)
 
 

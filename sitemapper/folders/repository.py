@@ -50,8 +50,10 @@ class Repository(LocalFolder):
         if not self.dialect or HAS_HOST_OR_SCHEME.match(href):
             return url
         if not path:
-            return self._label_url(unquote(fragment)) or url
-        if os.path.isfile(self._path_at(url)):
+            # To MyST, what follows a lone # may also be another file's label or path.
+            is_path = Dialect.LABELS in self.dialect and "/" in fragment
+            return href if is_path else self._label_url(unquote(fragment)) or url
+        if not path.endswith("/") and os.path.isfile(self._path_at(url)):
             return url
         if source := self._site.source_of(path, unquote(page.removeprefix(self.url))):
             return self.url_of(self.root / source)

@@ -15,9 +15,9 @@ from sitemapper.model.urls import has_template_tag
 # The attribute that marks the stand-in for an undefined reference, and holds its label.
 UNDEFINED_LABEL = "data-undefined-label"
 
-# Not an index as in a[i][j], a footnote, or a pattern such as [a-z][0-9]+.
+# Not an index as in a[i][j], a footnote, or a pattern such as [a-z][0-9]+ or /[name][.suffix].
 _REFERENCE = re.compile(
-    r"(?<![\w\])])\[(?!\^)([^\[\]]{0,300}?[^\W\d]{2}[^\[\]]{0,300})\]\[(?!\^)([^\[\]]{0,300})\](?![\[(+*{])"
+    r"(?<![\w\[\])/])\[(?!\^)([^\[\]]{0,300}?[^\W\d]{2}[^\[\]]{0,300})\]\[(?!\^)([^\[\]]{0,300})\](?![\[(+*{])"
 )
 _TAGS_OF_ENTRY = re.compile(r"\[[\w-]+\]\[[\w-]+\]:? +\w")
 _TEMPLATED_ADDRESS = re.compile(r"(?:\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|<%.{0,300}?%>|[^\s()<])++")

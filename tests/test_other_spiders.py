@@ -1,0 +1,42 @@
+"""Installing Sitemapper changes nothing for a spider that does not inherit from ours."""
+
+from tests.support.product import run
+
+SPIDER = """
+import scrapy
+class Spider(scrapy.Spider):
+    name, start_urls = "{}", ["data:,hi"]
+    def parse(self, response): yield {{"ok": 1}}
+"""
+REACTOR = "from twisted.internet import reactor\n"
+ELSEWHERE = {"SCRAPY_SETTINGS_MODULE": ""}
+
+
+def scrapy(folder, *arguments):
+    return run("scrapy", *arguments, cwd=folder, env=ELSEWHERE, fresh=True)
+
+
+def test_runspider_loads_a_spider_after_the_reactor_and_writes_its_items(files):
+    folder = files({"a.py": REACTOR + SPIDER.format("like_sitemapper")})
+    assert scrapy(folder, "runspider", "a.py", "-O", "sitemap.xml").returncode == 0
+    assert "<ok>1</ok>" in (folder / "sitemap.xml").read_text()
+
+
+def test_crawl_needs_a_project_and_loads_only_the_modules_that_are_set(files):
+    folder = files({"one.py": "raise SystemExit(9)", "two.py": SPIDER.format("two")})
+    done = scrapy(folder, "crawl", "two")
+    assert (done.returncode, "not available from this location" in done.stdout) == (2, True)
+    files({"scrapy.cfg": "[settings]\ndefault = mine", "mine.py": "SPIDER_MODULES = ['one']"})
+    env = {"SCRAPY_SETTINGS_MODULE": "mine", "PYTHONPATH": str(folder)}
+    assert run("scrapy", "crawl", "two", "-s", "SPIDER_MODULES=two", cwd=folder, env=env).returncode == 0
+
+
+def test_a_spider_that_inherits_through_another_file_gets_our_outputs(files):
+    base = "from sitemapper.spiders.sitemap import SitemapSpider as Base"
+    folder = files(
+        {"base.py": base, "mine.py": "import base\nclass Mine(base.Base): name = 'mine'", "s/index.html": ""}
+    )
+    scrapy(
+        folder, "runspider", "mine.py", "-a", "start=s", "-a", "base_url=https://a.test/", "-O", "sitemap.xml"
+    )
+    assert "<urlset" in (folder / "sitemap.xml").read_text()
