@@ -120,7 +120,7 @@ def test_a_label_is_found_in_any_file_and_a_plugin_may_define_a_reference(check)
     contents = {
         "conf.py": "",
         "index.md": "[a](#far) [b](far) [c](#gone)\n[d](pkg.run)",
-        "b.md": "(far)=\n# Far",
+        "b.md": "(far)=\n# Far\n:name: box\n[e](#box)",
     }
     assert [each[2:] for each in check(contents)] == [
         ("/index.md#gone", "missing-anchor"),

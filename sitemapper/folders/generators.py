@@ -12,6 +12,7 @@ from w3lib.encoding import html_to_unicode
 from sitemapper.model.policy import Dialect
 from sitemapper.options.ignored_files import IgnoredFiles
 from sitemapper.parsing.http.media import MARKDOWN_SUFFIXES, is_markdown, media_type_of_file
+from sitemapper.parsing.markdown.anchors import LABEL
 
 # By the name of a config file: what must lie beside it, and what its generator adds to Markdown.
 _CONFIGS = {
@@ -39,7 +40,6 @@ _OWN_ADDRESSES = re.compile(
     r"^(?:slug|id|permalink|url|path|aliases|redirect_from) *[:=](.*(?:\n\s*- .*)*)", re.MULTILINE
 )
 _WORD = re.compile(r"[\w/][\w./-]*")
-_LABEL = re.compile(r"^\s*(?:\(([^\s()]+)\)=|\.\. _([^\s:]+):|:(?:name|label): (\S+))\s*$", re.MULTILINE)
 _MAX_READ = 1_000_000
 
 
@@ -105,9 +105,7 @@ class GeneratedSite:
     def labels(self) -> dict[str, str]:
         """By label of MyST or reStructuredText, the file that defines it."""
         sources = (each for each in self._sources if is_markdown(each) or each.endswith(".rst"))
-        return {
-            "".join(found).lower(): each for each in sources for found in _LABEL.findall(self._text(each))
-        }
+        return {found.lower(): each for each in sources for found in LABEL.findall(self._text(each))}
 
     def _folders_for(self, link: str, page: str) -> list[str]:
         """Return the folders that the link may start from, the likeliest first."""

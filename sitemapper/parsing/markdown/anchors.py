@@ -9,10 +9,11 @@ import regex
 
 # GitHub keeps Unicode's word characters (UTS #18, annex C), spaces and hyphens.
 _NOT_IN_SLUG = regex.compile(r"[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\u200c\u200d -]")
-# As in "## Setting up {#name}", "{: #name .wide}" and MyST's "(name)=".
+# As in "## Setting up {#name}" and "{: #name .wide}".
 _ATTRIBUTES = re.compile(r"\s*\{:?[^{}]*\}\s*$")
 _WRITTEN_ID = re.compile(r"""\{:?(?:[^{}\n]{0,200}?\s)?(?:#|id=["']?)([^\s{}"']+)[^{}\n]{0,200}\}""")
-_LABEL = re.compile(r"^\(([^\s()]+)\)=", re.MULTILINE)
+# MyST's "(name)=" and ":name: name", and reStructuredText's ".. _name:".
+LABEL = re.compile(r"^[ \t]*(?:\((?=\S+\)=)|\.\. _|:(?:name|label): )([^\s():]+)", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[\^([^\s\]]+)\]:", re.MULTILINE)
 
 
@@ -26,7 +27,7 @@ def generated_anchors(headings: list[str], text: str, source: str) -> Iterator[s
     titles = [_ATTRIBUTES.sub("", each).strip() for each in headings]
     for slug, separator in _SLUGS:
         yield from _numbered(map(slug, titles), separator)
-    yield from (*_WRITTEN_ID.findall(text), *_LABEL.findall(source))
+    yield from (*_WRITTEN_ID.findall(text), *LABEL.findall(source))
     yield from (f"fn:{name}" for name in _FOOTNOTE.findall(source))
 
 
