@@ -218,3 +218,9 @@ def test_a_suggestion_prefers_the_same_path_in_another_folder(files, sitemapper)
     files({"guide.md": links, "ci/README.md": "", "rules/for/data/privacy/README.md": ""})
     printed = sitemapper("check", "site", status=1).stdout
     assert (printed.count("did you mean"), "data/privacy/README.md?" in printed) == (1, True)
+
+
+def test_the_config_file_may_name_several_starts(tmp_path, files, sitemapper):
+    files({"a.md": "", "b.md": "", "c.md": ""})
+    (tmp_path / "sitemapper.toml").write_text('start = ["site/a.md", "site/b*.md"]')
+    assert sitemapper("check").stderr.startswith("2 pages")

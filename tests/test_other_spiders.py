@@ -1,6 +1,10 @@
 """Installing Sitemapper changes nothing for a spider that does not inherit from ours."""
 
+import pytest
+
 from tests.support.product import run
+
+pytestmark = pytest.mark.slow
 
 SPIDER = """
 import scrapy

@@ -1,5 +1,6 @@
 """Gathering options: arguments beat the environment, then the config file, then Scrapy's settings."""
 
+import json
 import os
 import re
 import tomllib
@@ -13,6 +14,7 @@ from w3lib.encoding import html_to_unicode
 from sitemapper.model.errors import UsageError, spell
 from sitemapper.options import SECRETS, SITE_SECRETS, Options
 from sitemapper.options.starts import parse_start, site_name
+from sitemapper.options.values import as_list
 
 _SETTINGS = {
     "start": "SITEMAPPER_HOME",
@@ -39,7 +41,7 @@ def gather_options(arguments: Mapping[str, Any], settings: Mapping[str, Any]) ->
     kept = from_file | from_environment
     # Secrets that were kept for one site must not go to another that somebody types.
     meant_for = from_file.get("start") or from_settings.get("start")
-    if meant_for and given.start and _host(given.starts) != _host([meant_for]):
+    if meant_for and given.start and _host(given.starts) != _host(as_list(meant_for)):
         kept = {name: value for name, value in kept.items() if name not in SITE_SECRETS}
     return Options.parse({**from_settings, **kept, **arguments})
 
@@ -61,6 +63,8 @@ def read_config(path: Path | None) -> dict[str, Any]:
         if path.name == "pyproject.toml" or "tool" in table:
             table = table.get("tool", {}).get("sitemapper", {})
         values = {name.replace("-", "_"): value for name, value in table.items()}
+        if isinstance(values.get("start"), list):
+            values["start"] = json.dumps([*map(str, values["start"])])
         Options.parse(values)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
