@@ -37,6 +37,11 @@ MARKDOWN = {"README.md": "# Top\n[a](docs/a.md#no) [b](docs) [c](gone)", "docs/a
 WITHOUT_HOST = [name for name in FORMATS if name not in ("sitemap", "llms", "notfound")]
 
 
+def undated(path):
+    """The report says when its scan was made."""
+    return re.sub(rb"<time .*?</time>", b"", path.read_bytes())
+
+
 @pytest.mark.parametrize(
     ("contents", "groups"),
     [
@@ -61,9 +66,7 @@ def test_both_ways_write_the_same_bytes(tmp_path, files, sitemapper, contents, g
         outputs = (f"-Odirect/{name}:{name}" for name in group)
         sitemapper("map", "site", "--base-url", "https://site.test/docs/", *outputs)
         for name in group:
-            assert (tmp_path / "direct" / name).read_bytes() == (tmp_path / "scrapy" / name).read_bytes(), (
-                name
-            )
+            assert undated(tmp_path / "direct" / name) == undated(tmp_path / "scrapy" / name), name
 
 
 def test_a_check_of_a_folder_loads_no_crawl_engine(files, sitemapper):
