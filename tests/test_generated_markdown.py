@@ -128,3 +128,18 @@ def test_a_label_is_found_in_any_file_and_a_plugin_may_define_a_reference(check)
     ]
     found = check({"mkdocs.yml": "", "index.md": "See [the class][pkg.Class]."}, status=0)
     assert lines_and_reasons(found) == {1: "generated"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "found"),
+    [
+        ("a.md", "[x](b.rst)", {1: "not-found"}),
+        ("a.md", "[x](@/b.md)\n[x](gone.md)", {1: "generated", 2: "not-found"}),
+        ("a.md", "<div markdown>[x](gone.md)</div>", {1: "not-found"}),
+        ("a.md", "``` {note}\n[x](gone.md)\n```", {2: "not-found"}),
+        ("a.md", '+++\ntitle = "[x](no.md)"\n+++\n[x](gone.md)', {4: "not-found"}),
+        ("a.mdx", '<a\n  href="gone.md"\n>text</a> [x](lost.md)', {1: "not-found", 3: "not-found"}),
+    ],
+)
+def test_links_are_judged_beside_a_generators_other_syntax(check, name, text, found):
+    assert lines_and_reasons(check({"_config.yml": "", "b.md": "", name: text})) == found

@@ -224,3 +224,19 @@ def test_the_config_file_may_name_several_starts(tmp_path, files, sitemapper):
     files({"a.md": "", "b.md": "", "c.md": ""})
     (tmp_path / "sitemapper.toml").write_text('start = ["site/a.md", "site/b*.md"]')
     assert sitemapper("check").stderr.startswith("2 pages")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[Docs][docs] explain it.", "**[Docs][docs]**", "_[Docs][docs]_", "[`f`][docs]", "详见[文档][docs]。"],
+)
+def test_an_undefined_reference_is_found_wherever_it_stands(check, text):
+    assert [each[2] for each in check({"README.md": text})] == ["reference [docs]"]
+
+
+@pytest.mark.parametrize("option", ["--ignore", "--deny"])
+def test_a_pattern_leaves_nothing_out_for_the_folders_above_the_root(files, sitemapper, option):
+    files({"README.md": "[a](gone.md) [b](site/lost.md) [c](<é b.md>)"})
+    done = sitemapper("check", "site", "--root", "site", option, "/site/", option, "é b", status=1)
+    assert "1 broken link" in done.stdout + done.stderr
+    assert "gone.md" in done.stdout

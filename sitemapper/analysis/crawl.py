@@ -191,7 +191,7 @@ class Crawl:
         return next((url for url in urls if url in self.outcomes), None)
 
     def is_ignored(self, url: str) -> bool:
-        return matches(url, self._ignored)
+        return matches(url, self._ignored, self.facts.root)
 
     def links_to(self, urls: set[str]) -> Iterator[tuple[str, Link]]:
         """Yield every link to one of *urls*, and the page that holds it."""

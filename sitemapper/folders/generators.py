@@ -34,6 +34,8 @@ _SOURCE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".html", ".rst", ".adoc", ".ipynb", ".qm
 _INDEX_NAMES = ("index", "_index", "readme")
 # Generators publish what these hold at the site's root.
 _ROOT_FOLDERS = ("", "static", "public", "docs", "content", "src", "src/pages", ".vuepress/public")
+# What these stand for is set in the generator's config.
+_ALIASES = ("@/", "@site/", "~/")
 _ORDERING = re.compile(r"(?:^|(?<=/))(?:\d{4}-\d\d-\d\d|\d+)[-_. ]+(?=[^\d/])")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\s.*?^\1", re.DOTALL | re.MULTILINE)
 _OWN_ADDRESSES = re.compile(
@@ -75,6 +77,11 @@ def _address_of(path: str) -> str:
     return folder if name.lower() in _INDEX_NAMES else posixpath.join(folder, name)
 
 
+def _names_source(link: str) -> bool:
+    """Whether a link names a source file, and not an address of the built site."""
+    return link.lower().endswith(_SOURCE_SUFFIXES) and not link.lower().endswith(".html")
+
+
 class GeneratedSite:
     """Paths here are from the repository's root. *files* is called when the first is needed."""
 
@@ -89,17 +96,19 @@ class GeneratedSite:
             path = posixpath.normpath(posixpath.join("/", folder, link.lstrip("/")))[1:]
             if path in self._files:
                 return path
-            if not is_markdown(link) and (found := self._pages.get(_address_of(path))):
+            if not _names_source(link) and (found := self._pages.get(_address_of(path))):
                 return found
         return self._pages.get(f"/{_address_of(link)}") if link.startswith("/") else None
 
     def may_make(self, link: str) -> bool:
         """Whether a link that leads to no source may still work, as its page is made or moved by the site."""
+        if link.startswith(_ALIASES):
+            return True
         name = posixpath.basename(_address_of(link))
         # To MyST, a bare name may be that of anything that Sphinx knows, such as a function.
         if self._has(Dialect.LABELS) and "/" not in link and not media_type_of_file(link):
             return not is_markdown(link)
-        return not is_markdown(link) and (link.startswith("/") or name in self._names or name in ("", ".."))
+        return not _names_source(link) and (link.startswith("/") or name in self._names or name in ("", ".."))
 
     @cached_property
     def labels(self) -> dict[str, str]:

@@ -60,7 +60,7 @@ def read_configs(folder: Path) -> Iterator[RuleFile]:
                 # Its rules are for another site, if it says that it publishes another folder.
                 if path.parent == folder or not published or (path.parent / published).resolve() == folder:
                     yield file
-            except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
                 cause = error if isinstance(error, ValueError) else "a setting has the wrong type"
                 raise SitemapperError(f"cannot read the redirects in {path}: {cause}") from None
 

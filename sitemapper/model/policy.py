@@ -44,10 +44,23 @@ HAS_HOST_OR_SCHEME = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
 Patterns = Sequence[re.Pattern[str]]
 
 
-def matches(url: str, patterns: Patterns) -> bool:
+def matches(url: str, patterns: Patterns, root: str = "") -> bool:
+    """Whether a pattern is found in a URL. In a local file's, it must reach into the path below *root*."""
     if not patterns:
         return False
+    if root.startswith("file:") and url.startswith(root):
+        return any(_matches_below(url, root, pattern) for pattern in patterns)
     return any(pattern.search(spelling) for spelling in {url, normalise(url)} for pattern in patterns)
+
+
+def _matches_below(url: str, root: str, pattern: re.Pattern[str]) -> bool:
+    # Else the name of a folder that holds the checkout could leave out every file.
+    for spell in (str, normalise, unquote):
+        path, end = spell(url), len(spell(root))
+        found = (*pattern.finditer(path), *pattern.finditer(path, end - 1))
+        if any(each.end() > end for each in found):
+            return True
+    return False
 
 
 def repeats_itself(url: str) -> bool:
@@ -202,7 +215,7 @@ class Policy:
     def _refuse_internal(self, url: str, is_start: bool) -> Reason | None:
         if self.is_folder and HOST_FUNCTIONS in url:
             return Reason.HOST_FUNCTION
-        if matches(url, self.deny):
+        if matches(url, self.deny, self.mount.url if self.mount else ""):
             return Reason.DENY
         if matches(url, self.cgi) and not is_start:
             return Reason.SKIP_CGI

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_inline import StateInline
 
-from sitemapper.parsing.markdown.syntax import line_text
+from sitemapper.parsing.markdown.syntax import line_text, push_html
 
 _MODULE_CODE = re.compile(r"(?:import|export)\s")
 _BEGINS_BLOCK = re.compile(r"```|~~~|#{1,6} |</?[A-Za-z][^<>]*>\s*$")
@@ -34,7 +34,7 @@ def add_mdx_syntax(parser: MarkdownIt) -> None:
 
 
 def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Read module code; or a tag, a comment or an expression that has its lines to itself."""
+    """Read module code; or a tag, a comment or an expression that has its line to itself or spans lines."""
     first = state.bMarks[start] + state.tShift[start]
     if not (silent or state.sCount[start]) and _MODULE_CODE.match(state.src, first):
         state.line = next((line for line in range(start, end) if state.isEmpty(line)), end)
@@ -43,11 +43,10 @@ def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     stop, html = found
     last = bisect_left(state.eMarks, stop, start, end)
-    if last >= end or state.src[stop : state.eMarks[last]].strip():
+    if last >= end or ((rest := state.src[stop : state.eMarks[last]].strip()) and last == start):
         return False
     if not silent:
-        token = state.push("html_block", "", 0)
-        token.content, token.map, state.line = f"{html}\n", [start, last + 1], last + 1
+        push_html(state, html, rest, start, last)
     return True
 
 

@@ -17,9 +17,10 @@ UNDEFINED_LABEL = "data-undefined-label"
 
 # Not an index as in a[i][j], a footnote, or a pattern such as [a-z][0-9]+ or /[name][.suffix].
 _REFERENCE = re.compile(
-    r"(?<![\w\[\])/])\[(?!\^)([^\[\]]{0,300}?[^\W\d]{2}[^\[\]]{0,300})\]\[(?!\^)([^\[\]]{0,300})\](?![\[(+*{])"
+    r"(?<![A-Za-z\d\[\])/])(?<![^\W_]_)\[(?!\^)([^\[\]]{0,300}?(?:[^\W\d]{2}|`)[^\[\]]{0,300})\]"
+    r"\[(?!\^)([^\[\]]{0,300})\](?![\[(+{])"
 )
-_TAGS_OF_ENTRY = re.compile(r"\[[\w-]+\]\[[\w-]+\]:? +\w")
+_TAGS_OF_ENTRY = re.compile(r"\[([\w-]+)\]\[(?!\1\])[\w-]+\]:? +[A-Z]")
 _TEMPLATED_ADDRESS = re.compile(r"(?:\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|<%.{0,300}?%>|[^\s()<])++")
 # An admonition, a tab or a definition, whose indented lines are text and not code.
 _OPENS_INDENTED_TEXT = re.compile(r"""(?:!!!|\?\?\?\+?) *\w|===[!+]? +["']|: {1,3}(?=\S)""")
@@ -29,13 +30,23 @@ _TAG_AROUND_MARKDOWN = re.compile(r"<\w+\b[^<>]*\smarkdown\b[^<>]*>")
 _OPENS_TEMPLATE_CODE = re.compile(r"(?:\{%-?|\{\{[<%])\s*(comment|highlight|code[\w-]*)\b")
 # MyST's directives that hold Markdown.
 _TEXT_DIRECTIVE = re.compile(
-    r"\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|todo|warning|deprecated"
-    r"|version\w+|card|dropdown|epigraph|glossary|(?:grid|tab)[\w-]*|list-table|margin|only|sidebar|topic)\}(.*)"
+    r" *\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|todo|warning"
+    r"|deprecated|version\w+|card|container|dropdown|epigraph|glossary|(?:grid|tab)[\w-]*|list-table"
+    r"|margin|only|sidebar|topic)\}(.*)"
 )
 
 
 def line_text(state: StateBlock, line: int) -> str:
     return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+
+
+def push_html(state: StateBlock, html: str, rest: str, first: int, last: int) -> None:
+    """Add the HTML that fills some lines, and the *rest* of the last line as Markdown."""
+    token = state.push("html_block", "", 0)
+    token.content, token.map, state.line = f"{html}\n", [first, last + 1], last + 1
+    if rest:
+        token = state.push("inline", "", 0)
+        token.content, token.map, token.children = rest, [last, last + 1], []
 
 
 def add_link_syntax(parser: MarkdownIt) -> None:
@@ -47,6 +58,7 @@ def add_link_syntax(parser: MarkdownIt) -> None:
 
 
 def add_generator_syntax(parser: MarkdownIt) -> None:
+    parser.block.ruler.before("fence", "toml_front_matter", _toml_front_matter)
     interrupts: Any = {"alt": ["paragraph", "reference"]}
     parser.block.ruler.before("fence", "indented_text", _indented_text, interrupts)
     parser.block.ruler.before("fence", "template_code", _template_code, interrupts)
@@ -67,6 +79,9 @@ def _undefined_reference(state: StateInline, silent: bool) -> bool:
     # As in a changelog's "[fix][core] Faster start".
     if not state.pos and _TAGS_OF_ENTRY.match(state.src):
         return False
+    # A star that closes no emphasis repeats a pattern.
+    if state.src.startswith("*", found.end()) and state.src.find("*", 0, state.pos) < 0:
+        return False
     label = " ".join((found[2].strip() or found[1]).split())
     state.push("link_open", "a", 1).attrs = {"href": f"[{label}]", UNDEFINED_LABEL: ""}
     state.push("text", "", 0).content = found[1]
@@ -74,6 +89,13 @@ def _undefined_reference(state: StateInline, silent: bool) -> bool:
     state.pending += "["
     state.pos += 1
     return True
+
+
+def _toml_front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if start or line_text(state, 0).rstrip() != "+++":
+        return False
+    state.line = next((line + 1 for line in range(1, end) if line_text(state, line).rstrip() == "+++"), 0)
+    return state.line > 0
 
 
 def _indented_text(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -106,12 +128,10 @@ def _template_code(state: StateBlock, start: int, end: int, silent: bool) -> boo
 
 def _tag_around_markdown(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Make a block of the tag alone, so that the lines after it are not taken for HTML."""
-    if state.is_code_block(start) or not _TAG_AROUND_MARKDOWN.fullmatch(line_text(state, start).rstrip()):
+    if state.is_code_block(start) or not (tag := _TAG_AROUND_MARKDOWN.match(line_text(state, start))):
         return False
     if not silent:
-        token = state.push("html_block", "", 0)
-        token.content, token.map = f"{line_text(state, start)}\n", [start, start + 1]
-        state.line = start + 1
+        push_html(state, tag[0], tag.string[tag.end() :].strip(), start, start)
     return True
 
 
