@@ -211,3 +211,11 @@ def test_a_hosts_config_file_beside_the_build_is_read(tmp_path, files, sitemappe
     assert sitemapper("check", "site", status=1).stdout.count("404 not") == 3
     (tmp_path / name).write_text("{[")
     assert f"cannot read the redirects in {tmp_path / name}" in sitemapper("check", "site", status=3).stderr
+
+
+def test_a_rewrite_of_one_section_hides_no_missing_script(files, sitemapper):
+    home = page("/app/route") + "<script src=/app/gone.js></script>"
+    files({"index.html": home, "app/index.html": "App", "_redirects": "/app/* /app/index.html 200"})
+    said = sitemapper("check", "site", "--fail-on", "unverified", status=1).stdout
+    assert "/app/gone.js" in said
+    assert "/app/route" not in said

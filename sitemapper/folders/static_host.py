@@ -25,7 +25,7 @@ from sitemapper.model.urls import (
 )
 from sitemapper.model.verdicts import Kind, Reason, judge_status
 from sitemapper.parsing.collector import LinkCollector
-from sitemapper.parsing.http.media import media_type_of_file
+from sitemapper.parsing.http.media import HTML_TYPES, media_type_of_file
 
 INDEX = "index.html"
 _MAX_RULE_SHOWN = 200
@@ -84,7 +84,8 @@ class StaticHost(LocalFolder):
         path, _, query = public.removeprefix(origin_of(public)).partition("?")
         for rule, target in self.redirects.matching(path, query):
             if rule.is_forced or not is_served:
-                return self._follow(rule, self._resolve(target, public, "" if rule.parameters else query))
+                target = self._resolve(target, public, "" if rule.parameters else query)
+                return self._follow(rule, path, target)
         return found
 
     def _resolve(self, target: str, base: str, query: str) -> str:
@@ -93,7 +94,7 @@ class StaticHost(LocalFolder):
             target = f"{address}?{query}{hash_sign}{fragment}"
         return self._mount.from_stand_in(resolve(target, base) or target)
 
-    def _follow(self, rule: Rule, target: str) -> File | Moved | Failure:
+    def _follow(self, rule: Rule, path: str, target: str) -> File | Moved | Failure:
         where = f"by line {rule.line} of {rule.file}"
         if rule.status // 100 == 3:
             return Moved(target, rule.status)
@@ -106,7 +107,7 @@ class StaticHost(LocalFolder):
         found = self._look_up_file(found.url) if isinstance(found, Moved) else found
         if isinstance(found, Failure):
             return Failure(detail=f"rewritten to {target} {where}")
-        if self._catches_all(rule):
+        if self._catches_all(rule) or _stands_in_for_asset(rule, path, found):
             return Failure(Reason.CATCH_ALL, f"no such file; rewritten {where}", rule.status)
         return found
 
@@ -145,6 +146,13 @@ class StaticHost(LocalFolder):
         if not os.path.isfile(found):
             return Failure()
         return File(found, self.url_of(found), media_type_of_file(found))
+
+
+def _stands_in_for_asset(rule: Rule, path: str, found: File | Moved) -> bool:
+    """Whether a wildcard answers with a page where a script, a style or an image was asked for."""
+    is_asset = media_type_of_file(path).startswith(("image/", "font/", "text/css", "text/javascript"))
+    is_page = isinstance(found, File) and media_type_of_file(found.path) in HTML_TYPES
+    return is_asset and is_page and bool(rule.placeholders)
 
 
 def read_rule_targets(host: StaticHost, policy: Policy) -> Iterator[Resource]:
