@@ -31,11 +31,12 @@ def run_once(tool: Tool, start: str) -> Lap:
             return Lap(measured, None)
         urls = (unquote(url.partition("#")[0].partition("?")[0]) for url in tool.reached(folder, start))
         pages = {url + "index.html" * url.endswith("/") for url in urls if url.endswith((".html", "/"))}
-        return Lap(measured, pages, _requests(folder / "out.report"))
+        report = folder / "out.report"
+        return Lap(measured, pages, _requests(report) if report.exists() else len(pages))
 
 
 def _requests(report: Path) -> int:
-    counts = json.loads(report.read_text())["counts"] if report.exists() else {"urls": 0, "skipped": 0}
+    counts = json.loads(report.read_text())["counts"]
     # One more is for robots.txt.
     return counts["urls"] - counts["skipped"] + 1
 

@@ -68,6 +68,13 @@ RACES = {
     ),
     "small-wget2": Race("Generated", pages(100), FULL, tools.WGET2),
     "delay": Race(f"`postgres`, {DELAY} s an answer", partial(served, "postgres", DELAY), FULL, None),
+    "jdk-bare": Race("Scrapy alone, fetching `jdk`", partial(served, "jdk"), tools.BARE_SCRAPY, tools.WGET2),
+    "delay-bare": Race(
+        f"Scrapy alone, fetching `postgres`, {DELAY} s an answer",
+        partial(served, "postgres", DELAY),
+        tools.BARE_SCRAPY,
+        None,
+    ),
     "one-page": Race("One page", pages(1), FULL, tools.STOCK),
     "scale": Race(
         "Generated, with `db`", pages(100_000), KEPT, KEPT._replace(name="10,000 pages"), pages(10_000)

@@ -5,10 +5,11 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from benchmarks.peers import SPIDER_RS, from_npm, from_pypi
 
@@ -75,6 +76,13 @@ def _checked_pages(start: str) -> list[str]:
     return subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
 
 
+@cache
+def _file_of_pages(start: str) -> IO[str]:
+    file = tempfile.NamedTemporaryFile("w")  # noqa: SIM115
+    print(*_checked_pages(start), sep="\n", file=file, flush=True)
+    return file
+
+
 def _lychee_inputs(folder: Path, start: str) -> list[str]:
     listing = subprocess.check_output([*LYCHEE.command(start), "--dump-inputs"], text=True)
     # A page that only refreshes to another has no entry of its own in a map.
@@ -112,6 +120,14 @@ CHECK = Tool(
 SCRAPY_VERSION = Tool("`scrapy version`", lambda _: [BIN / "scrapy", "version"])
 STOCK = _spider("a stock CrawlSpider", "stock_spider.py")
 STOCK_RENDERING = _spider("a CrawlSpider with scrapy-playwright", "rendering_spider.py")
+BARE_SCRAPY = Tool(
+    "Scrapy alone",
+    lambda start: [
+        *(BIN / "scrapy", "runspider", HERE / "fetching_spider.py", "-L", "ERROR"),
+        *("-a", f"urls={_file_of_pages(start).name}", "-s", "ASYNCIO_EVENT_LOOP=uvloop.Loop"),
+    ],
+    lambda folder, _: (folder / "out").read_text().splitlines(),
+)
 WGET = Tool(
     "wget",
     lambda start: ["wget", "--spider", "-r", "-l", "inf", "--no-verbose", start],
