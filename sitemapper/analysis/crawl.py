@@ -82,8 +82,8 @@ class Crawl:
         self.database = database
         self.options = options
         self.facts = database.facts
-        # A crawl of local files may spare itself the details of links to these pages, and read a page again.
-        self.known_pages: frozenset[str] = frozenset()
+        # A crawl of local files may spare itself the details of links to most URLs, and read a page again.
+        self.has_details: Callable[[str], bool] = bool
         self.read_again: Callable[[str], FetchNotes] | None = None
         self._ignored = [*map(re.compile, options.ignore)]
 
@@ -213,7 +213,7 @@ class Crawl:
         loading = dict(index.users(index.assets, urls.union(anchors)))
         for page, used in index.users(index.pages, urls, also=asking.keys() | loading.keys()):
             wanted = {*used, *asking.get(page, ()), *loading.get(page, ())}
-            if self.read_again and self.outcomes[page].is_html and not wanted.isdisjoint(self.known_pages):
+            if self.read_again and self.outcomes[page].is_html and not all(map(self.has_details, wanted)):
                 yield page, self.read_again(page).placed_links(wanted)
             else:
                 yield (

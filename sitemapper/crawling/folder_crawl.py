@@ -50,12 +50,12 @@ class FolderCrawl:
                 committed = time.monotonic()
             yield item
         self._recording.end("finished", self.frontier.screening.conclusions)
-        if self._run.site and self._plan.policy.known_pages:
+        if self._run.site and (doubtful := self._plan.policy.doubtful) is not None:
             self._run.site.read_again = lru_cache(_PAGES_KEPT)(self._read_again)
-            self._run.site.known_pages = self._plan.policy.known_pages
+            self._run.site.has_details = doubtful.__getitem__
 
     def _read_again(self, url: str) -> FetchNotes:
-        policy = replace(self._plan.policy, known_pages=frozenset())
+        policy = replace(self._plan.policy, doubtful=None)
         return replace(self._reader, policy=policy).read(FileRequest(url)).notes
 
     def _crawl(self) -> Iterator[Resource]:

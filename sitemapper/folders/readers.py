@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Self
 
-from sitemapper.folders.folder import Failure, LocalFolder, answer
+from sitemapper.folders.folder import Failure, File, LocalFolder, answer
+from sitemapper.folders.selection import Selection
 from sitemapper.items import Resource
 from sitemapper.model.errors import SitemapperError
 from sitemapper.model.policy import Policy
-from sitemapper.model.verdicts import Kind
+from sitemapper.model.urls import host_of
+from sitemapper.model.verdicts import Kind, Reason
 from sitemapper.parsing.responses import RawResponse, parse_response
 
 # With fewer pages, reading them takes less time than starting processes.
@@ -31,6 +33,31 @@ class FileRequest(NamedTuple):
     follows_links: bool = True
     is_sitemap: bool = False
     encoding: str = "utf-8"
+
+
+class DoubtfulUrls(dict[str, bool]):
+    """By URL, whether a link to it may be bad. A file is not, nor an unchecked URL on another host."""
+
+    def __init__(self, selection: Selection, policy: Policy) -> None:
+        super().__init__(dict.fromkeys(selection.seeds, False))
+        self._folder = selection.folder
+        self._policy = policy
+
+    def __missing__(self, url: str) -> bool:
+        if url in self._policy.scope:
+            is_fine = _is_file(self._folder, url)
+        else:
+            is_fine = self._policy.refuse(url) is Reason.EXTERNAL and host_of(url) != host_of(
+                self._folder.url
+            )
+        return self.setdefault(url, not is_fine)
+
+
+def _is_file(folder: LocalFolder, url: str) -> bool:
+    try:
+        return isinstance(folder.look_up(url), File)
+    except OSError:
+        return False
 
 
 @dataclass(frozen=True, slots=True)

@@ -151,8 +151,8 @@ class Policy:
     reading: Reading = Reading.LINKS | Reading.OUTLINE
     # Only the URLs of a list are requested, so the links of their pages are recorded and not followed.
     is_list: bool = False
-    # Local pages. Links to them are noted without their texts and lines, which can be read again too.
-    known_pages: frozenset[str] = frozenset()
+    # By URL, whether it may be bad. Given this, other links lack their texts and lines, until read again.
+    doubtful: Mapping[str, bool] | None = None
     mount: Mount | None = None
     preview: Preview | None = None
     actions: Actions | None = None

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import compress, filterfalse
+from itertools import compress
 
 import orjson
 
@@ -139,11 +139,11 @@ class LinkCollector:
             table.note_columns(columns)
         return indexes
 
-    def add_known_pages(self, hrefs: Sequence[str]) -> set[str]:
-        """Note every target, and return the hrefs that lead to none of the policy's known pages."""
+    def note_pages(self, hrefs: Sequence[str], doubtful: Mapping[str, bool]) -> set[str]:
+        """Note the targets of page links, and not the links. Return the hrefs whose targets are doubtful."""
         indexes, _ = self._place(hrefs, may_cut=False)
-        others = {*map(self._pages.get, filterfalse(self._policy.known_pages.__contains__, self._pages))}
-        return {*compress(indexes, map(others.__contains__, indexes.values()))}
+        is_doubtful = [*map(doubtful.__getitem__, self._pages), False]
+        return {*compress(indexes, map(is_doubtful.__getitem__, indexes.values()))}
 
     def add_page(self, href: str, element: str, line: int, may_cut: bool = True) -> None:
         self.add_pages([href], [""], [element], [line], may_cut=may_cut)
@@ -151,17 +151,22 @@ class LinkCollector:
     def add_asset(
         self, href: str, text: str, element: str, line: int, column: int = 0, region: Region = Region.CONTENT
     ) -> None:
+        if url := self.note_asset(href):
+            href = without_credentials(href.strip(C0_OR_SPACE))
+            self._asset_links.extend([self._assets[url]], [href], [text], [element], [line], region[0])
+            if column:
+                self._asset_links.note_columns([column])
+
+    def note_asset(self, href: str) -> str | None:
+        """Note the target of an asset link, and not the link. Return it, unless the link names no file."""
         href = href.strip(C0_OR_SPACE)
         # A lone fragment names part of the same document, as in <use href="#icon">.
-        if href and not href.startswith(("#", "data:")):
-            url = self.document_of(href)
-            if not url.startswith(NOT_ADDRESSES):
-                index = self._assets.setdefault(url, len(self._assets))
-                self._asset_links.extend(
-                    [index], [without_credentials(href)], [text], [element], [line], region[0]
-                )
-                if column:
-                    self._asset_links.note_columns([column])
+        if not href or href.startswith(("#", "data:")):
+            return None
+        if (url := self.document_of(href)).startswith(NOT_ADDRESSES):
+            return None
+        self._assets.setdefault(url, len(self._assets))
+        return url
 
     def add_faulty(
         self, markup: str, text: str, element: str, line: int, region: Region = Region.CONTENT

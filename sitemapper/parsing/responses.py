@@ -169,7 +169,7 @@ def _reader_class(resource: Resource, response: RawResponse, policy: Policy) -> 
         from sitemapper.parsing.markdown.reader import MarkdownReader
 
         return MarkdownReader
-    if policy.known_pages:
+    if policy.doubtful is not None:
         return BriefPageReader
     return RenderedPageReader if response.rendering else PageReader
 

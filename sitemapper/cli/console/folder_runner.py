@@ -17,6 +17,7 @@ from sitemapper.crawling.recording import Recording
 from sitemapper.crawling.run import Run
 from sitemapper.exporters import reading_for
 from sitemapper.feeds.direct import DirectOutputs
+from sitemapper.folders.readers import DoubtfulUrls
 from sitemapper.options import Options
 from sitemapper.options.config import gather_options
 from sitemapper.options.starts import LocalStart, parse_start
@@ -28,7 +29,7 @@ class FolderRunner:
         self._plan = plan = Plan(options, OperatorLimits())
         plan.policy = replace(plan.policy, reading=reading_for(outputs.values(), options))
         if plan.selection and not (plan.policy.reading or plan.policy.is_repository):
-            plan.policy = replace(plan.policy, known_pages=frozenset(plan.selection.seeds))
+            plan.policy = replace(plan.policy, doubtful=DoubtfulUrls(plan.selection, plan.policy))
 
     @classmethod
     def unless_scrapy_is_needed(

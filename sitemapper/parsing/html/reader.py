@@ -91,13 +91,15 @@ class PageReader:
         resource.anchors = anchors_of(document)
         for directives, _ in robots_metas(self._metas):
             note_directives(resource, directives)
-        # The page knows better than the server, which dates the last deployment.
-        scripts = (each for each in self._tags.iter_elements("script") if each.matches(_JSON_LD))
-        resource.modified = (
-            stated_modification(self._metas, (script.text for script in scripts)) or resource.modified
-        )
+        self._read_modification()
         if is_index_page(resource.url):
             resource.notes.digest = digest_of_page(document)
+
+    def _read_modification(self) -> None:
+        # The page knows better than the server, which dates the last deployment.
+        scripts = (each for each in self._tags.iter_elements("script") if each.matches(_JSON_LD))
+        if stated := stated_modification(self._metas, (script.text for script in scripts)):
+            self._resource.modified = stated
 
     def may_refresh(self, headers: Mapping[str, str]) -> bool:
         return "refresh" in headers or bool(meta_contents(self._metas, "http-equiv", "refresh"))
@@ -294,11 +296,7 @@ class PageReader:
         return set(self._document.select(_NOFOLLOW))
 
     def _read_asset(self, element: Element, href: str) -> None:
-        if (
-            element.tag == "link"
-            and "canonical" in relations(element)
-            and not self._head.why_ignored(element)
-        ):
+        if _names_canonical(element) and not self._head.why_ignored(element):
             note_canonical(self._resource, self._links.document_of(href), self._policy)
         (column,) = self._columns_of([element]) or [0]
         self._add_asset(href, _alt_text(element), element.tag, line_of(element), column, region_of(element))
@@ -349,6 +347,10 @@ def _is_loaded_by_style(element: Element, href: str) -> bool:
     return "--" not in style or href in attribute_urls(style)
 
 
+def _names_canonical(element: Element) -> bool:
+    return element.tag == "link" and "canonical" in relations(element)
+
+
 def _alt_text(element: Element) -> str:
     return " ".join((element.attr("alt") or "").split())[:_MAX_TEXT_LENGTH]
 
@@ -363,14 +365,28 @@ def digest_of_page(document: Document) -> int:
 
 
 class BriefPageReader(PageReader):
-    """Skips the texts and lines of links to pages that are known to exist, which nearly all links are."""
+    """Reads what a plain check of local files needs. Few links are doubtful, and only those get details."""
+
+    def __init__(self, resource: Resource, body: bytes, content_type: str, policy: Policy) -> None:
+        super().__init__(resource, body, content_type, policy)
+        assert policy.doubtful is not None
+        self._doubtful = policy.doubtful
+
+    def read_the_rest(self, needs_fingerprint: bool) -> None:
+        """Do nothing, as files are not screened, and a check compares no pages."""
+
+    def _read_modification(self) -> None:
+        """Do nothing, as a check shows no date."""
 
     def _index_pages(self, elements: list[Element], hrefs: list[str]) -> dict[Element, int]:
-        others = self._links.add_known_pages(hrefs)
-        if others:
-            is_other = [*map(others.__contains__, hrefs)]
-            self._add_pages([*compress(elements, is_other)], [*compress(hrefs, is_other)])
+        if doubtful := self._links.note_pages(hrefs, self._doubtful):
+            is_doubtful = [*map(doubtful.__contains__, hrefs)]
+            self._add_pages([*compress(elements, is_doubtful)], [*compress(hrefs, is_doubtful)])
         return {}
+
+    def _read_asset(self, element: Element, href: str) -> None:
+        if _names_canonical(element) or ((url := self._links.note_asset(href)) and self._doubtful[url]):
+            super()._read_asset(element, href)
 
     def _texts_of(self, elements: list[Element]) -> list[str]:
         return [*map(shown_text, elements)]
