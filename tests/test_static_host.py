@@ -30,7 +30,7 @@ def check(crawl_folder, rules, *hrefs, files=None, **arguments):
         ("/:year/:month/:slug /:slug/", "/2020/05/new"),
         ("/store id=:id /:id/", "/store?id=new"),
         ("/a/:id type=aid /:id/", "/a/new?type=aid"),
-        ("/app/* /new/index.html 200", "/app/settings"),
+        ("/settings /new/index.html 200", "/settings"),
         ("/docs/* /:splat 200", "/docs/new/#here"),
         ("/größe /new/", "/gr%C3%B6%C3%9Fe"),
         ("https://site.test/old /new/", "/old"),
@@ -165,7 +165,7 @@ def test_rules_match_as_in_netlifys_own_engine(tmp_path):
     targets = "/to", "/to/:splat", "/:x/:y/", "/:x-y/:x", "to", "id=:x /:x", "/to 302 junk", "200!", "404"
     rules = [" ".join(pair) for pair in itertools.product(sources.split(), targets)]
     urls = ["/", "/A", "/ab", "/a.html", "/a-b", "/a?id=1", "/a?x=1"]
-    urls += ["/a", "/a/", "/a/b", "/a/b/", "/a/b/c", "/c/b", "/c/d/b"]
+    urls += ["/a", "/a/", "/a/b", "/a/b/", "/a/b/c", "/b", "/c/b", "/c/d/b"]
     command, folder = [need("node"), "-e", MATCH_EACH_RULE], need_npm("netlify-redirector")
     answers = json.loads(
         subprocess.check_output(command, input=json.dumps([rules, urls]).encode(), cwd=folder)
@@ -213,9 +213,91 @@ def test_a_hosts_config_file_beside_the_build_is_read(tmp_path, files, sitemappe
     assert f"cannot read the redirects in {tmp_path / name}" in sitemapper("check", "site", status=3).stderr
 
 
-def test_a_rewrite_of_one_section_hides_no_missing_script(files, sitemapper):
-    home = page("/app/route") + "<script src=/app/gone.js></script>"
-    files({"index.html": home, "app/index.html": "App", "_redirects": "/app/* /app/index.html 200"})
-    said = sitemapper("check", "site", "--fail-on", "unverified", status=1).stdout
-    assert "/app/gone.js" in said
-    assert "/app/route" not in said
+@pytest.fixture
+def problems(tmp_path, files, sitemapper):
+    """Check a build beside some files of its project. Return the reason for each bad URL, and stderr."""
+
+    def go(build, project=None):
+        files(build)
+        for name, text in (project or {}).items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(text if isinstance(text, str) else json.dumps(text))
+        done = sitemapper("check", "site", "--base-url", "https://a.test", "-O", "-:report", status=1)
+        found = json.loads(done.stdout)["problems"]
+        return {each["url"].removeprefix("https://a.test"): each["reason"] for each in found}, done.stderr
+
+    return go
+
+
+def test_a_wildcard_that_sends_every_name_to_one_page_proves_nothing(problems):
+    rules = """
+        /en/* /404.html 200
+        /app/* /app/index.html 200!
+        /shop/:id /a.html?id=:id 200
+        /retired/* /a.html
+        /find/:word /a.html?q=:word
+        /moved/* /:splat
+        /:lang/about /a.html
+        /api/* /.netlify/functions/api 200
+        /circle/* /circle/start
+        /* / 302
+        """
+    doubted = ["/en/gone", "/app/route", "/app/gone.js", "/shop/1", "/retired/x/", "/gone?x=1", "/gone.png"]
+    working = ["/app/", "/retired/", "/find/x", "/moved/a.html", "/de/about", "/api/x"]
+    build = {"index.html": page(*doubted, *working), "a.html": "", "404.html": "", "app/index.html": ""}
+    found, _ = problems(build | {"_redirects": rules})
+    assert found == dict.fromkeys(doubted, "catch-all") | {"/circle/start": "redirect-loop"}
+
+
+def test_a_page_is_read_if_a_rule_leads_back_to_it(problems):
+    rules = """
+        /staff/* 200! Role=admin
+        /staff/* /login.html 302!
+        /board/* 200! Role=admin
+        /board/* /login.html 401!
+        /p.html /p 301!
+        /circle /circle/ 301!
+        """
+    build = {f"{name}/index.html": page(f"/{name}-gone") for name in ("staff", "board", "circle")}
+    build |= {"index.html": page("/staff/", "/board", "/p", "/p.html", "/circle/"), "login.html": ""}
+    found, _ = problems(build | {"p.html": page("/p-gone"), "_redirects": rules})
+    gone = dict.fromkeys(["/staff-gone", "/board-gone", "/p-gone"], "not-found")
+    assert found == gone | {"/circle/": "redirect-loop"}
+
+
+def test_paths_in_netlify_toml_need_no_first_slash(problems):
+    config = 'redirects = [{from = "a/b", to = "new.html"}, {from = "/c/d", to = "gone.html"}]'
+    found, _ = problems({"index.html": page("/a/b"), "new.html": ""}, {"netlify.toml": config})
+    assert found == {"/gone.html": "not-found"}
+
+
+def rules_of(pairs):
+    return [{"source": source, "destination": target} for source, target in pairs.items()]
+
+
+def test_vercels_patterns_functions_and_settings(problems):
+    redirects = {"/docs/(.*)": "/docs", "/old{/}?": "/a", "/v{-:n}?/:page": "/:page", "/x/y": "gone"}
+    config = {
+        "cleanUrls": True,
+        "trailingSlash": False,
+        "routes": [{"src": "/r", "dest": "/a"}],
+        "redirects": rules_of(redirects | {"/a/*": "/", "/half": "/\ud800"}),
+        "rewrites": rules_of({"/hello": "/api/hello"}),
+    }
+    links = page("/docs", "/docs/", "/old", "/old.html", "/v-1/a", "/v/a", "/a/", "/hello", "/api/hello")
+    build = {"index.html": links, "a.html": "", "docs/index.html": page("/docs-gone")}
+    found, said = problems(build, {"vercel.json": config, "api/hello.js": ""})
+    assert found == {
+        "/docs-gone": "not-found",
+        "/x/gone": "not-found",
+        'malformed rule "/a/* /"': "invalid-url",
+        'malformed rule "/half /\ufffd"': "invalid-url",
+    }
+    assert "warning: vercel.json: routes is not read" in said
+
+
+@pytest.mark.parametrize(("config", "missing"), [({"cleanUrls": False}, {"/a", "/api/x"}), ({}, {"/api/x"})])
+def test_vercel_needs_a_setting_for_clean_urls_and_a_file_for_functions(problems, config, missing):
+    found, said = problems({"index.html": page("/a", "/api/x"), "a.html": ""}, {"vercel.json": config})
+    assert found == dict.fromkeys(missing, "not-found")
+    assert ("does not set cleanUrls" in said) == (not config)

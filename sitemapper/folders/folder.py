@@ -74,6 +74,10 @@ class LocalFolder(ABC):
     @abstractmethod
     def look_up(self, url: str) -> File | Moved | Failure: ...
 
+    @property
+    def warnings(self) -> list[str]:
+        return []
+
     def url_of(self, path: str | Path) -> str:
         return self.url + _quote(str(path).removeprefix(self._prefix).replace(os.sep, "/"))
 

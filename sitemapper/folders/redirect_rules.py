@@ -10,11 +10,20 @@ from urllib.parse import parse_qsl, quote, unquote
 from sitemapper.model.urls import WEB, origin_of
 
 _SAFE_IN_TARGET = "/!$&'()*+,;=:@"
-_NETLIFY_WILDCARD = re.compile(r"(\*(?=/|$)|(?<=/):[^/]+)")
+_NETLIFY_WILDCARD = re.compile(r"(/?\*(?=/|$)|(?<=/):[^/]+)")
+# With its slash, a splat may be absent: `/news/*` matches `/news`, and `/*/b` matches `/b`.
+_SPLATS = {"/*": "(?:/(.*))?", "*": "/?(.*)"}
 # As path-to-regexp reads a source: an escape; or a name, a pattern or both, perhaps optional or repeated.
+# Braces give them text before and after, or hold text alone.
 _VERCEL_PART = re.compile(
-    r"\\(.)|([/.]?)(?=:\w|\()(?::(\w+))?(?:\(((?:[^()\\]|\\.|\((?:[^()\\]|\\.)*\))+)\))?([?*+]?)"
+    r"""\\(?P<escaped>.)
+    | (?P<brace>\{)? (?P<before>(?(brace)(?:[^\\{}(:*+?]|\\.)*|[/.]?(?=:\w|\([^)])))
+      (?::(?P<name>\w+))? (?:\((?P<own>(?:[^()\\]|\\.|\((?:[^()\\]|\\.)*\))+)\))?
+      (?(brace)(?P<after>(?:[^\\{}(:*+?]|\\.)*)\}) (?P<modifier>[?*+]?)""",
+    re.VERBOSE,
 )
+# Outside such a part, these make Vercel refuse the file.
+_VERCEL_SYNTAX = re.compile(r"[{}(:*+?]")
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,10 @@ class Rule:
     # What the query must hold: by name, a value or a placeholder.
     parameters: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def is_redirect(self) -> bool:
+        return self.status // 100 == 3
+
     @cached_property
     def path(self) -> str:
         origin = origin_of(self.source) if self.source.startswith(WEB) else ""
@@ -46,7 +59,7 @@ class Rule:
     @cached_property
     def placeholders(self) -> list[str]:
         """What its target may have, to be filled in."""
-        in_path = [":splat" if part == "*" else part for part in _NETLIFY_WILDCARD.findall(self.path)]
+        in_path = [":splat" if part in _SPLATS else part for part in _NETLIFY_WILDCARD.findall(self.path)]
         return in_path + [value for value in self.parameters.values() if value.startswith(":")]
 
     def target_for(self, path: str, query: Mapping[str, str]) -> str | None:
@@ -61,8 +74,7 @@ class Rule:
         return self._fill_in([quote(value, _SAFE_IN_TARGET) for value in values])
 
     def _match(self, path: str) -> list[str] | None:
-        # `/news/*` matches `/news` too.
-        found = self._pattern.fullmatch(path) or self._pattern.fullmatch(f"{path}/")
+        found = self._pattern.fullmatch(path)
         return found and [*found.groups("")]
 
     def _fill_in(self, values: list[str]) -> str:
@@ -76,36 +88,39 @@ class Rule:
     def _pattern(self) -> re.Pattern[str]:
         parts = _NETLIFY_WILDCARD.split(self.path.rstrip("/"))
         parts[::2] = map(re.escape, parts[::2])
-        parts[1::2] = ("/?(.*)" if part == "*" else "([^/]+)" for part in parts[1::2])
+        parts[1::2] = (_SPLATS.get(part, "([^/]+)") for part in parts[1::2])
         return re.compile(f"{''.join(parts)}/?", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class VercelRule(Rule):
-    # The site redirects between a path with and without a last slash, before any rule.
-    ignores_last_slash: bool = False
+    # Whether the site adds a last slash or removes it, if it does either. That comes before any rule.
+    trailing_slash: bool | None = None
 
     @cached_property
     def fixed_start(self) -> str:
         found = _VERCEL_PART.search(self.path)
-        return self.path[: found.start()] + ("/" if found[2] == "/" else "") if found else self.path
+        return self.path[: found.start()] if found else self.path
 
     @cached_property
     def placeholders(self) -> list[str]:
-        parts = (found for found in _VERCEL_PART.finditer(self.path) if not found[1])
-        return [f":{found[3]}" if found[3] else f"${number}" for number, found in enumerate(parts, 1)]
+        parts = (found for found in _VERCEL_PART.finditer(self.path) if found["name"] or found["own"])
+        return [f":{each['name']}" if each["name"] else f"${number}" for number, each in enumerate(parts, 1)]
 
     def is_valid(self) -> bool:
+        if _VERCEL_SYNTAX.search(_VERCEL_PART.sub("", self.source)):
+            return False
         try:
             return self._pattern.groups == len(self.placeholders)
         except re.error:
             return False
 
     def _match(self, path: str) -> list[str] | None:
-        other = path.rstrip("/") if path.endswith("/") else f"{path}/"
-        found = self._pattern.fullmatch(path) or (
-            self._pattern.fullmatch(other) if self.ignores_last_slash else None
-        )
+        if self.trailing_slash is not None:
+            path = path.removesuffix("/")
+            is_folder = self.trailing_slash and "." not in path.rpartition("/")[2]
+            path += "/" if is_folder or not path else ""
+        found = self._pattern.fullmatch(path)
         return found and [*found.groups("")]
 
     def _fill_in(self, values: list[str]) -> str:
@@ -123,25 +138,31 @@ class VercelRule(Rule):
     def _pattern(self) -> re.Pattern[str]:
         pattern, done = "", 0
         for found in _VERCEL_PART.finditer(self.path):
-            escaped, prefix, _, own, modifier = found.groups("")
-            pattern, done = pattern + re.escape(self.path[done : found.start()] + escaped), found.end()
-            if not escaped:
-                one, prefix = f"(?:{own or '[^/]+?'})", re.escape(prefix)
-                values = f"{one}(?:{prefix}{one})*" if modifier in ("*", "+") and prefix else one
-                pattern += f"(?:{prefix}({values})){'?' if modifier in ('*', '?') else ''}"
+            pattern += re.escape(self.path[done : found.start()]) + _as_pattern(found.groupdict(""))
+            done = found.end()
         return re.compile(pattern + re.escape(self.path[done:]))
 
 
+def _as_pattern(part: dict[str, str]) -> str:
+    """Return the regular expression for a part of a Vercel source, with a group if it is a placeholder."""
+    before, after = (re.escape(re.sub(r"\\(.)", r"\1", part[side])) for side in ("before", "after"))
+    modifier = part["modifier"]
+    if not (part["name"] or part["own"]):
+        return f"(?:{re.escape(part['escaped'])}{before}){modifier}"
+    one = f"(?:{part['own'] or '[^/]+?'})"
+    values = f"{one}(?:{after}{before}{one})*" if modifier in ("*", "+") and (before or after) else one
+    return f"(?:{before}({values}){after}){'?' if modifier in ('*', '?') else ''}"
+
+
 class RedirectRules:
-    """The first match decides. Rules for another origin than *origin* are never used."""
+    """Finds the rules that match a URL. Rules for another origin than *origin* are never used."""
 
     def __init__(self, rules: Iterable[Rule], origin: str) -> None:
         self._rules = [rule for rule in rules if f"{rule.source}/".startswith(("/", f"{origin}/"))]
         # A site may have thousands of rules, so only those are tried whose fixed start a path has.
         self._by_start = defaultdict[str, list[int]](list)
         for number, rule in enumerate(self._rules):
-            if not rule.is_conditional:
-                self._by_start[rule.fixed_start.rstrip("/")].append(number)
+            self._by_start[rule.fixed_start.rstrip("/")].append(number)
         self._lengths = sorted({*map(len, self._by_start)})
 
     def __bool__(self) -> bool:

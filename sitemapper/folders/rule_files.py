@@ -7,16 +7,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import repeat, takewhile
 from pathlib import Path
+from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.folders.redirect_rules import Rule, VercelRule
 from sitemapper.model.errors import SitemapperError
+from sitemapper.model.policy import HAS_HOST_OR_SCHEME
 from sitemapper.model.urls import WEB
 from sitemapper.options.ignored_files import assumed_root, repository_root
 
 REDIRECTS = "_redirects"
+VERCEL = "vercel.json"
 _MAX_SIZE = 10_000_000
+# JSON can spell half of a character, which no URL can hold.
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_VERCEL_UNREAD = ("routes", "bulkRedirectsPath")
+_VERCEL_FUNCTION_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".tsx", ".py", ".go", ".rb", ".rs")
 _LINE = re.compile(
     r"""(?P<source>(?:/|https?://)\S*)
     (?P<parameters>(?:\ [^\s=/]+=\S*)*?)
@@ -31,14 +38,22 @@ _LINE = re.compile(
 class RuleFile:
     path: Path
     rules: list[Rule] = field(default_factory=list)
-    # By line, what is written as a rule and is none.
-    faults: dict[int, str] = field(default_factory=dict)
+    # What is written as a rule and is none, after its line.
+    faults: list[tuple[int, str]] = field(default_factory=list)
+    # The settings that may make the host answer otherwise than is assumed.
+    warnings: list[str] = field(default_factory=list)
+    # Whether /x means x.html, if the file says.
+    clean_urls: bool | None = None
+    # A last slash is added or removed before a file is looked for.
+    ignores_last_slash: bool = False
+    # Programs answer below /api/.
+    has_functions: bool = False
 
     def add(self, rule: Rule | None, line: int, written: str) -> None:
-        if rule:
+        if rule and not _SURROGATE.search(written):
             self.rules.append(rule)
         else:
-            self.faults[line] = written
+            self.faults.append((line, written))
 
 
 def read_redirects(path: Path) -> RuleFile:
@@ -53,7 +68,7 @@ def read_configs(folder: Path) -> Iterator[RuleFile]:
     """Yield the rules of the nearest config file of each host, in the build folder or its project."""
     top = repository_root(folder) or assumed_root(folder)
     places = [each for each in (folder, *folder.parents) if each.is_relative_to(top)]
-    for name, read in (("netlify.toml", _read_netlify), ("vercel.json", _read_vercel)):
+    for name, read in (("netlify.toml", _read_netlify), (VERCEL, _read_vercel)):
         if path := next((place / name for place in places if (place / name).is_file()), None):
             try:
                 file, published = read(path, _text_of(path))
@@ -101,8 +116,8 @@ def _read_netlify(path: Path, text: str) -> tuple[RuleFile, str]:
     for entry, line in zip(
         config.get("redirects", []), _lines_of(r"^\s*\[\[\s*redirects\s*\]\]", text), strict=False
     ):
-        source, status = entry.get("from", entry.get("origin", "")), int(entry.get("status", 301))
-        target = entry.get("to", entry.get("destination")) or _own_target(source, status)
+        source, status = _from_root(entry.get("from", entry.get("origin", ""))), int(entry.get("status", 301))
+        target = _from_root(entry.get("to", entry.get("destination", ""))) or _own_target(source, status)
         parameters = {name: str(value) for name, value in entry.get("query", {}).items()}
         is_forced, is_conditional = bool(entry.get("force")), bool(entry.get("conditions"))
         rule = Rule(path.name, line, source, target, status, is_forced, is_conditional, parameters)
@@ -113,8 +128,15 @@ def _read_netlify(path: Path, text: str) -> tuple[RuleFile, str]:
     return file, build.get("publish") and f"{build.get('base', '.').strip('/') or '.'}/{build['publish']}"
 
 
+def _from_root(address: str) -> str:
+    """Return a path of netlify.toml with its first slash, which may be left out there."""
+    is_bare = address.strip() and not (address.startswith("/") or HAS_HOST_OR_SCHEME.match(address))
+    return f"/{address}" if is_bare else address
+
+
 def _read_vercel(path: Path, text: str) -> tuple[RuleFile, str]:
-    config, file = json.loads(text), RuleFile(path)
+    config = json.loads(text)
+    file = _with_vercel_settings(path, config)
     lines = _lines_of(r'"source"\s*:', text)
     # Other settings have sources too, so lines are given out in the order of the file.
     entries = [(name, each) for name, listed in config.items() if isinstance(listed, list) for each in listed]
@@ -131,8 +153,20 @@ def _read_vercel(path: Path, text: str) -> tuple[RuleFile, str]:
             *(path.name, line, source, target, int(status) if is_redirect else 200),
             is_forced=is_redirect,
             is_conditional=bool(entry.get("has") or entry.get("missing")),
-            ignores_last_slash="trailingSlash" in config,
+            trailing_slash=config.get("trailingSlash"),
         )
         is_rule = source.startswith("/") and target.strip() and rule.is_valid()
         file.add(rule if is_rule else None, line, f"{source} {target}")
     return file, config.get("outputDirectory", "")
+
+
+def _with_vercel_settings(path: Path, config: dict[str, Any]) -> RuleFile:
+    file = RuleFile(path, clean_urls=config.get("cleanUrls"), ignores_last_slash="trailingSlash" in config)
+    file.has_functions = any(
+        each.suffix in _VERCEL_FUNCTION_SUFFIXES for each in path.parent.glob("api/**/*")
+    )
+    file.warnings = [f"{path.name}: {name} is not read" for name in _VERCEL_UNREAD if config.get(name)]
+    if file.clean_urls:
+        # Vercel drops .html before it tries any rule.
+        file.rules.append(VercelRule(path.name, 0, "/(.*?){/index}?.html", "/$1", 308))
+    return file

@@ -1,6 +1,7 @@
 """A built site, as a static host would serve it, and where its redirect rules lead."""
 
 import os
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -8,10 +9,10 @@ from pathlib import Path
 
 from sitemapper.folders.folder import Failure, File, LocalFolder, Moved
 from sitemapper.folders.redirect_rules import RedirectRules, Rule
-from sitemapper.folders.rule_files import REDIRECTS, RuleFile, read_configs, read_redirects
+from sitemapper.folders.rule_files import REDIRECTS, VERCEL, RuleFile, read_configs, read_redirects
 from sitemapper.items import Resource
 from sitemapper.model.findings import as_typed
-from sitemapper.model.policy import HOST_FUNCTIONS, Policy
+from sitemapper.model.policy import HAS_HOST_OR_SCHEME, HOST_FUNCTIONS, Policy
 from sitemapper.model.text import one_line
 from sitemapper.model.urls import (
     LIST_SCHEME,
@@ -25,10 +26,12 @@ from sitemapper.model.urls import (
 )
 from sitemapper.model.verdicts import Kind, Reason, judge_status
 from sitemapper.parsing.collector import LinkCollector
-from sitemapper.parsing.http.media import HTML_TYPES, media_type_of_file
+from sitemapper.parsing.http.media import media_type_of_file
 
 INDEX = "index.html"
 _MAX_RULE_SHOWN = 200
+_END_OF_NAME = re.compile(r"(?:\.\w+)?/?$")
+_FUNCTION = Failure(Reason.HOST_FUNCTION, status=None)
 
 
 class StaticHost(LocalFolder):
@@ -54,6 +57,20 @@ class StaticHost(LocalFolder):
             (rule for file in self.rule_files for rule in file.rules), origin_of(self._public)
         )
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the host may do otherwise than is assumed here."""
+        warnings = [warning for file in self.rule_files for warning in file.warnings]
+        is_unsaid = any(file.path.name == VERCEL and file.clean_urls is None for file in self.rule_files)
+        # Without cleanUrls, Vercel serves x.html for /x only if a framework's preset says so.
+        if (
+            is_unsaid
+            and self._clean_urls
+            and not all(url.endswith(("/", "/404.html")) for url in self._found)
+        ):
+            warnings.append(f"{VERCEL} does not set cleanUrls, but /x was taken to mean x.html")
+        return warnings
+
     def url_of(self, path: str | Path) -> str:
         url = super().url_of(path)
         return url[: url.rfind("/") + 1] if self.is_index(str(path)) else url
@@ -75,50 +92,66 @@ class StaticHost(LocalFolder):
 
     def look_up(self, url: str) -> File | Moved | Failure:
         found = self._look_up_file(url)
-        if not self.redirects:
-            return found
-        is_served = isinstance(found, File) or (
-            isinstance(found, Moved) and isinstance(self._look_up_file(found.url), File)
-        )
+        for rule, target in self._matching(url) if self.redirects else ():
+            served = self._served_at(url)
+            # One file is one page, so a rule may lead to it under any spelling, even for one role only.
+            if isinstance(served, File) and served == self._served_at(target) and self._ends_at(rule, target):
+                return found
+            if not rule.is_conditional and (rule.is_forced or not served):
+                return self._follow(rule, url, target)
+        return found
+
+    def _served_at(self, url: str) -> File | Failure | None:
+        """Return the file or the function that answers for a URL if no rule does."""
+        found = self._look_up_file(request_url(url)) if url in self.scope else None
+        found = self._look_up_file(found.url) if isinstance(found, Moved) else found
+        return found if isinstance(found, File) else _FUNCTION if found is _FUNCTION else None
+
+    def _matching(self, url: str) -> Iterator[tuple[Rule, str]]:
+        """Yield the rules that match a URL, in order, each with the URL that it leads to."""
         public = url if url.startswith(WEB) else self._mount.to_stand_in(url)
         path, _, query = public.removeprefix(origin_of(public)).partition("?")
         for rule, target in self.redirects.matching(path, query):
-            if rule.is_forced or not is_served:
-                target = self._resolve(target, public, "" if rule.parameters else query)
-                return self._follow(rule, path, target)
-        return found
+            address, hash_sign, fragment = target.partition("#")
+            if query and not rule.parameters and "?" not in address:
+                target = f"{address}?{query}{hash_sign}{fragment}"
+            yield rule, self._mount.from_stand_in(resolve(target, public) or target)
 
-    def _resolve(self, target: str, base: str, query: str) -> str:
-        address, hash_sign, fragment = target.partition("#")
-        if query and "?" not in address:
-            target = f"{address}?{query}{hash_sign}{fragment}"
-        return self._mount.from_stand_in(resolve(target, base) or target)
+    def _ends_at(self, rule: Rule, target: str) -> bool:
+        """Whether a visitor whom the rule sends to a file gets it, and no further redirect."""
+        if not rule.is_redirect:
+            return not judge_status(rule.status)
+        onward = (each for each, _ in self._matching(request_url(target)) if not each.is_conditional)
+        return not any(each.is_forced and each.is_redirect for each in onward)
 
-    def _follow(self, rule: Rule, path: str, target: str) -> File | Moved | Failure:
+    def _follow(self, rule: Rule, url: str, target: str) -> File | Moved | Failure:
         where = f"by line {rule.line} of {rule.file}"
-        if rule.status // 100 == 3:
-            return Moved(target, rule.status)
-        if reason := judge_status(rule.status):
+        found: File | Moved | Failure | None
+        if rule.is_redirect:
+            found = Moved(target, rule.status)
+        elif reason := judge_status(rule.status):
             return Failure(reason, "" if rule.path == "/*" else where, rule.status)
-        if target not in self.scope or HOST_FUNCTIONS in target:
+        elif target not in self.scope or HOST_FUNCTIONS in target:
             # The host passes the request on, and only that server or program knows the answer.
             return Moved(target, 307)
-        found = self._look_up_file(request_url(target))
-        found = self._look_up_file(found.url) if isinstance(found, Moved) else found
-        if isinstance(found, Failure):
-            return Failure(detail=f"rewritten to {target} {where}")
-        if self._catches_all(rule) or _stands_in_for_asset(rule, path, found):
-            return Failure(Reason.CATCH_ALL, f"no such file; rewritten {where}", rule.status)
+        elif not isinstance(found := self._served_at(target), File):
+            return found or Failure(detail=f"rewritten to {target} {where}")
+        if self._catches_all(rule, url, target):
+            return Failure(Reason.CATCH_ALL, f"sent to one page {where}", rule.status)
         return found
 
-    def _catches_all(self, rule: Rule) -> bool:
-        """Whether the rule rewrites every URL to one page, whose scripts then decide what exists."""
-        own_path = self._public.removeprefix(origin_of(self._public))
-        is_fixed = not any(each in rule.target for each in rule.placeholders)
-        return (
-            is_fixed
-            and rule.fixed_start in ("/", own_path)
-            and rule.target_for(f"{own_path}a/b/c", {}) is not None
+    def _catches_all(self, rule: Rule, url: str, target: str) -> bool:
+        """Whether the rule sends a made-up name beside the URL to the same page, and so proves nothing."""
+        address, question_mark, query = url.partition("?")
+        # A rule that redirects its own target is a loop.
+        if not rule.placeholders or address == request_url(target).partition("?")[0]:
+            return False
+        made_up = _END_OF_NAME.sub(r"0\g<0>", address, count=1) + question_mark + query
+        others = (other for each, other in self._matching(made_up) if each is rule)
+        # A file is served alike whatever the query, but a browser takes that along a redirect.
+        return made_up in self.scope and any(
+            other == target if rule.is_redirect else self._served_at(other) == self._served_at(target)
+            for other in others
         )
 
     def _look_up_file(self, url: str) -> File | Moved | Failure:
@@ -136,23 +169,25 @@ class StaticHost(LocalFolder):
             found = self._find([*folders, self.index_of(found) or INDEX])
         is_folder = isinstance(found, str) and name != "" and os.path.isdir(found)
         has_no_page = isinstance(found, Failure) or (is_folder and not self.index_of(found))
-        if name and self._clean_urls and has_no_page:
-            page = self._find([*folders, f"{name}.html"])
-            found, is_folder = (page, False) if isinstance(page, str) else (found, is_folder)
+        if has_no_page and (page := self._clean_page([*folders, name])):
+            found, is_folder = page, False
         if isinstance(found, Failure):
-            return found
+            is_api = [*folders, name][0] == "api" and any(file.has_functions for file in self.rule_files)
+            return _FUNCTION if is_api else found
         if is_folder:
             return with_slash
         if not os.path.isfile(found):
             return Failure()
         return File(found, self.url_of(found), media_type_of_file(found))
 
-
-def _stands_in_for_asset(rule: Rule, path: str, found: File | Moved) -> bool:
-    """Whether a wildcard answers with a page where a script, a style or an image was asked for."""
-    is_asset = media_type_of_file(path).startswith(("image/", "font/", "text/css", "text/javascript"))
-    is_page = isinstance(found, File) and media_type_of_file(found.path) in HTML_TYPES
-    return is_asset and is_page and bool(rule.placeholders)
+    def _clean_page(self, names: list[str]) -> str | None:
+        """Return the path of x.html, if the host serves that for /x."""
+        if not self._clean_urls or any(file.clean_urls is False for file in self.rule_files):
+            return None
+        if names[1:] and not names[-1] and any(file.ignores_last_slash for file in self.rule_files):
+            names = names[:-1]
+        found = self._find([*names[:-1], f"{names[-1]}.html"]) if names[-1] else None
+        return found if isinstance(found, str) else None
 
 
 def read_rule_targets(host: StaticHost, policy: Policy) -> Iterator[Resource]:
@@ -168,7 +203,7 @@ def read_rule_targets(host: StaticHost, policy: Policy) -> Iterator[Resource]:
                 links.add_pages([href], [rule.source], ["redirect"], [rule.line])
             elif href:
                 links.add_asset(href, rule.source, "redirect", rule.line)
-        for line, words in file.faults.items():
+        for line, words in file.faults:
             links.add_faulty(f'malformed rule "{one_line(words)[:_MAX_RULE_SHOWN]}"', "", "redirect", line)
         kind = Kind.ASSET if url in host.scope else Kind.EXTERNAL
         links.pack((resource := Resource(url, kind, status=200, content_type="text/plain")).notes)
@@ -181,7 +216,9 @@ def _certain_target(rule: Rule, host: StaticHost, links: LinkCollector, sources:
     Of a target with placeholders, only the folder before them can be known to be missing.
     """
     if not rule.target.startswith(("/", *WEB)):
-        return None
+        # A relative target depends on the URL that was asked for.
+        is_known = not (rule.placeholders or HAS_HOST_OR_SCHEME.match(rule.target))
+        return folder_of(rule.source) + rule.target if is_known else None
     starts = [at for each in (*rule.placeholders, "$1") if (at := rule.target.find(each)) >= 0]
     if not starts:
         return rule.target
