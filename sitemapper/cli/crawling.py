@@ -1,7 +1,6 @@
 """What the commands that crawl share: flags that are made from the options model, and running the crawl."""
 
 import argparse
-import json
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -92,7 +91,7 @@ def add_scrapy_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _spider_arguments(given: argparse.Namespace) -> dict[str, Any]:
-    start = json.dumps(given.starts) if len(given.starts) > 1 else "".join(given.starts)
+    start = given.starts if len(given.starts) > 1 else "".join(given.starts)
     return given_options(given) | ({"start": start} if start else {})
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
+from functools import cache
 from typing import Protocol
 from urllib.parse import unquote
 
@@ -48,19 +49,25 @@ def matches(url: str, patterns: Patterns, root: str = "") -> bool:
     """Whether a pattern is found in a URL. In a local file's, it must reach into the path below *root*."""
     if not patterns:
         return False
-    if root.startswith("file:") and url.startswith(root):
-        return any(_matches_below(url, root, pattern) for pattern in patterns)
-    return any(pattern.search(spelling) for spelling in {url, normalise(url)} for pattern in patterns)
+    spellings = {(spell(url), end) for spell, end in _root_ends(root if url.startswith(root) else "")}
+    return any(_reaches_past(end, pattern, text) for text, end in spellings for pattern in patterns)
 
 
-def _matches_below(url: str, root: str, pattern: re.Pattern[str]) -> bool:
+@cache
+def _root_ends(root: str) -> list[tuple[Callable[[str], str], int]]:
+    """Return each way to spell a URL, and where a local *root* ends in that spelling. Any other has -1."""
+    if not root.startswith("file:"):
+        return [(str, -1), (normalise, -1)]
+    # A file's name is typed without escapes.
+    spellings: list[Callable[[str], str]] = [str, normalise, unquote]
+    return [(spell, len(spell(root))) for spell in spellings]
+
+
+def _reaches_past(end: int, pattern: re.Pattern[str], text: str) -> bool:
     # Else the name of a folder that holds the checkout could leave out every file.
-    for spell in (str, normalise, unquote):
-        path, end = spell(url), len(spell(root))
-        found = (*pattern.finditer(path), *pattern.finditer(path, end - 1))
-        if any(each.end() > end for each in found):
-            return True
-    return False
+    return bool(pattern.search(text)) and any(
+        found.end() > end for start in (0, end - 1) for found in pattern.finditer(text, start)
+    )
 
 
 def repeats_itself(url: str) -> bool:

@@ -72,7 +72,7 @@ def switch(default: bool | None, description: str) -> Any:
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
 
-    start: str | None = option(
+    start: str | list[str] | None = option(
         None,
         "START",
         "A URL, a host name, a folder, a file or a wildcard pattern. "
@@ -218,7 +218,7 @@ class Options(BaseModel):
 
     @property
     def starts(self) -> list[str]:
-        """A JSON array of files is a start too."""
+        """A list of files is a start too, and so is a JSON array of them."""
         return [str(start) for start in as_list(self.start or "")]
 
     @property

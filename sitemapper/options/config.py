@@ -1,6 +1,5 @@
 """Gathering options: arguments beat the environment, then the config file, then Scrapy's settings."""
 
-import json
 import os
 import re
 import tomllib
@@ -63,8 +62,6 @@ def read_config(path: Path | None) -> dict[str, Any]:
         if path.name == "pyproject.toml" or "tool" in table:
             table = table.get("tool", {}).get("sitemapper", {})
         values = {name.replace("-", "_"): value for name, value in table.items()}
-        if isinstance(values.get("start"), list):
-            values["start"] = json.dumps([*map(str, values["start"])])
         Options.parse(values)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
