@@ -87,6 +87,15 @@ def test_a_file_is_read_without_scrapy(tmp_path, command):
     assert not re.search(r"\| +(scrapy|twisted|aiohttp|pydantic)\b", done.stderr)
 
 
+def test_the_login_in_the_environment_goes_to_the_site_that_it_is_for(tmp_path, serve, sitemapper):
+    site, env = serve({"/": "<p>A"}), {"SITEMAPPER_AUTH": "ann:pw"}
+    for command in COMMANDS:
+        sitemapper(command, site / "", env=env)
+    (tmp_path / "sitemapper.toml").write_text('start = "https://mine.test/"')
+    sitemapper("lists", site / "", env=env)
+    assert [hit.headers["Authorization"] for hit in site.hits] == [*["Basic YW5uOnB3"] * len(COMMANDS), None]
+
+
 def test_the_printed_parts_are_numbered_and_harmless(sitemapper):
     source = "a\n<b>\x1b[2J"
     assert sitemapper("analyse", "-", stdin=source).stdout == "0: a\\n\n1: <b>\n2: \ufffd[2J\n"

@@ -4,8 +4,8 @@ import argparse
 import sys
 
 from sitemapper.cli.console.messages import show, show_json
-from sitemapper.cli.console.pages import add_page_arguments, describe_parts
-from sitemapper.page import analyse, load
+from sitemapper.cli.console.pages import add_page_arguments, describe_parts, load_page
+from sitemapper.page import analyse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    page = load(given.page)
+    page = load_page(given.page)
     if given.source and sys.stdout.isatty():
         # A page's control characters must not drive the terminal; a file or a pipe gets it exactly.
         show(page.source.expandtabs().splitlines())

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 
 from sitemapper.cli.console.messages import show, show_json, write_out
-from sitemapper.cli.console.pages import add_page_arguments, describe_links
+from sitemapper.cli.console.pages import add_page_arguments, describe_links, load_page
 from sitemapper.model.text import IN_MARKUP, without_commands
-from sitemapper.page import find_links, load
+from sitemapper.page import find_links
 
 _FILTERS = {
     "--allow": "List only links whose URL matches.",
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    page = load(given.page)
+    page = load_page(given.page)
     found = find_links(
         page,
         link_filter=_filter(given.allow, given.deny),

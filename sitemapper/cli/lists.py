@@ -8,13 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 from sitemapper.cli.console.messages import Verbatim, say, show, show_json, write_out
-from sitemapper.cli.console.pages import add_page_arguments, describe_fields, describe_lists
+from sitemapper.cli.console.pages import add_page_arguments, describe_fields, describe_lists, load_page
 from sitemapper.cli.parser import Parser
 from sitemapper.cli.process import collect_garbage_seldom
 from sitemapper.lists.naming import CSV_COLUMNS
 from sitemapper.model.errors import UsageError
 from sitemapper.model.text import spreadsheet_text, without_commands
-from sitemapper.page import RecordList, find_lists, load
+from sitemapper.page import RecordList, find_lists
 
 _EXAMPLES = {
     "A page's products, for a spreadsheet": "https://example.org/shop/ --main --format csv",
@@ -42,7 +42,7 @@ def run(given: argparse.Namespace) -> int:
         return 0
     if given.page.endswith(".db") and Path(given.page).is_file():
         raise UsageError("a kept crawl needs --like URL, which names one of the pages for the table")
-    lists = find_lists(load(given.page), base_url=given.base_url)[: 1 if given.main else None]
+    lists = find_lists(load_page(given.page), base_url=given.base_url)[: 1 if given.main else None]
     if given.format == "json":
         show_json({"lists": lists})
     elif given.format == "csv":

@@ -6,9 +6,9 @@ from pathlib import Path
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.cli.console.messages import say, show, show_json
-from sitemapper.cli.console.pages import add_page_arguments, describe_sequences, describe_tags
+from sitemapper.cli.console.pages import add_page_arguments, describe_sequences, describe_tags, load_page
 from sitemapper.model.errors import SitemapperError, UsageError
-from sitemapper.page import Tag, TagSequence, find_sequences, load, match_sequence, tag_stream
+from sitemapper.page import Tag, TagSequence, find_sequences, match_sequence, tag_stream
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     known = _read(given.load) if given.load else given.tags
-    stream = tag_stream(load(given.page), ignore=" ".join(given.ignore).replace(",", " ").split())
+    stream = tag_stream(load_page(given.page), ignore=" ".join(given.ignore).replace(",", " ").split())
     sequences = [] if given.stream else _search(stream, known, given)
     if given.save:
         _save(sequences, given.save)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -35,15 +35,19 @@ class Page:
     encoding: str = "utf-8"
 
 
-def load(location: str | os.PathLike[str]) -> Page:
-    """Read an http(s) URL, a file, or `-` for standard input."""
+def load(location: str | os.PathLike[str], *, auth: str | None = None) -> Page:
+    """Read an http(s) URL, a file, or `-` for standard input.
+
+    *auth* is USER:PASSWORD, for a URL that holds no login itself.
+    """
     text = os.fspath(location)
     if text.lower().startswith(WEB):
         # Imported here, so that reading a file starts quickly.
         from sitemapper.options.starts import parse_web_start
         from sitemapper.page.fetch import fetch
 
-        return _decode(*fetch(parse_web_start(text, "the page")))
+        start = parse_web_start(text, "the page")
+        return _decode(*fetch(replace(start, credentials=start.credentials or auth)))
     if text == "-":
         return _decode(f"{Path.cwd().as_uri().rstrip('/')}/", "", _read(sys.stdin.buffer, "standard input"))
     if text.lower().startswith("file:"):

@@ -1,10 +1,12 @@
 """What the commands that read one page share: their argument, and their results as lines for a person."""
 
 import argparse
+import os
 from collections.abc import Iterable, Iterator, Mapping
 
 from sitemapper.model.text import counted, one_line
-from sitemapper.page import Analysis, Instance, PageLinks, RecordList, Tag, TagSequence
+from sitemapper.model.urls import WEB
+from sitemapper.page import Analysis, Instance, Page, PageLinks, RecordList, Tag, TagSequence, load
 
 _ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
@@ -12,6 +14,17 @@ _ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
 def add_page_arguments(parser: argparse.ArgumentParser, *more_formats: str) -> None:
     parser.add_argument("page", metavar="PAGE", help="An http or https URL, a file, or - for standard input.")
     parser.add_argument("--format", choices=["text", "json", *more_formats], default="text")
+
+
+def load_page(location: str) -> Page:
+    """Read the page, with the login in SITEMAPPER_AUTH if a crawl that starts there would use that."""
+    if not (os.environ.get("SITEMAPPER_AUTH") and location.lower().startswith(WEB)):
+        return load(location)
+    # Imported late, so that reading a file starts quickly.
+    from sitemapper import settings
+    from sitemapper.options.config import gather_options
+
+    return load(location, auth=gather_options({"start": location}, vars(settings)).auth)
 
 
 def describe_parts(analysis: Analysis) -> Iterator[str]:
