@@ -1,8 +1,10 @@
 """Installing Sitemapper changes nothing for a spider that does not inherit from ours."""
 
+import os
+
 import pytest
 
-from tests.support.product import run
+from tests.support.product import PROJECT, run
 
 pytestmark = pytest.mark.slow
 
@@ -44,3 +46,35 @@ def test_a_spider_that_inherits_through_another_file_gets_our_outputs(files):
         folder, "runspider", "mine.py", "-a", "start=s", "-a", "base_url=https://a.test/", "-O", "sitemap.xml"
     )
     assert "<urlset" in (folder / "sitemap.xml").read_text()
+
+
+SUBCLASS = "from sitemapper.spiders.sitemap import SitemapSpider\nclass Mine(SitemapSpider): name = 'mine'"
+
+
+def test_a_projects_own_crawl_command_writes_the_outputs_that_are_named(files):
+    folder = files(
+        {
+            "scrapy.cfg": "[settings]\ndefault = conf",
+            "conf.py": "SPIDER_MODULES = ['mine']\nCOMMANDS_MODULE = 'own'",
+            "mine.py": SUBCLASS,
+            "own/__init__.py": "",
+            "own/crawl.py": "from scrapy.commands import crawl\nclass Command(crawl.Command): pass",
+            "s/index.html": "",
+        }
+    )
+    words = "mine -a start=s -a base_url=https://a.test/ -O sitemap.xml -Oreport.json -O sitemap2.xml:xml"
+    env = {"SCRAPY_SETTINGS_MODULE": "conf", "PYTHONPATH": os.pathsep.join(map(str, [folder, PROJECT]))}
+    run("scrapy", "crawl", *words.split(), cwd=folder, env=env)
+    assert "<urlset" in (folder / "sitemap.xml").read_text()
+    assert '"problems"' in (folder / "report.json").read_text()
+    assert "<items>" in (folder / "sitemap2.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("setting", "status", "said"),
+    [("TWISTED_REACTOR=", 2, "needs asyncio"), ("FORCE_CRAWLER_PROCESS=1", 3, "cannot crawl")],
+)
+def test_a_failure_has_its_exit_status_under_any_reactor(files, serve, setting, status, said):
+    words = ["runspider", "mine.py", "-a", f"start={serve({}) / ''}", "-s", setting]
+    done = scrapy(files({"mine.py": SUBCLASS}), *words)
+    assert (done.returncode, said in done.stderr) == (status, True)

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from sitemapper.spiders.sitemap import SitemapSpider
 from tests.support.product import PROJECT, run
 from tests.support.web import Answer, page, redirect
@@ -97,6 +99,28 @@ def test_a_subclass_has_arguments_starts_and_requests_that_keep_to_the_crawls_ru
     assert result.mine == ["Alone", "Home", "red spring 7 1"]
     assert sorted(site.asked) == ["/", "/api", "/unlinked", "/v2"]
     assert (result.pages, result.report["orphans"], result.stderr) == (["/", "/unlinked"], ["/unlinked"], "")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", ["pass", "async for each in super().start(): yield each"])
+def test_the_links_of_a_start_request_without_a_callback_are_followed(serve, script, first):
+    late = [f"/late{number}" for number in range(40)]
+    site = serve(
+        WIDE | dict.fromkeys(late, "Late") | {"/hidden": page("deep"), "/deep": page("gone"), "/own": "."}
+    )
+    code = f"""
+        class Mine(SitemapSpider):
+            rules = [Rule(LinkExtractor(allow="deep"), lambda response: [{{"mine": response.url}}])]
+            async def start(self):
+                {first}
+                yield Request(URL + "own", lambda response: None)
+                for path in {[*late, "/hidden", "/"]}:
+                    yield Request(URL + path[1:])
+        crawl(Mine)
+        """
+    result = script(site, code)
+    assert set(result.pages) == {*WIDE, *late, "/hidden", "/deep"}
+    assert (result.mine, result.problems) == (["/deep"], {"/gone": "not-found"})
 
 
 def test_a_callback_that_raises_costs_the_map_nothing(script):

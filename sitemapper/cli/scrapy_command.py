@@ -9,6 +9,7 @@ from typing import NoReturn
 from scrapy import Spider
 from scrapy.commands import BaseRunSpiderCommand
 from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
 from sitemapper.cli.process import exit_on_interrupt
@@ -44,12 +45,27 @@ class SiteCommand(BaseRunSpiderCommand, ABC):
         from sitemapper.cli.console.runner import Runner
 
         exit_on_interrupt()
-        self._add_our_feeds(found)
-        if not isinstance(self.crawler_process, AsyncCrawlerProcess):
-            super().run(args, opts)  # type: ignore[safe-super]
-            return
-        crawler = self.crawler_process.create_crawler(found)
-        self.exitcode = Runner(self.crawler_process, crawler, Reporter(as_argument)).run(opts.spargs)
+        assert self.settings is not None
+        of_spider = self.settings.copy()
+        found.update_settings(of_spider)
+        try:
+            self._add_our_feeds(of_spider)
+            process = self._asyncio_process(of_spider)
+        except UsageError as error:
+            refuse(error)
+        self.exitcode = Runner(process, process.create_crawler(found), Reporter(as_argument)).run(opts.spargs)
+
+    def _asyncio_process(self, of_spider: Settings) -> AsyncCrawlerProcess:
+        """Return Scrapy's process, or one in its place if the project's settings chose the older kind."""
+        from sitemapper.spiders.setup import check_reactor
+
+        if isinstance(self.crawler_process, AsyncCrawlerProcess):
+            return self.crawler_process
+        check_reactor(of_spider)
+        assert self.settings is not None
+        for name in ("TWISTED_REACTOR", "ASYNCIO_EVENT_LOOP"):
+            self.settings.set(name, of_spider[name], "cmdline")
+        return AsyncCrawlerProcess(self.settings)
 
     def _add_scrapys_feeds(self) -> None:
         assert self.settings is not None
@@ -59,20 +75,15 @@ class SiteCommand(BaseRunSpiderCommand, ABC):
             )
             self.settings.set("FEEDS", feeds, "cmdline")
 
-    def _add_our_feeds(self, spider_class: type[Spider]) -> None:
+    def _add_our_feeds(self, of_spider: Settings) -> None:
         """Scrapy would take sitemap.xml for a dump of items, and knows none of our other formats."""
         from sitemapper.feeds.exporters import known_formats
         from sitemapper.feeds.outputs import parse_outputs
 
         assert self.settings is not None
-        of_spider = self.settings.copy()
-        spider_class.update_settings(of_spider)
         formats = known_formats(of_spider)
-        try:
-            feeds = parse_outputs(self._given.output or [], formats, overwrite=False)
-            feeds |= parse_outputs(self._given.overwrite_output or [], formats)
-        except UsageError as error:
-            refuse(error)
+        feeds = parse_outputs(self._given.output or [], formats, overwrite=False)
+        feeds |= parse_outputs(self._given.overwrite_output or [], formats)
         if feeds:
             self.settings.set("FEEDS", self.settings.getdict("FEEDS") | feeds, "cmdline")
         self.settings.set("SITEMAPPER_PRINT", "txt", "command")

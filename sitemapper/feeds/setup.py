@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import re
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -11,7 +13,7 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, apply_uri_params
-from scrapy.settings import BaseSettings, Settings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
 from scrapy.statscollectors import DummyStatsCollector
 
 from sitemapper.addons import register
@@ -37,6 +39,8 @@ def gather_feeds(settings: BaseSettings, outputs: list[str]) -> Feeds:
     """Return the feeds of FEEDS and of the `output` argument together."""
     formats = known_formats(settings)
     feeds = {str(uri): dict(feed) for uri, feed in settings.getdict("FEEDS").items()}
+    for uri in feeds.keys() & _outputs_without_format(settings):
+        feeds[uri]["format"] = format_of(uri)
     feeds |= parse_outputs(outputs, formats)
     if not feeds and settings["SITEMAPPER_PRINT"]:
         feeds["stdout:"] = {"format": settings["SITEMAPPER_PRINT"]}
@@ -46,6 +50,17 @@ def gather_feeds(settings: BaseSettings, outputs: list[str]) -> Feeds:
         if describes_site(settings, feed):
             feed.update(overwrite=uri != "stdout:", batch_item_count=0, store_empty=True)
     return feeds
+
+
+def _outputs_without_format(settings: BaseSettings) -> set[str]:
+    """Return the words of the command line that may name an output with no :FORMAT after it.
+
+    A project's own `crawl` command goes by the suffix, and so takes sitemap.xml for a dump of items. What it
+    puts in FEEDS does not show whether the user named that format.
+    """
+    if settings.getpriority("FEEDS") != SETTINGS_PRIORITIES["cmdline"]:
+        return set()
+    return {re.sub(r"^(?:-[oO]=?|--o[\w-]+=)", "", word) for word in sys.argv[1:]}
 
 
 def install_feeds(crawler: Crawler, feeds: Feeds, options: Options) -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.settings import BaseSettings
+from scrapy.settings import BaseSettings, default_settings
+from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
 
 from sitemapper.addons import register
 from sitemapper.crawling.frontier import Frontier
@@ -70,6 +71,19 @@ def make_plan(arguments: Mapping[str, Any], settings: BaseSettings) -> Plan:
     return Plan(gather_options(arguments, settings), limits)
 
 
+def check_reactor(settings: BaseSettings) -> None:
+    """Raise unless the crawl is to run on asyncio. Under another reactor, every request would fail."""
+    wanted = default_settings.TWISTED_REACTOR
+    if is_reactor_installed():
+        uses_asyncio = is_asyncio_reactor_installed()
+    else:
+        uses_asyncio = settings["TWISTED_REACTOR"] == wanted or not settings.getbool(
+            "TWISTED_REACTOR_ENABLED"
+        )
+    if not uses_asyncio:
+        raise UsageError(f"this spider needs asyncio: set TWISTED_REACTOR to {wanted}")
+
+
 def install_crawl(
     crawler: Crawler, plan: Plan, frontier: Frontier, is_subclass: bool, is_scrapyd_job: bool
 ) -> "Worker | None":
@@ -79,6 +93,7 @@ def install_crawl(
     been.
     """
     settings, options = crawler.settings, plan.options
+    check_reactor(settings)
     may_own = _wants_results(settings, options, is_scrapyd_job)
     feeds = gather_feeds(settings, options.output)
     plan.warnings += plan.folder.warnings if plan.folder else []

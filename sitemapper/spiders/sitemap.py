@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Iterator
 from itertools import chain
 from typing import Any, Self, cast
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.link import Link
@@ -95,7 +95,9 @@ class SitemapSpider(CrawlSpider, Args[Options]):
     async def parse_resource(self, response: Response) -> list[Resource]:
         """Return the items that a response makes final: its own, and those of the redirects to it."""
         pending = self.frontier.active[asked_url(cast(Request, response.request))]
-        return self._dispatcher.settle(await self._dispatcher.read(response, pending))
+        items = self._dispatcher.settle(await self._dispatcher.read(response, pending))
+        self._has_landed |= pending.is_start and bool(items)
+        return items
 
     def parse_failure(self, failure: Failure) -> list[Resource]:
         """Return the items that a failed or dropped request makes final."""
@@ -133,7 +135,11 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         start_urls = [self.start_urls] if isinstance(self.start_urls, str) else self.start_urls
         self._more_starts = [] if "start" in self._arguments else [*start_urls[1:]]
         plan = make_plan(with_start(self._arguments, start_urls), crawler.settings)
-        self.frontier = Frontier(plan, [*map(request_url, self._more_starts)])
+        # The frontier follows these once the start has settled the scope.
+        self._seeds, self._has_landed = [*map(request_url, self._more_starts)], False
+        self.frontier = Frontier(plan, self._seeds)
+        if cls.start is not SitemapSpider.start:
+            crawler.signals.connect(self._crawl_from, signals.request_scheduled)
         self._set_up_rules(plan)
         worker = install_crawl(crawler, plan, self.frontier, cls is not SitemapSpider, hasattr(self, "_job"))
         self._own_domains = [*(getattr(self, "allowed_domains", None) or ())]
@@ -147,6 +153,16 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         builder = RequestBuilder(crawler.settings, self._on_response, self._on_failure)
         self._dispatcher = Dispatcher(crawler, self._rule, builder, self._user_rules, reads_pages)
         self._lifecycle = Lifecycle(crawler, self._dispatcher, self.link_extractor, worker)
+
+    def _crawl_from(self, request: Request) -> None:
+        """Add the page of a start request that has no callback, as CrawlSpider would follow its links."""
+        if request.callback or request.method != "GET" or not request.meta.get("is_start_request"):
+            return
+        url, policy = request_url(request.url), self.plan.policy
+        if not self._has_landed:
+            self._seeds.append(url)
+        elif url in policy.scope and not (self.frontier.is_spent or policy.refuse(url)):
+            self.frontier.follow([url])
 
     def _set_up_rules(self, plan: Plan) -> None:
         self.plan, self.args = plan, plan.options
