@@ -235,6 +235,7 @@ def test_a_wildcard_that_sends_every_name_to_one_page_proves_nothing(problems):
         /app/* /app/index.html 200!
         /shop/:id /a.html?id=:id 200
         /retired/* /a.html
+        /live/* /a.html
         /find/:word /a.html?q=:word
         /moved/* /:splat
         /:lang/about /a.html
@@ -242,10 +243,10 @@ def test_a_wildcard_that_sends_every_name_to_one_page_proves_nothing(problems):
         /circle/* /circle/start
         /* / 302
         """
-    doubted = ["/en/gone", "/app/route", "/app/gone.js", "/shop/1", "/retired/x/", "/gone?x=1", "/gone.png"]
-    working = ["/app/", "/retired/", "/find/x", "/moved/a.html", "/de/about", "/api/x"]
+    doubted = ["/en/gone", "/app/route", "/app/gone.js", "/shop/1", "/live/x/", "/gone?x=1", "/gone.png"]
+    working = ["/app/", "/retired/", "/retired/x/", "/find/x", "/moved/a.html", "/de/about", "/api/x"]
     build = {"index.html": page(*doubted, *working), "a.html": "", "404.html": "", "app/index.html": ""}
-    found, _ = problems(build | {"_redirects": rules})
+    found, _ = problems(build | {"_redirects": rules, "live/index.html": ""})
     assert found == dict.fromkeys(doubted, "catch-all") | {"/circle/start": "redirect-loop"}
 
 

@@ -92,8 +92,8 @@ class Plan:
         self.list_file: Resource | None = None
         # By listed URL, where its redirects should end.
         self.expected: dict[str, str] = {}
-        # What was left out of the user's tables.
-        self.warnings: list[str] = []
+        # What was left out of the user's tables and of the host's rules.
+        self.warnings = self.folder.warnings if self.folder else []
         if options.urls:
             self._read_list(options.urls)
         self.visits = Counter[str]()

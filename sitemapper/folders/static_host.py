@@ -146,6 +146,10 @@ class StaticHost(LocalFolder):
         # A rule that redirects its own target is a loop.
         if not rule.placeholders or address == request_url(target).partition("?")[0]:
             return False
+        # A redirect for a folder that is gone says where its pages went.
+        section = self._mount.from_stand_in(f"{origin_of(self._public)}{rule.fixed_start.rstrip('/')}/")
+        if rule.is_redirect and section in self.scope and not self.has_folder(section):
+            return False
         made_up = _END_OF_NAME.sub(r"0\g<0>", address, count=1) + question_mark + query
         others = (other for each, other in self._matching(made_up) if each is rule)
         # A file is served alike whatever the query, but a browser takes that along a redirect.

@@ -96,7 +96,6 @@ def install_crawl(
     check_reactor(settings)
     may_own = _wants_results(settings, options, is_scrapyd_job)
     feeds = gather_feeds(settings, options.output)
-    plan.warnings += plan.folder.warnings if plan.folder else []
     if options.redis and plan.folder:
         raise UsageError("`redis` is for sites: a local folder is read by one process")
     plan.policy = replace(

@@ -27,7 +27,6 @@ class FolderRunner:
     def __init__(self, options: Options, outputs: DirectOutputs) -> None:
         self._outputs = outputs
         self._plan = plan = Plan(options, OperatorLimits())
-        plan.warnings += plan.folder.warnings if plan.folder else []
         plan.policy = replace(plan.policy, reading=reading_for(outputs.values(), options))
         if plan.selection and not (plan.policy.reading or plan.policy.is_repository):
             plan.policy = replace(plan.policy, doubtful=DoubtfulUrls(plan.selection, plan.policy))
