@@ -1,6 +1,11 @@
 """Markdown and MDX that a generator builds."""
 
+import time
+
 import pytest
+
+from sitemapper.model.policy import Dialect
+from sitemapper.parsing.markdown.rendering import render
 
 
 def lines_and_reasons(found):
@@ -28,7 +33,7 @@ def test_a_generators_addresses_lead_to_their_sources(check):
         **dict.fromkeys(["{{ site.baseurl }}/b/", "{% link b.md %}", '{{< ref "b" >}}'], "template"),
     }
     contents = {
-        "site/_config.yml": "",
+        "site/docusaurus.config.js": "",
         "site/static/logo.png": "",
         "docs/a.md": "\n".join(f"[x]({href})" for href in (*bad, *good)),
         "docs/b.md": "## Setting up {#own-name}\n## Café & tea\n# Twice\n# Twice\nText\n{: #marked }",
@@ -74,19 +79,35 @@ BLOCKS = """\
 {% endhighlight %}
 
     [code](no.md)
+
+<br>
+[x](30.md) {% comment %}[x](no.md){% endcomment %}
+<details><summary>Title</summary>
+    <img src="32.png"
+    >
+```
+[code](no.md)
+
+```
+</details>
+{% comment %}[x](no.md){% endcomment %} [x](39.md)
+[x](40 b.md "Title")
 """
 
 
 def test_text_in_a_generators_blocks_counts_and_code_does_not(check):
     found = check({"mkdocs.yml": "", "a.md": BLOCKS})
-    assert [each[1:3] for each in found] == [(line, f"/{line}.md") for line in (1, 3, 7, 12, 19)]
+    assert [each[1:3] for each in found] == [
+        *((line, f"/{line}.md") for line in (1, 3, 7, 12, 19, 30)),
+        *((32, "/32.png"), (39, "/39.md"), (40, "/40%20b.md")),
+    ]
 
 
 MDX = """\
 import Tabs from './no.md';
 export const link = <a href="no.md">x</a>;
 
-<Tabs items={[{ a: "}" }, <a href="no.md">x</a>]}
+<Tabs items={[{ a: "}" }, <a href="no.md">x</a>]} // See [this](no.md)
   onClick={() => 1 > 0}>
     <Tab title="It's one">
         Read [this](7.md) and <Link to="7b.md">that</Link>.
@@ -107,13 +128,41 @@ export const link = <a href="no.md">x</a>;
 ## Title {/* #own */}
 
 <img id="named" src={"24.png"} />
+
+export function handle(event) {
+  const first = 0;
+
+  return handlers[first](event);
+}
+
+<CodeBlock>{`
+first()
+
+handlers[0](event)
+`}</CodeBlock> [x](36.md)
+
+<video poster="38.png" />
+<img srcSet="39.png 2x" />
+
+```mdx-code-block
+<Card href="42.md" />
+```
 """
 
 
 @pytest.mark.parametrize("name", ["a.mdx", "a.md"])
 def test_links_in_components_count_and_javascript_does_not(check, name):
     found = check({"docusaurus.config.ts": "", name: MDX})
-    assert [each[1:3] for each in found] == [(7, "/7.md"), (7, "/7b.md"), (20, "/20.md"), (24, "/24.png")]
+    targets = ["7.md", "7b.md", "20.md", "24.png", "36.md", "38.png", "39.png", "42.md"]
+    assert [each[1:3] for each in found] == [(int(each.rstrip(".bmdpng")), f"/{each}") for each in targets]
+
+
+@pytest.mark.parametrize("piece", ["{ /* ", "{", "<a b={", "{`", "export {\n\n", "{\n\n"])
+def test_javascript_that_never_ends_is_read_quickly(piece):
+    began = time.process_time()
+    html = render(piece * 4000 + "\n\n[x](last.md)", Dialect.GENERATED, is_mdx=True).html
+    assert "last.md" in html
+    assert time.process_time() - began < 3
 
 
 def test_a_label_is_found_in_any_file_and_a_plugin_may_define_a_reference(check):
@@ -143,3 +192,88 @@ def test_a_label_is_found_in_any_file_and_a_plugin_may_define_a_reference(check)
 )
 def test_links_are_judged_beside_a_generators_other_syntax(check, name, text, found):
     assert lines_and_reasons(check({"_config.yml": "", "b.md": "", name: text})) == found
+
+
+MYST = """\
+% [comment](no.md)
+
+:::{code-block} python
+handlers[0](event)
+:::
+
+::::{note}
+:::{figure} 8.png
+A [caption](9.md)
+:::
+::::
+
+```{toctree}
+---
+maxdepth: 2
+---
+self
+b
+Title <19>
+parts/*
+Elsewhere <https://a.test/>
+```
+
+{doc}`b`, {doc}`a title <24>` and {doc}`python:index`
+<project:25.md> [x](project:b.md#sec:far) [x](#sec:far)
+
+```{image} 27.png
+```
+"""
+
+
+def test_mysts_directives_and_roles_are_read(check):
+    found = check({"conf.py": "", "index.md": MYST, "b.md": "(sec:far)=\n# Far"})
+    assert [each[1:3] for each in found] == [
+        *((8, "/8.png"), (9, "/9.md"), (19, "/19"), (24, "/24"), (25, "/25.md"), (27, "/27.png"))
+    ]
+
+
+def test_code_defines_no_anchor_and_includes_nothing(check):
+    code = "`{#one}`\n```\n## A {#two}\n(three)=\n{{ value }}\n<<<<<<< HEAD\n```"
+    found = check({"_config.yml": "", "a.md": "[x](b.md#one)\n[x](b.md#two)\n[x](b.md#three)", "b.md": code})
+    assert lines_and_reasons(found) == dict.fromkeys([1, 2, 3], "missing-anchor")
+
+
+def test_each_generator_has_its_own_rules_in_its_own_folders(check):
+    # By page, its links and the reason why each is reported.
+    pages = {
+        "mk/text/a.md": {
+            **dict.fromkeys(["../README.md", "sub/", "b.md#__tabbed_1_1"], "generated"),
+            **dict.fromkeys(["intro/", "sub.md"], "not-found"),
+            **dict.fromkeys(["b", "/b/", "01-intro/"]),
+        },
+        "jekyll/deep/a.md": {"/pic.png": "generated", "/deep/pic.png": None, "../main.css": None},
+        "saurus/docs/deep/a.md": {"top.md": None, "/docs/top": None, "LICENSE.md": "not-found"},
+        "saurus/docs/top.md": {"../README.md": "generated"},
+        "docsify/deep/a.md": {"deep/a.md": None},
+        "pkg/README.md": {"LICENSE.md": "not-found", "../LICENSE": None},
+        "pkg/included.md": {"b.md": "generated", "gone.md": "not-found"},
+        "pkg/copied.md": {"sub/c.md": "generated"},
+    }
+    contents = {page: "\n".join(f"[x]({href})" for href in links) for page, links in pages.items()}
+    contents |= dict.fromkeys(
+        [
+            *("LICENSE.md", "mk/README.md", "mk/text/b.md", "mk/text/01-intro.md", "mk/text/sub/c.md"),
+            *("jekyll/_config.yml", "jekyll/deep/pic.png", "jekyll/main.scss", "docsify/_sidebar.md"),
+            *("saurus/docusaurus.config.js", "saurus/README.md"),
+        ],
+        "",
+    )
+    contents["mk/mkdocs.yml"] = "docs_dir: text"
+    contents["mk/text/news.md"] = '--8<-- "../pkg/included.md"'
+    contents["mk/text/copy.md"] = contents["pkg/copied.md"]
+    assert {(page, line): reason for page, line, _, reason in check(contents)} == {
+        (page, line): reason
+        for page, links in pages.items()
+        for line, reason in enumerate(links.values(), 1)
+        if reason
+    }
+
+
+def test_a_theme_file_alone_is_no_generator(check):
+    assert len(check({"src/theme.config.ts": "", "a.md": "[x](b)", "b.md": ""})) == 1

@@ -175,7 +175,9 @@ def test_external_links_are_checked_only_on_request(serve, check):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_accents_are_read_in_either_encoding(check, encoding):
-    readme = ("word " * 2000 + "\n# Café\n[x](é.md#été) [y](#café)").encode(encoding)
+    readme = ('`<meta charset="gbk">`' + "word " * 2000 + "\n# Café\n[x](é.md#été) [y](#café)").encode(
+        encoding
+    )
     assert check({"README.md": readme, "é.md": "# Été"}, status=0) == []
 
 
@@ -192,6 +194,33 @@ def test_what_the_forge_will_lack_or_answer_itself(tmp_path, check):
         subprocess.run([need("git"), *words], cwd=tmp_path, check=True)
     found = {line: reason for _, line, _, reason in check(contents)}
     assert found == {1: "git-ignored", 3: "outside-repository", 4: "submodule", 5: "not-found", 6: "template"}
+
+
+def test_files_are_ignored_as_git_ignores_them(tmp_path, check):
+    bad = "[x](none.md)"
+    hrefs = "src/build/a.txt", "logs/", "empty/", "a.log", "forced/", "lib/a.log", "texts/"
+    contents = {
+        ".gitignore": "texts/**\n!*.md\nbuild/\n!src/\n*.log\nforced/\n/notes.md",
+        "README.md": "\n".join(f"[x]({href})" for href in hrefs),
+        "lib/a.md": "[x](/a.log)\n[x](../../issues)\n[x](/README.md)",
+        "src/a.md": "[x](a.log)",
+        **dict.fromkeys(["texts/a.md", "forced/a.md", "forced/not-added.md"], bad),
+        **dict.fromkeys(["src/build/a.txt", "logs/a.log", "a.log", "lib/a.log", "src/a.log", "notes.md"], ""),
+    }
+    for folder in ("empty", "forced"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "forced/a.md").touch()
+    for words in (["init", "-q"], ["init", "-q", "lib"], ["add", "-f", "forced/a.md"]):
+        subprocess.run([need("git"), *words], cwd=tmp_path, check=True)
+    assert [(file, line, reason) for file, line, _, reason in check(contents, ".", "notes.md")] == [
+        *(("README.md", line, "git-ignored") for line in (1, 2, 3, 4)),
+        ("forced/a.md", 1, "not-found"),
+        ("lib/a.md", 2, "outside-repository"),
+        ("lib/a.md", 3, "not-found"),
+        ("src/a.md", 1, "git-ignored"),
+        ("texts/a.md", 1, "not-found"),
+    ]
+    assert [each[3] for each in check({}, "src", "--root", "src")] == ["git-ignored"]
 
 
 def test_an_undefined_reference_is_broken_and_other_brackets_are_not(check):
@@ -226,12 +255,17 @@ def test_the_config_file_may_name_several_starts(tmp_path, files, sitemapper):
     assert sitemapper("check").stderr.startswith("2 pages")
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["[Docs][docs] explain it.", "**[Docs][docs]**", "_[Docs][docs]_", "[`f`][docs]", "详见[文档][docs]。"],
-)
-def test_an_undefined_reference_is_found_wherever_it_stands(check, text):
-    assert [each[2] for each in check({"README.md": text})] == ["reference [docs]"]
+def test_an_undefined_reference_is_found_wherever_it_stands(check):
+    texts = [
+        "[Docs][docs] explain it.",
+        "**[Docs][docs]**",
+        "_[Docs][docs]_",
+        "[`f`][docs]",
+        "详见[文档][docs]。",
+    ]
+    texts += ["[![CI](ok.png)][docs]", "[![CI][badge]][docs]", "See [v1.2][docs]"]
+    found = check({"README.md": "\n\n".join([*texts, "[badge]: ok.png"]), "ok.png": ""})
+    assert [each[2] for each in found] == ["reference [docs]"] * len(texts)
 
 
 @pytest.mark.parametrize("option", ["--ignore", "--deny"])

@@ -1,9 +1,8 @@
 """A repository's files, as a code forge shows them and as its site generator may publish them."""
 
 import os
+import posixpath
 import re
-import subprocess
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, reduce
 from operator import or_
@@ -13,14 +12,17 @@ from urllib.parse import parse_qs, unquote
 from w3lib.encoding import html_to_unicode
 
 from sitemapper.folders.folder import DIRECTORY, Failure, File, LocalFolder, file_url
-from sitemapper.folders.generators import GeneratedSite, find_configs
+from sitemapper.folders.generated_site import GeneratedSite, path_from
+from sitemapper.folders.generators import find_sites
 from sitemapper.model.policy import HAS_HOST_OR_SCHEME, Dialect
 from sitemapper.model.urls import has_template_tag, locate, normalise
 from sitemapper.model.verdicts import Reason
-from sitemapper.options.ignored_files import IgnoredFiles
+from sitemapper.options.ignored_files import IgnoredFiles, repository_root
 from sitemapper.parsing.http.media import HTML_TYPES, MARKDOWN, is_markdown, media_type_of_file
 
 _SUBMODULE = re.compile(r"^\s*path\s*=\s*\"?(.+?)/?\"?\s*$", re.MULTILINE)
+# MkDocs' extensions number their tabs and lines of code so, as in #__tabbed_1_2.
+_MADE_ANCHORS = ("__tabbed_", "__codelineno-", "__span-")
 
 
 class Repository(LocalFolder):
@@ -28,10 +30,10 @@ class Repository(LocalFolder):
 
     def __init__(self, root: Path, checked: list[str]) -> None:
         super().__init__(root, file_url(root))
-        self.configs = find_configs(root, checked)
-        self.dialect = reduce(or_, self.configs.values(), Dialect(0))
+        self.configs = find_sites(root, checked)
+        self.dialect = reduce(or_, (site.dialect for site in self.configs.values()), Dialect(0))
         self._checked = {*checked}
-        self._site = GeneratedSite(root, self.configs, self._own_files)
+        self._site = GeneratedSite(root, [*self.configs.values()], self._own_files)
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in super().__getstate__().items() if name != "_ignored"}
@@ -47,19 +49,39 @@ class Repository(LocalFolder):
             return url if path and self._path_at(url) else href
         if path.startswith("/../"):
             return locate(address[1:], self.url) or url
-        if not self.dialect or HAS_HOST_OR_SCHEME.match(href):
+        if HAS_HOST_OR_SCHEME.match(href):
             return url
+        file = unquote(page.removeprefix(self.url))
+        if path.startswith("/") or (path.startswith("..") and not self._path_at(url)):
+            url = self._url_in_submodule(path, file) or url
+        return (self._target_on_site(path, unquote(fragment), url, file) or href) if self.dialect else url
+
+    def _url_in_submodule(self, path: str, page: str) -> str | None:
+        """Return what a path means on a page of a submodule, which the forge shows as a repository."""
+        top = repository_root((self.root / page).parent)
+        if not top or self.root not in top.parents:
+            return None
+        if path.startswith("/"):
+            return self.url_of(top / path_from("", path))
+        from_top = posixpath.normpath((self.root / page).parent.relative_to(top) / path)
+        return locate(from_top, self.url) if from_top.startswith("../") else None
+
+    def _target_on_site(self, path: str, fragment: str, url: str, page: str) -> str | None:
+        """Return what a link leads to once the site is built, or None if only that could tell."""
+        found = self._path_at(url)
+        if found and Dialect.PLUGINS in self.dialect and fragment.startswith(_MADE_ANCHORS):
+            return None
         if not path:
             # To MyST, what follows a lone # may also be another file's label or path.
             is_path = Dialect.LABELS in self.dialect and "/" in fragment
-            return href if is_path else self._label_url(unquote(fragment)) or url
-        if not path.endswith("/") and os.path.isfile(self._path_at(url)):
-            return url
-        if source := self._site.source_of(path, unquote(page.removeprefix(self.url))):
-            return self.url_of(self.root / source)
-        if self._path_at(url):
-            return url
-        return self._label_url(path) or (href if self._site.may_make(path) else url)
+            return None if is_path else self._label_url(fragment) or url
+        is_file = not path.endswith("/") and os.path.isfile(found)
+        if not is_file and (source := self._site.source_of(path, page)):
+            found, url = str(self.root / source), self.url_of(self.root / source)
+        if found:
+            is_left_out = self._site.leaves_out(Path(found).relative_to(self.root).as_posix(), page)
+            return None if is_left_out else url
+        return self._label_url(path) or (None if self._site.may_make(path, page) else url)
 
     def look_up(self, url: str) -> File | Failure:
         address, _, query = normalise(url).partition("?")
@@ -67,9 +89,11 @@ class Repository(LocalFolder):
         if isinstance(found, Failure):
             return self._why_missing(names) or found
         if self._is_ignored(Path(found)):
-            reason = Reason.GENERATED if self.dialect and is_markdown(found) else Reason.GIT_IGNORED
-            return Failure(reason, status=None)
+            may_be_built = self._site.dialect_at("/".join(names)) or (self.dialect and is_markdown(found))
+            return Failure(Reason.GENERATED if may_be_built else Reason.GIT_IGNORED, status=None)
         if os.path.isdir(found):
+            if self._lacks_files(found):
+                return Failure(Reason.GIT_IGNORED, "git keeps no folder that has no files", None)
             if readme := self.readme_of(found):
                 return File(readme, self.url_of(readme), MARKDOWN)
             return File(found, self.url_of(os.path.join(found, "")), DIRECTORY)
@@ -113,35 +137,29 @@ class Repository(LocalFolder):
         return []
 
     def _is_ignored(self, path: Path) -> bool:
-        if not self._ignored or path == self.root or path not in self._ignored:
+        """Whether git ignores it. An ignored file that is checked, and its ignored folder, do not count."""
+        ignored = self._ignored
+        if not (ignored and ignored.ignores(path)):
             return False
-        return path.relative_to(self.root).as_posix() not in self._tracked
+        return not any(each in self._asked and ignored.ignores(each) for each in (path, *path.parents))
+
+    def _lacks_files(self, folder: str) -> bool:
+        """Whether git would keep nothing of a folder. It does keep a symlink and a submodule."""
+        if not self._ignored or os.path.relpath(folder, self.root) in self._absent_submodules:
+            return False
+        entries = (each for each in self._listing(folder).values() if not self._is_ignored(Path(each)))
+        return all(each.is_dir(follow_symlinks=False) and self._lacks_files(each.path) for each in entries)
 
     @cached_property
     def _ignored(self) -> IgnoredFiles | None:
-        """None without git, or if ignored files were asked for: those are not meant for the forge."""
-        ignored = IgnoredFiles(self.root)
-        asked = [Path(each) for each in self._checked if Path(each) in ignored]
-        is_for_forge = all(each.relative_to(self.root).as_posix() in self._tracked for each in asked)
-        return ignored if is_for_forge and (self.root / ".git").exists() else None
+        return IgnoredFiles(self.root) if repository_root(self.root) else None
 
     @cached_property
-    def _tracked(self) -> set[str]:
-        """The files that were added to git, ignored or not, and their folders."""
-        # A repository's own settings may name a monitor, which git would run.
-        command = ["git", "-c", "core.fsmonitor=", "--git-dir=.git", "ls-files", "-z"]
-        with suppress(OSError):
-            listing = subprocess.run(command, cwd=self.root, capture_output=True).stdout
-            return {*_with_folders(os.fsdecode(listing).split("\0"))}
-        return set()
+    def _asked(self) -> set[Path]:
+        """The checked files that git ignores, and their folders."""
+        files = (each for each in map(Path, self._checked) if self._ignored and self._ignored.ignores(each))
+        return {each for file in files for each in (file, *file.parents)}
 
     def _own_files(self) -> list[str]:
         paths = self.files(self.root, IgnoredFiles(self.root).skips)
         return [Path(path).relative_to(self.root).as_posix() for path in paths]
-
-
-def _with_folders(paths: Iterable[str]) -> Iterable[str]:
-    for path in paths:
-        while path:
-            yield path
-            path = path.rpartition("/")[0]

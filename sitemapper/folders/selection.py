@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from sitemapper.folders.folder import LocalFolder, file_url
@@ -66,12 +67,12 @@ def select(start: LocalStart, options: Options) -> Selection:
 
 def _own_files(start: LocalStart, folder: LocalFolder) -> Iterator[str]:
     """Yield the start's files that git does not ignore, and those that are named even if it does."""
+    ignored = cache(IgnoredFiles)
     for top, files in start.parts:
-        ignored = IgnoredFiles(top)
         if files is None:
-            yield from folder.files(top, ignored.skips)
+            yield from folder.files(top, ignored(top).skips)
         else:
-            yield from (str(file) for file in files if file in start.named or file not in ignored)
+            yield from (str(file) for file in files if file in start.named or file not in ignored(top))
 
 
 def markdown_files(top: Path) -> list[str]:

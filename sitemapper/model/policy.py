@@ -106,12 +106,20 @@ class Dialect(Flag):
     GENERATED = auto()
     # A file that imports or uses components is MDX, whatever its suffix.
     COMPONENTS = auto()
-    # A path to a Markdown file may start from the folder of the docs.
+    # A path to a Markdown file may start from the folder of the pages.
     PATHS_FROM_ROOT = auto()
     # Plug-ins may link a reference that has no definition, and expand a line that begins with `:::`.
     PLUGINS = auto()
-    # A link may name a label of any file.
+    # MyST: directives, roles and comments, and a link may name a label of any file.
     LABELS = auto()
+    # A line that begins with an HTML tag does not turn Markdown off.
+    MARKDOWN_IN_HTML = auto()
+    # A link's address may hold spaces.
+    SPACES = auto()
+    # Front matter may move a page, and a number or date before its name is dropped.
+    SLUGS = auto()
+    # Nothing outside the folder of the pages is published, and a folder has no listing.
+    PAGES_ONLY = auto()
 
 
 class MarkdownTargets(Protocol):

@@ -13,7 +13,7 @@ _NOT_IN_SLUG = regex.compile(r"[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\u200c\u200d -]"
 _ATTRIBUTES = re.compile(r"\s*\{:?[^{}]*\}\s*$")
 _WRITTEN_ID = re.compile(r"""\{:?(?:[^{}\n]{0,200}?\s)?(?:#|id=["']?)([^\s{}"']+)[^{}\n]{0,200}\}""")
 # MyST's "(name)=" and ":name: name", and reStructuredText's ".. _name:".
-LABEL = re.compile(r"^[ \t]*(?:\((?=\S+\)=)|\.\. _|:(?:name|label): )([^\s():]+)", re.MULTILINE)
+LABEL = re.compile(r"^[ \t]*(?:\((?=\S+\)=)|\.\. _|:(?:name|label): )([^\s()]*[^\s():])", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[\^([^\s\]]+)\]:", re.MULTILINE)
 
 
@@ -22,13 +22,18 @@ def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
     return _numbered(map(_github_slug, headings), "-")
 
 
-def generated_anchors(headings: list[str], text: str, source: str) -> Iterator[str]:
-    """Yield every anchor that one of the common generators would make, given a page's shown text too."""
+def generated_anchors(headings: list[str], source: str) -> Iterator[str]:
+    """Yield the anchors that any common generator would make of the headings, labels and footnotes."""
     titles = [_ATTRIBUTES.sub("", each).strip() for each in headings]
     for slug, separator in _SLUGS:
         yield from _numbered(map(slug, titles), separator)
-    yield from (*_WRITTEN_ID.findall(text), *LABEL.findall(source))
-    yield from (f"fn:{name}" for name in _FOOTNOTE.findall(source))
+    yield from LABEL.findall(source)
+    yield from (f"{kind}:{name}" for name in _FOOTNOTE.findall(source) for kind in ("fn", "fnref"))
+
+
+def written_ids(text: str) -> Counter[str]:
+    """Count the ids that a shown text gives in braces, as in {#name}."""
+    return Counter(_WRITTEN_ID.findall(text))
 
 
 def _numbered(slugs: Iterable[str], separator: str) -> Iterator[str]:

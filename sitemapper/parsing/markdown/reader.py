@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 
 from turbohtml import Element
-from w3lib.encoding import html_to_unicode
 
 from sitemapper.items import Resource, fragment_of
 from sitemapper.model.policy import UNDEFINED_REFERENCE, Dialect, Policy
@@ -14,19 +13,16 @@ from sitemapper.parsing.collector import NOT_ADDRESSES, NOWHERE, LinkCollector
 from sitemapper.parsing.html.document import MAX_TITLE_LENGTH
 from sitemapper.parsing.html.reader import PageReader
 from sitemapper.parsing.limits import TooLarge
-from sitemapper.parsing.markdown.anchors import generated_anchors, heading_anchors
+from sitemapper.parsing.markdown.anchors import generated_anchors, heading_anchors, written_ids
 from sitemapper.parsing.markdown.rendering import render
+from sitemapper.parsing.markdown.source import INCLUDE, decode
 from sitemapper.parsing.markdown.syntax import UNDEFINED_LABEL
 
 # Ten times what GitHub shows.
 MAX_SIZE = 5_000_000
 _UTF8 = "text/plain; charset=utf-8"
-_USES_COMPONENTS = re.compile(r"^import .* from ['\"]|^<[A-Z][a-z]\w*[\s>]", re.MULTILINE)
-# A line that the generator replaces with other text, which may have headings and definitions.
-_INCLUDES = re.compile(
-    r"^[ \t]*(?:-+8<-+|\{!|\{\{|\{%(?!-?\s*(?:end|raw|highlight|comment))|<!--\s*@include|<<<"
-    r"|import .*\.mdx?['\"]|[`:]{3,}\{(?:include|eval-rst|auto|py:|click))",
-    re.MULTILINE,
+_USES_COMPONENTS = re.compile(
+    r"^import .* from ['\"]|^export |^<[A-Z][a-z]\w*[\s>]|\{/\*|```mdx-", re.MULTILINE
 )
 _PLUGIN_LINE = re.compile(r"^[ \t]*::: +\w", re.MULTILINE)
 
@@ -63,15 +59,14 @@ class MarkdownReader(PageReader):
             raise TooLarge(f"over {MAX_SIZE:,} bytes of Markdown")
         assert policy.repository
         self._dialect = dialect = policy.repository.dialect
-        self._markdown = source = html_to_unicode(None, body)[1]
+        source = decode(body)
         has_components = Dialect.COMPONENTS in dialect and _USES_COMPONENTS.search(source) is not None
-        html, self._lines = render(
-            source, bool(dialect), has_components or resource.url.lower().endswith(".mdx")
-        )
+        is_mdx = has_components or resource.url.lower().endswith(".mdx")
+        html, self._lines, self._prose = render(source, dialect, is_mdx)
         super().__init__(resource, html.encode(), _UTF8, policy)
         has_plugins = Dialect.PLUGINS in dialect
         self._includes = bool(
-            dialect and (_INCLUDES.search(source) or (has_plugins and _PLUGIN_LINE.search(source)))
+            dialect and (INCLUDE.search(self._prose) or (has_plugins and _PLUGIN_LINE.search(self._prose)))
         )
         self._links = links = _RepositoryLinks(resource.url, policy)
         prefix = "" if self._includes or has_plugins else UNDEFINED_REFERENCE
@@ -88,7 +83,9 @@ class MarkdownReader(PageReader):
         is_readme = resource.url.rpartition("/")[2].lower().startswith("readme.")
         names = [*resource.anchors, *heading_anchors(headings), *(["readme"] if is_readme else [])]
         if self._dialect:
-            names += generated_anchors(headings, self._document.text, self._markdown)
+            code = "\n".join(each.text for each in self._document.select("code"))
+            names += generated_anchors(headings, self._prose)
+            names += written_ids(self._document.text) - written_ids(code)
             names += [ANY_ANCHOR] if self._includes else []
         resource.anchors = [*dict.fromkeys(filter(None, names))]
 

@@ -13,6 +13,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
+from sitemapper.model.policy import Dialect
+from sitemapper.parsing.markdown.directives import FENCES, add_directives, add_myst_syntax
 from sitemapper.parsing.markdown.mdx import add_mdx_syntax
 from sitemapper.parsing.markdown.syntax import add_generator_syntax, add_link_syntax
 
@@ -27,23 +29,37 @@ _DISALLOWED_TAG = re.compile(
 _MAY_LINK = frozenset({"link_open", "image", "html_inline"})
 # The parser replaces any NUL in its input, so this stands only where it was put.
 _LINE_MARK = re.compile(r"\0(\d+)")
+_DIRECTIVE_OPTION = re.compile(r"\s*:\w+:")
 
 
 class Rendered(NamedTuple):
     html: str
     # For each line of the HTML, the line of Markdown that it comes from. Both count from 1.
     lines: list[int]
+    # The Markdown, with the lines of its code blocks left empty.
+    prose: str
 
 
-def render(source: str, is_generated: bool, is_mdx: bool) -> Rendered:
-    parser = _parser(is_generated, is_mdx)
+def render(source: str, dialect: Dialect, is_mdx: bool) -> Rendered:
+    parser = _parser(dialect, is_mdx)
     tokens = [*_with_line_marks(parser.parse(source))]
     marked = _DISALLOWED_TAG.sub("&lt;", parser.renderer.render(tokens, parser.options, {}))
     lines = [0, 1]
     for line in marked.split("\n"):
         mark = _LINE_MARK.search(line)
         lines.append(int(mark[1]) if mark else lines[-1] + 1)
-    return Rendered(_LINE_MARK.sub("", marked), lines)
+    return Rendered(_LINE_MARK.sub("", marked), lines, _without_code(source, tokens))
+
+
+def _without_code(source: str, blocks: list[Token]) -> str:
+    """Empty the lines of code. A fence's first line and options stay, as a directive's are not code."""
+    lines = re.split(r"\r\n?|\n", source)
+    for block in blocks:
+        if block.map and block.type in (*FENCES, "code_block"):
+            first = block.map[0] + 1 if block.type in FENCES else block.map[0]
+            code = lines[first : block.map[1]]
+            lines[first : block.map[1]] = [each if _DIRECTIVE_OPTION.match(each) else "" for each in code]
+    return "\n".join(lines)
 
 
 def _with_line_marks(blocks: list[Token]) -> Iterator[Token]:
@@ -75,7 +91,7 @@ def _mark(line: int) -> Token:
 
 
 @cache
-def _parser(is_generated: bool, is_mdx: bool) -> MarkdownIt:
+def _parser(dialect: Dialect, is_mdx: bool) -> MarkdownIt:
     # By default, what lies deeper than ten levels of a list is dropped.
     parser = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(gfm_autolink_plugin)
@@ -85,9 +101,12 @@ def _parser(is_generated: bool, is_mdx: bool) -> MarkdownIt:
     )
     # It would turn a link to `file:` into text, which hides the mistake.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
-    add_link_syntax(parser)
-    if is_generated:
-        add_generator_syntax(parser)
+    add_link_syntax(parser, dialect)
+    if dialect:
+        add_generator_syntax(parser, dialect)
+        add_directives(parser)
+    if Dialect.LABELS in dialect:
+        add_myst_syntax(parser)
     if is_mdx:
         add_mdx_syntax(parser)
     ruler = parser.inline.ruler
