@@ -221,7 +221,7 @@ Elsewhere <https://a.test/>
 {doc}`b`, {doc}`a title <24>` and {doc}`python:index`
 <project:25.md> [x](project:b.md#sec:far) [x](#sec:far)
 
-```{image} 27.png
+```{image} 27\\.png
 ```
 """
 

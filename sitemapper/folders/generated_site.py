@@ -67,7 +67,7 @@ class GeneratedSite:
     def leaves_out(self, path: str, page: str) -> bool:
         """Whether the site of a page lacks a file or folder that the repository has."""
         sites = self._sites_at(page)
-        is_inside = any(site.folders_above(path) for site in self._sites)
+        is_inside = any(site.publishes(path) for site in self._sites)
         if sites and all(Dialect.PAGES_ONLY in site.dialect for site in sites):
             return not (is_inside and (path in self._files or _address_of(path) in self._pages))
         return bool(sites) and _names_source(path) and not is_inside
@@ -94,7 +94,7 @@ class GeneratedSite:
         return {found.lower(): each for each in self._written for found in LABEL.findall(self._text(each))}
 
     def _sites_at(self, path: str) -> list[Site]:
-        return [site for site in self._sites if site.folders_above(path)]
+        return [site for site in self._sites if site.publishes(path)]
 
     def _folders_for(self, link: str, page: str) -> list[str]:
         """Return the folders that the link may start from, the likeliest first."""

@@ -72,9 +72,8 @@ class Site(NamedTuple):
     # The folders from which an address that begins with a slash may start.
     roots: list[str]
 
-    def folders_above(self, path: str) -> list[str]:
-        """Return the folders of pages that hold the path."""
-        return [each for each in self.pages if each == "." or f"{path}/".startswith(f"{each}/")]
+    def publishes(self, path: str) -> bool:
+        return any(each == "." or f"{path}/".startswith(f"{each}/") for each in self.pages)
 
 
 def find_sites(root: Path, files: Iterable[str]) -> dict[str, Site]:
@@ -101,13 +100,10 @@ def _site(root: Path, config: Path, generator: _Generator) -> Site:
     home = config.parent.relative_to(root).as_posix()
     folders = (posixpath.normpath(posixpath.join(home, each)) for each in (*named, *usual))
     pages = [each for each in folders if not each.startswith(("/", "..")) and os.path.isdir(root / each)]
-    # A folder of pages may keep its name in their addresses, as in /docs/intro.
-    roots = [
-        *pages,
-        home,
-        *(posixpath.dirname(each) for each in pages if Dialect.COMPONENTS in generator.dialect),
-    ]
-    roots += [posixpath.join(home, each) for each in _STATIC_FOLDERS]
+    roots = [*pages, home, *(posixpath.join(home, each) for each in _STATIC_FOLDERS)]
+    if Dialect.COMPONENTS in generator.dialect:
+        # Docusaurus keeps the folder's name in its addresses, as in /docs/intro.
+        roots += map(posixpath.dirname, pages)
     return Site(generator.dialect | Dialect.GENERATED, pages, roots)
 
 

@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
@@ -86,7 +87,7 @@ def _opened(state: StateCore, token: Token, depth: int) -> list[Token]:
         links = (_link_to_page(line.strip()) for line in f"\n{token.content}".split("\n"))
         return [Token("html_block", "", 0, map=token.map, content="\n".join(links))]
     if name in ("figure", "image"):
-        argument = "" if "*" in argument else f'<span><img src="{escape(argument)}"></span>'
+        argument = "" if "*" in argument else f'<span><img src="{escape(unescapeAll(argument))}"></span>'
     elif _HOLDS_CODE.fullmatch(name) or (token.type == "fence" and not _HOLDS_TEXT.fullmatch(name)):
         return [token]
     inner: list[Token] = []
