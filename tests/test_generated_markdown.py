@@ -233,6 +233,12 @@ def test_mysts_directives_and_roles_are_read(check):
     ]
 
 
+def test_myst_may_take_a_fragment_for_a_class_or_a_method(check):
+    links = "[](#Spawner)\n[](#os.getcwd)\n[](#gone)\n[](#Far)"
+    found = check({"docs/conf.py": "", "docs/index.md": links, "docs/b.md": "(Far)=\n# B"})
+    assert lines_and_reasons(found) == {1: "generated", 2: "generated", 3: "missing-anchor"}
+
+
 def test_code_defines_no_anchor_and_includes_nothing(check):
     code = "`{#one}`\n```\n## A {#two}\n(three)=\n{{ value }}\n<<<<<<< HEAD\n```"
     found = check({"_config.yml": "", "a.md": "[x](b.md#one)\n[x](b.md#two)\n[x](b.md#three)", "b.md": code})

@@ -23,6 +23,8 @@ from sitemapper.parsing.http.media import HTML_TYPES, MARKDOWN, is_markdown, med
 _SUBMODULE = re.compile(r"^\s*path\s*=\s*\"?(.+?)/?\"?\s*$", re.MULTILINE)
 # MkDocs' extensions number their tabs and lines of code so, as in #__tabbed_1_2.
 _MADE_ANCHORS = ("__tabbed_", "__codelineno-", "__span-")
+# MyST puts none of these in a heading's anchor.
+_NO_HEADING = re.compile(r"[/.A-Z]")
 
 
 class Repository(LocalFolder):
@@ -72,9 +74,9 @@ class Repository(LocalFolder):
         if found and Dialect.PLUGINS in self.dialect and fragment.startswith(_MADE_ANCHORS):
             return None
         if not path:
-            # To MyST, what follows a lone # may also be another file's label or path.
-            is_path = Dialect.LABELS in self.dialect and "/" in fragment
-            return None if is_path else self._label_url(fragment) or url
+            # To MyST, what follows a lone # may also be another file's label, a path, or a class or method.
+            is_elsewhere = Dialect.LABELS in self._site.dialect_at(page) and _NO_HEADING.search(fragment)
+            return self._label_url(fragment) or (None if is_elsewhere else url)
         is_file = not path.endswith("/") and os.path.isfile(found)
         if not is_file and (source := self._site.source_of(path, page)):
             found, url = str(self.root / source), self.url_of(self.root / source)
