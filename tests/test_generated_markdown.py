@@ -239,6 +239,14 @@ def test_myst_may_take_a_fragment_for_a_class_or_a_method(check):
     assert lines_and_reasons(found) == {1: "generated", 2: "generated", 3: "missing-anchor"}
 
 
+def test_a_scripts_text_has_no_links_and_an_ignored_source_may_be_built(check):
+    text = (
+        "<script>\n\nhtml = `<a href='${name}/'>`\n</script> <a href=gone.md>\n\n[x](api/index)\n[x](api/no)"
+    )
+    found = check({".git/HEAD": "", ".gitignore": "/api/index.rst", "_config.yml": "", "a.md": text})
+    assert lines_and_reasons(found) == {4: "not-found", 6: "generated", 7: "not-found"}
+
+
 def test_code_defines_no_anchor_and_includes_nothing(check):
     code = "`{#one}`\n```\n## A {#two}\n(three)=\n{{ value }}\n<<<<<<< HEAD\n```"
     found = check({"_config.yml": "", "a.md": "[x](b.md#one)\n[x](b.md#two)\n[x](b.md#three)", "b.md": code})

@@ -127,7 +127,8 @@ class Repository(LocalFolder):
         path = "/".join(filter(None, names))
         if any(f"{path}/".startswith(f"{each}/") for each in self._absent_submodules):
             return Failure(Reason.SUBMODULE, status=None)
-        if self.dialect and ".." not in names and self._is_ignored(self.root / path):
+        sources = [path] if media_type_of_file(path) else [path, f"{path}.md", f"{path}.rst"]
+        if self.dialect and ".." not in names and any(self._is_ignored(self.root / each) for each in sources):
             return Failure(Reason.GENERATED, "git ignores it, so a build may make it", None)
         return None
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt, helpers
 from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 from sitemapper.model.policy import Dialect
@@ -28,6 +29,7 @@ _ADDRESS_WITH_SPACES = re.compile(r"""(?<=\()[^\s()<>"']++(?: ++[^\s()<>"']++)++
 _OPENS_INDENTED_TEXT = re.compile(r"""(?:!!!|\?\?\?\+?) *\w|===[!+]? +["']|: {1,3}(?=\S)""")
 _INDENT = 4
 _TAG_AROUND_TEXT = re.compile(r"</?(?!(?:pre|script|style|textarea)\b)[a-z]", re.IGNORECASE)
+_SCRIPT = re.compile(r"\s*<(script|style)\b.*?</\1>", re.IGNORECASE | re.DOTALL)
 _ENDS_TEXT = re.compile(r"$|```|~~~|(?:#{1,6}|!!!|\?\?\?|===) |\[[^\]]+\]: |<(?:pre|script|style)\b")
 # A template's block of code or comment, in Liquid or as a shortcode of Hugo.
 _OPENS_TEMPLATE_CODE = re.compile(r"(?:\{%-?|\{\{[<%])\s*(comment|highlight|code[\w-]*)\b")
@@ -67,6 +69,7 @@ def add_generator_syntax(parser: MarkdownIt, dialect: Dialect) -> None:
     interrupts: Any = {"alt": ["paragraph", "reference"]}
     parser.block.ruler.before("fence", "indented_text", _indented_text, interrupts)
     parser.block.ruler.before("fence", "template_code", _template_code, interrupts)
+    parser.core.ruler.after("block", "scripts", _empty_scripts)
     parser.inline.ruler.after("backticks", "liquid_comment", _liquid_comment)
     if Dialect.MARKDOWN_IN_HTML in dialect:
         parser.block.ruler.at(
@@ -136,6 +139,13 @@ def _template_code(state: StateBlock, start: int, end: int, silent: bool) -> boo
         if line > start and _OPENS_TEMPLATE_CODE.match(line_text(state, line)):
             break
     return False
+
+
+def _empty_scripts(state: StateCore) -> None:
+    """Leave only the line breaks of scripts and styles, as a site does not show their text."""
+    for block in state.tokens:
+        if block.type == "html_block" and (found := _SCRIPT.match(block.content)):
+            block.content = "\n" * found[0].count("\n") + block.content[found.end() :]
 
 
 def _liquid_comment(state: StateInline, silent: bool) -> bool:
