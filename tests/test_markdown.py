@@ -134,8 +134,9 @@ def test_what_is_named_is_checked_even_if_ignored(check, start):
     assert [file for file, *_ in check(IGNORING, start)] == ["build/c.md"]
 
 
-def test_a_folder_with_html_says_that_its_markdown_was_not_read(files, sitemapper):
-    files({"README.md": "[x](none.md)", "demo.html": "Demo"})
+@pytest.mark.parametrize("name", ["demo.html", "index.html"])
+def test_a_folder_with_html_says_that_its_markdown_was_not_read(files, sitemapper, name):
+    files({"README.md": "[x](none.md)", name: "Demo", "node_modules/a/README.md": ""})
     assert "1 Markdown file not read" in sitemapper("check", "site").stderr
 
 

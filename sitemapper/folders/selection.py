@@ -41,9 +41,12 @@ def select(start: LocalStart, options: Options) -> Selection:
     host = StaticHost(root, options.base_url or file_url(root), options.clean_urls, options.index_files)
     try:
         # A folder with a home page is a site, whatever else lies in it.
-        is_site = start.is_one_folder and host.index_of(str(start.folder))
+        if start.is_one_folder and host.index_of(str(start.folder)):
+            ignored = IgnoredFiles(start.folder)
+            unread = sum(Path(path) not in ignored for path in filter(is_markdown, host.files(start.folder)))
+            return replace(_select_pages(host, start, options), passed_over=unread)
         every_file = (file for top, files in start.parts for file in files or host.files(top))
-        has_markdown = not is_site and any(is_markdown(str(file)) for file in every_file)
+        has_markdown = any(is_markdown(str(file)) for file in every_file)
         own_files = [*dict.fromkeys(_own_files(start, host))] if has_markdown else []
         # A forge does not show a symlink as a page, and its relative links were written for another place.
         markdown = [
