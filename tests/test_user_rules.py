@@ -123,6 +123,21 @@ def test_the_links_of_a_start_request_without_a_callback_are_followed(serve, scr
     assert (result.mine, result.problems) == (["/deep"], {"/gone": "not-found"})
 
 
+def test_a_subclass_sets_options_and_is_warned_of_a_start_on_another_site(script, tmp_path):
+    code = """
+        class Mine(SitemapSpider):
+            start_urls = [URL, URL + "b", "https://elsewhere.test/"]
+            def __init__(self, **arguments):
+                super().__init__(deny="/a", **arguments)
+            def closed(self, reason):
+                with open("warnings", "w") as file:
+                    print(*self.plan.warnings, file=file)
+        crawl(Mine)
+        """
+    assert set(script({"/": page("a"), "/a": "A", "/b": "B"}, code).pages) == {"/", "/b"}
+    assert "https://elsewhere.test/ is on another site" in (tmp_path / "warnings").read_text()
+
+
 def test_a_callback_that_raises_costs_the_map_nothing(script):
     code = """
         class Mine(SitemapSpider):

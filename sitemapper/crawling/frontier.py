@@ -98,6 +98,15 @@ class Frontier:
             elif not self.screening.holds(pending):
                 self._take(pending)
 
+    def follow_starts(self, urls: Iterable[str]) -> None:
+        """Queue further starts, and warn of those on other sites. Call once the first has set the scope."""
+        policy, warnings = self._plan.policy, self._plan.warnings
+        for url in urls:
+            if url in policy.scope:
+                self.follow([] if policy.refuse(url) else [url])
+            elif (warning := f"the start {url} is on another site, and is not in the map") not in warnings:
+                warnings.append(warning)
+
     def settle(self, resource: Resource) -> list[Resource]:
         """Take note of what an active URL led to, and return the items that are now final."""
         pending = self.active[resource.url]
@@ -130,8 +139,7 @@ class Frontier:
         items = self._hop(pending, chain, resource.redirect_to) if resource.redirect_to else list(chain)
         if pending.is_start and items and (resource.verdict is Verdict.OK or self._sitemaps.start):
             self._take_all(self._sitemaps.first())
-            policy = self._plan.policy
-            self.follow(url for url in self._more_starts if url in policy.scope and not policy.refuse(url))
+            self.follow_starts(self._more_starts)
             self._follow_visited()
         return items
 

@@ -158,11 +158,11 @@ class SitemapSpider(CrawlSpider, Args[Options]):
         """Add the page of a start request that has no callback, as CrawlSpider would follow its links."""
         if request.callback or request.method != "GET" or not request.meta.get("is_start_request"):
             return
-        url, policy = request_url(request.url), self.plan.policy
+        url = request_url(request.url)
         if not self._has_landed:
             self._seeds.append(url)
-        elif url in policy.scope and not (self.frontier.is_spent or policy.refuse(url)):
-            self.frontier.follow([url])
+        elif not self.frontier.is_spent:
+            self.frontier.follow_starts([url])
 
     def _set_up_rules(self, plan: Plan) -> None:
         self.plan, self.args = plan, plan.options
