@@ -24,7 +24,7 @@ def test_a_generators_addresses_lead_to_their_sources(check):
             "/b#cafe-tea",
             "sub/#in-index",
         ),
-        *("first", "own-slug", "/elsewhere/", "/logo.png", "b.md#twice_1", "b.md#marked"),
+        *("first", "own-slug", "/elsewhere/", "/logo.png", "b.md#twice_1"),
     ]
     bad = {
         **dict.fromkeys(["./gone", "../b.md", "gone.png"], "not-found"),
@@ -36,7 +36,7 @@ def test_a_generators_addresses_lead_to_their_sources(check):
         "site/docusaurus.config.js": "",
         "site/static/logo.png": "",
         "docs/a.md": "\n".join(f"[x]({href})" for href in (*bad, *good)),
-        "docs/b.md": "## Setting up {#own-name}\n## Café & tea\n# Twice\n# Twice\nText\n{: #marked }",
+        "docs/b.md": "## Setting up {#own-name}\n## Café & tea\n# Twice\n# Twice",
         "docs/api.md": "{% include api.html %}",
         "docs/sub/index.md": "# In index",
         "docs/c.md": "---\nslug: own-slug\naliases:\n  - /elsewhere/\n---",
@@ -245,6 +245,35 @@ def test_a_scripts_text_has_no_links_and_an_ignored_source_may_be_built(check):
     )
     found = check({".git/HEAD": "", ".gitignore": "/api/index.rst", "_config.yml": "", "a.md": text})
     assert lines_and_reasons(found) == {4: "not-found", 6: "generated", 7: "not-found"}
+
+
+def test_links_start_from_the_folder_that_a_page_is_published_as(check):
+    good = [
+        "../#own",
+        "../../img/p.png",
+        "../my-page/",
+        "../b/#a--b",
+        "../b/#hi",
+        "../v12/#_top",
+        "../b/#marked",
+    ]
+    bad = {"../../posts/": "generated", "../tags/a/": "generated", "../gone/": "not-found"}
+    contents = dict.fromkeys(
+        ["hugo.toml", "static/img/p.png", "content/_index.md", "content/posts/p.md"], ""
+    ) | {
+        "content/docs/a.md": "\n".join(f"[x]({href})" for href in (*bad, *good)),
+        "content/docs/_index.md": "# Own",
+        "content/docs/b.en.md": "# A -- B\n# Hi :tada:\nText\n{: #marked }",
+        "content/docs/My Page.md": "",
+        "content/docs/v1.2.md": "",
+    }
+    assert lines_and_reasons(check(contents)) == dict(enumerate(bad.values(), 1))
+
+
+def test_every_page_of_docusaurus_is_mdx(check):
+    text = "<details>\n\n    [x](gone.md)\n\n</details>"
+    found = check({"docusaurus.config.js": "", "docs/a.md": text, "README.md": text})
+    assert [each[:2] for each in found] == [("docs/a.md", 3)]
 
 
 def test_code_defines_no_anchor_and_includes_nothing(check):

@@ -41,6 +41,7 @@ def check(crawl_folder, rules, *hrefs, files=None, **arguments):
         ("/* /new/ 404", "/new/"),
         ("/api/* https://api.elsewhere.test/:splat 200", "/api/users"),
         ("/api/* /.netlify/functions/:splat 200", "/api/users"),
+        ("", "/_vercel/insights/script.js"),
     ],
 )
 def test_a_rule_makes_a_link_work(crawl_folder, rules, href):

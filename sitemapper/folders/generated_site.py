@@ -17,7 +17,12 @@ from sitemapper.parsing.markdown.source import INCLUDE, read_source
 _SOURCE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".html", ".rst", ".adoc", ".ipynb", ".qmd")
 _INDEX_NAMES = ("index", "_index", "readme")
 # What these stand for is set in the generator's config.
-_ALIASES = ("@/", "@site/", "~/")
+_ALIASES = ("@", "~/")
+# Generators make these with no source: archives, feeds, and mdBook's page for printing.
+_MADE_PAGES = re.compile(
+    r"(?:^|/)(?:(?:category|categories|tags)/|print\.html$|(?:sitemap|feed|rss|atom)\.xml$)"
+)
+_LANGUAGE = re.compile(r"\.[a-z]{2}(?:-[a-z]+)?$")
 _ORDERING = re.compile(r"(?:^|(?<=/))(?:\d{4}-\d\d-\d\d|\d+)[-_. ]+(?=[^\d/])")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\s.*?^\1", re.DOTALL | re.MULTILINE)
 _OWN_ADDRESSES = re.compile(
@@ -45,6 +50,12 @@ def _names_source(link: str) -> bool:
     return link.lower().endswith(_SOURCE_SUFFIXES) and not link.lower().endswith(".html")
 
 
+def _slugs_of(address: str) -> list[str]:
+    """Return what generators make of a source's address, such as `my-page` of `My Page` or `b` of `b.en`."""
+    slug = address.lower().replace(" ", "-")
+    return [_ORDERING.sub("", address), slug, slug.replace(".", ""), _address_of(_LANGUAGE.sub("", slug))]
+
+
 class GeneratedSite:
     """Paths here are from the repository's root. *files* is called when the first is needed."""
 
@@ -62,6 +73,8 @@ class GeneratedSite:
         for folder in self._folders_for(link, page):
             if found := self._source_at(path_from(folder, link)):
                 return found
+        if address := self._from_site_root(link, page):
+            return self.source_of(address, page)
         return self._pages.get(f"/{_address_of(link)}") if link.startswith("/") else None
 
     def leaves_out(self, path: str, page: str) -> bool:
@@ -77,13 +90,22 @@ class GeneratedSite:
         copies = self._copies.get(page, ())
         if link.startswith(_ALIASES) or any(self.source_of(link, each) for each in copies):
             return True
+        paths = [path_from(folder, link) for folder in self._folders_for(link, page)]
         if _names_source(link):
+            # mdBook publishes a folder's README as its index page.
+            if posixpath.basename(link) == "index.md" and _address_of(paths[0]) in self._pages:
+                return True
             # The config may move the site's root in a way that is not read here.
             tops = Path(page).parents if link.startswith("/") else ()
             return any(path_from(top.as_posix(), link) in self._files for top in tops)
         # To MyST, a bare name may be that of anything that Sphinx knows, such as a function.
         is_bare = "/" not in link and not media_type_of_file(link)
         if is_bare and any(Dialect.LABELS in self.dialect_at(each) for each in (page, *copies)):
+            return True
+        # A section may get a listing without having an index page.
+        if _MADE_PAGES.search(link) or any(
+            self._sites_at(each) and (self._root / each).is_dir() for each in paths
+        ):
             return True
         name = posixpath.basename(_address_of(link))
         return link.startswith("/") or name in self._names or name in ("", "..")
@@ -105,11 +127,24 @@ class GeneratedSite:
         folders = [posixpath.dirname(page)]
         if sites and not _names_source(link):
             # A page may be published as a folder.
-            folders.append(_address_of(page))
+            folders.insert(0 if Dialect.PAGES_AS_FOLDERS in self.dialect_at(page) else 1, _address_of(page))
         for site in sites:
             if Dialect.PATHS_FROM_ROOT in site.dialect and not link.startswith("."):
                 folders += site.roots
         return folders
+
+    def _from_site_root(self, link: str, page: str) -> str | None:
+        """Return a relative link on a page that is published as a folder, as a path from the site's root."""
+        if (
+            link.startswith("/")
+            or _names_source(link)
+            or Dialect.PAGES_AS_FOLDERS not in self.dialect_at(page)
+        ):
+            return None
+        tops = (top for site in self._sites_at(page) for top in site.pages if page.startswith(f"{top}/"))
+        address = posixpath.relpath(_address_of(page) or ".", max(tops, key=len, default="."))
+        path = posixpath.normpath(posixpath.join(address, link))
+        return None if path.startswith("..") else f"/{path}"
 
     def _source_at(self, path: str) -> str | None:
         styles = (f"{path.removesuffix('.css')}{each}" for each in _STYLE_SOURCES if path.endswith(".css"))
@@ -157,7 +192,7 @@ class GeneratedSite:
             declared = _WORD.findall(" ".join(_OWN_ADDRESSES.findall(front[0]))) if front else []
             beside = [posixpath.join(posixpath.dirname(address), each) for each in declared if each[0] != "/"]
             for each in (address, *map(_address_of, beside)):
-                pages |= dict.fromkeys([_ORDERING.sub("", each), each.lower()], source)
+                pages |= dict.fromkeys(_slugs_of(each), source)
             pages |= dict.fromkeys((f"/{_address_of(each)}" for each in declared if "/" in each), source)
             pages |= dict.fromkeys(map(_address_of, beside), source)
         # A folder's index page counts before its README, and a page's own name before any other's.

@@ -24,16 +24,20 @@ class _Generator(NamedTuple):
 
 
 _LIKE_KRAMDOWN = Dialect.MARKDOWN_IN_HTML | Dialect.SPACES
+_LIKE_DOCUSAURUS = Dialect.PATHS_FROM_ROOT | Dialect.MARKDOWN_IN_HTML | Dialect.SLUGS
+_LIKE_HUGO = Dialect.SLUGS | Dialect.PAGES_AS_FOLDERS
 _GENERATORS = (
     _Generator(
-        r"docusaurus\.config\.\w+|siteConfig\.js",
-        dialect=Dialect.COMPONENTS | Dialect.PATHS_FROM_ROOT | Dialect.MARKDOWN_IN_HTML | Dialect.SLUGS,
+        r"docusaurus\.config\.\w+",
+        dialect=Dialect.COMPONENTS | _LIKE_DOCUSAURUS,
         pages=("docs", "../docs", "blog", "src/pages", "*versioned_docs/*", "i18n/*/*", "i18n/*/*/*"),
         setting="path",
     ),
+    # The first version of Docusaurus has no MDX.
+    _Generator(r"siteConfig\.js", "", _LIKE_DOCUSAURUS, ("../docs", "blog", "versioned_docs/*")),
     _Generator(
         r"(?:mkdocs|properdocs)\.ya?ml|zensical\.toml",
-        dialect=Dialect.PLUGINS | Dialect.PAGES_ONLY | _LIKE_KRAMDOWN,
+        dialect=Dialect.PLUGINS | Dialect.PAGES_ONLY | Dialect.PAGES_AS_FOLDERS | _LIKE_KRAMDOWN,
         pages=("docs",),
         setting="docs_dir",
     ),
@@ -41,16 +45,16 @@ _GENERATORS = (
     _Generator(r"myst\.yml", dialect=Dialect.LABELS),
     _Generator(r"_config\.(?:ya?ml|toml)", "", Dialect.SLUGS | _LIKE_KRAMDOWN, setting="source"),
     _Generator(r"pelicanconf\.py", "", Dialect.SLUGS | _LIKE_KRAMDOWN, ("content",), "PATH"),
-    _Generator(r"config\.(?:toml|ya?ml|json)|config", "content", pages=("content", "content/??")),
+    _Generator(r"config\.(?:toml|ya?ml|json)|config", "content", _LIKE_HUGO, ("content", "content/??")),
     _Generator(
-        r"hugo\.(?:toml|ya?ml|json)|zola\.toml", pages=("content", "content/??"), setting="contentDir"
+        r"hugo\.(?:toml|ya?ml|json)|zola\.toml", "", _LIKE_HUGO, ("content", "content/??"), "contentDir"
     ),
     _Generator(r"book\.toml", dialect=Dialect.PAGES_ONLY, pages=("src",), setting="src"),
     _Generator(r"\.vitepress", dialect=Dialect.PAGES_ONLY),
     _Generator(r"_sidebar\.md", dialect=Dialect.PATHS_FROM_ROOT),
     _Generator(r"(?:docs|mint)\.json", r".*\.mdx"),
     _Generator(r"theme\.config\.\w+", r"next\.config\.\w+", pages=("pages", "src/pages", "content")),
-    _Generator(r"astro\.config\.\w+", pages=("src/pages", "src/content", "src/content/docs")),
+    _Generator(r"astro\.config\.\w+", "", _LIKE_HUGO, ("src/pages", "src/content", "src/content/docs")),
     _Generator(
         r"_quarto\.yml|\.vuepress|(?:eleventy|rspress)\.config\.\w+|\.eleventy\.js|gatsby-config\.\w+"
         r"|\.gitbook\.ya?ml|docfx\.json",
@@ -101,7 +105,7 @@ def _site(root: Path, config: Path, generator: _Generator) -> Site:
     folders = (posixpath.normpath(posixpath.join(home, each)) for each in (*named, *usual))
     pages = [each for each in folders if not each.startswith(("/", "..")) and os.path.isdir(root / each)]
     roots = [*pages, home, *(posixpath.join(home, each) for each in _STATIC_FOLDERS)]
-    if Dialect.COMPONENTS in generator.dialect:
+    if _LIKE_DOCUSAURUS in generator.dialect:
         # Docusaurus keeps the folder's name in its addresses, as in /docs/intro.
         roots += map(posixpath.dirname, pages)
     return Site(generator.dialect | Dialect.GENERATED, pages, roots)

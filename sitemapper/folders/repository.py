@@ -40,6 +40,10 @@ class Repository(LocalFolder):
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in super().__getstate__().items() if name != "_ignored"}
 
+    def dialect_of_site(self, page: str) -> Dialect:
+        """Return the dialect of just the sites that publish the page at this URL."""
+        return self._site.dialect_at(unquote(page.removeprefix(self.url)))
+
     def target_of(self, href: str, url: str, page: str) -> str:
         """Return what a link leads to, given the *url* that a forge makes of it and its *page*.
 

@@ -131,7 +131,7 @@ class StaticHost(LocalFolder):
             found = Moved(target, rule.status)
         elif reason := judge_status(rule.status):
             return Failure(reason, "" if rule.path == "/*" else where, rule.status)
-        elif target not in self.scope or HOST_FUNCTIONS in target:
+        elif target not in self.scope or HOST_FUNCTIONS.search(target):
             # The host passes the request on, and only that server or program knows the answer.
             return Moved(target, 307)
         elif not isinstance(found := self._served_at(target), File):

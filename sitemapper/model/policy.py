@@ -36,8 +36,8 @@ MAX_URL_LENGTH = 8192
 MAX_REPEATS = 8
 # Cloudflare answers under this path itself, and only for browsers. Its resized images are real.
 _CDN_PLACEHOLDER = re.compile(r"[^/]*//[^/]*/cdn-cgi/(?!image)")
-# Netlify answers under this path by running a program.
-HOST_FUNCTIONS = "/.netlify/"
+# Netlify and Vercel answer under these paths by running a program.
+HOST_FUNCTIONS = re.compile(r"/(?:\.netlify|_vercel)/")
 # The target of a reference that has no definition is this and its label.
 UNDEFINED_REFERENCE = "reference "
 HAS_HOST_OR_SCHEME = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
@@ -104,7 +104,7 @@ class Dialect(Flag):
 
     # Admonitions, headings with an id, and addresses without a suffix.
     GENERATED = auto()
-    # A file that imports or uses components is MDX, whatever its suffix.
+    # The site's pages are MDX whatever their suffix, and so is any file that imports or uses components.
     COMPONENTS = auto()
     # A path to a Markdown file may start from the folder of the pages.
     PATHS_FROM_ROOT = auto()
@@ -120,11 +120,14 @@ class Dialect(Flag):
     SLUGS = auto()
     # Nothing outside the folder of the pages is published, and a folder has no listing.
     PAGES_ONLY = auto()
+    # The page a.md is published as a/, so `../` leads to its own folder.
+    PAGES_AS_FOLDERS = auto()
 
 
 class MarkdownTargets(Protocol):
     @property
     def dialect(self) -> Dialect: ...
+    def dialect_of_site(self, page: str) -> Dialect: ...
     def target_of(self, href: str, url: str, page: str) -> str: ...
 
 
@@ -228,7 +231,7 @@ class Policy:
         return reason or (Reason.URL_TOO_LONG if len(url) > MAX_URL_LENGTH else None)
 
     def _refuse_internal(self, url: str, is_start: bool) -> Reason | None:
-        if self.is_folder and HOST_FUNCTIONS in url:
+        if self.is_folder and HOST_FUNCTIONS.search(url):
             return Reason.HOST_FUNCTION
         if matches(url, self.deny, self.mount.url if self.mount else ""):
             return Reason.DENY

@@ -14,6 +14,10 @@ _ATTRIBUTES = re.compile(r"\s*\{:?[^{}]*\}\s*$")
 _WRITTEN_ID = re.compile(r"""\{:?(?:[^{}\n]{0,200}?\s)?(?:#|id=["']?)([^\s{}"']+)[^{}\n]{0,200}\}""")
 # MyST's "(name)=" and ":name: name", and reStructuredText's ".. _name:".
 LABEL = re.compile(r"^[ \t]*(?:\((?=\S+\)=)|\.\. _|:(?:name|label): )([^\s()]*[^\s():])", re.MULTILINE)
+# Generators typeset these before they make a heading's anchor.
+_DASH, _EMOJI_NAME = re.compile("---?"), re.compile(r":[a-z][\w+-]*:")
+# Starlight's for the title, and kramdown's for a table of contents.
+_ON_EVERY_PAGE = ("_top", "markdown-toc")
 _FOOTNOTE = re.compile(r"^\[\^([^\s\]]+)\]:", re.MULTILINE)
 
 
@@ -25,8 +29,11 @@ def heading_anchors(headings: Iterable[str]) -> Iterator[str]:
 def generated_anchors(headings: list[str], source: str) -> Iterator[str]:
     """Yield the anchors that any common generator would make of the headings, labels and footnotes."""
     titles = [_ATTRIBUTES.sub("", each).strip() for each in headings]
+    typeset = [_DASH.sub("\N{EN DASH}", _EMOJI_NAME.sub("", each)) for each in titles]
     for slug, separator in _SLUGS:
-        yield from _numbered(map(slug, titles), separator)
+        for texts in (titles,) if typeset == titles else (titles, typeset):
+            yield from _numbered(map(slug, texts), separator)
+    yield from _ON_EVERY_PAGE
     yield from LABEL.findall(source)
     yield from (f"{kind}:{name}" for name in _FOOTNOTE.findall(source) for kind in ("fn", "fnref"))
 

@@ -60,7 +60,9 @@ class MarkdownReader(PageReader):
         assert policy.repository
         self._dialect = dialect = policy.repository.dialect
         source = decode(body)
-        has_components = Dialect.COMPONENTS in dialect and _USES_COMPONENTS.search(source) is not None
+        has_components = Dialect.COMPONENTS in policy.repository.dialect_of_site(resource.url) or (
+            Dialect.COMPONENTS in dialect and _USES_COMPONENTS.search(source) is not None
+        )
         is_mdx = has_components or resource.url.lower().endswith(".mdx")
         html, self._lines, self._prose = render(source, dialect, is_mdx)
         super().__init__(resource, html.encode(), _UTF8, policy)
