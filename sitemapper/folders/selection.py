@@ -42,9 +42,9 @@ def select(start: LocalStart, options: Options) -> Selection:
     try:
         # A folder with a home page is a site, whatever else lies in it.
         if start.is_one_folder and host.index_of(str(start.folder)):
-            ignored = IgnoredFiles(start.folder)
-            unread = sum(Path(path) not in ignored for path in filter(is_markdown, host.files(start.folder)))
-            return replace(_select_pages(host, start, options), passed_over=unread)
+            return replace(
+                _select_pages(host, start, options), passed_over=_count_markdown(host, start.folder)
+            )
         every_file = (file for top, files in start.parts for file in files or host.files(top))
         has_markdown = any(is_markdown(str(file)) for file in every_file)
         own_files = [*dict.fromkeys(_own_files(start, host))] if has_markdown else []
@@ -66,6 +66,14 @@ def select(start: LocalStart, options: Options) -> Selection:
         return replace(_select_pages(host, start, options), passed_over=len(markdown))
     except OSError as error:
         raise SitemapperError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _count_markdown(folder: LocalFolder, top: Path) -> int:
+    # Most builds have none, and are spared reading git's rules.
+    if not (paths := [*filter(is_markdown, folder.files(top))]):
+        return 0
+    ignored = IgnoredFiles(top)
+    return sum(Path(path) not in ignored for path in paths)
 
 
 def _own_files(start: LocalStart, folder: LocalFolder) -> Iterator[str]:
