@@ -82,8 +82,8 @@ class Crawl:
         self.database = database
         self.options = options
         self.facts = database.facts
-        # A crawl of local files may spare itself the details of links to most URLs, and read a page again.
-        self.has_details: Callable[[str], bool] = bool
+        # A crawl of local files may keep the details only of links to doubtful URLs, and read a page again.
+        self.doubtful: Mapping[str, bool] = {}
         self.read_again: Callable[[str], FetchNotes] | None = None
         self._ignored = [*map(re.compile, options.ignore)]
 
@@ -213,7 +213,11 @@ class Crawl:
         loading = dict(index.users(index.assets, urls.union(anchors)))
         for page, used in index.users(index.pages, urls, also=asking.keys() | loading.keys()):
             wanted = {*used, *asking.get(page, ()), *loading.get(page, ())}
-            if self.read_again and self.outcomes[page].is_html and not all(map(self.has_details, wanted)):
+            if (
+                self.read_again
+                and self.outcomes[page].is_html
+                and not all(self.doubtful[url] for url in wanted)
+            ):
                 yield page, self.read_again(page).placed_links(wanted)
             else:
                 yield (

@@ -52,7 +52,7 @@ class FolderCrawl:
         self._recording.end("finished", self.frontier.screening.conclusions)
         if self._run.site and (doubtful := self._plan.policy.doubtful) is not None:
             self._run.site.read_again = lru_cache(_PAGES_KEPT)(self._read_again)
-            self._run.site.has_details = doubtful.__getitem__
+            self._run.site.doubtful = doubtful
 
     def _read_again(self, url: str) -> FetchNotes:
         policy = replace(self._plan.policy, doubtful=None)

@@ -11,8 +11,7 @@ from pathlib import Path
 from sitemapper.folders.generators import Site
 from sitemapper.model.policy import Dialect
 from sitemapper.parsing.http.media import MARKDOWN_SUFFIXES, is_markdown, media_type_of_file
-from sitemapper.parsing.markdown.anchors import LABEL
-from sitemapper.parsing.markdown.source import INCLUDE, read_source
+from sitemapper.parsing.markdown.source import INCLUDE, LABEL, read_source
 
 _SOURCE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".html", ".rst", ".adoc", ".ipynb", ".qmd")
 _INDEX_NAMES = ("index", "_index", "readme")

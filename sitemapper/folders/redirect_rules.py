@@ -120,8 +120,7 @@ class VercelRule(Rule):
             path = path.removesuffix("/")
             is_folder = self.trailing_slash and "." not in path.rpartition("/")[2]
             path += "/" if is_folder or not path else ""
-        found = self._pattern.fullmatch(path)
-        return found and [*found.groups("")]
+        return super()._match(path)
 
     def _fill_in(self, values: list[str]) -> str:
         known = dict(zip(self.placeholders, values, strict=True))

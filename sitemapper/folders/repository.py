@@ -42,7 +42,7 @@ class Repository(LocalFolder):
 
     def dialect_of_site(self, page: str) -> Dialect:
         """Return the dialect of just the sites that publish the page at this URL."""
-        return self._site.dialect_at(unquote(page.removeprefix(self.url)))
+        return self._site.dialect_at(self._from_root(page))
 
     def target_of(self, href: str, url: str, page: str) -> str:
         """Return what a link leads to, given the *url* that a forge makes of it and its *page*.
@@ -57,7 +57,7 @@ class Repository(LocalFolder):
             return locate(address[1:], self.url) or url
         if HAS_HOST_OR_SCHEME.match(href):
             return url
-        file = unquote(page.removeprefix(self.url))
+        file = self._from_root(page)
         if path.startswith("/") or (path.startswith("..") and not self._path_at(url)):
             url = self._url_in_submodule(path, file) or url
         return (self._target_on_site(path, unquote(fragment), url, file) or href) if self.dialect else url
@@ -118,6 +118,10 @@ class Repository(LocalFolder):
         readmes = (entry for entry in entries if os.path.splitext(entry.name)[0].lower() == "readme")
         return next((entry.path for entry in readmes if self._stays_inside(entry) and entry.is_file()), None)
 
+    def _from_root(self, page: str) -> str:
+        """Return the path of the page at this URL, from the repository's root."""
+        return unquote(page.removeprefix(self.url))
+
     def _path_at(self, url: str) -> str:
         found = url in self.scope and self._find(self._names_in(normalise(url).partition("?")[0]))
         return found if isinstance(found, str) else ""
@@ -168,5 +172,5 @@ class Repository(LocalFolder):
         return {each for file in files for each in (file, *file.parents)}
 
     def _own_files(self) -> list[str]:
-        paths = self.files(self.root, IgnoredFiles(self.root).skips)
+        paths = self.files(self.root, (self._ignored or IgnoredFiles(self.root)).skips)
         return [Path(path).relative_to(self.root).as_posix() for path in paths]

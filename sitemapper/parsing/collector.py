@@ -142,6 +142,7 @@ class LinkCollector:
     def note_pages(self, hrefs: Sequence[str], doubtful: Mapping[str, bool]) -> set[str]:
         """Note the targets of page links, and not the links. Return the hrefs whose targets are doubtful."""
         indexes, _ = self._place(hrefs, may_cut=False)
+        # The last is for NOWHERE.
         is_doubtful = [*map(doubtful.__getitem__, self._pages), False]
         return {*compress(indexes, map(is_doubtful.__getitem__, indexes.values()))}
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 import regex
 
+from sitemapper.parsing.markdown.source import LABEL
+
 # GitHub keeps Unicode's word characters (UTS #18, annex C), spaces and hyphens.
 _NOT_IN_SLUG = regex.compile(r"[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\u200c\u200d -]")
 # As in "## Setting up {#name}" and "{: #name .wide}".
 _ATTRIBUTES = re.compile(r"\s*\{:?[^{}]*\}\s*$")
 _WRITTEN_ID = re.compile(r"""\{:?(?:[^{}\n]{0,200}?\s)?(?:#|id=["']?)([^\s{}"']+)[^{}\n]{0,200}\}""")
-# MyST's "(name)=" and ":name: name", and reStructuredText's ".. _name:".
-LABEL = re.compile(r"^[ \t]*(?:\((?=\S+\)=)|\.\. _|:(?:name|label): )([^\s()]*[^\s():])", re.MULTILINE)
 # Generators typeset these before they make a heading's anchor.
 _DASH, _EMOJI_NAME = re.compile("---?"), re.compile(r":[a-z][\w+-]*:")
 # Starlight's for the title, and kramdown's for a table of contents.

@@ -2,7 +2,6 @@
 
 import re
 from html import escape
-from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
@@ -13,7 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.colon_fence import colon_fence_plugin
 
 from sitemapper.model.policy import HAS_HOST_OR_SCHEME
-from sitemapper.parsing.markdown.syntax import line_text
+from sitemapper.parsing.markdown.syntax import ENDS_PARAGRAPH, line_text
 
 FENCES = ("fence", "colon_fence")
 
@@ -38,8 +37,7 @@ def add_directives(parser: MarkdownIt) -> None:
 
 def add_myst_syntax(parser: MarkdownIt) -> None:
     parser.use(colon_fence_plugin)
-    interrupts: Any = {"alt": ["paragraph", "reference"]}
-    parser.block.ruler.before("fence", "comment", _comment, interrupts)
+    parser.block.ruler.before("fence", "comment", _comment, ENDS_PARAGRAPH)
     parser.inline.ruler.before("backticks", "doc_link", _doc_role)
     normalise = parser.normalizeLink
     parser.normalizeLink = lambda url: normalise(_OWN_SCHEME.sub("", url))  # type: ignore[method-assign]

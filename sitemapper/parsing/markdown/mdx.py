@@ -4,14 +4,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from html import escape, unescape
-from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
-from sitemapper.parsing.markdown.syntax import line_text, push_html
+from sitemapper.parsing.markdown.syntax import ENDS_PARAGRAPH, line_text, push_html
 
 _MODULE_CODE = re.compile(r"(?:import|export)\s")
 _BEGINS_BLOCK = re.compile(r"```|~~~|(?:#{1,6}|[-*+]|\d+[.)]) |</?[A-Za-z][^<>]*>\s*$")
@@ -35,8 +34,7 @@ _KEPT_TAGS = {"a", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 def add_mdx_syntax(parser: MarkdownIt) -> None:
     parser.disable(["code", "html_block"])
-    interrupts: Any = {"alt": ["paragraph", "reference"]}
-    parser.block.ruler.before("table", "javascript", _block, interrupts)
+    parser.block.ruler.before("table", "javascript", _block, ENDS_PARAGRAPH)
     parser.core.ruler.before("block", "scanner", _add_scanner)
     parser.block.ruler.at("paragraph", _paragraph)
     parser.inline.ruler.before("html_inline", "jsx_link", _inline)

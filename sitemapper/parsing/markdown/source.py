@@ -1,4 +1,4 @@
-"""The text of a Markdown file, and the lines in it that include other text."""
+"""The text of a Markdown file, and the lines in it that include other text or define a label."""
 
 import re
 from contextlib import suppress
@@ -12,6 +12,8 @@ INCLUDE = re.compile(
     r"|import .*\.mdx?['\"]|[`:]{3,}\{(?:include|eval-rst|auto|py:|click)|\.\. (?:md)?include::).*",
     re.MULTILINE,
 )
+# MyST's "(name)=" and ":name: name", and reStructuredText's ".. _name:".
+LABEL = re.compile(r"^[ \t]*(?:\((?=\S+\)=)|\.\. _|:(?:name|label): )([^\s()]*[^\s():])", re.MULTILINE)
 _MAX_READ = 1_000_000
 
 

@@ -15,6 +15,8 @@ from sitemapper.model.urls import has_template_tag
 
 # The attribute that marks the stand-in for an undefined reference, and holds its label.
 UNDEFINED_LABEL = "data-undefined-label"
+# For a block rule: its block may follow text with no empty line between.
+ENDS_PARAGRAPH: Any = {"alt": ["paragraph", "reference"]}
 
 # Not an index as in a[i][j], a footnote, or a pattern such as [a-z][0-9]+ or /[name][.suffix].
 _REFERENCE = re.compile(
@@ -66,9 +68,8 @@ def add_link_syntax(parser: MarkdownIt, dialect: Dialect) -> None:
 
 def add_generator_syntax(parser: MarkdownIt, dialect: Dialect) -> None:
     parser.block.ruler.before("fence", "toml_front_matter", _toml_front_matter)
-    interrupts: Any = {"alt": ["paragraph", "reference"]}
-    parser.block.ruler.before("fence", "indented_text", _indented_text, interrupts)
-    parser.block.ruler.before("fence", "template_code", _template_code, interrupts)
+    parser.block.ruler.before("fence", "indented_text", _indented_text, ENDS_PARAGRAPH)
+    parser.block.ruler.before("fence", "template_code", _template_code, ENDS_PARAGRAPH)
     parser.core.ruler.after("block", "scripts", _empty_scripts)
     parser.inline.ruler.after("backticks", "liquid_comment", _liquid_comment)
     if Dialect.MARKDOWN_IN_HTML in dialect:
