@@ -5,7 +5,7 @@ import pytest
 from sitemapper.analysis.links.anchors import is_found
 from sitemapper.parsing.css import sheet_urls
 from tests.support.services import ftp_server
-from tests.support.web import HANG_UP, Answer, page, redirect, unused_port
+from tests.support.web import HANG_UP, Answer, page, redirect, reserve_port
 
 IMAGE = Answer("GIF89a", type="image/gif")
 
@@ -108,7 +108,7 @@ def test_external_links_are_checked_and_never_crawled(serve, crawl):
         },
         host="127.0.0.2",
     )
-    closed = f"http://127.0.0.1:{unused_port()}/"
+    closed = f"http://127.0.0.1:{reserve_port()}/"
     paths = ["good", "405", "404", "cut", "astray", "moved", "back", "401", "403", "999"]
     site.routes["/"] = page(*(other / path for path in paths), closed, head=f"<img src={other / 'img'}>")
     result = crawl(site, check_external=True)
@@ -128,7 +128,7 @@ def test_ftp_links(tmp_path, crawl):
         urls = [
             f"ftp://{public}/{path}" for path in ("", "pub/", "pub/read%20me", "pub/none", "x%0D%0ADELE%20y")
         ]
-        urls += [f"ftp://{closed}/", f"ftp://127.0.0.1:{unused_port()}/"]
+        urls += [f"ftp://{closed}/", f"ftp://127.0.0.1:{reserve_port()}/"]
         result = crawl({"/": page(*urls)}, check_external=True)
     reasons = [result.problems.get(url) for url in urls]
     assert reasons == [None, None, None, "not-found", "connection-failed", "access-denied", "refused"]

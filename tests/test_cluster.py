@@ -14,14 +14,14 @@ from tests.support.long_crawls import FORMATS, results, tangled_site
 from tests.support.product import Crawl, crawl_arguments, need, spawn
 from tests.support.programs import article, program
 from tests.support.services import service, wait_for
-from tests.support.web import Answer, page, redirect, unused_port
+from tests.support.web import Answer, page, redirect, reserve_port
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def redis(tmp_path):
-    port = unused_port()
+    port = reserve_port()
     command = [need("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
     with service(command, port, tmp_path), Redis("127.0.0.1", port) as client:
         # As other programs on the same server may want it.
@@ -197,7 +197,7 @@ def test_ctrl_c_stops_an_owner_and_a_helper(serve, worker):
     [("localhost", 2, "should be a URL"), ("redis://:hunter2@127.0.0.1:{port}", 3, "cannot use Redis")],
 )
 def test_a_bad_server_gets_one_line(crawl, url, status, cause):
-    (line,) = crawl({"/": ""}, redis=url.format(port=unused_port()), status=status).stderr.splitlines()
+    (line,) = crawl({"/": ""}, redis=url.format(port=reserve_port()), status=status).stderr.splitlines()
     assert cause in line
     assert "hunter2" not in line
 

@@ -11,7 +11,7 @@ from sitemapper import __version__
 from sitemapper.options import Options
 from sitemapper.spiders.sitemap import SitemapSpider
 from tests.support.product import BIN, ENVIRONMENT, PROJECT, crawl_arguments, run
-from tests.support.web import page, unused_port
+from tests.support.web import page, reserve_port
 
 
 def test_the_map_goes_to_stdout_and_a_short_summary_to_stderr(serve, sitemapper):
@@ -97,7 +97,7 @@ def test_bad_input_gets_one_line_before_any_request(tmp_path, serve, words, stat
 
 
 def test_an_unreachable_start_gets_one_line(sitemapper):
-    start = f"http://127.0.0.1:{unused_port()}/"
+    start = f"http://127.0.0.1:{reserve_port()}/"
     assert sitemapper("map", start, status=3).stderr == f"error: cannot crawl {start}: connection refused\n"
 
 

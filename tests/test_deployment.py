@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.product import BIN, run
 from tests.support.services import fetch, ftp_server, nginx, service
-from tests.support.web import page, unused_port
+from tests.support.web import page, reserve_port
 
 pytestmark = pytest.mark.slow
 
@@ -16,7 +16,7 @@ SITE = {"/": page("a", title="Home"), "/a": "<title>A</title>"}
 
 
 def test_s3_gets_the_map_and_keeps_it_through_a_failed_crawl(tmp_path, crawl):
-    port = unused_port()
+    port = reserve_port()
     endpoint = f"http://127.0.0.1:{port}"
     settings = {"AWS_ENDPOINT_URL": endpoint, "AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "key"}
     outputs = ["s3://maps/map.txt", "s3://maps/items.jsonl"]

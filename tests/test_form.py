@@ -16,7 +16,7 @@ from sitemapper.web.downloads import DOWNLOADS
 from tests.support.form import HOSTILE, ROUTES, error_beside, scan_in
 from tests.support.long_crawls import tangled_site
 from tests.support.services import wait_for
-from tests.support.web import page, unused_port
+from tests.support.web import page, reserve_port
 
 pytestmark = pytest.mark.slow
 
@@ -35,7 +35,7 @@ def test_from_an_address_through_errors_and_a_cancel_to_a_downloaded_map(tab, fo
     expect(tab.get_by_label("Most pages")).to_have_accessible_description(re.compile("whole number"))
 
     tab.get_by_label("Most pages").fill("")
-    scan_in(tab, f"http://127.0.0.1:{unused_port()}/")
+    scan_in(tab, f"http://127.0.0.1:{reserve_port()}/")
     expect(tab.locator("#start-error")).to_contain_text("refused")
 
     scan_in(tab, endless / "")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sitemapper.page import Page, SitemapperError, analyse, find_links, find_lists, find_sequences, load
 from tests.support.product import PROJECT, run
-from tests.support.web import Answer, redirect, unused_port
+from tests.support.web import Answer, redirect, reserve_port
 
 COMMANDS = ["analyse", "links", "sequences", "lists"]
 PIECES = [*"<>/='\"&-!? \n\r\0aé😀", "<a ", "<!--", "-->", "--!>", "<script>", "</script>", "<p>", "</p>"]
@@ -137,7 +137,7 @@ def test_a_saved_sequence_applies_to_another_page(sitemapper):
         ("sequences - --min-count 1", 2, "at least 2"),
         ("sequences - --tags li", 2, "two tags"),
         ("sequences - --save saved", 3, "nothing repeats"),
-        (f"analyse http://127.0.0.1:{unused_port()}/", 3, "connection refused"),
+        (f"analyse http://127.0.0.1:{reserve_port()}/", 3, "connection refused"),
     ],
     ids=lambda value: str(value)[:12],
 )

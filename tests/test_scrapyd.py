@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.product import BIN, PROJECT, need, run
 from tests.support.services import fetch, service, wait_for
-from tests.support.web import page, unused_port
+from tests.support.web import page, reserve_port
 
 pytestmark = pytest.mark.slow
 
@@ -37,7 +37,7 @@ class Mine(SitemapSpider):
 class Node:
     def __init__(self, home, stack, installed=False):
         home.mkdir()
-        port = unused_port()
+        port = reserve_port()
         self.api = f"http://127.0.0.1:{port}"
         (home / "scrapyd.conf").write_text(
             f"[scrapyd]\nbind_address = 127.0.0.1\nhttp_port = {port}\npoll_interval = 0.1\n"
@@ -98,7 +98,7 @@ def test_scrapyd_runs_the_deployed_egg(tmp_path, project, serve):
 
 
 def test_two_nodes_share_a_crawl(tmp_path, serve):
-    port, names = unused_port(), [f"p{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(40)]
+    port, names = reserve_port(), [f"p{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(40)]
 
     def once_both_work(hit):
         wait_for(lambda: any(each.headers["User-Agent"] == "helper" for each in site.hits), "the helper")

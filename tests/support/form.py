@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
 from tests.support.services import wait_for
-from tests.support.web import page
+from tests.support.web import page, reserve_port
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 ROUTES = {
@@ -55,6 +55,8 @@ class Form:
             self.process.terminate()
             assert "Traceback" not in self.process.communicate(timeout=30)[1]
             assert self.process.returncode == 0
+            # The next form with the same data expects this port to be free.
+            reserve_port(urlsplit(self.url).port)
 
 
 def scan_in(tab, address=None):

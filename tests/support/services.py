@@ -17,7 +17,7 @@ from pyftpdlib.ioloop import IOLoop
 from pyftpdlib.servers import FTPServer
 
 from tests.support.product import ENVIRONMENT, need
-from tests.support.web import unused_port
+from tests.support.web import reserve_port
 
 
 def wait_for(condition, what, seconds=60):
@@ -65,7 +65,7 @@ def _public_copy(folder):
 @contextmanager
 def apache(folder, directives):
     """Yield the origin of a server for the files in folder/www, which may have an .htaccess."""
-    port, modules = unused_port(), ("mpm_event", "authz_core", "mime", "dir", "include", "rewrite")
+    port, modules = reserve_port(), ("mpm_event", "authz_core", "mime", "dir", "include", "rewrite")
     with _public_copy(folder) as public:
         (folder / "httpd.conf").write_text(
             "".join(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so\n" for name in modules)
@@ -81,7 +81,7 @@ def apache(folder, directives):
 @contextmanager
 def nginx(folder, directives):
     """Yield the origin of a server for the files in folder/www."""
-    port, kinds = unused_port(), ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    port, kinds = reserve_port(), ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     with _public_copy(folder) as public:
         (folder / "nginx.conf").write_text(
             "daemon off; pid pid; error_log stderr; events {} http { access_log off; default_type text/html;"

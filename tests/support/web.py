@@ -1,5 +1,6 @@
 """A real HTTP server on loopback, with one route for each behaviour."""
 
+import atexit
 import os
 import socket
 import struct
@@ -55,10 +56,16 @@ def redirect(location, status=301, **headers):
     return Answer(status=status, headers={"Location": location, **headers})
 
 
-def unused_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+def reserve_port(port=0):
+    """Return a port that refuses connections until a server is told to listen on it.
+
+    It stays bound until the tests end, or the system might give it to another test's server.
+    """
+    holder = socket.socket()
+    atexit.register(holder.close)
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", port))
+    return holder.getsockname()[1]
 
 
 class Site(ThreadingHTTPServer):
