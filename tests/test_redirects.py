@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.web import Answer, page, redirect
 
 
@@ -49,6 +51,17 @@ def test_redirects_that_end_badly_are_listed_under_the_link(crawl):
         "/garbled": "invalid-url",
     }
     assert "/far/25" not in result.items
+
+
+@pytest.mark.parametrize("longer", ["/en{}", "/in?next={}"])
+def test_a_redirect_that_grows_for_ever_is_broken(serve, crawl, longer):
+    def grow(hit):
+        return redirect(longer.format(hit.path)) if "shop" in hit.path else None
+
+    site = serve({"/": page("shop"), "*": grow})
+    result = crawl(site)
+    assert (result.problems, result.report["complete"]) == ({"/shop": "too-many-redirects"}, True)
+    assert "redirect loop" in crawl(site, start=site / "shop", status=3).stderr
 
 
 def test_a_cookie_earns_one_more_try(serve, crawl):

@@ -57,7 +57,11 @@ class Helper:
                 failure = as_fetch_error(error, self._plan.landing)
                 resource = Resource.because(failure.reason, "", Kind.PAGE, failure.status, failure.detail)
             target = resource.redirect_to
-            if not target or not is_web_url(target) or self._plan.policy.refuse(target, is_start=True):
+            if (
+                not target
+                or not is_web_url(target)
+                or self._plan.policy.refuse_redirect(target, is_start=True)
+            ):
                 break
             self._plan.move_to(target)
         if resource.reason:

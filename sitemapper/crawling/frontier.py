@@ -211,7 +211,7 @@ class Frontier:
             return list(chain)
         policy, known = self._plan.policy, self.unqueued.get(url)
         is_sitemap = source.is_sitemap and self._plan.is_on_host(url)
-        reason = None if is_sitemap else policy.refuse(url, is_start=source.is_start)
+        reason = None if is_sitemap else policy.refuse_redirect(url, source.is_start)
         if len(chain) > MAX_HOPS:
             reason = Reason.TOO_MANY_REDIRECTS
         if reason:

@@ -107,7 +107,7 @@ class Recording:
         """Judge the end of the start's redirects."""
         plan, reason = self._plan, last.reason
         if last.redirect_to:
-            reason = plan.policy.refuse(last.redirect_to, is_start=True) or Reason.REDIRECT_LOOP
+            reason = plan.policy.refuse_redirect(last.redirect_to, is_start=True) or Reason.REDIRECT_LOOP
         if reason:
             self._start_failed = True
             if reason is Reason.ACCESS_DENIED and plan.credentials and last.url in plan.policy.scope:

@@ -122,6 +122,8 @@ class Dialect(Flag):
     PAGES_ONLY = auto()
     # The page a.md is published as a/, so `../` leads to its own folder.
     PAGES_AS_FOLDERS = auto()
+    # `##Name` is a heading.
+    HEADINGS_WITHOUT_SPACE = auto()
 
 
 class MarkdownTargets(Protocol):
@@ -215,6 +217,11 @@ class Policy:
 
     def refuse_asset(self, url: str) -> Reason | None:
         return self.refuse(url) or (None if self.check_assets else Reason.ASSET)
+
+    def refuse_redirect(self, url: str, is_start: bool) -> Reason | None:
+        """Return why a redirect must not be followed. It is no trap, as the limit on redirects ends it."""
+        reason = self.refuse(url, is_start)
+        return None if reason is Reason.TRAP else reason
 
     def refuse(self, url: str, is_start: bool = False) -> Reason | None:
         """Return why a URL must not be requested however it was reached, or None if it may be."""
