@@ -276,6 +276,18 @@ def test_every_page_of_docusaurus_is_mdx(check):
     assert [each[:2] for each in found] == [("docs/a.md", 3)]
 
 
+def test_docusaurus_drops_its_prefix_for_static_files(check):
+    text = "[x](pathname:///a.pdf)\n[x](pathname:///b.pdf)\n[x](pathname://../c.pdf)"
+    found = check({"docusaurus.config.js": "", "static/a.pdf": "", "docs/a.md": text})
+    assert lines_and_reasons(found) == {2: "generated", 3: "not-found"}
+
+
+@pytest.mark.parametrize(("config", "lines"), [("mkdocs.yml", [2]), ("_config.yml", [1, 2])])
+def test_only_python_markdown_takes_a_heading_without_a_space(check, config, lines):
+    text = "[x](#setting-up)\n[x](#include)\n\n##Setting up##\n\n```\n#include\n```"
+    assert [*lines_and_reasons(check({config: "", "docs/a.md": text}))] == lines
+
+
 def test_code_defines_no_anchor_and_includes_nothing(check):
     code = "`{#one}`\n```\n## A {#two}\n(three)=\n{{ value }}\n<<<<<<< HEAD\n```"
     found = check({"_config.yml": "", "a.md": "[x](b.md#one)\n[x](b.md#two)\n[x](b.md#three)", "b.md": code})

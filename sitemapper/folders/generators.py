@@ -24,6 +24,7 @@ class _Generator(NamedTuple):
 
 
 _LIKE_KRAMDOWN = Dialect.MARKDOWN_IN_HTML | Dialect.SPACES
+_LIKE_PYTHON_MARKDOWN = _LIKE_KRAMDOWN | Dialect.HEADINGS_WITHOUT_SPACE
 _LIKE_DOCUSAURUS = Dialect.PATHS_FROM_ROOT | Dialect.MARKDOWN_IN_HTML | Dialect.SLUGS
 _LIKE_HUGO = Dialect.SLUGS | Dialect.PAGES_AS_FOLDERS
 _GENERATORS = (
@@ -37,14 +38,14 @@ _GENERATORS = (
     _Generator(r"siteConfig\.js", "", _LIKE_DOCUSAURUS, ("../docs", "blog", "versioned_docs/*")),
     _Generator(
         r"(?:mkdocs|properdocs)\.ya?ml|zensical\.toml",
-        dialect=Dialect.PLUGINS | Dialect.PAGES_ONLY | Dialect.PAGES_AS_FOLDERS | _LIKE_KRAMDOWN,
+        dialect=Dialect.PLUGINS | Dialect.PAGES_ONLY | Dialect.PAGES_AS_FOLDERS | _LIKE_PYTHON_MARKDOWN,
         pages=("docs",),
         setting="docs_dir",
     ),
     _Generator(r"conf\.py", r"index\.(?:md|rst)", Dialect.LABELS),
     _Generator(r"myst\.yml", dialect=Dialect.LABELS),
     _Generator(r"_config\.(?:ya?ml|toml)", "", Dialect.SLUGS | _LIKE_KRAMDOWN, setting="source"),
-    _Generator(r"pelicanconf\.py", "", Dialect.SLUGS | _LIKE_KRAMDOWN, ("content",), "PATH"),
+    _Generator(r"pelicanconf\.py", "", Dialect.SLUGS | _LIKE_PYTHON_MARKDOWN, ("content",), "PATH"),
     _Generator(r"config\.(?:toml|ya?ml|json)|config", "content", _LIKE_HUGO, ("content", "content/??")),
     _Generator(
         r"hugo\.(?:toml|ya?ml|json)|zola\.toml", "", _LIKE_HUGO, ("content", "content/??"), "contentDir"

@@ -24,6 +24,9 @@ _UTF8 = "text/plain; charset=utf-8"
 _USES_COMPONENTS = re.compile(
     r"^import .* from ['\"]|^export |^<[A-Z][a-z]\w*[\s>]|\{/\*|```mdx-", re.MULTILINE
 )
+# Docusaurus drops this from a link, and leaves the rest as it is.
+_STATIC_FILE_PREFIX = "pathname://"
+_HEADING_WITHOUT_SPACE = re.compile(r"^#{1,6}([^#\s].*)", re.MULTILINE)
 _PLUGIN_LINE = re.compile(r"^[ \t]*::: +\w", re.MULTILINE)
 
 
@@ -41,6 +44,8 @@ class _RepositoryLinks(LinkCollector):
         href = href.strip(C0_OR_SPACE)
         if href in self.references:
             return self.references[href]
+        if Dialect.COMPONENTS in self._policy.repository.dialect:
+            href = href.removeprefix(_STATIC_FILE_PREFIX)
         return self._policy.repository.target_of(href, super().document_of(href), self._page)
 
     def _place(self, hrefs: Sequence[str], may_cut: bool) -> tuple[dict[str, int], set[str]]:
@@ -86,6 +91,8 @@ class MarkdownReader(PageReader):
         names = [*resource.anchors, *heading_anchors(headings), *(["readme"] if is_readme else [])]
         if self._dialect:
             code = "\n".join(each.text for each in self._document.select("code"))
+            if Dialect.HEADINGS_WITHOUT_SPACE in self._dialect:
+                headings += _HEADING_WITHOUT_SPACE.findall(self._prose)
             names += generated_anchors(headings, self._prose)
             names += written_ids(self._document.text) - written_ids(code)
             names += [ANY_ANCHOR] if self._includes else []
