@@ -209,7 +209,9 @@ def test_a_hosts_config_file_beside_the_build_is_read(tmp_path, files, sitemappe
         True,
     )
     (tmp_path / name).write_text(text.format("other"))
-    assert sitemapper("check", "site", status=1).stdout.count("404 not") == 3
+    done = sitemapper("check", "site", status=1)
+    assert done.stdout.count("404 not") == 3
+    assert f"the rules in {name} were not used, as it publishes other" in done.stderr
     (tmp_path / name).write_text("{[")
     assert f"cannot read the redirects in {tmp_path / name}" in sitemapper("check", "site", status=3).stderr
 
@@ -296,6 +298,18 @@ def test_vercels_patterns_functions_and_settings(problems):
         'malformed rule "/half /\ufffd"': "invalid-url",
     }
     assert "warning: vercel.json: routes is not read" in said
+
+
+@pytest.mark.parametrize("has_slash", [True, False])
+def test_vercel_drops_a_slash_after_a_files_name(problems, has_slash):
+    build = {
+        "index.html": page("/a.html/", "/b.pdf/", "/c.pdf/", "/d/"),
+        "a.html": "",
+        "b.pdf": "",
+        "d/e.pdf": "",
+    }
+    found, _ = problems(build, {"vercel.json": {"trailingSlash": has_slash, "cleanUrls": False}})
+    assert found == {"/c.pdf/": "not-found", "/d/": "not-found"}
 
 
 @pytest.mark.parametrize(("config", "missing"), [({"cleanUrls": False}, {"/a", "/api/x"}), ({}, {"/api/x"})])

@@ -48,6 +48,8 @@ class RuleFile:
     ignores_last_slash: bool = False
     # Programs answer below /api/.
     has_functions: bool = False
+    # The other folder that it publishes, if its rules are for another site.
+    publishes_instead: str = ""
 
     def add(self, rule: Rule | None, line: int, written: str) -> None:
         if rule and not _SURROGATE.search(written):
@@ -72,9 +74,9 @@ def read_configs(folder: Path) -> Iterator[RuleFile]:
         if path := next((place / name for place in places if (place / name).is_file()), None):
             try:
                 file, published = read(path, _text_of(path))
-                # Its rules are for another site, if it says that it publishes another folder.
-                if path.parent == folder or not published or (path.parent / published).resolve() == folder:
-                    yield file
+                if path.parent != folder and published and (path.parent / published).resolve() != folder:
+                    file.publishes_instead = Path(published).as_posix()
+                yield file
             except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
                 cause = error if isinstance(error, ValueError) else "a setting has the wrong type"
                 raise SitemapperError(f"cannot read the redirects in {path}: {cause}") from None

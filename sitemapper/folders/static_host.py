@@ -46,10 +46,14 @@ class StaticHost(LocalFolder):
 
     @cached_property
     def rule_files(self) -> list[RuleFile]:
-        """In the order in which a host tries them."""
+        """Those that hold for this folder, in the order in which a host tries them."""
         path = self._find([REDIRECTS])
         own = [read_redirects(Path(path))] if isinstance(path, str) and os.path.isfile(path) else []
-        return [*own, *read_configs(self.root)]
+        return [*own, *(file for file in self._configs if not file.publishes_instead)]
+
+    @cached_property
+    def _configs(self) -> list[RuleFile]:
+        return [*read_configs(self.root)]
 
     @cached_property
     def redirects(self) -> RedirectRules:
@@ -61,6 +65,11 @@ class StaticHost(LocalFolder):
     def warnings(self) -> list[str]:
         """What the host may do otherwise than is assumed here."""
         warnings = [warning for file in self.rule_files for warning in file.warnings]
+        warnings += (
+            f"the rules in {file.path.name} were not used, as it publishes {file.publishes_instead}"
+            for file in self._configs
+            if file.publishes_instead and file.rules
+        )
         is_unsaid = any(file.path.name == VERCEL and file.clean_urls is None for file in self.rule_files)
         # Without cleanUrls, Vercel serves x.html for /x only if a framework's preset says so.
         if (
@@ -173,7 +182,7 @@ class StaticHost(LocalFolder):
             found = self._find([*folders, self.index_of(found) or INDEX])
         is_folder = isinstance(found, str) and name != "" and os.path.isdir(found)
         has_no_page = isinstance(found, Failure) or (is_folder and not self.index_of(found))
-        if has_no_page and (page := self._clean_page([*folders, name])):
+        if has_no_page and (page := self._file_by_other_name([*folders, name])):
             found, is_folder = page, False
         if isinstance(found, Failure):
             is_api = [*folders, name][0] == "api" and any(file.has_functions for file in self.rule_files)
@@ -184,14 +193,16 @@ class StaticHost(LocalFolder):
             return Failure()
         return File(found, self.url_of(found), media_type_of_file(found))
 
-    def _clean_page(self, names: list[str]) -> str | None:
-        """Return the path of x.html, if the host serves that for /x."""
-        if not self._clean_urls or any(file.clean_urls is False for file in self.rule_files):
-            return None
+    def _file_by_other_name(self, names: list[str]) -> str | None:
+        """Return the path of x if the host serves that for /x/, or of x.html if it serves that for /x."""
         if names[1:] and not names[-1] and any(file.ignores_last_slash for file in self.rule_files):
             names = names[:-1]
-        found = self._find([*names[:-1], f"{names[-1]}.html"]) if names[-1] else None
-        return found if isinstance(found, str) else None
+        *folders, name = names
+        if not name:
+            return None
+        is_clean = self._clean_urls and all(file.clean_urls is not False for file in self.rule_files)
+        paths = (self._find([*folders, name + suffix]) for suffix in (("", ".html") if is_clean else ("",)))
+        return next((path for path in paths if isinstance(path, str) and os.path.isfile(path)), None)
 
 
 def read_rule_targets(host: StaticHost, policy: Policy) -> Iterator[Resource]:
