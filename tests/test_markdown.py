@@ -243,6 +243,12 @@ def test_deny_holds_for_files_that_are_named(check):
         assert check(contents, *starts, "--deny", "/vendor/", status=0) == []
 
 
+@pytest.mark.parametrize("start", ["site", "site/*.md", "--github-actions"])
+def test_a_check_fails_if_deny_leaves_out_all_that_it_found(files, sitemapper, start):
+    files({"a.md": "Fine", "b.md": "Fine"})
+    assert "--deny left out every file" in sitemapper("check", start, "--deny", ".md", status=3).stderr
+
+
 def test_a_suggestion_prefers_the_same_path_in_another_folder(files, sitemapper):
     links = "[a](privacy/README.md) [b](costs/README.md)"
     files({"guide.md": links, "ci/README.md": "", "rules/for/data/privacy/README.md": ""})

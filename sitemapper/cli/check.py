@@ -1,6 +1,7 @@
 """`sitemapper check`."""
 
 import argparse
+import os
 from pathlib import Path
 
 from sitemapper.cli.crawling import add_crawl_arguments, crawl, given_options
@@ -29,12 +30,14 @@ def add_arguments(parser: Parser) -> None:
 def run(given: argparse.Namespace) -> int:
     from sitemapper.cli.console.checks import Checker
 
-    if not given.github_actions:
-        return crawl(given, Checker(), SITEMAPPER_CHECKING=True)
-    from sitemapper.cli.console.github import GitHubChecker
+    checker = Checker()
+    has_named_files = bool(given.starts) and all(map(os.path.isfile, given.starts))
+    if given.github_actions:
+        from sitemapper.cli.console.github import GitHubChecker
 
-    given.starts = given.starts or _default_starts(given)
-    return crawl(given, GitHubChecker(), SITEMAPPER_CHECKING=True)
+        checker, given.starts = GitHubChecker(), given.starts or _default_starts(given)
+    checker.has_named_files = has_named_files
+    return crawl(given, checker, SITEMAPPER_CHECKING=True)
 
 
 def _default_starts(given: argparse.Namespace) -> list[str]:

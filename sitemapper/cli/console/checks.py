@@ -32,6 +32,9 @@ _HEADINGS = {Verdict.BROKEN: "Broken", Verdict.UNVERIFIED: "Unverified (these ma
 
 
 class Checker(Reporter):
+    # A hook is given whichever files a commit changes, and `deny` may leave out all of them.
+    has_named_files = False
+
     def show_results(self, site: Site, may_print: bool) -> None:
         if may_print:
             show([*(_every_verdict(site) if site.options.all else ()), *_describe_check(site)])
@@ -50,9 +53,8 @@ class Checker(Reporter):
         """Return why a crawl that found nothing wrong cannot pass, or None if it can."""
         if site.coverage.omissions:
             return "nothing broken was found, but the crawl was incomplete"
-        # A hook is given whichever files a commit changes, and `deny` may leave out all of them.
         if site.facts.chosen and all(site.outcomes[url].reason is Reason.DENY for url in site.facts.chosen):
-            return None
+            return None if self.has_named_files else "nothing was checked, as `deny` left out every file"
         if not (site.options.urls or any(record.is_html for record in site.outcomes.values())):
             return "there was no HTML page to check, and no Markdown"
         return None
