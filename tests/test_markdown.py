@@ -140,6 +140,21 @@ def test_a_folder_with_html_says_that_its_markdown_was_not_read(files, sitemappe
     assert "1 Markdown file not read" in sitemapper("check", "site").stderr
 
 
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("[$merge](a.md), [$out](b.md) and [US$](c.md)", ["/a.md", "/b.md", "/c.md"]),
+        ("Use $foo, see [this](a.md), then `$bar` or `$`", ["/a.md"]),
+        ("Pass $name as in `f($x)` or `a[i](x)`", []),
+        ("From $5 at [the shop](a.md) to 9 $ or US$7", ["/a.md"]),
+        ("## [$ref](README.md) and $a_1$\n[x](#ref-and-a_1)", []),
+        ("**$f[i](x)$**, ($g[\\$](y)$) and $$ h[i](z) $$", []),
+    ],
+)
+def test_only_maths_between_dollar_signs_hides_a_link(check, text, targets):
+    assert [found[2] for found in check({"README.md": text}, status=int(bool(targets)))] == targets
+
+
 def test_a_stray_html_file_does_not_hide_a_repositorys_markdown(files, sitemapper):
     files({"README.md": "[x](none.md)", "docs/a.md": "A", "demo/a.html": "Demo"})
     done = sitemapper("check", "site", status=1)

@@ -16,7 +16,7 @@ from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 from sitemapper.model.policy import Dialect
 from sitemapper.parsing.markdown.directives import FENCES, add_directives, add_myst_syntax
 from sitemapper.parsing.markdown.mdx import add_mdx_syntax
-from sitemapper.parsing.markdown.syntax import add_generator_syntax, add_link_syntax
+from sitemapper.parsing.markdown.syntax import add_generator_syntax, add_link_syntax, inline_maths
 
 InlineRule = Callable[[StateInline, bool], bool]
 
@@ -96,9 +96,7 @@ def _parser(dialect: Dialect, is_mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(gfm_autolink_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
-    parser.use(
-        dollarmath_plugin, allow_space=False, allow_digits=False, allow_blank_lines=False, double_inline=True
-    )
+    parser.use(dollarmath_plugin, allow_blank_lines=False).inline.ruler.at("math_inline", inline_maths)
     # It would turn a link to `file:` into text, which hides the mistake.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     add_link_syntax(parser, dialect)

@@ -1,4 +1,4 @@
-"""Rules for markdown-it: undefined references, template tags, and the blocks that generators add."""
+"""Rules for markdown-it: undefined references, template tags, maths, and the blocks that generators add."""
 
 import re
 from functools import partial
@@ -23,6 +23,8 @@ _REFERENCE = re.compile(
     r"(?<![A-Za-z\d\[\])/])(?<![^\W_]_)\[(?!\^)((?:!(?:\[[^\[\]]{0,300}\]){1,2}|[^\[\]]){1,600}+)\]"
     r"\[(?!\^)([^\[\]]{0,300})\](?![\[(+{])"
 )
+# A forge looks for maths in text only, so a dollar sign in code or in a link's text pairs with none outside.
+_MATHS = re.compile(r"(?<![\w\[$])(\$\$|\$(?!\s))((?:\\.|[^$`\\])++)(?:\$\$|(?<!\s)\$)(?![\w\]])", re.ASCII)
 _WORD = re.compile(r"[^\W\d]{2}|`")
 _TAGS_OF_ENTRY = re.compile(r"\[([\w-]+)\]\[(?!\1\])[\w-]+\]:? +[A-Z]")
 _TEMPLATED_ADDRESS = re.compile(r"(?:\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|<%.{0,300}?%>|[^\s()<])++")
@@ -85,6 +87,13 @@ def _destination(allows_spaces: bool, source: str, start: int, end: int) -> obje
     if found:
         return SimpleNamespace(ok=True, pos=found.end(), str=found[0])
     return helpers.parseLinkDestination(source, start, end)
+
+
+def inline_maths(state: StateInline, silent: bool) -> bool:
+    if found := _MATHS.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else found[2]
+        state.pos = found.end()
+    return found is not None
 
 
 def _undefined_reference(state: StateInline, silent: bool) -> bool:
