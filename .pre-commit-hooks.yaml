@@ -3,6 +3,6 @@
   description: Find links to files and headings that do not exist.
   entry: sitemapper check
   language: python
-  types: [markdown]
+  types_or: [markdown, mdx]
   # One run reads on every core, and reports each target once.
   require_serial: true

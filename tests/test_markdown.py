@@ -155,6 +155,11 @@ def test_only_maths_between_dollar_signs_hides_a_link(check, text, targets):
     assert [found[2] for found in check({"README.md": text}, status=int(bool(targets)))] == targets
 
 
+def test_starts_may_stand_on_both_sides_of_a_flag(check):
+    contents = {"a.md": "[x](1.md)", "b.md": "[x](2.md)"}
+    assert [found[2] for found in check(contents, "a.md", "--deny", "/vendor/", "b.md")] == ["/1.md", "/2.md"]
+
+
 def test_a_stray_html_file_does_not_hide_a_repositorys_markdown(files, sitemapper):
     files({"README.md": "[x](none.md)", "docs/a.md": "A", "demo/a.html": "Demo"})
     done = sitemapper("check", "site", status=1)

@@ -33,6 +33,9 @@ class Parser(argparse.ArgumentParser):
         for flag in (argument.partition("=")[0] for argument in unknown if argument.startswith("-")):
             nearest = get_close_matches(flag, self._flags(), n=1)
             raise UsageError(f"unknown option {flag}" + (f"; did you mean {nearest[0]}?" if nearest else ""))
+        # argparse takes operands from one place only, but a hook adds its files after its flags.
+        if hasattr(given, "starts"):
+            given.starts, unknown = [*given.starts, *unknown], []
         return given, unknown
 
     def _flags(self) -> list[str]:
