@@ -167,6 +167,8 @@ def test_a_stray_html_file_does_not_hide_a_repositorys_markdown(files, sitemappe
     assert done.stderr.startswith("2 pages, 1 broken link")
     assert "1 HTML file not read" in done.stderr
     assert "separate runs" in sitemapper("check", "site/README.md", "site/demo", status=2).stderr
+    files({"docs/b.md": "B"})
+    assert "separate runs" in sitemapper("check", "site/docs", "site/demo", status=2).stderr
 
 
 def test_a_missing_markdown_file_is_not_taken_for_a_host(sitemapper):

@@ -14,7 +14,7 @@ from sitemapper.model.urls import Mount
 from sitemapper.model.verdicts import Reason
 from sitemapper.options import Options
 from sitemapper.options.ignored_files import IgnoredFiles, assumed_root, repository_root
-from sitemapper.options.starts import LocalStart
+from sitemapper.options.starts import LocalStart, Part
 from sitemapper.parsing.http.media import is_html_file, is_markdown
 
 
@@ -57,15 +57,26 @@ def select(start: LocalStart, options: Options) -> Selection:
         html = [*filter(is_html_file, own_files)]
         is_asked = any(is_html_file(str(file)) for _, files in start.parts for file in files or ())
         # A repository may well have a template or a report among its Markdown.
-        if len(markdown) > len(html) and not (html and is_asked):
-            return replace(_select_markdown(markdown, start, options), passed_over=len(html))
-        if any(files is None for _, files in start.parts) and any(
-            Path(path) in start.named for path in markdown
-        ):
+        reads_markdown = len(markdown) > len(html) and not (html and is_asked)
+        if _has_unread_part(start, *((markdown, html) if reads_markdown else (html, markdown))):
             raise BadValue("start", "check Markdown files and a folder of HTML in separate runs")
+        if reads_markdown:
+            return replace(_select_markdown(markdown, start, options), passed_over=len(html))
         return replace(_select_pages(host, start, options), passed_over=len(markdown))
     except OSError as error:
         raise SitemapperError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _has_unread_part(start: LocalStart, read: list[str], unread: list[str]) -> bool:
+    """Whether a start that has a folder also has a part whose files are all of the kind that is not read."""
+
+    def holds(part: Part, paths: list[str]) -> bool:
+        if part.files is None:
+            return any(path.startswith(os.path.join(part.folder, "")) for path in paths)
+        return not {*map(str, part.files)}.isdisjoint(paths)
+
+    has_folder = any(part.files is None for part in start.parts)
+    return has_folder and any(holds(part, unread) and not holds(part, read) for part in start.parts)
 
 
 def _count_markdown(folder: LocalFolder, top: Path) -> int:
