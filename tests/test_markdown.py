@@ -160,6 +160,21 @@ def test_starts_may_stand_on_both_sides_of_a_flag(check):
     assert [found[2] for found in check(contents, "a.md", "--deny", "/vendor/", "b.md")] == ["/1.md", "/2.md"]
 
 
+def test_a_link_that_works_only_on_its_authors_machine_is_unverified(tmp_path, check):
+    hrefs = [f"../{tmp_path.name}/a.md", (tmp_path / "a.md").as_uri(), "C:/me/a.png", "C:\\me\\a.png"]
+    text = "\n".join(f"[x]({href})" for href in (*hrefs, "docs/../a.md"))
+    found = check({"README.md": text, "a.md": ""}, status=0)
+    assert [(line, reason) for _, line, _, reason in found] == [
+        (n, "outside-repository") for n in (1, 2, 3, 4)
+    ]
+
+
+def test_a_pull_requests_template_may_link_from_the_pull_request(check):
+    text = "[x](../blob/main/a.md)\n[x](../a.md)"
+    found = check({".github/PULL_REQUEST_TEMPLATE.md": text, ".github/b.md": text, "a.md": ""})
+    assert [(line, reason) for _, line, _, reason in found] == [(1, "outside-repository"), (1, "not-found")]
+
+
 def test_a_stray_html_file_does_not_hide_a_repositorys_markdown(files, sitemapper):
     files({"README.md": "[x](none.md)", "docs/a.md": "A", "demo/a.html": "Demo"})
     done = sitemapper("check", "site", status=1)

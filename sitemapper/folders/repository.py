@@ -14,7 +14,7 @@ from w3lib.encoding import html_to_unicode
 from sitemapper.folders.folder import DIRECTORY, Failure, File, LocalFolder, file_url
 from sitemapper.folders.generated_site import GeneratedSite, path_from
 from sitemapper.folders.generators import find_sites
-from sitemapper.model.policy import HAS_HOST_OR_SCHEME, Dialect
+from sitemapper.model.policy import HAS_HOST_OR_SCHEME, LOCAL_PATH, Dialect
 from sitemapper.model.urls import has_template_tag, locate, normalise
 from sitemapper.model.verdicts import Reason
 from sitemapper.options.ignored_files import IgnoredFiles, repository_root
@@ -23,6 +23,9 @@ from sitemapper.parsing.http.media import HTML_TYPES, MARKDOWN, is_markdown, med
 _SUBMODULE = re.compile(r"^\s*path\s*=\s*\"?(.+?)/?\"?\s*$", re.MULTILINE)
 # MkDocs' extensions number their tabs and lines of code so, as in #__tabbed_1_2.
 _MADE_ANCHORS = ("__tabbed_", "__codelineno-", "__span-")
+_DRIVE = re.compile(r"[A-Za-z]:[/\\]")
+# The forge copies these into a pull request or an issue, and their links start from its address.
+_FORGE_TEMPLATE = re.compile(r"(?:\.github/|docs/)?(?:pull_request|issue)_template[./]", re.IGNORECASE)
 # MyST puts none of these in a heading's anchor.
 _NO_HEADING = re.compile(r"[/.A-Z]")
 
@@ -55,12 +58,21 @@ class Repository(LocalFolder):
             return url if path and self._path_at(url) else href
         if path.startswith("/../"):
             return locate(address[1:], self.url) or url
+        file = self._from_root(page)
+        if _DRIVE.match(path) or (url in self.scope and self._leaves_repository(path, file)):
+            return LOCAL_PATH + href
         if HAS_HOST_OR_SCHEME.match(href):
             return url
-        file = self._from_root(page)
+        if path.startswith("../") and _FORGE_TEMPLATE.match(file) and not self._path_at(url):
+            return locate(address, self.url) or url
         if path.startswith("/") or (path.startswith("..") and not self._path_at(url)):
             url = self._url_in_submodule(path, file) or url
         return (self._target_on_site(path, unquote(fragment), url, file) or href) if self.dialect else url
+
+    def _leaves_repository(self, path: str, page: str) -> bool:
+        """Whether a path depends on where the repository is checked out."""
+        from_root = posixpath.normpath(posixpath.join(posixpath.dirname(page), path))
+        return path.lower().startswith("file:") or (from_root.startswith("../") and bool(self._ignored))
 
     def _url_in_submodule(self, path: str, page: str) -> str | None:
         """Return what a path means on a page of a submodule, which the forge shows as a repository."""

@@ -40,6 +40,8 @@ _CDN_PLACEHOLDER = re.compile(r"[^/]*//[^/]*/cdn-cgi/(?!image)")
 HOST_FUNCTIONS = re.compile(r"/(?:\.netlify|_vercel)/")
 # The target of a reference that has no definition is this and its label.
 UNDEFINED_REFERENCE = "reference "
+# The same for a link that works only where the repository is checked out, and its address.
+LOCAL_PATH = "local path "
 HAS_HOST_OR_SCHEME = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
 
 Patterns = Sequence[re.Pattern[str]]
@@ -82,6 +84,8 @@ def _why_no_url(target: str) -> Reason | None:
     """Return why a link in Markdown stands for itself, as written, if it does."""
     if target.startswith(UNDEFINED_REFERENCE):
         return Reason.UNDEFINED_REFERENCE
+    if target.startswith(LOCAL_PATH):
+        return Reason.OUTSIDE_REPOSITORY
     if not target.startswith("file:") and has_template_tag(target):
         return Reason.TEMPLATE
     return None if HAS_HOST_OR_SCHEME.match(target) else Reason.GENERATED
