@@ -4,9 +4,11 @@ Two more stand where they must: `crawler.addons.addons` in addons.py, and the me
 feeds/storage.py overrides.
 """
 
+from types import ModuleType
 from typing import Any
 
 from scrapy import Request, Spider
+from scrapy.commands import runspider
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
 from scrapy.http import Response
@@ -47,3 +49,8 @@ def is_inspected(spider_class: type[Spider], crawler: Crawler) -> bool:
 def uri_parameters(exporter: FeedExporter, spider: Spider, feed: dict[str, Any]) -> dict[str, Any]:
     """Return the values of the placeholders that may stand in the feed's URI."""
     return exporter._get_uri_params(spider, feed["uri_params"])
+
+
+def import_spider_file(path: str) -> ModuleType:
+    """Import a file just as `scrapy runspider` does, with the same effect on `sys.path`."""
+    return runspider._import_file(path)

@@ -28,6 +28,19 @@ def test_runspider_loads_a_spider_after_the_reactor_and_writes_its_items(files):
     assert "<ok>1</ok>" in (folder / "sitemap.xml").read_text()
 
 
+@pytest.mark.parametrize("first_line", ["os.chdir('/')", "sys.path.insert(0, 'lib')"])
+def test_runspider_lets_a_spider_change_the_folder_or_the_path(files, first_line):
+    late = "import beside; " if "path" in first_line else ""
+    code = SPIDER.format("mine").replace("yield", f"{late}yield")
+    folder = files({"sub/a.py": f"import os, sys; {first_line}{code}", "sub/beside.py": ""})
+    assert scrapy(folder, "runspider", "sub/a.py", "-o", "-:jsonl").stdout == '{"ok": 1}\n'
+
+
+def test_runspider_runs_a_file_that_fails_only_once(files):
+    done = scrapy(files({"a.py": "print('ran'); import absent"}), "runspider", "a.py")
+    assert (done.returncode, done.stdout.count("ran\n"), "Unable to load" in done.stderr) == (2, 1, True)
+
+
 def test_crawl_needs_a_project_and_loads_only_the_modules_that_are_set(files):
     folder = files({"one.py": "raise SystemExit(9)", "two.py": SPIDER.format("two")})
     done = scrapy(folder, "crawl", "two")

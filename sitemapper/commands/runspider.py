@@ -1,26 +1,27 @@
 """`scrapy runspider`, with a summary and an exit status for subclasses of the sitemap spider."""
 
-import sys
-from contextlib import suppress
-from importlib import import_module
-from pathlib import Path
+import argparse
+import os
 
 from scrapy import Spider
 from scrapy.commands import runspider
+from scrapy.exceptions import UsageError
 from scrapy.utils.spider import iter_spider_classes
 
 from sitemapper.cli.scrapy_command import SiteCommand
+from sitemapper.scrapy_internals import import_spider_file
 
 
 class Command(SiteCommand, runspider.Command):
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        # Importing the file may change the current folder, after which Scrapy looks for it again.
+        super().run([os.path.abspath(each) if os.path.isfile(each) else each for each in args], opts)
+
     def find_spider(self, name: str) -> type[Spider] | None:
-        path = Path(name).resolve()
-        if not (path.is_file() and path.suffix in (".py", ".pyw")):
+        if not os.path.isfile(name):
             return None
-        sys.path.insert(0, str(path.parent))
         try:
-            with suppress(ImportError, ValueError, IndexError):
-                return [*iter_spider_classes(import_module(path.stem))][-1]
-        finally:
-            sys.path.remove(str(path.parent))
-        return None
+            module = import_spider_file(name)
+        except (ImportError, ValueError) as error:
+            raise UsageError(f"Unable to load {name!r}: {error}\n") from error
+        return next(reversed([*iter_spider_classes(module)]), None)
