@@ -300,6 +300,27 @@ def test_vercels_patterns_functions_and_settings(problems):
     assert "warning: vercel.json: routes is not read" in said
 
 
+def test_vercels_rules_that_cannot_work_are_told(problems):
+    has = [{"type": "query", "key": "id", "value": "(?<id>.*)"}]
+    redirects = [
+        {"source": "/s", "has": has, "destination": "/docs/:id"},
+        {"from": "/b"},
+        {"source": "/c", "destination": "/a", "permanent": True, "statusCode": 301},
+        *rules_of({"/a": "/a.html", "/d": "/a.html"}),
+    ]
+    config = {"cleanUrls": True, "redirects": redirects, "rewrites": rules_of({"/e": "/a.html", "/f": "/a"})}
+    found, said = problems({"index.html": "", "a.html": "", "docs/b.html": ""}, {"vercel.json": config})
+    assert {*found} == {'malformed rule "{"from": "/b"}"', 'malformed rule "/c /a"'}
+    assert said.count("must not end in .html") == 2
+
+
+def test_a_redirect_to_the_error_page_is_broken(problems):
+    rules = "/blog/* /404.html\n/old /404\n/help /status/404.html"
+    links = page("/blog/a", "/old", "/help", "/404.html")
+    found, _ = problems({"index.html": links, "404.html": "", "status/404.html": "", "_redirects": rules})
+    assert found == {"/blog/a": "not-found", "/old": "not-found"}
+
+
 @pytest.mark.parametrize("has_slash", [True, False])
 def test_vercel_drops_a_slash_after_a_files_name(problems, has_slash):
     build = {

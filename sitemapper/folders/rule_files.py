@@ -143,13 +143,19 @@ def _read_vercel(path: Path, text: str) -> tuple[RuleFile, str]:
     # Other settings have sources too, so lines are given out in the order of the file.
     entries = [(name, each) for name, listed in config.items() if isinstance(listed, list) for each in listed]
     numbered = [
-        (name, each, next(lines)) for name, each in entries if isinstance(each, dict) and "source" in each
+        (name, each, next(lines) if "source" in each else 0)
+        for name, each in entries
+        if isinstance(each, dict)
     ]
     # Redirects come before files, and rewrites after them.
     for name, entry, line in (
         each for kind in ("redirects", "rewrites") for each in numbered if each[0] == kind
     ):
-        source, target, is_redirect = entry["source"], entry.get("destination", ""), name == "redirects"
+        source, target, is_redirect = (
+            entry.get("source", ""),
+            entry.get("destination", ""),
+            name == "redirects",
+        )
         status = entry.get("statusCode") or (308 if entry.get("permanent", True) else 307)
         rule = VercelRule(
             *(path.name, line, source, target, int(status) if is_redirect else 200),
@@ -158,8 +164,23 @@ def _read_vercel(path: Path, text: str) -> tuple[RuleFile, str]:
             trailing_slash=config.get("trailingSlash"),
         )
         is_rule = source.startswith("/") and target.strip() and rule.is_valid()
-        file.add(rule if is_rule else None, line, f"{source} {target}")
+        has_two_statuses = "permanent" in entry and "statusCode" in entry
+        file.add(
+            rule if is_rule and not has_two_statuses else None,
+            line,
+            f"{source} {target}" if source else json.dumps(entry),
+        )
+        if file.clean_urls and _names_html_file(rule):
+            file.warnings.append(
+                f"{path.name}, line {line}: with cleanUrls, this destination must not end in .html"
+            )
     return file, config.get("outputDirectory", "")
+
+
+def _names_html_file(rule: Rule) -> bool:
+    """Whether the rule needs x.html, which cleanUrls takes away: it rewrites to that, or redirects x to it."""
+    page = rule.target.removesuffix(".html")
+    return page != rule.target and page.startswith("/") and (not rule.is_redirect or page == rule.source)
 
 
 def _with_vercel_settings(path: Path, config: dict[str, Any]) -> RuleFile:

@@ -31,6 +31,8 @@ from sitemapper.parsing.http.media import media_type_of_file
 INDEX = "index.html"
 _MAX_RULE_SHOWN = 200
 _END_OF_NAME = re.compile(r"(?:\.\w+)?/?$")
+_PLACEHOLDER = re.compile(r":[A-Za-z]\w*")
+_ERROR_PAGE = "404.html"
 _FUNCTION = Failure(Reason.HOST_FUNCTION, status=None)
 
 
@@ -136,6 +138,12 @@ class StaticHost(LocalFolder):
     def _follow(self, rule: Rule, url: str, target: str) -> File | Moved | Failure:
         where = f"by line {rule.line} of {rule.file}"
         found: File | Moved | Failure | None
+        if (
+            rule.is_redirect
+            and (page := self._served_at(target))
+            and page == self._served_at(self.url + _ERROR_PAGE)
+        ):
+            return Failure(detail=f"redirected to the error page {where}", status=None)
         if rule.is_redirect:
             found = Moved(target, rule.status)
         elif reason := judge_status(rule.status):
@@ -234,7 +242,11 @@ def _certain_target(rule: Rule, host: StaticHost, links: LinkCollector, sources:
         # A relative target depends on the URL that was asked for.
         is_known = not (rule.placeholders or HAS_HOST_OR_SCHEME.match(rule.target))
         return folder_of(rule.source) + rule.target if is_known else None
-    starts = [at for each in (*rule.placeholders, "$1") if (at := rule.target.find(each)) >= 0]
+    # A condition may fill in names too, as Vercel's `has` does.
+    from_conditions = _PLACEHOLDER.findall(rule.target) if rule.is_conditional else []
+    starts = [
+        at for each in (*rule.placeholders, *from_conditions, "$1") if (at := rule.target.find(each)) >= 0
+    ]
     if not starts:
         return rule.target
     href = folder_of(rule.target[: min(starts)])
