@@ -2,6 +2,7 @@
 
 import inspect
 
+from scrapy.commands import runspider
 from scrapy.extensions.feedexport import FTPFeedStorage
 
 from tests.support.product import run
@@ -54,3 +55,7 @@ def test_a_command_that_replaces_the_start_is_known(tmp_path, serve):
 
 def test_the_ftp_storage_stores_through_the_method_that_we_override():
     assert "self._store_in_thread" in inspect.getsource(FTPFeedStorage.store)
+
+
+def test_runspider_imports_a_file_through_the_function_that_we_call():
+    assert "_import_file(" in inspect.getsource(runspider.Command.run)

@@ -9,7 +9,6 @@ from scrapy.exceptions import UsageError
 from scrapy.utils.spider import iter_spider_classes
 
 from sitemapper.cli.scrapy_command import SiteCommand
-from sitemapper.scrapy_internals import import_spider_file
 
 
 class Command(SiteCommand, runspider.Command):
@@ -18,6 +17,9 @@ class Command(SiteCommand, runspider.Command):
         super().run([os.path.abspath(each) if os.path.isfile(each) else each for each in args], opts)
 
     def find_spider(self, name: str) -> type[Spider] | None:
+        # Imported late, as every Scrapy command on the machine imports this module.
+        from sitemapper.scrapy_internals import import_spider_file
+
         if not os.path.isfile(name):
             return None
         try:
