@@ -9,7 +9,7 @@ import sysconfig
 import pytest
 import yaml
 
-from tests.support.product import BIN, ENVIRONMENT, PROJECT, need
+from tests.support.product import BIN, ENVIRONMENT, PROJECT, need, run
 from tests.support.web import page
 
 
@@ -74,6 +74,23 @@ def test_the_actions_script_annotates_summarises_and_fails(tmp_path, files, acti
     assert done.returncode == status, done.stderr
     assert done.stdout.count("\n::error file=my docs/a.md,line=1,") == status
     assert f"2 pages, {status} broken link" in (tmp_path / "step.md").read_text()
+
+
+def test_a_run_that_checked_nothing_says_so_to_github(files, action):
+    site = files({"a.md": "[x](gone.md)"})
+    done = action(ARGS="--deny a.md -O links.sarif")
+    assert (done.returncode, "\n::error title=Failed check::nothing was checked" in done.stderr) == (3, True)
+    [only] = json.loads((site / "links.sarif").read_text())["runs"]
+    assert only["invocations"][0]["executionSuccessful"] is False
+
+
+def test_a_results_fingerprint_survives_a_move_of_the_checkout(files):
+    site = files(
+        {f"{top}/{name}": "[x](../../issues)" for top in ("a", "b/c") for name in (".git/x", "a.md")}
+    )
+    logs = [run("sitemapper", "check", ".", "-O", "-:sarif", cwd=site / top).stdout for top in ("a", "b/c")]
+    assert "primaryLocationLineHash" in logs[0]
+    assert logs[0] == logs[1]
 
 
 def test_with_no_inputs_the_action_obeys_the_config_file_or_checks_all_markdown(tmp_path, files, action):

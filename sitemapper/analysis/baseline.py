@@ -35,7 +35,7 @@ class BaselineLine(NamedTuple):
     def of(cls, crawl: Crawl, finding: Finding, page: str) -> Self:
         target = finding.subject if "://" in finding.subject else finding.url
         rule = "" if finding.reason else finding.rule.name
-        return cls(_name_of(crawl, page).replace(" ", "%20"), _name_of(crawl, target), rule)
+        return cls(portable_name(crawl, page).replace(" ", "%20"), portable_name(crawl, target), rule)
 
     def __str__(self) -> str:
         return " ".join(filter(None, [self.page, self.target, self.rule and f"({self.rule})"]))
@@ -83,10 +83,10 @@ class Baseline:
         unknown = (
             url for url, end in ends.items() if end.verdict is Verdict.SKIPPED or end.reason in NOT_READ
         )
-        untested = {_name_of(crawl, url) for url in unknown}
+        untested = {portable_name(crawl, url) for url in unknown}
         # A crawl of a list follows the links of no page, but only those of the list itself.
         followed = [url for url in outcomes if url.startswith(LIST_SCHEME)] if facts.is_list else facts.chosen
-        read = {_name_of(crawl, url) for url in followed or outcomes} - untested
+        read = {portable_name(crawl, url) for url in followed or outcomes} - untested
         saw_all = facts.is_whole and not Coverage(crawl).omissions
 
         def is_tested(line: BaselineLine) -> bool:
@@ -112,7 +112,8 @@ def _verdict_of(finding: Finding) -> Verdict:
     return finding.verdict if finding.reason else Verdict.BROKEN
 
 
-def _name_of(crawl: Crawl, url: str) -> str:
+def portable_name(crawl: Crawl, url: str) -> str:
+    """Return a name for the URL that stays the same wherever the site or the checkout lies."""
     root = crawl.facts.root
     if root.startswith("file:") and url.startswith("file:") and not url.startswith(root):
         return posixpath.relpath(url, root)

@@ -190,6 +190,11 @@ class Crawl:
         urls = (url for each in whole for url in (split_anchor(each)[0], request_url(each)))
         return next((url for url in urls if url in self.outcomes), None)
 
+    @property
+    def has_checked_anything(self) -> bool:
+        """Whether the crawl read a page, or was given a list of URLs."""
+        return bool(self.options.urls) or any(row.is_html for row in self.outcomes.values())
+
     def is_ignored(self, url: str) -> bool:
         return matches(url, self._ignored, self.facts.root)
 

@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 import orjson
 
 from sitemapper import __version__
-from sitemapper.analysis.baseline import baseline_lines
+from sitemapper.analysis.baseline import baseline_lines, portable_name
 from sitemapper.analysis.findings import Location, by_url, describe_use, location_of, shown_url
 from sitemapper.analysis.site import Site
 from sitemapper.model.errors import spell
@@ -99,6 +99,10 @@ def render_github(site: Site) -> Iterator[str]:
         yield _github_command("notice", {"title": "No longer needed in the baseline"}, entry)
 
 
+def github_error(message: str) -> str:
+    return _github_command("error", {"title": "Failed check"}, message)
+
+
 def _github_level(found: _FindingAt) -> str:
     is_mild = not found.is_new or (found.finding.rule.severity is Severity.NOTE and not found.finding.reason)
     return "error" if found.fails else "notice" if is_mild else "warning"
@@ -129,10 +133,17 @@ def render_sarif(site: Site) -> Iterator[str]:
             for each, fingerprint in zip(found[:MAX_RESULTS], _fingerprints(site, found), strict=False)
         ],
     }
+    notes = [spell(omission.cause) for omission in site.coverage.omissions]
     if rest := found[MAX_RESULTS:]:
-        text = f"{counted(len(rest), 'more result')} left out, as code scanning takes {MAX_RESULTS:,}."
-        notification = {"level": "warning", "message": {"text": text}}
-        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": [notification]}]
+        notes.append(f"{counted(len(rest), 'more result')} left out, as code scanning takes {MAX_RESULTS:,}.")
+    # An empty run that counted as a success would close every alert.
+    if notes or not site.has_checked_anything:
+        notifications = [
+            {"level": "warning", "message": {"text": each.translate(_SARIF_ESCAPES)}} for each in notes
+        ]
+        run["invocations"] = [
+            {"executionSuccessful": site.has_checked_anything, "toolExecutionNotifications": notifications}
+        ]
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     yield orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
@@ -142,7 +153,7 @@ def _fingerprints(site: Site, found: list[_FindingAt]) -> list[str]:
     fingerprints, repeats = [""] * len(found), Counter[str]()
     for at, (finding, location, *_) in sorted(enumerate(found), key=lambda pair: pair[1].location):
         place = location.name if location.is_file else site.relative(location.name)
-        about = finding.rule.name, site.relative(finding.url), site.relative(finding.subject), place
+        about = finding.rule.name, portable_name(site, finding.url), site.relative(finding.subject), place
         digest = sha256(orjson.dumps(about)).hexdigest()[:16]
         repeats[digest] += 1
         fingerprints[at] = f"{digest}:{repeats[digest]}"

@@ -178,7 +178,7 @@ def _read_vercel(path: Path, text: str) -> tuple[RuleFile, str]:
 
 
 def _names_html_file(rule: Rule) -> bool:
-    """Whether the rule needs x.html, which cleanUrls takes away: it rewrites to that, or redirects x to it."""
+    """Whether the rule rewrites to x.html, or redirects x to it. Under cleanUrls, neither can work."""
     page = rule.target.removesuffix(".html")
     return page != rule.target and page.startswith("/") and (not rule.is_redirect or page == rule.source)
 

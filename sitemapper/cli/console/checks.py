@@ -55,7 +55,7 @@ class Checker(Reporter):
             return "nothing broken was found, but the crawl was incomplete"
         if site.facts.chosen and all(site.outcomes[url].reason is Reason.DENY for url in site.facts.chosen):
             return None if self.has_named_files else "nothing was checked, as `deny` left out every file"
-        if not (site.options.urls or any(record.is_html for record in site.outcomes.values())):
+        if not site.has_checked_anything:
             return "there was no HTML page to check, and no Markdown"
         return None
 

@@ -5,9 +5,9 @@ import sys
 
 from sitemapper.analysis.site import Site
 from sitemapper.cli.console.checks import Checker
-from sitemapper.cli.console.messages import write_out
+from sitemapper.cli.console.messages import as_flag, write_out
 from sitemapper.exporters import ci, markdown
-from sitemapper.model.errors import SitemapperError
+from sitemapper.model.errors import SitemapperError, spell
 
 
 class GitHubChecker(Checker):
@@ -23,3 +23,7 @@ class GitHubChecker(Checker):
                     summary.writelines(markdown.render(site))
             except OSError as error:
                 raise SitemapperError(f"cannot write the job's summary: {error.strerror}") from None
+
+    def complain(self, error: SitemapperError) -> None:
+        super().complain(error)
+        sys.stderr.write(ci.github_error(spell(error, as_flag)))
