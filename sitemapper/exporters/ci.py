@@ -153,7 +153,12 @@ def _fingerprints(site: Site, found: list[_FindingAt]) -> list[str]:
     fingerprints, repeats = [""] * len(found), Counter[str]()
     for at, (finding, location, *_) in sorted(enumerate(found), key=lambda pair: pair[1].location):
         place = location.name if location.is_file else site.relative(location.name)
-        about = finding.rule.name, portable_name(site, finding.url), site.relative(finding.subject), place
+        about = (
+            finding.rule.name,
+            portable_name(site, finding.url),
+            portable_name(site, finding.subject),
+            place,
+        )
         digest = sha256(orjson.dumps(about)).hexdigest()[:16]
         repeats[digest] += 1
         fingerprints[at] = f"{digest}:{repeats[digest]}"
