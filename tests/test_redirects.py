@@ -64,6 +64,35 @@ def test_a_redirect_that_grows_for_ever_is_broken(serve, crawl, longer):
     assert "redirect loop" in crawl(site, start=site / "shop", status=3).stderr
 
 
+def test_a_page_that_first_sends_its_visitor_for_a_cookie_is_read(crawl):
+    def door(hit):
+        if f"{hit.path[1:]}=1" in hit.headers.get("Cookie", ""):
+            return page(f"{hit.path}-gone", title=hit.path)
+        return redirect(f"/desk?next={hit.path}", 302)
+
+    routes = {"/": page("a", "b"), "/a": door, "/b": door}
+    routes |= {
+        f"/desk?next=/{name}": redirect(f"/{name}", 302, **{"Set-Cookie": f"{name}=1"}) for name in "ab"
+    }
+    result = crawl(routes)
+    assert (result.pages, result.problems) == (
+        ["/", "/a", "/b"],
+        dict.fromkeys(["/a-gone", "/b-gone"], "not-found"),
+    )
+
+
+def test_advice_about_a_redirect_heeds_its_fragment(crawl):
+    routes = {
+        "/": page("old", "bad#a"),
+        "/old": redirect("new#a"),
+        "/bad": redirect("new#b"),
+        "/new": "<p id=a>",
+    }
+    report = crawl(routes).report
+    assert [each["moved_to"].rpartition("/")[2] for each in report["redirects"]] == ["new#b", "new#a"]
+    assert [each["suggestion"] for each in report["problems"]] == [None]
+
+
 def test_a_cookie_earns_one_more_try(serve, crawl):
     def door(hit):
         return page("room") if "key=1" in hit.headers.get("Cookie", "") else redirect("/desk", 302)

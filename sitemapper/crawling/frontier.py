@@ -40,6 +40,8 @@ class Frontier:
         # External URLs wait until all pages are read, as any page may name one of their anchors.
         self._external: dict[str, PendingUrl] = {}
         self._next_click: dict[str, PendingUrl] = {}
+        # By target, a temporary redirect that waits with it, as the target may set a cookie and lead back.
+        self._held_hops: dict[str, Resource] = {}
         self._review: Probing[list[str]] | None = None
         self._probed: dict[str, Resource] = {}
         self._depth = 0
@@ -159,6 +161,7 @@ class Frontier:
         if self.is_spent:
             return
         self.is_spent = True
+        yield from self._held_hops.values()
         for pending in self.queue.over_limit:
             yield from pending.hops
             yield Resource.because(Reason.MAX_PAGES, pending.url, pending.kind)
@@ -175,6 +178,8 @@ class Frontier:
             return
         self.taken.add(pending.url)
         self.unqueued.pop(pending.url, None)
+        if pending.url in self._held_hops and not pending.hops:
+            pending.hops = (self._held_hops.pop(pending.url),)
         if pending.url not in self._plan.policy.scope and not pending.is_sitemap:
             pending.is_external_asset |= pending.kind is Kind.ASSET
             pending.kind = Kind.EXTERNAL
@@ -219,7 +224,12 @@ class Frontier:
         elif source.kind is Kind.EXTERNAL and url in policy.scope:
             # Back on the site: it waits among the assets, in case a link makes it a page.
             self.unqueued.add(url, Kind.ASSET)
-        elif not self.unqueued.is_action(url) and not self._holds_hop(source, chain, url):
+        elif self.unqueued.is_action(url):
+            return list(chain)
+        elif self._holds_hop(source, chain, url):
+            if chain[0].reason is Reason.TEMPORARY and self._held_hops.setdefault(url, chain[0]) is chain[0]:
+                return []
+        else:
             kind = Kind.PAGE if known and known.kind is Kind.PAGE else source.kind
             self.unqueued.add(url, kind)
             # Any link that is still to come may name an anchor behind this redirect.

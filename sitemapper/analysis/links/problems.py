@@ -152,7 +152,11 @@ class Redirect(NamedTuple):
     @property
     def moved_to(self) -> str:
         """The end of the permanent redirects, which is what to link to. A temporary one may change."""
-        return next(row.url for row in self.chain if row.reason not in _LASTING)
+        hops = [*takewhile(lambda row: row.reason in _LASTING, self.chain)]
+        fragment = next(
+            (row.redirect_fragment for row in hops[::-1] if row.redirect_fragment is not None), ""
+        )
+        return self.chain[len(hops)].url + (f"#{serialise(fragment)}" if fragment else "")
 
     @property
     def route(self) -> str:

@@ -82,5 +82,7 @@ def _anchors(crawl: Crawl, problems: list[Finding]) -> Iterator[tuple[str, str]]
             address = crawl.outcomes.page_of(url)
             fragment = url.removeprefix(f"{address}#")
             comparisons += len(guesser)
-            if name := guesser.guess(fragment, may_search=comparisons <= _MAX_ANCHOR_COMPARISONS):
+            name = guesser.guess(fragment, may_search=comparisons <= _MAX_ANCHOR_COMPARISONS)
+            # The page has the fragment itself if a redirect put a missing one in its place.
+            if name and serialise(name) != fragment:
                 yield url, f"{address}#{serialise(name)}"
