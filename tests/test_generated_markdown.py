@@ -288,6 +288,18 @@ def test_only_python_markdown_takes_a_heading_without_a_space(check, config, lin
     assert [*lines_and_reasons(check({config: "", "docs/a.md": text}))] == lines
 
 
+@pytest.mark.parametrize(("plugin", "reason"), [("gen-files", "generated"), ("search", "not-found")])
+def test_a_plugin_may_fill_a_folder_that_has_no_pages_yet(check, plugin, reason):
+    text = "\n".join(f"[x]({href})" for href in ("api/b.md", "new/c.png", "gone.md", "../out/d.md"))
+    found = check({"mkdocs.yml": f"plugins:\n  - {plugin}:", "docs/a.md": text, "docs/api/index.md": ""})
+    assert lines_and_reasons(found) == {1: reason, 2: reason, 3: "not-found", 4: "not-found"}
+
+
+def test_a_tab_of_mkdocs_may_have_an_anchor(check):
+    text = '[x](#on-linux) [x](#setting-up-on-linux)\n[x](#on-bsd)\n## Setting up\n=== "On Linux"\n    Text'
+    assert lines_and_reasons(check({"mkdocs.yml": "", "docs/a.md": text})) == {2: "missing-anchor"}
+
+
 def test_code_defines_no_anchor_and_includes_nothing(check):
     code = "`{#one}`\n```\n## A {#two}\n(three)=\n{{ value }}\n<<<<<<< HEAD\n```"
     found = check({"_config.yml": "", "a.md": "[x](b.md#one)\n[x](b.md#two)\n[x](b.md#three)", "b.md": code})

@@ -90,6 +90,8 @@ class GeneratedSite:
         if link.startswith(_ALIASES) or any(self.source_of(link, each) for each in copies):
             return True
         paths = [path_from(folder, link) for folder in self._folders_for(link, page)]
+        if all(map(self._may_be_added, paths)):
+            return True
         if _names_source(link):
             # mdBook publishes a folder's README as its index page.
             if posixpath.basename(link) == "index.md" and _address_of(paths[0]) in self._pages:
@@ -116,6 +118,17 @@ class GeneratedSite:
 
     def _sites_at(self, path: str) -> list[Site]:
         return [site for site in self._sites if site.publishes(path)]
+
+    def _may_be_added(self, path: str) -> bool:
+        """Whether a plug-in may fill the path's folder, as that has at most an index page so far."""
+        is_in_site = Dialect.ADDED_FOLDERS in self.dialect_at(path)
+        return is_in_site and posixpath.dirname(path) not in self._filled_folders
+
+    @cached_property
+    def _filled_folders(self) -> set[str]:
+        return {
+            posixpath.dirname(each) for each in self._files if Path(each).stem.lower() not in _INDEX_NAMES
+        }
 
     def _folders_for(self, link: str, page: str) -> list[str]:
         """Return the folders that the link may start from, the likeliest first."""

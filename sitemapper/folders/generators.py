@@ -64,6 +64,10 @@ _GENERATORS = (
 )
 # Generators publish what these hold at the site's root.
 _STATIC_FOLDERS = ("static", "public", ".vuepress/public")
+# MkDocs' plug-ins for an API's pages, for translations, and for joining sites.
+_ADDS_FOLDERS = re.compile(
+    r"^\s*(?:- )?(?:gen-files|api-autonav|mkapi|i18n|monorepo|multirepo)\b", re.MULTILINE
+)
 _MAX_CONFIG_DEPTH = 3
 # A config file in these builds something else than the repository's own pages.
 _NOT_THE_SITE = re.compile(r"tests?|spec|fixtures?|examples?|vendor")
@@ -100,7 +104,8 @@ def find_sites(root: Path, files: Iterable[str]) -> dict[str, Site]:
 
 def _site(root: Path, config: Path, generator: _Generator) -> Site:
     setting = rf"""\b{generator.setting}["']? *[:=] *["']?([\w./-]+)"""
-    named = re.findall(setting, read_source(config)) if generator.setting else []
+    text = read_source(config) if generator.setting else ""
+    named = re.findall(setting, text)
     usual = [each for pattern in generator.pages for each in glob(pattern, root_dir=config.parent)]
     home = config.parent.relative_to(root).as_posix()
     folders = (posixpath.normpath(posixpath.join(home, each)) for each in (*named, *usual))
@@ -109,7 +114,10 @@ def _site(root: Path, config: Path, generator: _Generator) -> Site:
     if _LIKE_DOCUSAURUS in generator.dialect:
         # Docusaurus keeps the folder's name in its addresses, as in /docs/intro.
         roots += map(posixpath.dirname, pages)
-    return Site(generator.dialect | Dialect.GENERATED, pages, roots)
+    dialect = generator.dialect | Dialect.GENERATED
+    if Dialect.PLUGINS in dialect and _ADDS_FOLDERS.search(text):
+        dialect |= Dialect.ADDED_FOLDERS
+    return Site(dialect, pages, roots)
 
 
 def _folders_near(root: Path) -> Iterator[Path]:

@@ -128,6 +128,8 @@ class Dialect(Flag):
     PAGES_AS_FOLDERS = auto()
     # `##Name` is a heading.
     HEADINGS_WITHOUT_SPACE = auto()
+    # The config names a plug-in that adds or moves whole folders.
+    ADDED_FOLDERS = auto()
 
 
 class MarkdownTargets(Protocol):

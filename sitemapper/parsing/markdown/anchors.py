@@ -18,6 +18,7 @@ _WRITTEN_ID = re.compile(r"""\{:?(?:[^{}\n]{0,200}?\s)?(?:#|id=["']?)([^\s{}"']+
 _DASH, _EMOJI_NAME = re.compile("---?"), re.compile(r":[a-z][\w+-]*:")
 # Starlight's for the title, and kramdown's for a table of contents.
 _ON_EVERY_PAGE = ("_top", "markdown-toc")
+_HEADING_OR_TAB = re.compile(r"""^(?:#+(.*)|[ \t]*===[!+]* +["'](.*)["'])""", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[\^([^\s\]]+)\]:", re.MULTILINE)
 
 
@@ -36,6 +37,14 @@ def generated_anchors(headings: list[str], source: str) -> Iterator[str]:
     yield from _ON_EVERY_PAGE
     yield from LABEL.findall(source)
     yield from (f"{kind}:{name}" for name in _FOOTNOTE.findall(source) for kind in ("fn", "fnref"))
+
+
+def tab_titles(source: str) -> Iterator[str]:
+    """Yield the texts that MkDocs may make a tab's anchor of: its title, alone and after the last heading."""
+    last_heading = ""
+    for heading, title in _HEADING_OR_TAB.findall(source):
+        last_heading = heading.strip() or last_heading
+        yield from (title, f"{last_heading} {title}") if title else ()
 
 
 def written_ids(text: str) -> Counter[str]:

@@ -13,7 +13,7 @@ from sitemapper.parsing.collector import NOT_ADDRESSES, NOWHERE, LinkCollector
 from sitemapper.parsing.html.document import MAX_TITLE_LENGTH
 from sitemapper.parsing.html.reader import PageReader
 from sitemapper.parsing.limits import TooLarge
-from sitemapper.parsing.markdown.anchors import generated_anchors, heading_anchors, written_ids
+from sitemapper.parsing.markdown.anchors import generated_anchors, heading_anchors, tab_titles, written_ids
 from sitemapper.parsing.markdown.rendering import render
 from sitemapper.parsing.markdown.source import INCLUDE, decode
 from sitemapper.parsing.markdown.syntax import UNDEFINED_LABEL
@@ -93,6 +93,8 @@ class MarkdownReader(PageReader):
             code = "\n".join(each.text for each in self._document.select("code"))
             if Dialect.HEADINGS_WITHOUT_SPACE in self._dialect:
                 headings += _HEADING_WITHOUT_SPACE.findall(self._prose)
+            if Dialect.PLUGINS in self._dialect:
+                headings += tab_titles(self._prose)
             names += generated_anchors(headings, self._prose)
             names += written_ids(self._document.text) - written_ids(code)
             names += [ANY_ANCHOR] if self._includes else []
