@@ -155,6 +155,11 @@ def test_only_maths_between_dollar_signs_hides_a_link(check, text, targets):
     assert [found[2] for found in check({"README.md": text}, status=int(bool(targets)))] == targets
 
 
+def test_a_scheme_with_no_host_is_a_link_only_if_it_is_written_as_one(check):
+    found = check({"a.md": "Use http://, https://<host>/ or https://$HOST/.\nBut [this](http://) is wrong."})
+    assert [(line, reason) for _, line, _, reason in found] == [(2, "invalid-url")]
+
+
 def test_starts_may_stand_on_both_sides_of_a_flag(check):
     contents = {"a.md": "[x](1.md)", "b.md": "[x](2.md)"}
     assert [found[2] for found in check(contents, "a.md", "--deny", "/vendor/", "b.md")] == ["/1.md", "/2.md"]

@@ -25,6 +25,7 @@ _REFERENCE = re.compile(
 )
 # A forge looks for maths in text only, so a dollar sign in code or in a link's text pairs with none outside.
 _MATHS = re.compile(r"(?<![\w\[$])(\$\$|\$(?!\s))((?:\\.|[^$`\\])++)(?:\$\$|(?<!\s)\$)(?![\w\]])", re.ASCII)
+_NO_HOST = re.compile(r"://(?![^\W_])")
 _WORD = re.compile(r"[^\W\d]{2}|`")
 _TAGS_OF_ENTRY = re.compile(r"\[([\w-]+)\]\[(?!\1\])[\w-]+\]:? +[A-Z]")
 _TEMPLATED_ADDRESS = re.compile(r"(?:\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|<%.{0,300}?%>|[^\s()<])++")
@@ -66,6 +67,7 @@ def add_link_syntax(parser: MarkdownIt, dialect: Dialect) -> None:
     destination = partial(_destination, Dialect.SPACES in dialect)
     parser.helpers = SimpleNamespace(**vars(helpers) | {"parseLinkDestination": destination})  # type: ignore[assignment]
     parser.inline.ruler.after("link", "undefined_link", _undefined_reference)
+    parser.inline.ruler.before("gfm_autolink_protocol", "scheme_without_host", _scheme_without_host)
 
 
 def add_generator_syntax(parser: MarkdownIt, dialect: Dialect) -> None:
@@ -87,6 +89,14 @@ def _destination(allows_spaces: bool, source: str, start: int, end: int) -> obje
     if found:
         return SimpleNamespace(ok=True, pos=found.end(), str=found[0])
     return helpers.parseLinkDestination(source, start, end)
+
+
+def _scheme_without_host(state: StateInline, silent: bool) -> bool:
+    """Keep `http://` as text where no host name follows, as GitHub does."""
+    if found := _NO_HOST.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return found is not None
 
 
 def inline_maths(state: StateInline, silent: bool) -> bool:
