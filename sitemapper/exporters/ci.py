@@ -137,12 +137,13 @@ def render_sarif(site: Site) -> Iterator[str]:
     if rest := found[MAX_RESULTS:]:
         notes.append(f"{counted(len(rest), 'more result')} left out, as code scanning takes {MAX_RESULTS:,}.")
     # An empty run that counted as a success would close every alert.
-    if notes or not site.has_checked_anything:
+    is_success = bool(found) or site.has_checked_anything
+    if notes or not is_success:
         notifications = [
             {"level": "warning", "message": {"text": each.translate(_SARIF_ESCAPES)}} for each in notes
         ]
         run["invocations"] = [
-            {"executionSuccessful": site.has_checked_anything, "toolExecutionNotifications": notifications}
+            {"executionSuccessful": is_success, "toolExecutionNotifications": notifications}
         ]
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     yield orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
