@@ -8,7 +8,6 @@ from types import ModuleType
 from typing import Any
 
 from scrapy import Request, Spider
-from scrapy.commands import runspider
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
 from scrapy.http import Response
@@ -53,4 +52,7 @@ def uri_parameters(exporter: FeedExporter, spider: Spider, feed: dict[str, Any])
 
 def import_spider_file(path: str) -> ModuleType:
     """Import a file just as `scrapy runspider` does, with the same effect on `sys.path`."""
-    return runspider._import_file(path)
+    # Imported late, as a crawl needs none of Scrapy's commands.
+    from scrapy.commands.runspider import _import_file
+
+    return _import_file(path)

@@ -227,7 +227,8 @@ class Frontier:
         elif self.unqueued.is_action(url):
             return list(chain)
         elif self._holds_hop(source, chain, url):
-            if chain[0].reason is Reason.TEMPORARY and self._held_hops.setdefault(url, chain[0]) is chain[0]:
+            if chain[0].reason is Reason.TEMPORARY and url not in self._held_hops:
+                self._held_hops[url] = chain[0]
                 return []
         else:
             kind = Kind.PAGE if known and known.kind is Kind.PAGE else source.kind

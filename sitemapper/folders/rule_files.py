@@ -148,33 +148,29 @@ def _read_vercel(path: Path, text: str) -> tuple[RuleFile, str]:
         if isinstance(each, dict)
     ]
     # Redirects come before files, and rewrites after them.
-    for name, entry, line in (
-        each for kind in ("redirects", "rewrites") for each in numbered if each[0] == kind
-    ):
-        source, target, is_redirect = (
-            entry.get("source", ""),
-            entry.get("destination", ""),
-            name == "redirects",
-        )
-        status = entry.get("statusCode") or (308 if entry.get("permanent", True) else 307)
-        rule = VercelRule(
-            *(path.name, line, source, target, int(status) if is_redirect else 200),
-            is_forced=is_redirect,
-            is_conditional=bool(entry.get("has") or entry.get("missing")),
-            trailing_slash=config.get("trailingSlash"),
-        )
-        is_rule = source.startswith("/") and target.strip() and rule.is_valid()
-        has_two_statuses = "permanent" in entry and "statusCode" in entry
-        file.add(
-            rule if is_rule and not has_two_statuses else None,
-            line,
-            f"{source} {target}" if source else json.dumps(entry),
-        )
-        if file.clean_urls and _names_html_file(rule):
-            file.warnings.append(
-                f"{path.name}, line {line}: with cleanUrls, this destination must not end in .html"
-            )
+    for kind in ("redirects", "rewrites"):
+        for name, entry, line in numbered:
+            if name == kind:
+                _add_vercel_rule(file, entry, line, kind == "redirects", config.get("trailingSlash"))
     return file, config.get("outputDirectory", "")
+
+
+def _add_vercel_rule(
+    file: RuleFile, entry: dict[str, Any], line: int, is_redirect: bool, trailing_slash: bool | None
+) -> None:
+    name, source, target = file.path.name, entry.get("source", ""), entry.get("destination", "")
+    status = entry.get("statusCode") or (308 if entry.get("permanent", True) else 307)
+    rule = VercelRule(
+        *(name, line, source, target, int(status) if is_redirect else 200),
+        is_forced=is_redirect,
+        is_conditional=bool(entry.get("has") or entry.get("missing")),
+        trailing_slash=trailing_slash,
+    )
+    has_two_statuses = "permanent" in entry and "statusCode" in entry
+    is_rule = source.startswith("/") and target.strip() and rule.is_valid() and not has_two_statuses
+    file.add(rule if is_rule else None, line, f"{source} {target}" if source else json.dumps(entry))
+    if file.clean_urls and _names_html_file(rule):
+        file.warnings.append(f"{name}, line {line}: with cleanUrls, this destination must not end in .html")
 
 
 def _names_html_file(rule: Rule) -> bool:

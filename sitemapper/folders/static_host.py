@@ -77,7 +77,7 @@ class StaticHost(LocalFolder):
         if (
             is_unsaid
             and self._clean_urls
-            and not all(url.endswith(("/", "/404.html")) for url in self._found)
+            and not all(url.endswith(("/", f"/{_ERROR_PAGE}")) for url in self._found)
         ):
             warnings.append(f"{VERCEL} does not set cleanUrls, but /x was taken to mean x.html")
         return warnings
@@ -112,6 +112,10 @@ class StaticHost(LocalFolder):
                 return self._follow(rule, url, target)
         return found
 
+    @cached_property
+    def _error_page(self) -> File | Failure | None:
+        return self._served_at(self.url + _ERROR_PAGE)
+
     def _served_at(self, url: str) -> File | Failure | None:
         """Return the file or the function that answers for a URL if no rule does."""
         found = self._look_up_file(request_url(url)) if url in self.scope else None
@@ -138,13 +142,9 @@ class StaticHost(LocalFolder):
     def _follow(self, rule: Rule, url: str, target: str) -> File | Moved | Failure:
         where = f"by line {rule.line} of {rule.file}"
         found: File | Moved | Failure | None
-        if (
-            rule.is_redirect
-            and (page := self._served_at(target))
-            and page == self._served_at(self.url + _ERROR_PAGE)
-        ):
-            return Failure(detail=f"redirected to the error page {where}", status=None)
         if rule.is_redirect:
+            if self._error_page and self._served_at(target) == self._error_page:
+                return Failure(detail=f"redirected to the error page {where}", status=None)
             found = Moved(target, rule.status)
         elif reason := judge_status(rule.status):
             return Failure(reason, "" if rule.path == "/*" else where, rule.status)

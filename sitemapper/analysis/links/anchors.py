@@ -35,6 +35,11 @@ def is_found(fragment: str, anchors: set[str]) -> bool:
     return unquote(name) in anchors or unquote(name).lower() == "top"
 
 
+def imposed_fragment(chain: list[UrlRow]) -> str | None:
+    """Return the last fragment that a redirect gives, which a browser uses in place of the link's own."""
+    return next((row.redirect_fragment for row in reversed(chain) if row.redirect_fragment is not None), None)
+
+
 def missing_anchors(
     fragments: Iterable[Mapping[str, list[str]]], outcomes: Outcomes, anchors_of: AnchorsOf
 ) -> dict[str, set[str]]:
@@ -63,9 +68,8 @@ def _lacking(used: Iterable[str], chain: list[UrlRow], anchors_of: AnchorsOf) ->
         anchors |= {name.removeprefix(_FORGE_PREFIX) for name in anchors}
     if chain[-1].content_type == MARKDOWN:
         return _lacking_on_forge(used, anchors)
-    imposed = [row.redirect_fragment for row in chain if row.redirect_fragment is not None]
-    if imposed:
-        return set() if is_found(imposed[-1], anchors) else {name for name in used if serialise(name)}
+    if (imposed := imposed_fragment(chain)) is not None:
+        return set() if is_found(imposed, anchors) else {name for name in used if serialise(name)}
     return {name for name in set(used) - anchors if not is_found(name, anchors)}
 
 

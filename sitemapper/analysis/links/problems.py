@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitemapper.analysis.crawl import Crawl, Outcomes
 from sitemapper.analysis.findings import shown_url
-from sitemapper.analysis.links.anchors import AnchorsOf, missing_anchors, serialise
+from sitemapper.analysis.links.anchors import AnchorsOf, imposed_fragment, missing_anchors, serialise
 from sitemapper.items import Link
 from sitemapper.model.findings import (
     BROKEN_ANCHOR,
@@ -153,9 +153,7 @@ class Redirect(NamedTuple):
     def moved_to(self) -> str:
         """The end of the permanent redirects, which is what to link to. A temporary one may change."""
         hops = [*takewhile(lambda row: row.reason in _LASTING, self.chain)]
-        fragment = next(
-            (row.redirect_fragment for row in hops[::-1] if row.redirect_fragment is not None), ""
-        )
+        fragment = imposed_fragment(hops)
         return self.chain[len(hops)].url + (f"#{serialise(fragment)}" if fragment else "")
 
     @property

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
@@ -16,7 +15,7 @@ from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 from sitemapper.model.policy import Dialect
 from sitemapper.parsing.markdown.directives import FENCES, add_directives, add_myst_syntax
 from sitemapper.parsing.markdown.mdx import add_mdx_syntax
-from sitemapper.parsing.markdown.syntax import add_generator_syntax, add_link_syntax, inline_maths
+from sitemapper.parsing.markdown.syntax import add_generator_syntax, add_link_syntax, add_maths
 
 InlineRule = Callable[[StateInline, bool], bool]
 
@@ -36,7 +35,7 @@ class Rendered(NamedTuple):
     html: str
     # For each line of the HTML, the line of Markdown that it comes from. Both count from 1.
     lines: list[int]
-    # The Markdown, with the lines of its code blocks left empty.
+    # The Markdown, with the lines of its code blocks left empty. Without a dialect, it is all empty.
     prose: str
 
 
@@ -48,7 +47,7 @@ def render(source: str, dialect: Dialect, is_mdx: bool) -> Rendered:
     for line in marked.split("\n"):
         mark = _LINE_MARK.search(line)
         lines.append(int(mark[1]) if mark else lines[-1] + 1)
-    return Rendered(_LINE_MARK.sub("", marked), lines, _without_code(source, tokens))
+    return Rendered(_LINE_MARK.sub("", marked), lines, _without_code(source, tokens) if dialect else "")
 
 
 def _without_code(source: str, blocks: list[Token]) -> str:
@@ -96,7 +95,7 @@ def _parser(dialect: Dialect, is_mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 50}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(gfm_autolink_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
-    parser.use(dollarmath_plugin, allow_blank_lines=False).inline.ruler.at("math_inline", inline_maths)
+    add_maths(parser)
     # It would turn a link to `file:` into text, which hides the mistake.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     add_link_syntax(parser, dialect)

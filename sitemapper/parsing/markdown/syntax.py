@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt, helpers
 from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from sitemapper.model.policy import Dialect
 from sitemapper.model.urls import has_template_tag
@@ -25,6 +26,7 @@ _REFERENCE = re.compile(
 )
 # A forge looks for maths in text only, so a dollar sign in code or in a link's text pairs with none outside.
 _MATHS = re.compile(r"(?<![\w\[$])(\$\$|\$(?!\s))((?:\\.|[^$`\\])++)(?:\$\$|(?<!\s)\$)(?![\w\]])", re.ASCII)
+# GitHub keeps `http://` as text where no host name follows.
 _NO_HOST = re.compile(r"://(?![^\W_])")
 _WORD = re.compile(r"[^\W\d]{2}|`")
 _TAGS_OF_ENTRY = re.compile(r"\[([\w-]+)\]\[(?!\1\])[\w-]+\]:? +[A-Z]")
@@ -67,7 +69,14 @@ def add_link_syntax(parser: MarkdownIt, dialect: Dialect) -> None:
     destination = partial(_destination, Dialect.SPACES in dialect)
     parser.helpers = SimpleNamespace(**vars(helpers) | {"parseLinkDestination": destination})  # type: ignore[assignment]
     parser.inline.ruler.after("link", "undefined_link", _undefined_reference)
-    parser.inline.ruler.before("gfm_autolink_protocol", "scheme_without_host", _scheme_without_host)
+    parser.inline.ruler.before(
+        "gfm_autolink_protocol", "scheme_without_host", partial(_as_text, _NO_HOST, "://")
+    )
+
+
+def add_maths(parser: MarkdownIt) -> None:
+    parser.use(dollarmath_plugin, allow_blank_lines=False)
+    parser.inline.ruler.at("math_inline", partial(_as_text, _MATHS, r"\2"))
 
 
 def add_generator_syntax(parser: MarkdownIt, dialect: Dialect) -> None:
@@ -75,7 +84,7 @@ def add_generator_syntax(parser: MarkdownIt, dialect: Dialect) -> None:
     parser.block.ruler.before("fence", "indented_text", _indented_text, ENDS_PARAGRAPH)
     parser.block.ruler.before("fence", "template_code", _template_code, ENDS_PARAGRAPH)
     parser.core.ruler.after("block", "scripts", _empty_scripts)
-    parser.inline.ruler.after("backticks", "liquid_comment", _liquid_comment)
+    parser.inline.ruler.after("backticks", "liquid_comment", partial(_as_text, _LIQUID_COMMENT, ""))
     if Dialect.MARKDOWN_IN_HTML in dialect:
         parser.block.ruler.at(
             "html_block", _html_with_markdown, {"alt": ["paragraph", "reference", "blockquote"]}
@@ -91,17 +100,10 @@ def _destination(allows_spaces: bool, source: str, start: int, end: int) -> obje
     return helpers.parseLinkDestination(source, start, end)
 
 
-def _scheme_without_host(state: StateInline, silent: bool) -> bool:
-    """Keep `http://` as text where no host name follows, as GitHub does."""
-    if found := _NO_HOST.match(state.src, state.pos, state.posMax):
-        state.pending += "" if silent else found[0]
-        state.pos = found.end()
-    return found is not None
-
-
-def inline_maths(state: StateInline, silent: bool) -> bool:
-    if found := _MATHS.match(state.src, state.pos, state.posMax):
-        state.pending += "" if silent else found[2]
+def _as_text(pattern: re.Pattern[str], template: str, state: StateInline, silent: bool) -> bool:
+    """Put plain text in place of a match, so that no other rule reads it. *template* makes that text."""
+    if found := pattern.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else found.expand(template)
         state.pos = found.end()
     return found is not None
 
@@ -166,12 +168,6 @@ def _empty_scripts(state: StateCore) -> None:
     for block in state.tokens:
         if block.type == "html_block" and (found := _SCRIPT.match(block.content)):
             block.content = "\n" * found[0].count("\n") + block.content[found.end() :]
-
-
-def _liquid_comment(state: StateInline, silent: bool) -> bool:
-    if found := _LIQUID_COMMENT.match(state.src, state.pos, state.posMax):
-        state.pos = found.end()
-    return found is not None
 
 
 def _html_with_markdown(state: StateBlock, start: int, end: int, silent: bool) -> bool:
