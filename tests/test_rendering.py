@@ -203,8 +203,6 @@ LATE = {
     "import": "setTimeout(() => import('/late.js').then(show), 700)",
     "race": "const end = setTimeout(() => show = null, 1000); fetch('/slow').then(() => show())",
     "database": "indexedDB.open('a').onsuccess = () => show()",
-    "worker": "new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))).onmessage = () => show()",
-    "worker-file": "new Worker('/worker.js').onmessage = () => show()",
     "preload": """document.head.innerHTML = '<link rel=preload as=fetch crossorigin href=/late.js>';
         fetch('/late.js').then(() => show())""",
     "task": "scheduler.postTask(() => show(), {delay: 300})",
@@ -224,9 +222,33 @@ def test_a_page_is_read_only_when_nothing_is_pending(render):
         for name, code in LATE.items()
     }
     files = {"/late.js": script(""), "/slow": slow}
-    files["/worker.js"] = script("importScripts('/late.js'); fetch('/slow').then(() => postMessage(1))")
     result = render(site | files | {"/": page(*site)})
     assert {*result.problems} == {f"/{name}.txt" for name in LATE}
+
+
+WORKERS = {
+    "quick": "postMessage(1)",
+    "loading": "importScripts('/late.js'); fetch('/slow').then(() => setTimeout(postMessage, 50, 1))",
+    "computing": "for (const end = Date.now() + 1500; Date.now() < end; ); postMessage(1)",
+    "asked": "onmessage = () => { for (const end = Date.now() + 1500; Date.now() < end; ); postMessage(1) }",
+    "endless": "postMessage(1); for (;;);",
+}
+
+
+def test_a_page_is_read_only_when_its_workers_are_idle(render):
+    def slow(hit):
+        time.sleep(1.5)
+        return "."
+
+    def using(address, name):
+        code = f"const worker = new Worker({address}); worker.postMessage(1)"
+        return f"<body><script>{code}; worker.onmessage = () => {{ {adding(f'{name}.txt')} }}</script>"
+
+    site = {f"/{name}": using(f"'{name}.js'", name) for name in WORKERS}
+    site["/blob"] = using("URL.createObjectURL(new Blob(['postMessage(1)']))", "blob")
+    files = {f"/{name}.js": script(code) for name, code in WORKERS.items()}
+    result = render(site | files | {"/": page(*site), "/late.js": script(""), "/slow": slow})
+    assert result.problems == {f"{path}.txt": "not-found" for path in site}
 
 
 def test_no_page_sees_what_another_has_stored(render):

@@ -12,7 +12,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple, Self
 
 import orjson
-from playwright.async_api import Browser, BrowserContext, CDPSession, Error
+from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Worker
 
 from sitemapper.model.urls import origin_of
 
@@ -21,6 +21,8 @@ _SCRIPTS = ("pending.js", "snapshot.js", "listing.js", "main.js")
 _STORAGE = "indexeddb,cache_storage,file_systems"
 # Whatever is not intercepted goes here and fails, even in a browser that was started with a network.
 _NO_PROXY = "http://nowhere.invalid"
+# A worker that runs for this many seconds without a pause may never end.
+_MAX_WORKER_TIME = 5
 
 
 class PageRequest(NamedTuple):
@@ -56,6 +58,8 @@ class Tab:
         self._frame = frame
         self._respond: Responder | None = None
         self._committed = asyncio.Event()
+        self._workers: list[Worker] = []
+        context.pages[0].on("worker", lambda worker: self._workers.append(worker))
         session.on("Fetch.requestPaused", self._on_paused)
         session.on("Network.requestWillBeSent", self._on_begun)
         session.on("Network.loadingFinished", self._on_ended)
@@ -88,6 +92,7 @@ class Tab:
             await send("Network.setCookie", {"name": name, "value": value, "url": origin, "path": "/"})
         self.pages_shown += 1
         self.receiving.clear()
+        self._workers.clear()
         self._committed.clear()
         self._respond = respond
         if failure := (await send("Page.navigate", {"url": url})).get("errorText"):
@@ -104,9 +109,20 @@ class Tab:
             raise Error(str(reply["exceptionDetails"]))
         return reply["result"].get("value")
 
+    async def wait_for_workers(self) -> None:
+        """Wait until each of the page's web workers has finished the code that it is running."""
+        await asyncio.gather(*map(self._wait_for_worker, self._workers))
+
     async def close(self) -> None:
         with suppress(Error):
             await self._context.close()
+
+    async def _wait_for_worker(self, worker: Worker) -> None:
+        try:
+            # A worker evaluates nothing while its own code runs.
+            await asyncio.wait_for(worker.evaluate("0"), _MAX_WORKER_TIME)
+        except (Error, TimeoutError):
+            self._workers.remove(worker)
 
     async def _on_paused(self, event: dict[str, Any]) -> None:
         sent, identity = event["request"], {"requestId": event["requestId"]}

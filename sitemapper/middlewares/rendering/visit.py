@@ -31,6 +31,7 @@ class Visit:
         self._tab = tab
         self._time_for = time_for
         self._is_stopping = is_stopping
+        self._requests_at_last_poll = 0
         self._restart_clock()
 
     async def open(self, url: str, cookies: Mapping[str, str]) -> None:
@@ -49,7 +50,7 @@ class Visit:
                 self.traffic.failed.update(self.traffic.unanswered)
                 break
             before = self._activity
-            state = await self.call("poll", may_skip)
+            state = await self._poll(may_skip)
             is_quiet = self._activity == before
             if is_quiet and state == "done":
                 break
@@ -66,6 +67,12 @@ class Visit:
 
     def _restart_clock(self) -> None:
         self._began, self._earlier_requests = monotonic(), self.traffic.count
+
+    async def _poll(self, may_skip: bool) -> Any:
+        has_loaded = self.traffic.count > self._requests_at_last_poll
+        self._requests_at_last_poll = self.traffic.count
+        await self._tab.wait_for_workers()
+        return await self.call("poll", may_skip, has_loaded)
 
     async def _receive(self) -> bool:
         """Wait until the page has all its answers, and return whether they came in time."""

@@ -8,7 +8,7 @@ const HORIZON = 5000;
 const FRAME = 16;
 // A visitor has time to follow a link that is shown for this long, and pauses as long before a step.
 const NOTICED = 900;
-// What a worker does cannot be seen, so it gets this long for each message.
+// A worker's timers and background work cannot be seen, so it gets this long after each message or load.
 const WORKER_TIME = 500;
 // A page that animates changes in every frame.
 const MAX_FRAMES = 3;
@@ -27,6 +27,7 @@ let skipped = 0;
 let skippedBefore = 0;
 let unfinished = 0;
 let hasChanged = false;
+let hasWorker = false;
 let isClosed = false;
 
 const changes = new MutationObserver(() => (hasChanged = true));
@@ -52,6 +53,11 @@ function waitFor(promise) {
   const finish = () => unfinished--;
   unfinished++;
   promise.then(finish, finish);
+}
+
+function waitForWorker() {
+  hasWorker = true;
+  waitFor(sleep(WORKER_TIME));
 }
 
 const firstEvent = (target, ...types) =>
@@ -127,9 +133,9 @@ function watchBackgroundWork() {
     waitFor(firstEvent(request, "success", "error", "blocked")),
   );
   observe(IDBDatabase.prototype, "transaction", (work) => waitFor(firstEvent(work, "complete", "abort")));
-  observe(Worker.prototype, "postMessage", () => waitFor(sleep(WORKER_TIME)));
+  observe(Worker.prototype, "postMessage", waitForWorker);
   window.Worker = new Proxy(Worker, {
-    construct: (...args) => (waitFor(sleep(WORKER_TIME)), Reflect.construct(...args)),
+    construct: (...args) => (waitForWorker(), Reflect.construct(...args)),
   });
 }
 
@@ -168,7 +174,8 @@ function skipAhead() {
 }
 
 /** Return "busy", "waiting" if the page waits only for time to pass, or else "done". */
-async function poll(maySkip) {
+async function poll(maySkip, hasLoaded) {
+  if (hasLoaded && hasWorker) waitForWorker();
   const isDrawing = !maySkip || frameRequests.size || runningAnimations().length;
   if (maySkip) skipAhead();
   await sleep(unfinished ? 3 * FRAME : 0);
