@@ -81,6 +81,24 @@ def test_a_page_that_first_sends_its_visitor_for_a_cookie_is_read(crawl):
     )
 
 
+def test_a_file_that_redirects_to_a_page_is_unverified(crawl):
+    loads = "<img src=a.png><script src=b.js></script><img src=c.png><img src=d.png><iframe src=e></iframe>"
+    routes = {
+        "/": loads + "<link rel=stylesheet href=f.css>",
+        **dict.fromkeys(["/a.png", "/b.js", "/e", "/f.css"], redirect("/news/")),
+        "/news/": page(title="News"),
+        "/c.png": redirect("/picture"),
+        "/picture": Answer(b"", type="image/png"),
+        "/d.png": redirect("/mislabelled.png"),
+        "/mislabelled.png": Answer(b"\x89PNG"),
+    }
+    report = crawl(routes).report
+    assert {each["url"]: each["reason"] for each in report["problems"]} == dict.fromkeys(
+        ["/a.png", "/b.js", "/f.css"], "page-for-file"
+    )
+    assert [each["url"] for each in report["redirects"]] == ["/c.png", "/d.png", "/e"]
+
+
 def test_advice_about_a_redirect_heeds_its_fragment(crawl):
     routes = {
         "/": page("old", "bad#a"),

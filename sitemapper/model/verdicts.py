@@ -66,6 +66,7 @@ class Reason(StrEnum):
     UNREADABLE = "unreadable", Verdict.UNVERIFIED, "unreadable answer"
     PARAMETERS_CUT = "arguments-cut", Verdict.UNVERIFIED, "fails without its query parameters"
     CATCH_ALL = "catch-all", Verdict.UNVERIFIED, "answers just as a URL that cannot exist does"
+    PAGE_FOR_FILE = "page-for-file", Verdict.UNVERIFIED, "leads to a web page in place of the file"
     LOGIN_LOST = "login-lost", Verdict.UNVERIFIED, "the login was lost during the crawl"
     SITE_DOWN = "site-down", Verdict.UNVERIFIED, "the site was down when it was asked for"
     FOR_SCRIPTS = "for-scripts", Verdict.UNVERIFIED, "fails, but its links are meant for a script to follow"

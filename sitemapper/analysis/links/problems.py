@@ -20,9 +20,10 @@ from sitemapper.model.findings import (
     Use,
     in_order,
 )
+from sitemapper.model.parameters import path_of
 from sitemapper.model.urls import ANY_ANCHOR, first_spellings, normalise
 from sitemapper.model.verdicts import BAD, Kind, Reason, Verdict
-from sitemapper.parsing.http.media import MARKDOWN
+from sitemapper.parsing.http.media import HTML_TYPES, MARKDOWN, names_embedded_file
 from sitemapper.store.schema import UrlRow
 
 # Given some URLs and some anchors by URL, the links to them and where each stands.
@@ -121,6 +122,18 @@ def _has_wrong_target(url: str, target: str, outcomes: Outcomes) -> bool:
     return _spelt_alike(target) not in {_spelt_alike(row.url) for row in ends}
 
 
+def _is_page_for_file(row: UrlRow, outcomes: Outcomes) -> bool:
+    """Whether an image, a script or the like redirects to a working page.
+
+    An answer that still has a file's name may only have the wrong media type, which browsers often forgive.
+    """
+    if not (row.redirect_to and row.kind is Kind.ASSET and names_embedded_file(path_of(row.url))):
+        return False
+    end = outcomes.destination(row.url)
+    is_page = end.verdict is Verdict.OK and end.content_type in HTML_TYPES
+    return is_page and not names_embedded_file(path_of(end.url))
+
+
 def _spelt_alike(url: str) -> str:
     """Normalise a URL and unescape $ and ', which a server's rule must escape for the same page."""
     return normalise(url).replace("%24", "$").replace("%27", "'")
@@ -190,6 +203,11 @@ class BadLinks:
         # A listed URL that has a target is judged by that.
         fallbacks = (url for url in crawl.facts.conclusions.fallbacks if url not in crawl.facts.expected)
         doubts = dict.fromkeys(fallbacks, Reason.CATCH_ALL)
+        doubts |= {
+            url: Reason.PAGE_FOR_FILE
+            for url, row in crawl.outcomes.items()
+            if _is_page_for_file(row, crawl.outcomes)
+        }
         failing = {
             url for url in index.for_scripts if crawl.outcomes.destination(url).verdict is Verdict.BROKEN
         }
@@ -223,7 +241,7 @@ class BadLinks:
             url
             for url, row in outcomes.items()
             if row.reason is Reason.PERMANENT and outcomes.destination(url).verdict not in BAD
-            if url not in self._crawl.facts.expected
+            if url not in self._crawl.facts.expected and not _is_page_for_file(row, outcomes)
         }
         uses: dict[str, set[Use]] = {}
         for link, use in self._crawl.uses_of(moved):
