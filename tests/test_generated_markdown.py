@@ -1,10 +1,11 @@
 """Markdown and MDX that a generator builds."""
 
-import time
+from types import SimpleNamespace
 
 import pytest
 
 from sitemapper.model.policy import Dialect
+from sitemapper.parsing.markdown import mdx
 from sitemapper.parsing.markdown.rendering import render
 
 
@@ -158,11 +159,17 @@ def test_links_in_components_count_and_javascript_does_not(check, name):
 
 
 @pytest.mark.parametrize("piece", ["{ /* ", "{", "<a b={", "{`", "export {\n\n", "{\n\n"])
-def test_javascript_that_never_ends_is_read_quickly(piece):
-    began = time.process_time()
-    html = render(piece * 4000 + "\n\n[x](last.md)", Dialect.GENERATED, is_mdx=True).html
-    assert "last.md" in html
-    assert time.process_time() - began < 3
+def test_javascript_that_never_ends_costs_few_passes_over_the_file(monkeypatch, piece):
+    source, tokens, scanned = piece * 1000 + "\n\n[x](last.md)", mdx._IN_CODE, []
+
+    def search(text, start):
+        found = tokens.search(text, start)
+        scanned.append(found.end() - start)
+        return found
+
+    monkeypatch.setattr(mdx, "_IN_CODE", SimpleNamespace(search=search))
+    assert "last.md" in render(source, Dialect.GENERATED, is_mdx=True).html
+    assert 0 < sum(scanned) < 25 * len(source)
 
 
 def test_a_label_is_found_in_any_file_and_a_plugin_may_define_a_reference(check):

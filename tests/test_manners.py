@@ -33,6 +33,7 @@ class Crowd:
         return "Served"
 
 
+@pytest.mark.slow
 def test_eight_connections_to_the_site_and_two_to_any_other_host(serve, crawl):
     ours, theirs = Crowd(), Crowd()
     other = serve({"*": theirs}, host="127.0.0.2")
@@ -43,6 +44,7 @@ def test_eight_connections_to_the_site_and_two_to_any_other_host(serve, crawl):
 
 
 @pytest.mark.parametrize(("robots", "delay"), [("", 0.3), ("User-agent: *\nCrawl-delay: 0.3", 0)])
+@pytest.mark.slow
 def test_a_delay_spaces_requests(serve, crawl, robots, delay):
     site = serve({"/robots.txt": Answer(robots, type="text/plain"), "/": page(1, 2, 3, 4)})
     crawl(site, delay=delay)
@@ -50,6 +52,7 @@ def test_a_delay_spaces_requests(serve, crawl, robots, delay):
 
 
 @pytest.mark.parametrize("spell", [lambda: "2", lambda: formatdate(time.time() + 3, usegmt=True)])
+@pytest.mark.slow
 def test_retry_after_slows_that_host_alone(serve, crawl, spell):
     answers = iter([lambda: Answer(status=429, headers={"Retry-After": spell()}), lambda: "Now"])
     other = serve({"/busy": lambda hit: next(answers)()}, host="127.0.0.2")

@@ -116,6 +116,7 @@ def test_a_dead_start_replaces_nothing(tmp_path, crawl):
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 3), (signal.SIGTERM, 3), (signal.SIGKILL, -9)])
+@pytest.mark.slow
 def test_a_stopped_crawl_replaces_nothing_and_leaves_nothing(tmp_path, serve, stop, status):
     under_way = threading.Event()
 

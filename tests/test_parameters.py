@@ -55,6 +55,7 @@ def test_an_argument_that_chooses_is_followed_and_an_idle_one_dropped(serve, cra
     assert (result.report["complete"], len(site.asked) < 60) == (True, True)
 
 
+@pytest.mark.slow
 def test_later_pages_are_followed_until_they_run_dry_and_views_are_sampled(serve, crawl):
     site = serve(program(shop))
     result = crawl(site, also=["sitemap"])
@@ -67,6 +68,7 @@ def test_later_pages_are_followed_until_they_run_dry_and_views_are_sampled(serve
 
 
 @pytest.mark.parametrize("address", ["/{}?sitzung={}", "/{};jsessionid={}"])
+@pytest.mark.slow
 def test_fresh_session_ids_are_dropped(serve, crawl, address):
     def answer(path, _):
         name = path[1:].partition(";")[0]
@@ -248,6 +250,7 @@ def test_useless_requests_hardly_grow_with_the_site(serve, crawl):
     assert useless_requests(400) <= 2 * useless_requests(40)
 
 
+@pytest.mark.slow
 def test_a_rare_word_that_chooses_pages_is_tried_after_the_run(crawl):
     def answer(path, query):
         if not query:
@@ -350,6 +353,7 @@ def test_topics_under_one_title_are_pages_though_their_text_stands_in_a_list(cra
     assert {f"/?t={n}" for n in range(12)} <= crawl(program(answer)).nodes.keys()
 
 
+@pytest.mark.slow
 def test_attachments_and_pages_that_differ_in_a_background_are_in_the_map(crawl):
     files = {f"{url}?file={n}": Answer(b"%PDF", type="application/pdf") for url in GOODS for n in (1, 2)}
     views = {f"/?v={n}": f"<div style='background: url(/oak#{n})'></div>" for n in range(3)}

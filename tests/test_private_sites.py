@@ -139,6 +139,7 @@ def as_if_public(tmp_path):
     return {"PYTHONPATH": str(tmp_path)}
 
 
+@pytest.mark.slow
 def test_no_script_gets_past_the_guard(serve, crawl, as_if_public):
     need("chromium")
     inner = serve({"*": "Internal"}, host="127.0.0.2")

@@ -124,9 +124,8 @@ class RandomSite:
         return self.programs[path](query) if path in self.programs else None
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(8))
 def test_the_default_crawl_finds_what_an_exhaustive_one_does(serve, crawl, seed):
     made = RandomSite(seed)
     site = serve(program(made.answer))

@@ -69,6 +69,7 @@ TRAPS = {
 
 
 @pytest.mark.parametrize("entrance", TRAPS)
+@pytest.mark.slow
 def test_a_trap_ends_by_itself_and_the_summary_says_how_to_exclude_it(serve, crawl, entrance):
     site = serve({"/": page(entrance, "/oak"), "/oak": ".", **program(TRAPS[entrance])})
     result = crawl(site)
@@ -99,6 +100,7 @@ def diary(last, has_end):
 
 
 @pytest.mark.parametrize("has_end", [True, False])
+@pytest.mark.slow
 def test_a_long_archive_is_read_to_its_last_real_page(crawl, has_end):
     result = crawl(diary(150, has_end))
     assert {f"/day/{n}" for n in range(1, 151)} <= result.nodes.keys()

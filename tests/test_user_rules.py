@@ -185,6 +185,7 @@ def examples_in(manual, site):
     return [example.replace("https://example.org/", site / "") for example in found]
 
 
+@pytest.mark.slow
 def test_the_manuals_examples(tmp_path, serve):
     site = serve({"/": page("docs/a", "drafts/b", "gone", title="Home"), "/docs/a": "<h1>A</h1>"})
     examples = examples_in("extending.md", site) + examples_in("python.md", site)
