@@ -84,8 +84,9 @@ def test_a_page_that_first_sends_its_visitor_for_a_cookie_is_read(crawl):
 def test_a_file_that_redirects_to_a_page_is_unverified(crawl):
     loads = "<img src=a.png><script src=b.js></script><img src=c.png><img src=d.png><iframe src=e></iframe>"
     routes = {
-        "/": loads + "<link rel=stylesheet href=f.css>",
-        **dict.fromkeys(["/a.png", "/b.js", "/e", "/f.css"], redirect("/news/")),
+        "/": loads
+        + "<link rel=stylesheet href=f.css><a href=a.png><img src=avatar/7></a><link rel=prefetch href=e>",
+        **dict.fromkeys(["/a.png", "/b.js", "/e", "/f.css", "/avatar/7"], redirect("/news/")),
         "/news/": page(title="News"),
         "/c.png": redirect("/picture"),
         "/picture": Answer(b"", type="image/png"),
@@ -94,7 +95,7 @@ def test_a_file_that_redirects_to_a_page_is_unverified(crawl):
     }
     report = crawl(routes).report
     assert {each["url"]: each["reason"] for each in report["problems"]} == dict.fromkeys(
-        ["/a.png", "/b.js", "/f.css"], "page-for-file"
+        ["/a.png", "/b.js", "/f.css", "/avatar/7"], "page-for-file"
     )
     assert [each["url"] for each in report["redirects"]] == ["/c.png", "/d.png", "/e"]
 

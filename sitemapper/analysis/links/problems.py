@@ -31,6 +31,7 @@ UsesOf = Callable[[set[str], Mapping[str, set[str]]], Iterable[tuple[Link, Use]]
 
 _LASTING = (Reason.PERMANENT, Reason.ALIAS, Reason.REFRESH)
 _LEADING_AWAY = ("a", "area")
+_LOADING_FILES = ("img", "script", "source", "video", "audio", "track", "style", "css")
 
 
 def _find_problems(
@@ -122,16 +123,25 @@ def _has_wrong_target(url: str, target: str, outcomes: Outcomes) -> bool:
     return _spelt_alike(target) not in {_spelt_alike(row.url) for row in ends}
 
 
-def _is_page_for_file(row: UrlRow, outcomes: Outcomes) -> bool:
-    """Whether an image, a script or the like redirects to a working page.
+def _find_pages_for_files(crawl: Crawl) -> set[str]:
+    """Return the URLs that are loaded as an image, a script or the like, and redirect to a working page."""
+    outcomes, index = crawl.outcomes, crawl.link_index
+    moved = (url for url, row in outcomes.items() if row.redirect_to and _is_page(outcomes.destination(url)))
+    loads = {(page, url) for page, urls in index.users(index.assets, moved) for url in urls}
+    named = {url for _, url in loads if names_embedded_file(path_of(url))}
+    # Every page of a folder may name an alias as canonical, and would be read again here.
+    others = {url for _, url in loads if outcomes[url].reason is not Reason.ALIAS} - named
+    return named | {
+        link.url
+        for page, link in crawl.links_to(others)
+        if link.element in _LOADING_FILES and (page, link.url) in loads
+    }
 
-    An answer that still has a file's name may only have the wrong media type, which browsers often forgive.
-    """
-    if not (row.redirect_to and row.kind is Kind.ASSET and names_embedded_file(path_of(row.url))):
-        return False
-    end = outcomes.destination(row.url)
-    is_page = end.verdict is Verdict.OK and end.content_type in HTML_TYPES
-    return is_page and not names_embedded_file(path_of(end.url))
+
+def _is_page(row: UrlRow) -> bool:
+    """Whether it works and is HTML. With a file's name, it may only have the wrong media type."""
+    is_html = row.verdict is Verdict.OK and row.content_type in HTML_TYPES
+    return is_html and not names_embedded_file(path_of(row.url))
 
 
 def _spelt_alike(url: str) -> str:
@@ -203,16 +213,16 @@ class BadLinks:
         # A listed URL that has a target is judged by that.
         fallbacks = (url for url in crawl.facts.conclusions.fallbacks if url not in crawl.facts.expected)
         doubts = dict.fromkeys(fallbacks, Reason.CATCH_ALL)
-        doubts |= {
-            url: Reason.PAGE_FOR_FILE
-            for url, row in crawl.outcomes.items()
-            if _is_page_for_file(row, crawl.outcomes)
-        }
+        doubts |= dict.fromkeys(self._pages_for_files, Reason.PAGE_FOR_FILE)
         failing = {
             url for url in index.for_scripts if crawl.outcomes.destination(url).verdict is Verdict.BROKEN
         }
         uses = Counter(url for _, urls in index.users(index.pages, failing) for url in urls)
         return doubts | {url: Reason.FOR_SCRIPTS for url in failing if uses[url] == index.for_scripts[url]}
+
+    @cached_property
+    def _pages_for_files(self) -> set[str]:
+        return _find_pages_for_files(self._crawl)
 
     def describe(self, finding: Finding) -> str:
         """Return what is wrong and, for a bad link, what was most likely meant."""
@@ -241,7 +251,7 @@ class BadLinks:
             url
             for url, row in outcomes.items()
             if row.reason is Reason.PERMANENT and outcomes.destination(url).verdict not in BAD
-            if url not in self._crawl.facts.expected and not _is_page_for_file(row, outcomes)
+            if url not in self._crawl.facts.expected and url not in self._pages_for_files
         }
         uses: dict[str, set[Use]] = {}
         for link, use in self._crawl.uses_of(moved):
