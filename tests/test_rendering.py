@@ -231,6 +231,7 @@ WORKERS = {
     "loading": "importScripts('/late.js'); fetch('/slow').then(() => setTimeout(postMessage, 50, 1))",
     "computing": "for (const end = Date.now() + 1500; Date.now() < end; ); postMessage(1)",
     "asked": "onmessage = () => { for (const end = Date.now() + 1500; Date.now() < end; ); postMessage(1) }",
+    "reporting": "let n = 0; const go = () => { postMessage(++n > 15); n > 15 || setTimeout(go, 100) }; go()",
     "endless": "postMessage(1); for (;;);",
 }
 
@@ -242,13 +243,46 @@ def test_a_page_is_read_only_when_its_workers_are_idle(render):
 
     def using(address, name):
         code = f"const worker = new Worker({address}); worker.postMessage(1)"
-        return f"<body><script>{code}; worker.onmessage = () => {{ {adding(f'{name}.txt')} }}</script>"
+        show = f"if (event.data) {{ {adding(f'{name}.txt')} }}"
+        return f"<body><script>{code}; worker.onmessage = event => {{ {show} }}</script>"
 
     site = {f"/{name}": using(f"'{name}.js'", name) for name in WORKERS}
     site["/blob"] = using("URL.createObjectURL(new Blob(['postMessage(1)']))", "blob")
     files = {f"/{name}.js": script(code) for name, code in WORKERS.items()}
     result = render(site | files | {"/": page(*site), "/late.js": script(""), "/slow": slow})
     assert result.problems == {f"{path}.txt": "not-found" for path in site}
+
+
+def test_calls_through_a_port_to_a_worker_are_waited_for(render):
+    code = f"""const {{port1, port2}} = new MessageChannel();
+        new Worker("/w.js").postMessage(0, [port2]);
+        const show = () => {{ {adding("a")} }};
+        port1.onmessage = ({{data}}) => data < 15 ? port1.postMessage(data) : show();
+        port1.postMessage(0)"""
+    worker = """onmessage = ({ports: [port]}) =>
+        port.onmessage = ({data}) => setTimeout(() => port.postMessage(data + 1), 100)"""
+    routes = {"/": f"<body><script>{code}</script>", "/w.js": script(worker), "/a": "A"}
+    assert render(routes).pages == ["/", "/a"]
+
+
+def test_scripts_that_only_scripts_name_are_checked(render):
+    code = """new Worker("/gone.js"); new Worker("/module.js", {type: "module"}); new Worker("/closed.js");
+        import("/chunk.js"); import("/moved.js"); new Worker("/fetching.js");
+        document.head.innerHTML = "<link rel=prefetch href=/login>" """
+    routes = {
+        "/": f"<body><script>{code}</script>",
+        "/module.js": script("import '/part.js'"),
+        **dict.fromkeys(["/closed.js", "/chunk.js"], redirect("/login", 302)),
+        "/login": redirect("/login/"),
+        "/login/": "Log in",
+        "/moved.js": redirect("/new.js", 302),
+        "/new.js": script(""),
+        "/fetching.js": script("fetch('/optional.json')"),
+    }
+    assert render(routes).problems == {
+        **dict.fromkeys(["/gone.js", "/part.js"], "not-found"),
+        **dict.fromkeys(["/closed.js", "/chunk.js"], "page-for-file"),
+    }
 
 
 def test_no_page_sees_what_another_has_stored(render):

@@ -95,7 +95,7 @@ class RenderMiddleware:
             anchors=[*map(str, page["anchors"])],
             destinations=[*traffic.destinations],
             sent_to=sent_to,
-            missing_scripts=sorted(traffic.missing_scripts),
+            doubtful_scripts=sorted(traffic.doubtful_scripts),
             failed_load=min(traffic.failed, default=""),
             denied_load=min(denied, default=""),
             obstacle=listings.obstacle,

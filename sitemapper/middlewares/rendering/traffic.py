@@ -35,7 +35,8 @@ class Traffic:
         # By URL, the scripts and data that it asked for in vain, and why.
         self.withheld: dict[str, Reason] = {}
         self.failed: set[str] = set()
-        self.missing_scripts: set[str] = set()
+        self.doubtful_scripts: set[str] = set()
+        self._redirect_targets: set[str] = set()
         # While a listing is being followed, one URL may give further records each time.
         self.may_repeat_answers = True
         # If set, no data is fetched that it does not admit.
@@ -64,7 +65,7 @@ class Traffic:
         finally:
             self.unanswered.remove(url)
         if request.type != "Stylesheet":
-            self._note(url, loaded, is_script=request.type == "Script")
+            self._note(url, loaded, _is_script(request))
         return None if loaded.response is None else self._as_answer(loaded.response, url, request)
 
     def _navigate(self, request: PageRequest) -> Answer:
@@ -95,8 +96,10 @@ class Traffic:
             self.withheld[url] = loaded.reason
         if loaded.has_failed:
             self.failed.add(url)
-        elif is_script and loaded.reason and loaded.reason.verdict is Verdict.BROKEN:
-            self.missing_scripts.add(url)
+        elif is_script and url not in self._redirect_targets:
+            is_broken = loaded.reason and loaded.reason.verdict is Verdict.BROKEN
+            if is_broken or (loaded.response and loaded.response.status // 100 == 3):
+                self.doubtful_scripts.add(url)
 
     def _as_answer(self, response: Response, url: str, request: PageRequest) -> Answer:
         received = ((name.decode("latin-1").lower(), values) for name, values in response.headers.items())
@@ -109,11 +112,17 @@ class Traffic:
         headers |= _permission_for(request) | {"Access-Control-Expose-Headers": ", ".join(headers)}
         location = response.status // 100 == 3 and response.headers.get("Location")
         if location and (target := locate(location.decode("latin-1"), url)):
+            self._redirect_targets.add(request_url(target))
             return Answer(_REDIRECT, headers | {"Location": self.outward(target)})
         # The browser then keeps a script compiled, and asks no more for it.
         is_kept = request.type in _FILES and response.status == 200
         headers["Cache-Control"] = _KEEP if is_kept else _NEVER_KEEP
         return Answer(response.status, headers, b"" if request.method == "HEAD" else response.body)
+
+
+def _is_script(request: PageRequest) -> bool:
+    """Whether it asks for a script of the page or of a worker. A page that is fetched ahead asks for HTML."""
+    return request.type == "Script" or (request.type == "Other" and request.headers.get("accept") == "*/*")
 
 
 def _permission_for(request: PageRequest) -> dict[str, str]:

@@ -43,7 +43,8 @@ class Rendering:
     # Where scripts tried to go, and the first of those if they did so unasked.
     destinations: Sequence[str] = ()
     sent_to: str = ""
-    missing_scripts: Sequence[str] = ()
+    # Those that are broken or redirect. They are checked as links, though only a script may name them.
+    doubtful_scripts: Sequence[str] = ()
     # A URL of the site that its scripts asked for, and that failed.
     failed_load: str = ""
     # One that they were denied, and why. It matters only if the page stays blank.
@@ -64,7 +65,7 @@ class Rendering:
             anchors=[*map(clean, self.anchors)],
             destinations=[*map(clean, self.destinations)],
             sent_to=clean(self.sent_to),
-            missing_scripts=[*map(clean, self.missing_scripts)],
+            doubtful_scripts=[*map(clean, self.doubtful_scripts)],
             failed_load=clean(self.failed_load),
             denied_load=clean(self.denied_load),
             obstacle=self.obstacle and (self.obstacle[0], clean(self.obstacle[1])),
@@ -135,8 +136,8 @@ class RenderedPageReader(PageReader):
         if not (self._policy.restrict_css or self._policy.restrict_xpaths):
             for url in dict.fromkeys([*rendering.destinations, *([rendering.address] if has_moved else [])]):
                 links.add_page(url, "script", 0)
-        loaded = {links.target(href) for href in links.hrefs()} if rendering.missing_scripts else set()
-        for url in (url for url in rendering.missing_scripts if links.target(url) not in loaded):
+        loaded = {links.target(href) for href in links.hrefs()} if rendering.doubtful_scripts else set()
+        for url in (url for url in rendering.doubtful_scripts if links.target(url) not in loaded):
             links.add_asset(url, "", "script", 0)
         self._pack(indexes)
         targets = resource.notes.targets

@@ -16,6 +16,7 @@ for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
 replaceTimers();
 replaceClocks();
 watchBackgroundWork();
+watchWorkers();
 watch(document);
 observe(Element.prototype, "attachShadow", (root, host) => {
   shadowRoots.set(host, root);

@@ -55,10 +55,7 @@ function waitFor(promise) {
   promise.then(finish, finish);
 }
 
-function waitForWorker() {
-  hasWorker = true;
-  waitFor(sleep(WORKER_TIME));
-}
+const waitForWorkers = () => hasWorker && waitFor(sleep(WORKER_TIME));
 
 const firstEvent = (target, ...types) =>
   new Promise((end) => types.forEach((type) => target.addEventListener(type, end)));
@@ -133,10 +130,23 @@ function watchBackgroundWork() {
     waitFor(firstEvent(request, "success", "error", "blocked")),
   );
   observe(IDBDatabase.prototype, "transaction", (work) => waitFor(firstEvent(work, "complete", "abort")));
-  observe(Worker.prototype, "postMessage", waitForWorker);
-  window.Worker = new Proxy(Worker, {
-    construct: (...args) => (waitForWorker(), Reflect.construct(...args)),
-  });
+}
+
+function watchWorkers() {
+  for (const name of ["Worker", "SharedWorker"].filter((name) => window[name])) {
+    window[name] = new Proxy(window[name], {
+      construct(...args) {
+        const worker = Reflect.construct(...args);
+        hasWorker = true;
+        waitForWorkers();
+        worker.addEventListener("message", waitForWorkers);
+        return worker;
+      },
+    });
+  }
+  observe(Worker.prototype, "postMessage", waitForWorkers);
+  // A port may lead to a worker. Schedulers post empty messages to the page itself.
+  observe(MessagePort.prototype, "postMessage", (_, __, [message]) => message == null || waitForWorkers());
 }
 
 /** Wait until the page has been drawn and has no task to run. */
@@ -175,7 +185,7 @@ function skipAhead() {
 
 /** Return "busy", "waiting" if the page waits only for time to pass, or else "done". */
 async function poll(maySkip, hasLoaded) {
-  if (hasLoaded && hasWorker) waitForWorker();
+  if (hasLoaded) waitForWorkers();
   const isDrawing = !maySkip || frameRequests.size || runningAnimations().length;
   if (maySkip) skipAhead();
   await sleep(unfinished ? 3 * FRAME : 0);
