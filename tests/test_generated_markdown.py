@@ -160,7 +160,7 @@ def test_links_in_components_count_and_javascript_does_not(check, name):
 
 @pytest.mark.parametrize("piece", ["{ /* ", "{", "<a b={", "{`", "export {\n\n", "{\n\n"])
 def test_javascript_that_never_ends_costs_few_passes_over_the_file(monkeypatch, piece):
-    source, tokens, scanned = piece * 1000 + "\n\n[x](last.md)", mdx._IN_CODE, []
+    source, tokens, scanned = piece * 4000 + "\n\n[x](last.md)", mdx._IN_CODE, []
 
     def search(text, start):
         found = tokens.search(text, start)

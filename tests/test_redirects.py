@@ -93,11 +93,9 @@ def test_a_file_that_redirects_to_a_page_is_unverified(crawl):
         "/d.png": redirect("/mislabelled.png"),
         "/mislabelled.png": Answer(b"\x89PNG"),
     }
-    report = crawl(routes).report
-    assert {each["url"]: each["reason"] for each in report["problems"]} == dict.fromkeys(
-        ["/a.png", "/b.js", "/f.css", "/avatar/7"], "page-for-file"
-    )
-    assert [each["url"] for each in report["redirects"]] == ["/c.png", "/d.png", "/e"]
+    result = crawl(routes)
+    assert result.problems == dict.fromkeys(["/a.png", "/b.js", "/f.css", "/avatar/7"], "page-for-file")
+    assert [each["url"] for each in result.report["redirects"]] == ["/c.png", "/d.png", "/e"]
 
 
 def test_advice_about_a_redirect_heeds_its_fragment(crawl):

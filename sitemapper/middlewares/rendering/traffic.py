@@ -35,6 +35,7 @@ class Traffic:
         # By URL, the scripts and data that it asked for in vain, and why.
         self.withheld: dict[str, Reason] = {}
         self.failed: set[str] = set()
+        # Broken or redirected. Only a chain's first URL is noted, as checking that covers the rest.
         self.doubtful_scripts: set[str] = set()
         self._redirect_targets: set[str] = set()
         # While a listing is being followed, one URL may give further records each time.
